@@ -1,0 +1,1 @@
+//! Playpen's window, input, sound, menus and saves.

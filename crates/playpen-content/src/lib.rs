@@ -1,0 +1,1 @@
+//! Playpen's level sources, scenarios and built-in game.

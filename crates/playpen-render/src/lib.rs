@@ -1,0 +1,1 @@
+//! Draws a Playpen level and game.

@@ -1,0 +1,1 @@
+//! Reads the retail disc into Playpen levels.

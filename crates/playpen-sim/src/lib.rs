@@ -1,0 +1,1 @@
+//! Playpen's game rules: integer-only, deterministic and cheap to clone.

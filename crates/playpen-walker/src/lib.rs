@@ -1,0 +1,1 @@
+//! Wins Playpen levels with nothing but the pad.

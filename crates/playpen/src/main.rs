@@ -1,0 +1,61 @@
+//! The `playpen` command line. It only wires the library crates together.
+
+mod compare;
+mod disc;
+mod game;
+mod master;
+mod oracle;
+mod output;
+mod walk;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::output::Answer;
+
+/// A frame-exact port of a 1998 PlayStation game's engine, and the means to prove it.
+///
+/// With no command it opens the game.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Window(window::Command),
+    #[command(flatten)]
+    Game(game::Command),
+    #[command(flatten)]
+    Walk(walk::Command),
+    #[command(flatten)]
+    Compare(compare::Command),
+    #[command(flatten)]
+    Oracle(oracle::Command),
+    #[command(flatten)]
+    Disc(disc::Command),
+    #[command(flatten)]
+    Master(master::Command),
+}
+
+fn run(cli: Cli) -> miette::Result<Answer> {
+    match cli.command {
+        None => window::open(),
+        Some(Command::Window(command)) => command.run(),
+        Some(Command::Game(command)) => command.run(),
+        Some(Command::Walk(command)) => command.run(),
+        Some(Command::Compare(command)) => command.run(),
+        Some(Command::Oracle(command)) => command.run(),
+        Some(Command::Disc(command)) => command.run(),
+        Some(Command::Master(command)) => command.run(),
+    }
+}
+
+fn main() -> ExitCode {
+    output::finish(run(Cli::parse()))
+}

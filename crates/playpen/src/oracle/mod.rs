@@ -1,0 +1,12 @@
+//! The oracle commands.
+
+use crate::output::Answer;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+impl Command {
+    pub fn run(self) -> miette::Result<Answer> {
+        match self {}
+    }
+}

@@ -1,0 +1,1 @@
+//! PlayStation disc images, ISO 9660, executables and memory cards.

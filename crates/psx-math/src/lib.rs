@@ -1,0 +1,1 @@
+//! The PlayStation SDK's fixed-point arithmetic, bit for bit.

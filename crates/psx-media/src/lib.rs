@@ -1,0 +1,1 @@
+//! PlayStation sound and picture codecs.

@@ -1,0 +1,1 @@
+//! A deterministic, BIOS-free PlayStation for tests.

@@ -1,0 +1,27 @@
+//! The state of a PlayStation controller, and pad scripts: a text form of a whole run's input.
+//!
+//! ```
+//! use psx_pad::{Buttons, Script};
+//!
+//! let script: Script = "3 none\n12 up+left # turn\n1 cross+dt=15".parse()?;
+//! assert_eq!(script.len(), 16);
+//! assert!(script.frames().last().unwrap().pad.buttons.contains(Buttons::CROSS));
+//! # Ok::<(), psx_pad::ScriptError>(())
+//! ```
+//!
+//! Without the `script` feature the crate is `no_std`.
+
+#![cfg_attr(not(feature = "script"), no_std)]
+#![forbid(unsafe_code)]
+
+mod pad;
+#[cfg(feature = "script")]
+mod parse;
+#[cfg(feature = "script")]
+mod script;
+
+pub use pad::{Buttons, Pad, Stick};
+#[cfg(feature = "script")]
+pub use parse::ScriptError;
+#[cfg(feature = "script")]
+pub use script::{Frame, Run, Script};

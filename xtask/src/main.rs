@@ -1,0 +1,3 @@
+//! Playpen's build, benchmark and release chores.
+
+fn main() {}
