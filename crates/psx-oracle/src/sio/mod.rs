@@ -1,0 +1,1 @@
+//! The serial port, with its pads and memory cards.
