@@ -1,0 +1,310 @@
+//! A disc: its tracks, and where each of its sectors is kept.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::address::Lba;
+use crate::error::{Error, ErrorKind, Result, printable};
+use crate::limits;
+use crate::sector::{Sector, Subheader, Submode};
+use crate::store::Store;
+
+/// What a track holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TrackKind {
+    /// Data in Mode 1, as on a computer's disc.
+    Mode1,
+    /// Data in Mode 2, as on a PlayStation's.
+    Mode2,
+    /// CD audio.
+    Audio,
+}
+
+/// One track.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Track {
+    /// From 1.
+    pub number: u8,
+    /// What it holds.
+    pub kind: TrackKind,
+    /// The start of the gap before it (index 0), or `start` if it has none.
+    pub pregap: Lba,
+    /// Its start (index 1).
+    pub start: Lba,
+    /// The sector after its last.
+    pub end: Lba,
+}
+
+/// How much of each sector an image keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layout {
+    /// All of it.
+    Raw,
+    /// Sound, with each sample's high byte first.
+    #[expect(dead_code, reason = "only CHD keeps sound this way")]
+    BigEndian,
+    /// All that follows a Mode 2 header.
+    Headerless,
+    /// The 2048 bytes of data. The sector is made up again in Form 1, which is what the console expects.
+    DataOnly,
+}
+
+impl Layout {
+    pub fn size(self) -> u32 {
+        match self {
+            Self::Raw | Self::BigEndian => 2352,
+            Self::Headerless => 2336,
+            Self::DataOnly => 2048,
+        }
+    }
+}
+
+/// Sectors of one layout, `stride` bytes apart in a store.
+#[derive(Clone)]
+pub(crate) struct Run {
+    pub store: Store,
+    pub layout: Layout,
+    pub stride: u32,
+}
+
+impl Run {
+    /// Sectors with nothing between them.
+    pub fn packed(store: Store, layout: Layout) -> Self {
+        Self {
+            store,
+            layout,
+            stride: layout.size(),
+        }
+    }
+
+    fn read(&self, index: u32, lba: Lba) -> Result<Sector> {
+        let read = |into: &mut [u8]| {
+            self.store
+                .read_at(u64::from(index) * u64::from(self.stride), into)
+                .map_err(|error| {
+                    Error::reading(format_args!("{}, sector {lba}", self.store.name()), &error)
+                })
+        };
+        let mut sector = Sector::with_header(lba, 2);
+        match self.layout {
+            Layout::Raw => read(&mut sector.0)?,
+            Layout::BigEndian => {
+                read(&mut sector.0)?;
+                sector.0.chunks_exact_mut(2).for_each(<[u8]>::reverse);
+            }
+            Layout::Headerless => read(&mut sector.0[16..])?,
+            Layout::DataOnly => {
+                let mut data = [0; Sector::DATA_SIZE];
+                read(&mut data)?;
+                sector = Sector::mode2(lba, Subheader::DATA, &data);
+            }
+        }
+        Ok(sector)
+    }
+}
+
+/// A disc in the making, laid down from its first sector to its last.
+pub(crate) struct Plan {
+    name: String,
+    format: &'static str,
+    tracks: Vec<Track>,
+    /// Each run with its first sector. `None` is a gap that the image leaves out.
+    runs: Vec<(Lba, Option<Run>)>,
+    end: Lba,
+    repairs: Vec<String>,
+}
+
+impl Plan {
+    pub fn new(name: &str, format: &'static str) -> Self {
+        Self {
+            name: printable(name),
+            format,
+            tracks: Vec::new(),
+            runs: Vec::new(),
+            end: Lba(0),
+            repairs: Vec::new(),
+        }
+    }
+
+    /// Begins the next track's gap.
+    pub fn begin_track(&mut self, kind: TrackKind) -> Result<()> {
+        if self.tracks.len() == limits::TRACKS {
+            return Err(Error::too_large(&self.name, "tracks", limits::TRACKS));
+        }
+        let number = self.tracks.len() as u8 + 1;
+        self.tracks.push(Track {
+            number,
+            kind,
+            pregap: self.end,
+            start: self.end,
+            end: self.end,
+        });
+        Ok(())
+    }
+
+    /// Ends the gap: the track proper starts here.
+    pub fn mark_start(&mut self) {
+        if let Some(track) = self.tracks.last_mut() {
+            track.start = self.end;
+        }
+    }
+
+    /// Adds sectors to the track.
+    pub fn append(&mut self, sectors: u64, run: Option<Run>) -> Result<()> {
+        if sectors > u64::from(limits::SECTORS - self.end.0) {
+            return Err(Error::too_large(&self.name, "sectors", limits::SECTORS));
+        }
+        if sectors > 0 {
+            self.runs.push((self.end, run));
+            self.end += sectors as u32;
+        }
+        if let Some(track) = self.tracks.last_mut() {
+            track.end = self.end;
+        }
+        Ok(())
+    }
+
+    /// Notes something that was wrong with the image and has been put right.
+    pub fn repaired(&mut self, what: impl fmt::Display) {
+        let note = printable(&what.to_string());
+        if !self.repairs.contains(&note) {
+            self.repairs.push(note);
+        }
+    }
+
+    pub fn finish(self) -> Result<Disc> {
+        if self.tracks.is_empty() {
+            return Err(Error::damaged(&self.name, "it has no tracks"));
+        }
+        if let Some(track) = self.tracks.iter().find(|track| track.start == track.end) {
+            return Err(Error::damaged(
+                &self.name,
+                format_args!("track {} has no sectors", track.number),
+            ));
+        }
+        Ok(Disc(Arc::new(self)))
+    }
+}
+
+/// A disc. It reads each sector when asked, clones cheaply, and may be shared between threads.
+#[derive(Clone)]
+pub struct Disc(Arc<Plan>);
+
+impl Disc {
+    /// What to call the disc in a message: the path that it was opened from.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// The kind of image, in a few words.
+    pub fn format(&self) -> &str {
+        self.0.format
+    }
+
+    /// What was wrong with the image and was put right on opening it, a line each. Tell the user.
+    pub fn repairs(&self) -> &[String] {
+        &self.0.repairs
+    }
+
+    /// The tracks in order. There is at least one.
+    pub fn tracks(&self) -> &[Track] {
+        &self.0.tracks
+    }
+
+    /// The track that a sector belongs to, counting the gap before it.
+    pub fn track_at(&self, lba: Lba) -> Option<&Track> {
+        self.tracks().iter().find(|track| lba < track.end)
+    }
+
+    /// The sector after the last, which is also their number.
+    pub fn end(&self) -> Lba {
+        self.0.end
+    }
+
+    /// Whether the image keeps subheaders and Form 2 sectors, which XA sound and movies need.
+    /// An image of 2048 bytes a sector does not.
+    pub fn keeps_streams(&self) -> bool {
+        let mut runs = self.0.runs.iter().filter_map(|(_, run)| run.as_ref());
+        runs.all(|run| run.layout != Layout::DataOnly)
+    }
+
+    /// Reads one raw sector.
+    pub fn sector(&self, lba: Lba) -> Result<Sector> {
+        let track = self.track_at(lba).ok_or_else(|| self.past_the_end(lba))?;
+        let runs = &self.0.runs;
+        let (first, run) = &runs[runs.partition_point(|(first, _)| *first <= lba) - 1];
+        match run {
+            Some(run) => run.read(lba.0 - first.0, lba),
+            None if track.kind == TrackKind::Audio => Ok(Sector::ZERO),
+            None => Ok(Sector::mode2(
+                lba,
+                Subheader {
+                    submode: Submode::FORM_2,
+                    ..Subheader::default()
+                },
+                &[],
+            )),
+        }
+    }
+
+    /// Reads `count` raw sectors in turn.
+    pub fn sectors(&self, first: Lba, count: u32) -> impl Iterator<Item = Result<Sector>> + '_ {
+        (0..count).map(move |index| self.sector(first + index))
+    }
+
+    /// Reads `size` bytes of data from the start of a sector on, 2048 from each.
+    pub fn read(&self, first: Lba, size: u32) -> Result<Vec<u8>> {
+        let count = size.div_ceil(Sector::DATA_SIZE as u32);
+        self.check_range(first, count)?;
+        let mut bytes = Vec::with_capacity(count as usize * Sector::DATA_SIZE);
+        for sector in self.sectors(first, count) {
+            bytes.extend_from_slice(sector?.data());
+        }
+        bytes.truncate(size as usize);
+        Ok(bytes)
+    }
+
+    /// A number that tells discs apart and is the same for every kind of image of one disc. It covers
+    /// the tracks, the volume descriptor and the first directories, and so is no proof against a patch.
+    pub fn fingerprint(&self) -> Result<u32> {
+        let mut hasher = crc32fast::Hasher::new();
+        for track in self.tracks() {
+            hasher.update(&track.start.0.to_le_bytes());
+            hasher.update(&track.end.0.to_le_bytes());
+        }
+        for sector in self.sectors(Lba(16), self.end().0.saturating_sub(16).min(16)) {
+            hasher.update(sector?.data());
+        }
+        Ok(hasher.finalize())
+    }
+
+    pub(crate) fn check_range(&self, first: Lba, count: u32) -> Result<()> {
+        if count > 0 && first + count > self.end() {
+            return Err(self.past_the_end(first + (count - 1)));
+        }
+        Ok(())
+    }
+
+    fn past_the_end(&self, lba: Lba) -> Error {
+        Error::new(
+            ErrorKind::Invalid,
+            self.name(),
+            format_args!(
+                "sector {lba} is wanted, but the image has only {}",
+                self.end()
+            ),
+            "the image is probably cut short: copy or dump it again",
+        )
+    }
+}
+
+impl fmt::Debug for Disc {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Disc")
+            .field("name", &self.name())
+            .field("tracks", &self.tracks())
+            .finish_non_exhaustive()
+    }
+}

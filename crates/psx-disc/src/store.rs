@@ -1,0 +1,110 @@
+//! Bytes that can be read at any offset, from any thread: a file, memory, or something unpacked as it is read.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// A source of bytes.
+pub(crate) trait Bytes: Send + Sync {
+    /// Fills `into` from `offset`. The caller has checked that all of it is inside.
+    fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()>;
+}
+
+impl Bytes for Vec<u8> {
+    fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()> {
+        into.copy_from_slice(&self[offset as usize..][..into.len()]);
+        Ok(())
+    }
+}
+
+impl Bytes for Mutex<File> {
+    fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()> {
+        let mut file = lock(self);
+        file.seek(SeekFrom::Start(offset))?;
+        file.read_exact(into)
+    }
+}
+
+/// Locks a reader's cache. Each leaves its cache valid at every step, so a poisoned lock is harmless.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A named range of [`Bytes`], cheap to clone.
+#[derive(Clone)]
+pub(crate) struct Store {
+    name: Arc<str>,
+    bytes: Arc<dyn Bytes>,
+    start: u64,
+    len: u64,
+}
+
+impl Store {
+    pub fn new(name: &str, len: u64, bytes: impl Bytes + 'static) -> Self {
+        Self {
+            name: name.into(),
+            bytes: Arc::new(bytes),
+            start: 0,
+            len,
+        }
+    }
+
+    pub fn memory(name: &str, bytes: Vec<u8>) -> Self {
+        Self::new(name, bytes.len() as u64, bytes)
+    }
+
+    pub fn file(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let unreadable = |error| Error::reading(&name, &error);
+        // Asked before opening, which would wait for ever on a pipe with no writer.
+        let metadata = path.metadata().map_err(unreadable)?;
+        if !metadata.is_file() {
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                &name,
+                "not an ordinary file",
+                "give the path of a file, and not of a folder, a pipe or a drive",
+            ));
+        }
+        let file = File::open(path).map_err(unreadable)?;
+        Ok(Self::new(&name, metadata.len(), Mutex::new(file)))
+    }
+
+    /// What to call it in a message.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn len(&self) -> u64 {
+        self.len
+    }
+
+    /// As much of `len` bytes from `start` as there is.
+    pub fn slice(&self, start: u64, len: u64) -> Self {
+        let start = start.min(self.len);
+        Self {
+            start: self.start + start,
+            len: len.min(self.len - start),
+            ..self.clone()
+        }
+    }
+
+    pub fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()> {
+        if offset.saturating_add(into.len() as u64) > self.len {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        }
+        self.bytes.read_at(self.start + offset, into)
+    }
+
+    /// The first `most` bytes from `offset`, or all that there are.
+    pub fn read(&self, offset: u64, most: u64) -> Result<Vec<u8>> {
+        let part = self.slice(offset, most);
+        let mut bytes = vec![0; part.len as usize];
+        part.read_at(0, &mut bytes)
+            .map_err(|error| Error::reading(self.name(), &error))?;
+        Ok(bytes)
+    }
+}
