@@ -1,0 +1,48 @@
+//! The palette cache.
+
+use serde::{Deserialize, Serialize};
+
+use super::raster::Depth;
+use super::vram::{Region, Vram};
+use crate::memory::Memory;
+
+/// The colours of the last palette used.
+///
+/// They are read again only for another address, for more colours than were read, or after a
+/// flush. Drawing over a palette therefore has no effect on the primitives that go on using it.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct PaletteCache {
+    pub colours: Memory<u16, 256>,
+    /// Where the colours came from; no width if there are none.
+    source: Region,
+}
+
+impl PaletteCache {
+    pub fn forget(&mut self) {
+        self.source.width = 0;
+    }
+
+    /// Makes sure of the palette that a primitive's attribute names. Returns its place if it had
+    /// to be read.
+    #[inline]
+    pub fn load(&mut self, attribute: u16, depth: Depth, vram: &Vram) -> Option<Region> {
+        let wanted = Region {
+            x: (attribute & 0x3f) * 16,
+            y: attribute >> 6 & 0x1ff,
+            width: match depth {
+                Depth::Four => 16,
+                Depth::Eight => 256,
+                Depth::Fifteen => return None,
+            },
+            height: 1,
+        };
+        let held = self.source;
+        if (held.x, held.y) == (wanted.x, wanted.y) && held.width >= wanted.width {
+            return None;
+        }
+        let colours = &mut self.colours[..wanted.width.into()];
+        vram.read(wanted.x.into(), wanted.y.into(), colours);
+        self.source = wanted;
+        Some(wanted)
+    }
+}
