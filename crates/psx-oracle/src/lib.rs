@@ -14,5 +14,6 @@ mod sio;
 mod spu;
 mod time;
 
+pub use gpu::Rasteriser;
 pub use picture::Picture;
 pub use time::Cycles;
