@@ -1,0 +1,183 @@
+//! Reading a table key by key, so that no key goes unnoticed.
+
+use std::collections::BTreeSet;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::names::nearest;
+use super::{Entry, Error, Read, Result, Value, fold, suggest};
+
+/// A table being read. It may lie over others, which supply the keys that it lacks.
+#[derive(Debug)]
+pub struct Table<'v> {
+    top: &'v Value,
+    entries: Vec<&'v Entry>,
+    asked: Vec<(&'static str, String)>,
+}
+
+impl<'v> Table<'v> {
+    /// Starts on a table. Prefer [`Value::table`], which cannot forget to [finish](Self::finish).
+    ///
+    /// # Errors
+    /// If it is no table, or has one key in two spellings.
+    pub fn new(value: &'v Value) -> Result<Self> {
+        let mut table = Self {
+            top: value,
+            entries: Vec::new(),
+            asked: Vec::new(),
+        };
+        table.lay_over(value).map(|()| table)
+    }
+
+    /// Takes the keys that are still missing from `base`.
+    ///
+    /// # Errors
+    /// As [`Self::new`].
+    pub fn lay_over(&mut self, base: &'v Value) -> Result<()> {
+        let mut seen = BTreeSet::new();
+        for entry in base.entries()? {
+            if !seen.insert(&entry.name) {
+                let cause = format!("`{}` is given twice", entry.name);
+                return Err(entry.key.error(cause, "remove one of the two"));
+            }
+            self.entries.push(entry);
+        }
+        Ok(())
+    }
+
+    /// The topmost table itself.
+    pub fn source(&self) -> &'v Value {
+        self.top
+    }
+
+    /// An error that points at the table.
+    pub fn error(&self, cause: impl Into<String>, remedy: impl Into<String>) -> Error {
+        self.top.error(cause, remedy)
+    }
+
+    /// A key's value as it is.
+    pub fn value(&mut self, key: &'static str) -> Option<&'v Value> {
+        let name = fold(key);
+        let entry = self.entries.iter().find(|entry| entry.name == name);
+        if !self.asked.iter().any(|(_, asked)| *asked == name) {
+            self.asked.push((key, name));
+        }
+        entry.map(|entry| &entry.value)
+    }
+
+    /// A key that may be absent.
+    ///
+    /// # Errors
+    /// If its value is no `T`.
+    pub fn get<T: Read<'v>>(&mut self, key: &'static str) -> Result<Option<T>> {
+        self.value(key).map(T::read).transpose()
+    }
+
+    /// A key with a default.
+    ///
+    /// # Errors
+    /// If its value is no `T`.
+    pub fn or<T: Read<'v>>(&mut self, key: &'static str, default: T) -> Result<T> {
+        Ok(self.get(key)?.unwrap_or(default))
+    }
+
+    /// A number within `range`, with a default.
+    ///
+    /// # Errors
+    /// If it is not.
+    pub fn within<T>(
+        &mut self,
+        key: &'static str,
+        range: RangeInclusive<T>,
+        default: T,
+    ) -> Result<T>
+    where
+        T: Read<'v> + PartialOrd + Display,
+    {
+        self.value(key).map_or(Ok(default), |it| it.within(range))
+    }
+
+    /// One of `choices` by name, with a default.
+    ///
+    /// # Errors
+    /// If it names none of them.
+    pub fn choose<T: Clone>(
+        &mut self,
+        key: &'static str,
+        choices: &[(&str, T)],
+        default: T,
+    ) -> Result<T> {
+        (self.value(key)).map_or(Ok(default), |it| it.choose(key, choices))
+    }
+
+    /// The items of a list of at most `most`; none if the key is absent.
+    ///
+    /// # Errors
+    /// If it is no list, or a longer one.
+    pub fn list(&mut self, key: &'static str, most: usize) -> Result<&'v [Value]> {
+        self.value(key).map_or(Ok(&[]), |it| it.list(most))
+    }
+
+    /// The entries of a table of named things; none if the key is absent.
+    ///
+    /// # Errors
+    /// If it is no table, or has one name in two spellings.
+    pub fn named(&mut self, key: &'static str) -> Result<&'v [Entry]> {
+        (self.value(key)).map_or(Ok(&[]), |it| Self::new(it).and(it.entries()))
+    }
+
+    /// A key that must be there.
+    ///
+    /// # Errors
+    /// If it is absent, or its value is no `T`.
+    pub fn require<T: Read<'v>>(&mut self, key: &'static str) -> Result<T> {
+        let found = self.get(key)?;
+        found.ok_or_else(|| self.missing(key, format!("add `{key} = …` here")))
+    }
+
+    /// The error for an absent key. If it seems to be there but misspelt, the error says that.
+    pub fn missing(&self, key: &str, remedy: impl Into<String>) -> Error {
+        let misspelt = |entry: &&Entry| nearest(&entry.name, [key].into_iter()).is_some();
+        match self.unread().find(misspelt) {
+            Some(entry) => stray(entry, [key]),
+            None => self.error(format!("`{key}` is missing"), remedy),
+        }
+    }
+
+    /// Reads `version`, which is 1 if absent.
+    ///
+    /// # Errors
+    /// If the file is of a version that this release does not know.
+    pub fn version(&mut self, newest: u32) -> Result<u32> {
+        let Some(value) = self.value("version") else {
+            return Ok(1);
+        };
+        match value.read::<u32>()? {
+            version if version > newest => Err(value.error(
+                format!("this file is of version {version}, and this Playpen reads up to {newest}"),
+                "use a newer Playpen",
+            )),
+            _ => value.within(1..=newest),
+        }
+    }
+
+    /// Checks that every key was asked for.
+    ///
+    /// # Errors
+    /// At the first that was not.
+    pub fn finish(self) -> Result<()> {
+        let known = self.asked.iter().map(|(key, _)| *key);
+        let first = self.unread().next();
+        first.map_or(Ok(()), |entry| Err(stray(entry, known)))
+    }
+
+    fn unread(&self) -> impl Iterator<Item = &'v Entry> {
+        let asked = |entry: &Entry| self.asked.iter().any(|(_, name)| *name == entry.name);
+        (self.entries.iter().copied()).filter(move |entry| !asked(entry))
+    }
+}
+
+fn stray<'k>(entry: &Entry, known: impl IntoIterator<Item = &'k str>) -> Error {
+    let key = entry.key.read().unwrap_or(entry.name.as_str());
+    (entry.key).error(format!("`{key}` is not a key here"), suggest(key, known))
+}
