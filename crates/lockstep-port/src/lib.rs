@@ -1,1 +1,51 @@
 //! What a port needs to be compared with its original, frame by frame.
+//!
+//! A port is anything that can be reset, stepped with a pad and asked for named integers: the
+//! [`Port`] trait. [`serve`] speaks the line protocol for one, and [`Process`] is the other end, a
+//! `Port` that is a program in any language.
+//!
+//! ```
+//! use lockstep_port::{Buttons, Error, Frame, Parameter, Port, Result, Trace, Value};
+//!
+//! #[derive(Default)]
+//! struct Slider(i64);
+//!
+//! impl Port for Slider {
+//!     fn reset(&mut self, _: &[Parameter]) -> Result<()> {
+//!         self.0 = 0;
+//!         Ok(())
+//!     }
+//!     fn step(&mut self, frame: Frame) -> Result<()> {
+//!         self.0 += i64::from(frame.pad.buttons.contains(Buttons::RIGHT));
+//!         Ok(())
+//!     }
+//!     fn get(&mut self, fields: &[String]) -> Result<Vec<Value>> {
+//!         let read = |name: &String| match name.as_str() {
+//!             "x" => Ok(self.0.into()),
+//!             _ => Err(Error::no_field(name)),
+//!         };
+//!         fields.iter().map(read).collect()
+//!     }
+//! }
+//!
+//! let trace = Trace::play(&mut Slider::default(), &"2 right".parse()?, &["x".into()])?;
+//! assert_eq!(trace.to_string(), "frame,x\n1,1\n2,2\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod port;
+mod process;
+mod protocol;
+mod server;
+mod trace;
+mod value;
+
+pub use port::{Error, Parameter, Picture, Port, Result, Slot};
+pub use process::Process;
+pub use protocol::{MAX_LINE, Request, VERSION};
+pub use psx_pad::{Buttons, Frame, Pad, Script, Stick};
+pub use server::serve;
+pub use trace::Trace;
+pub use value::Value;
