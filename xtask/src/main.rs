@@ -1,3 +1,31 @@
 //! Playpen's build, benchmark and release chores.
 
-fn main() {}
+mod files;
+mod peer;
+mod picture;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Playpen's build, benchmark and release chores.
+#[derive(Debug, Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Command {
+    Peer(peer::Command),
+}
+
+/// Exits with 0 for success, 1 for a failed check, and 2 for bad input.
+fn main() -> ExitCode {
+    let passed = match Command::parse() {
+        Command::Peer(command) => command.run().map(|()| true),
+    };
+    match passed {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(1),
+        Err(report) => {
+            eprintln!("{report:?}");
+            ExitCode::from(2)
+        }
+    }
+}

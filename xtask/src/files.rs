@@ -1,0 +1,44 @@
+//! Reading and writing files, with errors that name them.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use miette::{Report, Result, miette};
+use tempfile::TempDir;
+
+pub fn unreadable(path: &Path, error: impl std::fmt::Display) -> Report {
+    let path = path.display();
+    miette!(help = "check the path", "cannot read {path}: {error}")
+}
+
+fn unwritable(path: &Path, error: io::Error) -> Report {
+    let help = "check that the folder may be written to and has room";
+    miette!(help = help, "cannot write {}: {error}", path.display())
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(|error| unreadable(path, error))
+}
+
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&read(path)?).into_owned())
+}
+
+/// Writes a file whole or not at all, and makes its folder if need be.
+pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let path = std::path::absolute(path)?;
+        let folder = path.parent().unwrap_or(&path);
+        std::fs::create_dir_all(folder)?;
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+        file.write_all(bytes)?;
+        file.persist(&path).map(drop).map_err(|failed| failed.error)
+    };
+    write().map_err(|error| unwritable(path, error))
+}
+
+/// A folder that is removed when it is dropped.
+pub fn scratch() -> Result<TempDir> {
+    TempDir::new().map_err(|error| unwritable(&std::env::temp_dir(), error))
+}
