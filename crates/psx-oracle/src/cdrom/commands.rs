@@ -1,0 +1,312 @@
+//! The controller's commands. Delays that are given in cycles are the averages that psx-spx measured.
+
+use std::ops::RangeInclusive;
+
+use psx_disc::{Disc, Msf, Region, TrackKind, from_bcd, to_bcd};
+
+use super::controller::{Controller, KEEP_SIZE, SPIN_UP, WHOLE_SECTORS};
+use super::mechanism::{Goal, Motion, Position};
+use super::response::{Kind, Refusal, Response};
+use crate::time::Cycles;
+
+pub(super) const GET_STATUS: u8 = 0x01;
+pub(super) const SET_LOCATION: u8 = 0x02;
+pub(super) const PLAY: u8 = 0x03;
+pub(super) const FORWARD: u8 = 0x04;
+pub(super) const BACKWARD: u8 = 0x05;
+pub(super) const READ: u8 = 0x06;
+pub(super) const MOTOR_ON: u8 = 0x07;
+pub(super) const STOP: u8 = 0x08;
+pub(super) const PAUSE: u8 = 0x09;
+pub(super) const INIT: u8 = 0x0a;
+pub(super) const MUTE: u8 = 0x0b;
+pub(super) const UNMUTE: u8 = 0x0c;
+pub(super) const SET_FILTER: u8 = 0x0d;
+pub(super) const SET_MODE: u8 = 0x0e;
+pub(super) const GET_SETTINGS: u8 = 0x0f;
+pub(super) const GET_HEADER: u8 = 0x10;
+pub(super) const GET_POSITION: u8 = 0x11;
+pub(super) const SET_SESSION: u8 = 0x12;
+pub(super) const GET_TRACKS: u8 = 0x13;
+pub(super) const GET_TRACK_START: u8 = 0x14;
+pub(super) const SEEK_DATA: u8 = 0x15;
+pub(super) const SEEK_AUDIO: u8 = 0x16;
+pub(super) const TEST: u8 = 0x19;
+pub(super) const GET_ID: u8 = 0x1a;
+pub(super) const READ_STREAM: u8 = 0x1b;
+pub(super) const RESET: u8 = 0x1c;
+pub(super) const READ_TOC: u8 = 0x1e;
+
+/// The time to finish a command that finds nothing to do.
+const AT_ONCE: Cycles = Cycles(7_666);
+/// The average in the `cdrom/timing` log of JaCzekanski/ps1-tests.
+const INIT_TIME: Cycles = Cycles(476_300);
+/// Sectors moved on for each one played while scanning.
+const SCAN: i8 = 8;
+
+/// The bytes of the first response.
+type Outcome = Result<Vec<u8>, Refusal>;
+
+/// Carries a command out and gives its first response, if it has one.
+pub(super) fn execute(
+    drive: &mut Controller,
+    command: u8,
+    parameters: &[u8],
+    now: Cycles,
+    disc: Option<&Disc>,
+) -> Option<Response> {
+    if command == INIT && now < drive.resetting_until {
+        return None;
+    }
+    let outcome = match parameter_counts(command) {
+        None => Err(Refusal::BadCommand),
+        Some(counts) if !counts.contains(&parameters.len()) => Err(Refusal::ParameterCount),
+        Some(_) => run(drive, command, parameters, now, disc),
+    };
+    Some(match outcome {
+        Ok(bytes) => Response {
+            kind: Kind::Acknowledge,
+            bytes,
+        },
+        Err(refusal) => Response::new(
+            Kind::Error,
+            &[drive.status() | u8::from(!drive.lost), refusal as u8],
+        ),
+    })
+}
+
+fn parameter_counts(command: u8) -> Option<RangeInclusive<usize>> {
+    Some(match command {
+        SET_LOCATION => 3..=3,
+        SET_FILTER => 2..=2,
+        SET_MODE | SET_SESSION | GET_TRACK_START => 1..=1,
+        PLAY => 0..=1,
+        TEST => 1..=16,
+        RESET => 0..=16,
+        GET_STATUS..=SEEK_AUDIO | GET_ID | READ_STREAM | READ_TOC => 0..=0,
+        _ => return None,
+    })
+}
+
+/// The commands that work with the tray empty.
+fn run(
+    drive: &mut Controller,
+    command: u8,
+    parameters: &[u8],
+    now: Cycles,
+    disc: Option<&Disc>,
+) -> Outcome {
+    let status = drive.status();
+    let spin_up = if drive.motion == Motion::Stopped && disc.is_some() {
+        SPIN_UP
+    } else {
+        Cycles::ZERO
+    };
+    match command {
+        GET_STATUS => {}
+        SET_MODE => {
+            drive.mode = parameters[0];
+            if drive.mode & KEEP_SIZE == 0 {
+                drive.whole_sectors = drive.mode & WHOLE_SECTORS != 0;
+            }
+        }
+        GET_SETTINGS => {
+            return Ok(vec![
+                status,
+                drive.mode,
+                0,
+                drive.filter[0],
+                drive.filter[1],
+            ]);
+        }
+        INIT | RESET => {
+            drive.halt(if disc.is_some() {
+                Motion::Resting
+            } else {
+                Motion::Stopped
+            });
+            (drive.mode, drive.whole_sectors, drive.head) =
+                (WHOLE_SECTORS, true, Position::FIRST_TRACK);
+            (drive.target, drive.completion) = (None, None);
+            if command == INIT {
+                drive.resetting_until = now + spin_up + INIT_TIME;
+                drive.complete(Kind::Complete, drive.resetting_until);
+            }
+        }
+        TEST => return test(drive, parameters),
+        GET_ID => drive.completion = Some((identity(drive, disc), now + Cycles(18_944))),
+        _ => {
+            return run_on_disc(
+                drive,
+                command,
+                parameters,
+                now,
+                disc.ok_or(Refusal::NotReady)?,
+            );
+        }
+    }
+    Ok(vec![status])
+}
+
+fn run_on_disc(
+    drive: &mut Controller,
+    command: u8,
+    parameters: &[u8],
+    now: Cycles,
+    disc: &Disc,
+) -> Outcome {
+    let status = drive.status();
+    let last_track = disc.tracks().len() as u8;
+    match (command, parameters) {
+        (SET_LOCATION, &[minute, second, frame]) => {
+            drive.target = Some(Position(
+                Msf::from_bcd([minute, second, frame])
+                    .ok_or(Refusal::BadParameter)?
+                    .sectors(),
+            ));
+        }
+        (SET_FILTER, &[file, channel]) => drive.filter = [file, channel],
+        (MUTE | UNMUTE, _) => drive.audio.muted = command == MUTE,
+        (SEEK_DATA, _) => drive.seek(Goal::RestOnData, now),
+        (SEEK_AUDIO, _) => drive.seek(Goal::Rest, now),
+        (READ | READ_STREAM, _) if drive.target.is_none() && drive.motion == Motion::Reading => {}
+        (READ | READ_STREAM, _) => drive.seek(Goal::Read, now),
+        (PLAY, _) => play(drive, parameters.first().copied().unwrap_or(0), now, disc),
+        (FORWARD | BACKWARD, _) if matches!(drive.motion, Motion::Playing(_)) => {
+            drive.motion = Motion::Playing(if command == FORWARD { SCAN } else { -SCAN });
+        }
+        (MOTOR_ON, _) if drive.motion != Motion::Stopped => return Err(Refusal::ParameterCount),
+        (SET_SESSION, [0]) => return Err(Refusal::BadParameter),
+        (SET_SESSION, [2..=255]) => {
+            drive.completion = Some((
+                Response::new(Kind::Error, &[0x06, Refusal::BadCommand as u8]),
+                now + Cycles::SECOND,
+            ))
+        }
+        (MOTOR_ON | SET_SESSION | READ_TOC, _) => {
+            drive.halt(Motion::Resting);
+            drive.head = Position::FIRST_TRACK;
+            drive.complete(Kind::Complete, now + SPIN_UP);
+        }
+        (PAUSE, _) => pause(drive, now),
+        (STOP, _) => {
+            stop(drive, now);
+            return Ok(vec![status & !0x20]);
+        }
+        (GET_HEADER, _) => {
+            let header = drive
+                .header
+                .filter(|_| !matches!(drive.motion, Motion::Seeking(_)));
+            return header.map(Vec::from).ok_or(Refusal::NotReady);
+        }
+        (GET_POSITION, _) if !drive.lost => return Ok(drive.head.subchannel(disc).into()),
+        (GET_TRACKS, _) => return Ok(vec![status, 1, to_bcd(last_track)]),
+        (GET_TRACK_START, &[track]) => {
+            let start = match from_bcd(track) {
+                Some(0) => disc.end(),
+                Some(track) if track <= last_track => disc.tracks()[usize::from(track) - 1].start,
+                _ => return Err(Refusal::BadParameter),
+            };
+            let [minute, second, _] = start.msf().to_bcd();
+            return Ok(vec![status, minute, second]);
+        }
+        _ => return Err(Refusal::NotReady),
+    }
+    Ok(vec![status])
+}
+
+/// Track 0 is wherever was set, and a track that the disc lacks is the present one from its start.
+fn play(drive: &mut Controller, track: u8, now: Cycles, disc: &Disc) {
+    if let Some(number @ 1..) = from_bcd(track) {
+        let track = disc
+            .tracks()
+            .get(usize::from(number) - 1)
+            .or(drive.head.track(disc));
+        drive.target = track.map(|track| Position::of(track.start));
+    }
+    match (drive.motion, drive.target) {
+        (Motion::Playing(_), None) => drive.motion = Motion::Playing(1),
+        _ => drive.seek(Goal::Play, now),
+    }
+}
+
+fn pause(drive: &mut Controller, now: Cycles) {
+    let time = match drive.motion {
+        Motion::Stopped | Motion::Resting => AT_ONCE,
+        _ if drive.is_double_speed() => Cycles(1_097_107),
+        _ => Cycles(2_168_860),
+    };
+    // Reading starts again with the sector that was read last.
+    if drive.motion == Motion::Reading
+        && drive
+            .header
+            .is_some_and(|header| header[..3] != Msf::from_sectors(drive.head.0).to_bcd())
+    {
+        drive.head = drive.head.offset(-1);
+    }
+    drive.halt(if drive.motion == Motion::Stopped {
+        Motion::Stopped
+    } else {
+        Motion::Resting
+    });
+    drive.complete(Kind::Complete, now + time);
+}
+
+fn stop(drive: &mut Controller, now: Cycles) {
+    let time = match drive.motion {
+        Motion::Stopped => AT_ONCE,
+        _ if drive.is_double_speed() => Cycles(25_845_878),
+        _ => Cycles(13_863_626),
+    };
+    drive.halt(Motion::Stopped);
+    drive.head = Position::FIRST_TRACK;
+    drive.complete(Kind::Complete, now + time);
+}
+
+/// Every data disc is taken to be licensed for its region, since an image cannot hold the proof.
+fn identity(drive: &Controller, disc: Option<&Disc>) -> Response {
+    let letter = match drive.region {
+        Region::America => b'A',
+        Region::Europe => b'E',
+        Region::Japan => b'I',
+    };
+    match disc.map(|disc| disc.tracks()[0].kind) {
+        None => Response::new(Kind::Error, &[0x08, 0x40, 0, 0, 0, 0, 0, 0]),
+        Some(TrackKind::Audio) => Response::new(
+            Kind::Error,
+            &[drive.status() | 0x08, 0x90, 0, 0, 0, 0, 0, 0],
+        ),
+        Some(kind) => Response::new(
+            Kind::Complete,
+            &[
+                drive.status(),
+                0,
+                if kind == TrackKind::Mode2 { 0x20 } else { 0 },
+                0,
+                b'S',
+                b'C',
+                b'E',
+                letter,
+            ],
+        ),
+    }
+}
+
+/// The tests that programs use. The drive is a PU-18's, of 10 January 1997.
+fn test(drive: &Controller, parameters: &[u8]) -> Outcome {
+    Ok(match parameters {
+        // The count of licence strings seen, which is 0 away from the lead-in unless a console is modified.
+        [0x04] => vec![drive.status()],
+        [0x05] => vec![0, 0],
+        [0x20] => vec![0x97, 0x01, 0x10, 0xc2],
+        [0x21] => vec![0],
+        [0x22] => match drive.region {
+            Region::America => "for U/C",
+            Region::Europe => "for Europe",
+            Region::Japan => "for Japan",
+        }
+        .into(),
+        [0x04 | 0x05 | 0x20..=0x22, _, ..] => return Err(Refusal::ParameterCount),
+        _ => return Err(Refusal::BadParameter),
+    })
+}

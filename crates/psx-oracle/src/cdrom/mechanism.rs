@@ -1,0 +1,136 @@
+//! The motor and the head: where the head is, how long it takes to move, and what passes under it.
+
+use psx_disc::{Disc, Lba, Msf, Sector, Subheader, Submode, Track, TrackKind, to_bcd};
+use serde::{Deserialize, Serialize};
+
+use crate::time::Cycles;
+
+/// The time of a sector at single speed.
+pub(super) const SECTOR_TIME: Cycles = Cycles(Cycles::SECOND.0 / 75);
+/// Sectors of lead-out after the last track.
+const LEAD_OUT: u32 = 90 * 75;
+/// Sectors on a full disc, for the longest seek.
+const FULL_STROKE: u64 = 74 * 60 * 75;
+
+/// A place on the disc, in sectors from 00:00:00. Unlike an [`Lba`] it can be in the gap before track 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Position(pub u32);
+
+impl Position {
+    pub const FIRST_TRACK: Self = Self(Msf::LEAD_IN);
+
+    pub fn of(lba: Lba) -> Self {
+        Self(lba.0 + Msf::LEAD_IN)
+    }
+
+    pub fn offset(self, sectors: i32) -> Self {
+        Self(self.0.saturating_add_signed(sectors))
+    }
+
+    /// The time to get from here to `target`, when a sector takes `sector_time`.
+    ///
+    /// A short hop costs 20 ms and the sectors passed; any other move, 100 ms and up to 300 more. Games
+    /// depend on this being slow: one starts a stream, waits three blanks, and takes the next sector for its first.
+    pub fn time_to(self, target: Self, sector_time: Cycles) -> Cycles {
+        match i64::from(target.0) - i64::from(self.0) {
+            // A resting head wanders up to 8 sectors back, so those are at hand too.
+            hop @ -8..32 => Cycles::from_micros(20_000) + sector_time * hop.max(0) as u64,
+            far => Cycles::from_micros(
+                100_000 + 300_000 * far.unsigned_abs().min(FULL_STROKE) / FULL_STROKE,
+            ),
+        }
+    }
+
+    /// Whether there is anything here for the head to follow.
+    pub fn is_on(self, disc: &Disc) -> bool {
+        self < Self::of(disc.end() + LEAD_OUT)
+    }
+
+    /// The track here, or `None` in the lead-out.
+    pub fn track(self, disc: &Disc) -> Option<&Track> {
+        disc.track_at(Lba(self.0.saturating_sub(Msf::LEAD_IN)))
+    }
+
+    /// The lead-out is of the last track's kind.
+    pub fn is_audio(self, disc: &Disc) -> bool {
+        self.track(disc)
+            .or(disc.tracks().last())
+            .is_some_and(|track| track.kind == TrackKind::Audio)
+    }
+
+    /// The sector here. Images leave out the empty ones before the first track and after the last.
+    pub fn sector(self, disc: &Disc) -> psx_disc::Result<Sector> {
+        match self.0.checked_sub(Msf::LEAD_IN).map(Lba) {
+            Some(lba) if lba < disc.end() => disc.sector(lba),
+            _ if self.is_audio(disc) => Ok(Sector::ZERO),
+            _ => {
+                let mut sector = Sector::mode2(
+                    Lba(0),
+                    Subheader {
+                        submode: Submode::FORM_2,
+                        ..Subheader::default()
+                    },
+                    &[],
+                );
+                sector.0[12..15].copy_from_slice(&Msf::from_sectors(self.0).to_bcd());
+                Ok(sector)
+            }
+        }
+    }
+
+    /// Subchannel Q: the track, the index, the time in the track, which counts down through its gap, and
+    /// the time on the disc.
+    pub fn subchannel(self, disc: &Disc) -> [u8; 8] {
+        let (track, start) = self.track(disc).map_or((0xaa, disc.end()), |track| {
+            (to_bcd(track.number), track.start)
+        });
+        let start = Self::of(start);
+        let [minute, second, frame] = Msf::from_sectors(self.0.abs_diff(start.0)).to_bcd();
+        let [disc_minute, disc_second, disc_frame] = Msf::from_sectors(self.0).to_bcd();
+        [
+            track,
+            u8::from(self >= start),
+            minute,
+            second,
+            frame,
+            disc_minute,
+            disc_second,
+            disc_frame,
+        ]
+    }
+}
+
+/// What to do at the end of a seek.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Goal {
+    /// Rest there, having found it by sector headers, which audio lacks.
+    RestOnData,
+    /// Rest there, having found it by subchannel Q.
+    Rest,
+    Read,
+    Play,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Motion {
+    Stopped,
+    /// Spinning, with the head staying where it is.
+    Resting,
+    Seeking(Goal),
+    Reading,
+    /// With the sectors moved on each time: 1, or more when scanning either way.
+    Playing(i8),
+}
+
+impl Motion {
+    /// Its bits of the status byte.
+    pub fn status(self) -> u8 {
+        match self {
+            Self::Stopped => 0,
+            Self::Resting => 0x02,
+            Self::Reading => 0x22,
+            Self::Seeking(_) => 0x42,
+            Self::Playing(_) => 0x82,
+        }
+    }
+}
