@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use playpen_sim::level::{Bounds, CELL, Half, RoomId, Surface};
+use psx_math::Vec3;
 
 use crate::source::Value;
 
@@ -87,6 +88,23 @@ impl Tile<'_> {
     pub fn floor_at(&self, [x, z]: Point) -> i32 {
         let (x, z) = (x - self.cell[0] * CELL, z - self.cell[1] * CELL);
         self.floor + (self.slope[0] * x + self.slope[1] * z) / CELL
+    }
+
+    /// The least and the greatest y of its floor.
+    pub fn floor_range(&self) -> [i32; 2] {
+        [i32::min, i32::max].map(|pick| self.floor + pick(self.slope[0], 0) + pick(self.slope[1], 0))
+    }
+
+    /// The box round it.
+    pub fn bounds(&self) -> Bounds {
+        let [x, z] = self.cell.map(|c| c * CELL);
+        let far = Vec3::new(x + CELL - 1, self.floor_range()[1], z + CELL - 1);
+        Bounds::between(Vec3::new(x, self.ceiling, z), far)
+    }
+
+    /// Whether it and another tile of its cell lie over the same ground.
+    pub fn shares_ground(&self, other: &Self) -> bool {
+        self.half.zip(other.half).is_none_or(|(a, b)| a != b.opposite())
     }
 
     /// Whether a point of its cell lies in it.

@@ -23,6 +23,7 @@ mod names;
 mod read;
 mod table;
 mod value;
+mod word;
 
 pub use error::{Error, Result};
 pub use file::{MAX_FILE_BYTES, Origin};
@@ -30,3 +31,4 @@ pub use names::{fold, suggest};
 pub use read::{OneOrMany, Read};
 pub use table::Table;
 pub use value::{Entry, Value};
+pub(crate) use word::Word;

@@ -16,17 +16,22 @@ pub struct Table<'v> {
 }
 
 impl<'v> Table<'v> {
-    /// Starts on a table. Prefer [`Value::table`], which cannot forget to [finish](Self::finish).
+    /// Starts on a table. Prefer [`Value::table`], which cannot forget to [check](Self::check) it.
     ///
     /// # Errors
     /// If it is no table, or has one key in two spellings.
     pub fn new(value: &'v Value) -> Result<Self> {
-        let mut table = Self {
-            top: value,
+        let mut table = Self::empty(value);
+        table.lay_over(value).map(|()| table)
+    }
+
+    /// A table with no keys, whose errors point at `place`.
+    pub fn empty(place: &'v Value) -> Self {
+        Self {
+            top: place,
             entries: Vec::new(),
             asked: Vec::new(),
-        };
-        table.lay_over(value).map(|()| table)
+        }
     }
 
     /// Takes the keys that are still missing from `base`.
@@ -97,6 +102,42 @@ impl<'v> Table<'v> {
         self.value(key).map_or(Ok(default), |it| it.within(range))
     }
 
+    /// Sets each of the numbers whose key is there.
+    ///
+    /// # Errors
+    /// If one is outside its range.
+    pub fn numbers<const N: usize>(&mut self, numbers: [(&'static str, RangeInclusive<i32>, &mut i32); N]) -> Result<()> {
+        for (key, range, number) in numbers {
+            *number = self.within(key, range, *number)?;
+        }
+        Ok(())
+    }
+
+    /// Sets each of the switches whose key is there.
+    ///
+    /// # Errors
+    /// If one is not true or false.
+    pub fn switches<const N: usize>(&mut self, switches: [(&'static str, &mut bool); N]) -> Result<()> {
+        for (key, switch) in switches {
+            *switch = self.or(key, *switch)?;
+        }
+        Ok(())
+    }
+
+    /// Of keys that give the same thing in different ways, the one in the topmost table.
+    ///
+    /// # Errors
+    /// If the topmost table itself has two of them.
+    pub fn one_of<const N: usize>(&mut self, keys: [&'static str; N]) -> Result<Option<(&'static str, &'v Value)>> {
+        let mut own = keys.into_iter().filter_map(|key| Some((key, self.top.peek(key)?)));
+        if let (Some((first, _)), Some((_, second))) = (own.next(), own.next()) {
+            return Err(second.error(format!("`{first}` gives this already"), "remove one of the two"));
+        }
+        keys.into_iter().for_each(|key| _ = self.value(key));
+        let given = |entry: &&'v Entry| Some((keys.into_iter().find(|key| fold(key) == entry.name)?, &entry.value));
+        Ok(self.entries.iter().find_map(given))
+    }
+
     /// One of `choices` by name, with a default.
     ///
     /// # Errors
@@ -165,7 +206,7 @@ impl<'v> Table<'v> {
     ///
     /// # Errors
     /// At the first that was not.
-    pub fn finish(self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         let known = self.asked.iter().map(|(key, _)| *key);
         let first = self.unread().next();
         first.map_or(Ok(()), |entry| Err(stray(entry, known)))

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use toml::de::{DeTable, DeValue};
 
-use super::{Error, Origin, Read, Result, Table, file, fold, suggest};
+use super::{Error, Origin, Read, Result, Table, Word, file, fold};
 
 /// A TOML value and its place.
 #[derive(Clone, Debug)]
@@ -166,18 +166,12 @@ impl Value {
     /// # Errors
     /// If it names none.
     pub fn choose<T: Clone>(&self, what: &str, choices: &[(&str, T)]) -> Result<T> {
-        let name = fold(self.read()?);
-        let found = choices.iter().find(|(known, _)| fold(known) == name);
-        let known = choices.iter().map(|(known, _)| known);
-        found
-            .map(|(_, choice)| choice.clone())
-            .ok_or_else(|| self.unknown(what, known))
+        self.read::<Word<'_>>()?.choose(what, choices)
     }
 
     /// The error for text that is none of the `known` names of a `what`.
     pub fn unknown(&self, what: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Error {
-        let name = self.read().unwrap_or(self.origin.text());
-        self.error(format!("there is no {what} `{name}`"), suggest(name, known))
+        self.read::<Word<'_>>().map_or_else(|error| error, |word| word.unknown(what, known))
     }
 
     /// Whether it is text.
@@ -230,6 +224,26 @@ impl Value {
         Some(&entry.value)
     }
 
+    /// A table with only these of its keys.
+    pub(crate) fn only(&self, keys: &[&str]) -> Self {
+        let wanted = |entry: &&Entry| keys.iter().any(|key| fold(key) == entry.name);
+        let entries = self.entries().unwrap_or_default().iter().filter(wanted);
+        Self { origin: self.origin.clone(), data: Data::Table(entries.cloned().collect()) }
+    }
+
+    /// The value without its place.
+    pub(crate) fn to_toml(&self) -> toml::Value {
+        let entry = |it: &Entry| (it.key.read().unwrap_or_default(), it.value.to_toml());
+        match &self.data {
+            Data::Bool(it) => (*it).into(),
+            Data::Integer(it) => (*it).into(),
+            Data::Float(it) => (*it).into(),
+            Data::Text(it) => it.as_str().into(),
+            Data::List(items) => toml::Value::Array(items.iter().map(Self::to_toml).collect()),
+            Data::Table(entries) => toml::Value::Table(entries.iter().map(entry).collect()),
+        }
+    }
+
     /// Reads a table with `read`, and then checks that it has no key that was not asked for.
     ///
     /// # Errors
@@ -237,7 +251,7 @@ impl Value {
     pub fn table<'v, T>(&'v self, read: impl FnOnce(&mut Table<'v>) -> Result<T>) -> Result<T> {
         let mut table = Table::new(self)?;
         let result = read(&mut table)?;
-        table.finish().map(|()| result)
+        table.check().map(|()| result)
     }
 }
 

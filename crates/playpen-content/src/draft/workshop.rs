@@ -1,0 +1,89 @@
+//! The props and characters that a pack offers to its levels.
+
+use std::collections::BTreeMap;
+
+use playpen_sim::Level;
+use playpen_sim::level::CharacterId;
+
+use crate::art::{Art, Fixture, Prop, Studio};
+use crate::source::{Error, Result, Table, Value, Word, fold, suggest};
+
+/// The longest chain of props, each a variant of the next.
+const MAX_VARIANTS: usize = 8;
+
+/// A pack's art, and what its kits say that props do.
+pub(crate) struct Workshop<'v> {
+    art: &'v Art,
+    pub studio: Studio<'v>,
+    /// The `[props]` of each kit and of the level; an earlier one is hidden by a later.
+    props: BTreeMap<&'v str, Vec<&'v Value>>,
+    pub fixtures: Vec<Fixture>,
+}
+
+impl<'v> Workshop<'v> {
+    pub fn new(art: &'v Art) -> Self {
+        Self { art, studio: Studio::new(art), props: BTreeMap::new(), fixtures: Vec::new() }
+    }
+
+    /// Takes in the `[props]` of a kit or a level.
+    pub fn add_props(&mut self, file: &mut Table<'v>) -> Result<()> {
+        for entry in file.named("props")? {
+            self.props.entry(&entry.name).or_default().push(&entry.value);
+        }
+        Ok(())
+    }
+
+    /// Lays `keys` over the prop that `name` names, and returns what is drawn for them.
+    pub fn dress(&mut self, name: Option<Word<'v>>, keys: &mut Table<'v>) -> Result<Option<Prop>> {
+        let (mut next, mut model, mut chain) = (name, None, Vec::new());
+        while let Some(name) = next.take() {
+            // A prop that is a variant of its own name is one of the prop that it hides.
+            let folded = fold(name.text);
+            let hidden = chain.iter().filter(|it| **it == folded).count();
+            let source = self.props.get(folded.as_str()).and_then(|all| all.iter().rev().nth(hidden));
+            if self.art.props().any(|it| it == folded) {
+                model.get_or_insert(name.clone());
+            } else if source.is_none() {
+                return Err(name.unknown("prop", self.props.keys().copied().chain(self.art.props())));
+            }
+            if chain.len() == MAX_VARIANTS {
+                let remedy = format!("keep a chain of variants to {MAX_VARIANTS}");
+                return Err(name.origin.error("this prop is a variant of too many others", remedy));
+            }
+            chain.push(folded);
+            if let Some(source) = source {
+                keys.lay_over(source)?;
+                next = source.peek("prop").map(Value::read).transpose()?;
+            }
+        }
+        keys.value("prop");
+        let Some(model) = keys.get("model")?.or(model) else {
+            return Ok(None);
+        };
+        let folded = fold(model.text);
+        if !self.art.props().any(|it| it == folded) {
+            return Err(model.unknown("model", self.art.props()));
+        }
+        self.studio.prop(&folded, keys).map(Some)
+    }
+
+    /// The character with this name or number, which is added to `level` if it is not there yet.
+    pub fn character(&mut self, name: &str, level: &mut Level) -> Result<CharacterId> {
+        let (folded, number) = (fold(name), name.parse().ok());
+        let found = self.art.cast().find(|it| it.0 == folded || Some(it.1) == number);
+        let (name, _) = found.ok_or_else(|| {
+            let remedy = match number {
+                None => suggest(name, self.art.cast().map(|(name, _)| name)),
+                Some(_) => suggest("", self.art.cast().map(|(name, it)| format!("{it} ({name})"))),
+            };
+            Error::new(format!("there is no character `{name}`"), remedy)
+        })?;
+        let present = level.characters.iter().position(|it| it.name == name);
+        let id = CharacterId::new(present.unwrap_or(level.characters.len()));
+        if present.is_none() {
+            let character = self.studio.character(id, name, &mut level.animations)?;
+            level.characters.push(character);
+        }
+        Ok(id)
+    }
+}

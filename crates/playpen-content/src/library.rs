@@ -1,0 +1,125 @@
+//! Where levels come from: the built-in game, a folder of sources or a disc.
+
+use playpen_sim::Level;
+use playpen_sim::level::LevelNumber;
+
+use crate::source::{Error, Result, Word, fold, suggest};
+use crate::{Arena, Pack};
+
+/// A set of levels that make one campaign.
+pub trait Library: Send + Sync {
+    /// Its name, as a player reads it.
+    fn title(&self) -> &str;
+
+    /// Its levels, in the order of their numbers.
+    fn levels(&self) -> &[LevelEntry];
+
+    /// Builds one of [`Self::levels`], and [checks](Level::check) it.
+    ///
+    /// # Errors
+    /// If the level's data is at fault, or has no such player.
+    fn build(&self, level: &LevelEntry, request: Request) -> Result<Level>;
+
+    /// Builds a scenario's arena. Unless a library has its own, it uses the built-in characters.
+    ///
+    /// # Errors
+    /// If one of its objects is at fault, or there is no such player.
+    fn build_arena(&self, arena: &Arena, request: Request) -> Result<Level> {
+        Pack::built_in()?.build_arena(arena, request)
+    }
+
+    /// The level with this name or number.
+    ///
+    /// # Errors
+    /// If there is none; the error suggests the nearest name.
+    fn find(&self, name: &str) -> Result<&LevelEntry> {
+        find(self.levels(), name)
+    }
+
+    /// The level that a new game starts in: number 1, or else the first.
+    ///
+    /// # Errors
+    /// If there are no levels.
+    fn hub(&self) -> Result<&LevelEntry> {
+        let hub = self.levels().iter().find(|it| it.number == LevelNumber::HUB);
+        hub.or(self.levels().first()).ok_or_else(|| {
+            Error::new(format!("{} has no levels", self.title()), "add one as levels/NAME.toml")
+        })
+    }
+
+    /// Builds the level with this name or number.
+    ///
+    /// # Errors
+    /// As [`Self::find`] and [`Self::build`].
+    fn load(&self, name: &str, detail: Detail) -> Result<Level> {
+        self.build(self.find(name)?, detail.into())
+    }
+
+    /// Builds the level that an exit leads to.
+    ///
+    /// # Errors
+    /// As [`Self::load`].
+    fn load_numbered(&self, number: LevelNumber, detail: Detail) -> Result<Level> {
+        self.load(&number.0.to_string(), detail)
+    }
+}
+
+/// What is known of a level without building it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LevelEntry {
+    /// The name that commands and scenarios use.
+    pub name: String,
+    /// Its place in the campaign.
+    pub number: LevelNumber,
+    /// The name that a player reads.
+    pub title: String,
+}
+
+impl LevelEntry {
+    /// An entry.
+    pub fn new(name: impl Into<String>, number: LevelNumber, title: impl Into<String>) -> Self {
+        Self { name: name.into(), number, title: title.into() }
+    }
+}
+
+/// How much of a level is wanted. A game plays the same with either.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// What the rules read. The scenery may be left out, which is much quicker.
+    Rules,
+    /// The scenery too, for drawing.
+    Full,
+}
+
+/// How to build a level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Request {
+    /// How much of it is wanted.
+    pub detail: Detail,
+    /// The number of the character to play, if not the level's own.
+    pub player: Option<u8>,
+}
+
+impl From<Detail> for Request {
+    fn from(detail: Detail) -> Self {
+        Self { detail, player: None }
+    }
+}
+
+fn find<'l>(levels: &'l [LevelEntry], name: &str) -> Result<&'l LevelEntry> {
+    let (folded, number) = (fold(name), name.trim().parse().ok().map(LevelNumber));
+    let numbered = levels.iter().find(|it| Some(it.number) == number);
+    let found = numbered.or_else(|| levels.iter().find(|it| fold(&it.name) == folded));
+    found.ok_or_else(|| {
+        let names = levels.iter().map(|it| &it.name);
+        Error::new(format!("there is no level `{name}`"), suggest(name, names))
+    })
+}
+
+/// The number of the level that a source names.
+pub(crate) fn level_number(levels: &[LevelEntry], word: &Word<'_>) -> Result<LevelNumber> {
+    let found = find(levels, word.text).map_err(|error| error.at(&word.origin));
+    found.map(|entry| entry.number)
+}

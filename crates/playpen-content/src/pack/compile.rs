@@ -1,0 +1,103 @@
+//! From a level's source, or an arena, to a level.
+
+use playpen_sim::Level;
+use playpen_sim::level::{Room, RoomId};
+
+use super::{Pack, VERSION};
+use crate::draft::{self, Draft};
+use crate::plan::Plan;
+use crate::source::{Result, Table, Value};
+use crate::terrain::{self, Site};
+use crate::{Arena, Budget, Detail, LevelEntry, Request};
+
+/// The number of the character that is played unless another is chosen.
+const USUAL_PLAYER: u8 = 1;
+
+pub(super) fn level(pack: &Pack, entry: &LevelEntry, source: &Value, request: Request) -> Result<Level> {
+    let mut keys = Table::new(source)?;
+    keys.version(VERSION)?;
+    keys.value("number");
+    let look = keys.value("look");
+    let site = Site::read(&mut keys)?;
+    let mut level = Level {
+        name: entry.name.clone(),
+        title: entry.title.clone(),
+        number: entry.number,
+        ..ground(&site.plan).map_err(|error| error.at(source.origin()))?
+    };
+    level.settings.campaign = pack.manifest.campaign.clone();
+    let mut workshop = pack.workshop()?;
+    workshop.add_props(&mut keys)?;
+    let mut draft = Draft::new(level, &pack.levels, Some(&site), Some(workshop));
+    draft.flags = &pack.manifest.flags;
+    for (room, source) in draft.level.rooms.iter_mut().zip(&site.rooms) {
+        (room.name, room.no_climbing) = (source.name.to_owned(), !source.climbing);
+        room.camera = source.camera.map(|it| draft.places.camera(it)).transpose()?;
+    }
+    if source.peek("player").is_none() {
+        play_as(USUAL_PLAYER, &mut draft)?;
+    }
+    draft.read(&mut keys)?;
+    keys.check()?;
+    request.player.map_or(Ok(()), |it| play_as(it, &mut draft))?;
+    let level = finish(draft, &site.plan, look, source, request.detail)?;
+    Budget::of(&level).check().map_err(|error| error.at(source.origin()))?;
+    Ok(level)
+}
+
+pub(super) fn arena(pack: &Pack, arena: &Arena, request: Request) -> Result<Level> {
+    let plan = arena.plan();
+    let mut level = Level {
+        name: "arena".into(),
+        title: "Arena".into(),
+        start: arena.start(),
+        ..ground(&plan)?
+    };
+    // Whatever reaches into the arena is in its room, even with its origin under the floor.
+    level.rooms[0] = Room { name: "arena".into(), bounds: *level.grid.bounds(), ..Room::default() };
+    let mut draft = Draft::new(level, &pack.levels, None, Some(pack.workshop()?));
+    play_as(request.player.unwrap_or(USUAL_PLAYER), &mut draft)?;
+    for source in arena.boxes() {
+        draft::add_box(source, &mut draft)?;
+    }
+    arena.additions().table(|keys| draft.read(keys))?;
+    let drawn = if request.detail == Detail::Full { arena.plan_to_draw() } else { plan };
+    finish(draft, &drawn, None, arena.additions(), request.detail)
+}
+
+/// A level with only its grid and its rooms' boxes and neighbours.
+fn ground(plan: &Plan<'_>) -> Result<Level> {
+    let rooms = plan.rooms.iter().zip(terrain::portals(plan)).map(|(room, portals)| {
+        let mut neighbours: Vec<RoomId> = portals.iter().map(|portal| portal.to).collect();
+        neighbours.sort_unstable();
+        neighbours.dedup();
+        Room { bounds: room.bounds, neighbours, ..Room::default() }
+    });
+    Ok(Level { grid: terrain::grid(plan)?, rooms: rooms.collect(), ..Level::default() })
+}
+
+fn play_as(number: u8, draft: &mut Draft<'_>) -> Result<()> {
+    if let Some(workshop) = &mut draft.workshop {
+        draft.level.player = workshop.character(&number.to_string(), &mut draft.level)?;
+    }
+    Ok(())
+}
+
+fn finish<'v>(
+    draft: Draft<'v>,
+    plan: &Plan<'v>,
+    look: Option<&'v Value>,
+    source: &Value,
+    detail: Detail,
+) -> Result<Level> {
+    let Draft { mut level, workshop, .. } = draft;
+    draft::check(&level, source)?;
+    if let (Detail::Full, Some(workshop)) = (detail, workshop) {
+        workshop.studio.finish(look, plan, &workshop.fixtures, &mut level)?;
+        level.scenery.rooms.resize_with(plan.rooms.len(), Default::default);
+        for (room, portals) in level.scenery.rooms.iter_mut().zip(terrain::portals(plan)) {
+            room.portals = portals;
+        }
+    }
+    Ok(level)
+}

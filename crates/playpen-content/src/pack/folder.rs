@@ -1,0 +1,81 @@
+//! Finding and reading the sources in a folder.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::{Role, Shelf};
+use crate::source::{Error, Result, file};
+
+/// The most files and folders, of any kind, that are looked at.
+const MAX_ENTRIES: usize = 10_000;
+/// How many folders deep sources are looked for.
+const MAX_DEPTH: usize = 4;
+/// The most bytes in all of a pack's sources.
+const MAX_BYTES: u64 = 16 << 20;
+
+/// A folder's sources as they were when it was listed.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Folder {
+    root: PathBuf,
+    files: Vec<Listed>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Listed {
+    path: PathBuf,
+    role: Role,
+    bytes: u64,
+    written: Option<SystemTime>,
+}
+
+impl Folder {
+    pub fn list(root: &Path) -> Result<Self> {
+        let too_large = |what: String| {
+            let remedy = "check that this is the pack's own folder, or split the pack";
+            Error::new(format!("{} holds over {what}", root.display()), remedy)
+        };
+        let (mut files, mut seen) = (Vec::new(), 0);
+        let mut folders = vec![(root.to_owned(), String::new(), 0)];
+        while let Some((folder, prefix, depth)) = folders.pop() {
+            let unreadable = |error| {
+                let cause = format!("cannot list {}: {error}", folder.display());
+                Error::new(cause, "give a folder of sources; `playpen new DIR` starts one")
+            };
+            for entry in folder.read_dir().map_err(unreadable)? {
+                let path = entry.map_err(unreadable)?.path();
+                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                seen += 1;
+                if seen > MAX_ENTRIES {
+                    return Err(too_large(format!("{MAX_ENTRIES} files")));
+                }
+                // Editors and file managers leave hidden files, and links to nothing, beside real ones.
+                let Some(facts) = path.metadata().ok().filter(|_| !name.starts_with('.')) else {
+                    continue;
+                };
+                let within = format!("{prefix}{name}");
+                if facts.is_dir() && depth < MAX_DEPTH {
+                    folders.push((path, within + "/", depth + 1));
+                } else if let Some(role) = Role::of(&within).filter(|_| facts.is_file()) {
+                    files.push(Listed { path, role, bytes: facts.len(), written: facts.modified().ok() });
+                }
+            }
+        }
+        if files.iter().fold(0, |all: u64, it| all.saturating_add(it.bytes)) > MAX_BYTES {
+            return Err(too_large(format!("{} MiB of sources", MAX_BYTES >> 20)));
+        }
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(Self { root: root.to_owned(), files })
+    }
+
+    pub fn read(&self) -> Result<Shelf> {
+        let mut shelf = Shelf::default();
+        for Listed { path, role, .. } in &self.files {
+            shelf.add(role.clone(), &path.display().to_string(), &file::read(path)?)?;
+        }
+        Ok(shelf)
+    }
+
+    pub fn has_changed(&self) -> bool {
+        Self::list(&self.root).ok().as_ref() != Some(self)
+    }
+}

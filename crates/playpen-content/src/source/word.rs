@@ -1,0 +1,64 @@
+//! A name or number within a source, and looking it up.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use super::value::Data;
+use super::{Error, Origin, Read, Result, Value, fold, suggest};
+
+/// A name or a number: a whole value, or one word of a phrase.
+#[derive(Clone, Debug)]
+pub(crate) struct Word<'v> {
+    pub text: &'v str,
+    pub origin: Origin,
+}
+
+impl<'v> Read<'v> for Word<'v> {
+    fn read(value: &'v Value) -> Result<Self> {
+        let text = match &value.data {
+            Data::Text(text) => text.trim(),
+            Data::Integer(_) => value.origin().text(),
+            _ => return Err(value.mismatch("a name in quotes")),
+        };
+        Ok(Self { text, origin: value.origin().clone() })
+    }
+}
+
+impl Word<'_> {
+    /// The error for a word that is none of the `known` names of a `what`.
+    pub fn unknown(&self, what: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Error {
+        let cause = format!("there is no {what} `{}`", self.text);
+        self.origin.error(cause, suggest(self.text, known))
+    }
+
+    /// Its place among `names`.
+    pub fn index<'n>(&self, what: &str, names: impl Iterator<Item = &'n str> + Clone) -> Result<usize> {
+        let name = fold(self.text);
+        let found = names.clone().position(|known| fold(known) == name);
+        found.ok_or_else(|| self.unknown(what, names.filter(|it| !it.is_empty())))
+    }
+
+    /// The one of `choices` that it names.
+    pub fn choose<T: Clone>(&self, what: &str, choices: &[(&str, T)]) -> Result<T> {
+        let index = self.index(what, choices.iter().map(|(name, _)| *name))?;
+        Ok(choices[index].1.clone())
+    }
+
+    /// What it names in a table whose keys are folded.
+    pub fn look_up<'m, T>(&self, what: &str, named: &'m BTreeMap<String, T>) -> Result<&'m T> {
+        (named.get(&fold(self.text))).ok_or_else(|| self.unknown(what, named.keys()))
+    }
+
+    /// It, as a number within `range`.
+    pub fn number<T: FromStr + PartialOrd + Display>(&self, range: RangeInclusive<T>) -> Result<T> {
+        let number = self.text.parse().ok().filter(|it| range.contains(it));
+        number.ok_or_else(|| {
+            self.origin.error(
+                format!("`{}` does not fit here", self.text),
+                format!("write a whole number from {} to {}", range.start(), range.end()),
+            )
+        })
+    }
+}
