@@ -1,7 +1,7 @@
 //! Whether a level fits the console.
 
 use playpen_sim::Level;
-use playpen_sim::level::{Animation, CELL, Face, KeyFrame, Mesh, Placement, TRACKS, Template};
+use playpen_sim::level::{Animation, CELL, Face, Mesh, Placement, TRACKS, Template};
 use psx_math::Quaternion;
 
 use crate::source::{Error, Result};
@@ -31,10 +31,20 @@ impl Budget {
     /// Adds up a level. Small lists are counted at twice their serialised size, to cover their
     /// pointers and whole words.
     pub fn of(level: &Level) -> Self {
-        let Level { grid, characters, animations, scenery, .. } = level;
+        let Level {
+            grid,
+            characters,
+            animations,
+            scenery,
+            ..
+        } = level;
         let size = grid.bounds().size();
         let cells = (size.x / CELL + 1) as usize * (size.z / CELL + 1) as usize;
-        let keys: u32 = animations.frames().iter().map(|it| it.channels().count_ones()).sum();
+        let keys: u32 = animations
+            .frames()
+            .iter()
+            .map(|it| it.channels().count_ones())
+            .sum();
         let clips: usize = characters.iter().map(|it| it.clips.len()).sum();
         let skeletons: usize = characters.iter().map(|it| packed(&it.skeleton)).sum();
         let rooms = scenery.rooms.iter().flat_map(|room| &room.meshes);
@@ -43,14 +53,21 @@ impl Budget {
         Self {
             // A cell's index is one byte serialised and two in memory.
             terrain: 2 * packed(grid).max(cells),
-            characters: size_of::<KeyFrame>() * animations.frames().len()
+            characters: size_of_val(animations.frames())
                 + size_of::<Quaternion>() * keys as usize
                 + size_of::<[Option<Animation>; TRACKS]>() * clips
                 + 2 * skeletons,
             objects: (size_of::<Placement>() + OBJECT_STATE) * level.placements.len()
                 + size_of::<Template>() * level.templates.len()
-                + 2 * packed(&(&level.templates, &level.rooms, &level.waypoints, &level.spot_groups, &level.rules)),
-            scenery: meshes.map(mesh).sum::<usize>() + packed(&(&scenery.messages, &scenery.blinks)),
+                + 2 * packed(&(
+                    &level.templates,
+                    &level.rooms,
+                    &level.waypoints,
+                    &level.spot_groups,
+                    &level.rules,
+                )),
+            scenery: meshes.map(mesh).sum::<usize>()
+                + packed(&(&scenery.messages, &scenery.blinks)),
         }
     }
 
@@ -63,9 +80,15 @@ impl Budget {
         if self.total() <= Self::LIMIT {
             return Ok(());
         }
-        let [total, limit, terrain, characters, objects, scenery] =
-            [self.total(), Self::LIMIT, self.terrain, self.characters, self.objects, self.scenery]
-                .map(|bytes| bytes.div_ceil(1024));
+        let [total, limit, terrain, characters, objects, scenery] = [
+            self.total(),
+            Self::LIMIT,
+            self.terrain,
+            self.characters,
+            self.objects,
+            self.scenery,
+        ]
+        .map(|bytes| bytes.div_ceil(1024));
         Err(Error::new(
             format!("the level needs {total} KiB, and the console has {limit} KiB for one"),
             format!(

@@ -41,9 +41,15 @@ pub trait Library: Send + Sync {
     /// # Errors
     /// If there are no levels.
     fn hub(&self) -> Result<&LevelEntry> {
-        let hub = self.levels().iter().find(|it| it.number == LevelNumber::HUB);
+        let hub = self
+            .levels()
+            .iter()
+            .find(|it| it.number == LevelNumber::HUB);
         hub.or(self.levels().first()).ok_or_else(|| {
-            Error::new(format!("{} has no levels", self.title()), "add one as levels/NAME.toml")
+            Error::new(
+                format!("{} has no levels", self.title()),
+                "add one as levels/NAME.toml",
+            )
         })
     }
 
@@ -79,7 +85,11 @@ pub struct LevelEntry {
 impl LevelEntry {
     /// An entry.
     pub fn new(name: impl Into<String>, number: LevelNumber, title: impl Into<String>) -> Self {
-        Self { name: name.into(), number, title: title.into() }
+        Self {
+            name: name.into(),
+            number,
+            title: title.into(),
+        }
     }
 }
 
@@ -104,7 +114,10 @@ pub struct Request {
 
 impl From<Detail> for Request {
     fn from(detail: Detail) -> Self {
-        Self { detail, player: None }
+        Self {
+            detail,
+            player: None,
+        }
     }
 }
 

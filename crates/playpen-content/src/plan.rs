@@ -92,7 +92,8 @@ impl Tile<'_> {
 
     /// The least and the greatest y of its floor.
     pub fn floor_range(&self) -> [i32; 2] {
-        [i32::min, i32::max].map(|pick| self.floor + pick(self.slope[0], 0) + pick(self.slope[1], 0))
+        [i32::min, i32::max]
+            .map(|pick| self.floor + pick(self.slope[0], 0) + pick(self.slope[1], 0))
     }
 
     /// The box round it.
@@ -104,7 +105,9 @@ impl Tile<'_> {
 
     /// Whether it and another tile of its cell lie over the same ground.
     pub fn shares_ground(&self, other: &Self) -> bool {
-        self.half.zip(other.half).is_none_or(|(a, b)| a != b.opposite())
+        self.half
+            .zip(other.half)
+            .is_none_or(|(a, b)| a != b.opposite())
     }
 
     /// Whether a point of its cell lies in it.

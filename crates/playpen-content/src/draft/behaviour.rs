@@ -39,10 +39,26 @@ pub(super) enum Kind {
 impl Kind {
     /// The kind that a value names, with the numbers that it has unless its keys say otherwise.
     pub fn read(value: &Value) -> Result<Self> {
-        let hinge = Hinge { rate: 512, open: 1024, two_way: false };
-        let swing = Swing { easing: 1024, open: 1024, ..Swing::default() };
-        let slide = Slide { step: Vec3::new(40, 0, 0), open: -2048, ..Slide::default() };
-        let travel = Travel { step: Vec3::ahead(40), range: Vec3::ahead(4096), ..Travel::default() };
+        let hinge = Hinge {
+            rate: 512,
+            open: 1024,
+            two_way: false,
+        };
+        let swing = Swing {
+            easing: 1024,
+            open: 1024,
+            ..Swing::default()
+        };
+        let slide = Slide {
+            step: Vec3::new(40, 0, 0),
+            open: -2048,
+            ..Slide::default()
+        };
+        let travel = Travel {
+            step: Vec3::ahead(40),
+            range: Vec3::ahead(4096),
+            ..Travel::default()
+        };
         let lift = Travel {
             step: Vec3::down(-50),
             range: Vec3::down(-4096),
@@ -51,25 +67,46 @@ impl Kind {
             lift: true,
         };
         let plain = Self::Plain;
-        value.choose("kind", &[
-            ("prop", plain(Behaviour::Prop)),
-            ("thing", Self::Thing),
-            ("zone", Self::Zone),
-            ("character", plain(Behaviour::Character(Mind::default()))),
-            ("collectible", plain(Behaviour::Collectible(Prize::Token))),
-            ("hinged-door", plain(Behaviour::HingedDoor(hinge))),
-            ("swinging-door", plain(Behaviour::SwingingDoor(swing))),
-            ("sliding-door", plain(Behaviour::SlidingDoor(slide))),
-            ("mover", plain(Behaviour::Mover(travel))),
-            ("lift", Self::Lift(lift)),
-            ("spinner", plain(Behaviour::Spinner([16, 0, 0]))),
-            ("emitter", plain(Behaviour::Emitter(Emitter { period: 50, reach: 2048 }))),
-            ("frightening", plain(Behaviour::Frightening)),
-            ("breakable", plain(Behaviour::Breakable(None))),
-            ("springboard", plain(Behaviour::Springboard { velocity: -2000, breaks: false })),
-            ("route-toy", plain(Behaviour::RouteToy { speed: 2400, reach: 512 })),
-            ("beacon", plain(Behaviour::Beacon)),
-        ])
+        value.choose(
+            "kind",
+            &[
+                ("prop", plain(Behaviour::Prop)),
+                ("thing", Self::Thing),
+                ("zone", Self::Zone),
+                ("character", plain(Behaviour::Character(Mind::default()))),
+                ("collectible", plain(Behaviour::Collectible(Prize::Token))),
+                ("hinged-door", plain(Behaviour::HingedDoor(hinge))),
+                ("swinging-door", plain(Behaviour::SwingingDoor(swing))),
+                ("sliding-door", plain(Behaviour::SlidingDoor(slide))),
+                ("mover", plain(Behaviour::Mover(travel))),
+                ("lift", Self::Lift(lift)),
+                ("spinner", plain(Behaviour::Spinner([16, 0, 0]))),
+                (
+                    "emitter",
+                    plain(Behaviour::Emitter(Emitter {
+                        period: 50,
+                        reach: 2048,
+                    })),
+                ),
+                ("frightening", plain(Behaviour::Frightening)),
+                ("breakable", plain(Behaviour::Breakable(None))),
+                (
+                    "springboard",
+                    plain(Behaviour::Springboard {
+                        velocity: -2000,
+                        breaks: false,
+                    }),
+                ),
+                (
+                    "route-toy",
+                    plain(Behaviour::RouteToy {
+                        speed: 2400,
+                        reach: 512,
+                    }),
+                ),
+                ("beacon", plain(Behaviour::Beacon)),
+            ],
+        )
     }
 
     pub fn behaviour(&self) -> Behaviour {
@@ -84,7 +121,9 @@ impl Kind {
 /// Changes the numbers that `keys` gives. Keys that name other things are read by the caller.
 pub(super) fn read(keys: &mut Table<'_>, behaviour: &mut Behaviour) -> Result<()> {
     match behaviour {
-        Behaviour::Prop | Behaviour::Beacon | Behaviour::Frightening | Behaviour::Breakable(_) => Ok(()),
+        Behaviour::Prop | Behaviour::Beacon | Behaviour::Frightening | Behaviour::Breakable(_) => {
+            Ok(())
+        }
         Behaviour::Character(mind) => read_mind(keys, mind),
         Behaviour::Spinner(rates) => {
             *rates = match keys.value("spin") {
@@ -95,7 +134,10 @@ pub(super) fn read(keys: &mut Table<'_>, behaviour: &mut Behaviour) -> Result<()
             Ok(())
         }
         Behaviour::HingedDoor(it) => {
-            keys.numbers([("rate", LENGTH, &mut it.rate), ("open", SHORT, &mut it.open)])?;
+            keys.numbers([
+                ("rate", LENGTH, &mut it.rate),
+                ("open", SHORT, &mut it.open),
+            ])?;
             keys.switches([("two_way", &mut it.two_way)])
         }
         Behaviour::SwingingDoor(it) => {
@@ -104,7 +146,10 @@ pub(super) fn read(keys: &mut Table<'_>, behaviour: &mut Behaviour) -> Result<()
                 ("shut", SHORT, &mut it.shut),
                 ("open", SHORT, &mut it.open),
             ])?;
-            keys.switches([("pause_open", &mut it.pause_open), ("pause_shut", &mut it.pause_shut)])
+            keys.switches([
+                ("pause_open", &mut it.pause_open),
+                ("pause_shut", &mut it.pause_shut),
+            ])
         }
         Behaviour::SlidingDoor(it) => {
             const CONTROLS: [(&str, SlideControl); 3] = [
@@ -117,9 +162,10 @@ pub(super) fn read(keys: &mut Table<'_>, behaviour: &mut Behaviour) -> Result<()
             keys.numbers([("shut", SHORT, &mut it.shut), ("open", SHORT, &mut it.open)])
         }
         Behaviour::Mover(it) => read_travel(keys, it),
-        Behaviour::Emitter(it) => {
-            keys.numbers([("period", LENGTH, &mut it.period), ("reach", LENGTH, &mut it.reach)])
-        }
+        Behaviour::Emitter(it) => keys.numbers([
+            ("period", LENGTH, &mut it.period),
+            ("reach", LENGTH, &mut it.reach),
+        ]),
         Behaviour::Collectible(prize) => {
             const PRIZES: [(&str, Prize); 3] = [
                 ("token", Prize::Token),
@@ -144,7 +190,13 @@ pub(super) fn read(keys: &mut Table<'_>, behaviour: &mut Behaviour) -> Result<()
 
 fn step(keys: &mut Table<'_>) -> Result<Option<Vec3>> {
     let step = keys.get::<[&Value; 3]>("step")?;
-    let read = |[x, y, z]: [&Value; 3]| Ok(Vec3::new(x.within(SHORT)?, y.within(SHORT)?, z.within(SHORT)?));
+    let read = |[x, y, z]: [&Value; 3]| {
+        Ok(Vec3::new(
+            x.within(SHORT)?,
+            y.within(SHORT)?,
+            z.within(SHORT)?,
+        ))
+    };
     step.map(read).transpose()
 }
 
@@ -180,7 +232,21 @@ fn read_mind(keys: &mut Table<'_>, mind: &mut Mind) -> Result<()> {
         }};
     }
     habits!(
-        sleeps, tied_to_home, no_steering, attacks, lunges, watches, fetches, never_climbs,
-        ignores_objects, passes_blocks, no_swerving, hovers, collides_by_parts, immune, revives, shrinks
+        sleeps,
+        tied_to_home,
+        no_steering,
+        attacks,
+        lunges,
+        watches,
+        fetches,
+        never_climbs,
+        ignores_objects,
+        passes_blocks,
+        no_swerving,
+        hovers,
+        collides_by_parts,
+        immune,
+        revives,
+        shrinks
     )
 }

@@ -32,7 +32,12 @@ impl Groups {
     }
 
     /// Files an object, which comes after all those filed before it.
-    pub fn add<'n>(&mut self, object: ObjectId, kind: &str, names: impl IntoIterator<Item = &'n str>) {
+    pub fn add<'n>(
+        &mut self,
+        object: ObjectId,
+        kind: &str,
+        names: impl IntoIterator<Item = &'n str>,
+    ) {
         let file = |groups: &mut BTreeMap<String, Group>, name: &str| {
             if !name.is_empty() {
                 let group = groups.entry(fold(name)).or_default();
@@ -40,7 +45,9 @@ impl Groups {
             }
         };
         file(&mut self.kinds, kind);
-        names.into_iter().for_each(|name| file(&mut self.given, name));
+        names
+            .into_iter()
+            .for_each(|name| file(&mut self.given, name));
     }
 
     /// Whether an object or a tag has this name.
@@ -67,7 +74,8 @@ impl Groups {
         for word in words {
             all.extend(self.find(word)?);
             if self.mentions + all.len() > MAX_MENTIONS {
-                let cause = format!("the level's groups and rules name over {MAX_MENTIONS} objects");
+                let cause =
+                    format!("the level's groups and rules name over {MAX_MENTIONS} objects");
                 return Err(word.origin.error(cause, "use fewer or smaller groups"));
             }
         }
@@ -83,13 +91,20 @@ impl Groups {
             Some((name, nth)) => (name, Some(nth)),
             None => (word.text, None),
         };
-        let part = |text| Word { text, ..word.clone() };
-        let found = [&self.given, &self.kinds].into_iter().find_map(|it| it.get(&fold(name)));
+        let part = |text| Word {
+            text,
+            ..word.clone()
+        };
+        let found = [&self.given, &self.kinds]
+            .into_iter()
+            .find_map(|it| it.get(&fold(name)));
         let known = self.given.keys().chain(self.kinds.keys());
         let group = found.ok_or_else(|| part(name).unknown("object or tag", known))?;
         match nth {
             None => Ok(group),
-            Some(nth) => part(nth).number(1..=group.len()).map(|nth| &group[nth - 1..nth]),
+            Some(nth) => part(nth)
+                .number(1..=group.len())
+                .map(|nth| &group[nth - 1..nth]),
         }
     }
 }

@@ -32,7 +32,7 @@ use crate::{LevelEntry, rules};
 ///
 /// # Errors
 /// If the source is at fault, or the level then fails its [check](Level::check).
-pub fn amend(level: Level, source: &mut Table<'_>, levels: &[LevelEntry]) -> Result<Level> {
+pub fn amend<'v>(level: Level, source: &mut Table<'v>, levels: &'v [LevelEntry]) -> Result<Level> {
     let mut draft = Draft::new(level, levels, None, None);
     draft.read(source)?;
     check(&draft.level, source.source())?;
@@ -43,7 +43,10 @@ pub fn amend(level: Level, source: &mut Table<'_>, levels: &[LevelEntry]) -> Res
 pub(crate) fn check(level: &Level, source: &Value) -> Result<()> {
     level.check().map_err(|fault| {
         let file = source.origin().file();
-        Error::new(format!("{file}: {fault}"), "change it, or have less in the level")
+        Error::new(
+            format!("{file}: {fault}"),
+            "change it, or have less in the level",
+        )
     })
 }
 
@@ -105,7 +108,11 @@ impl<'v> Draft<'v> {
             let found = workshop.character(word.text, &mut self.level);
             return found.map_err(|error| error.at(&word.origin));
         }
-        let numbered = word.text.parse().ok().and_then(|it| self.level.character_numbered(it));
+        let numbered = word
+            .text
+            .parse()
+            .ok()
+            .and_then(|it| self.level.character_numbered(it));
         let names = self.level.characters.iter().map(|it| it.name.as_str());
         numbered.map_or_else(|| word.index("character", names).map(CharacterId::new), Ok)
     }

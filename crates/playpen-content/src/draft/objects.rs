@@ -26,12 +26,18 @@ struct Footprint {
 
 /// Places the objects of a list, in order.
 pub(super) fn add<'v>(list: Option<&'v Value>, draft: &mut Draft<'v>) -> Result<()> {
-    let mut placer = Placer { draft, placed: Vec::new(), targets: Vec::new() };
+    let mut placer = Placer {
+        draft,
+        placed: Vec::new(),
+        targets: Vec::new(),
+    };
     for source in list.map_or(Ok(&[][..]), |it| it.list(MAX_OBJECTS))? {
         source.table(|keys| placer.add(keys))?;
     }
     let Placer { draft, targets, .. } = placer;
-    targets.iter().try_for_each(|(template, name)| aim(*template, name, draft))
+    targets
+        .iter()
+        .try_for_each(|(template, name)| aim(*template, name, draft))
 }
 
 /// Places a plain solid box, with its origin at its middle.
@@ -39,10 +45,29 @@ pub(crate) fn add_box<'v>(source: &'v Value, draft: &mut Draft<'v>) -> Result<()
     let bounds: Bounds = source.read()?;
     let position = bounds.middle();
     let boxes = vec![templates::short_box(bounds.shifted(-position), source)?];
-    let drawn = draft.workshop.as_mut().map(|it| it.studio.plain_prop(&boxes));
-    let template = Template { name: "box".into(), shape: Shape::new(boxes), ..Template::default() };
-    let template = share(Design { template, drawn, target: None }.modelled(draft), draft);
-    draft.level.placements.push(Placement { template, position, ..Placement::default() });
+    let drawn = draft
+        .workshop
+        .as_mut()
+        .map(|it| it.studio.plain_prop(&boxes));
+    let template = Template {
+        name: "box".into(),
+        shape: Shape::new(boxes),
+        ..Template::default()
+    };
+    let template = share(
+        Design {
+            template,
+            drawn,
+            target: None,
+        }
+        .modelled(draft),
+        draft,
+    );
+    draft.level.placements.push(Placement {
+        template,
+        position,
+        ..Placement::default()
+    });
     Ok(())
 }
 
@@ -102,26 +127,41 @@ impl<'v> Placer<'_, 'v> {
         let facing_out = against.first().map(|side: &Side| side.opposite().heading());
         placement.angles.heading = facing_out.unwrap_or_default();
         read_placement(keys, &mut placement, self.draft)?;
-        let setting = Setting { extent: self.extent(&design, placement.angles), against, on };
+        let setting = Setting {
+            extent: self.extent(&design, placement.angles),
+            against,
+            on,
+        };
         let name = keys.get::<Word<'v>>("name")?;
         let tags = keys.or("tags", OneOrMany::<Word<'v>>::default())?.0;
         if let Some(extra) = tags.get(MAX_TAGS) {
-            return Err(extra.origin.error("this object has too many tags", format!("keep to {MAX_TAGS}")));
+            return Err(extra.origin.error(
+                "this object has too many tags",
+                format!("keep to {MAX_TAGS}"),
+            ));
         }
         if let Some(name) = &name {
             if points.len() > 1 {
                 let cause = format!("`{}` would name {} objects", name.text, points.len());
-                return Err(name.origin.error(cause, "give them `tags` instead, or use `amid` for one"));
+                return Err(name
+                    .origin
+                    .error(cause, "give them `tags` instead, or use `amid` for one"));
             }
             placement.name = new_name(name, self.draft)?;
         }
         let names: Vec<&str> = name.iter().chain(&tags).map(|it| it.text).collect();
         for point in points {
             if self.placed.len() == MAX_OBJECTS {
-                return Err(keys.error("there are too many objects", format!("keep to {MAX_OBJECTS}")));
+                return Err(keys.error(
+                    "there are too many objects",
+                    format!("keep to {MAX_OBJECTS}"),
+                ));
             }
             let (position, room) = self.set_down(point, &design, &setting, keys)?;
-            let placement = Placement { position, ..placement.clone() };
+            let placement = Placement {
+                position,
+                ..placement.clone()
+            };
             if let Point::Mapped(location, _) = point {
                 self.add_arrival(&placement, location, &design);
             }
@@ -136,14 +176,31 @@ impl<'v> Placer<'_, 'v> {
 
     /// Adds an object. One that nothing can move, hide or name is baked into its room, and if it
     /// is not solid either then the rules never hear of it.
-    fn place(&mut self, mut placement: Placement, room: RoomId, design: &Design<'v>, names: &[&str]) {
+    fn place(
+        &mut self,
+        mut placement: Placement,
+        room: RoomId,
+        design: &Design<'v>,
+        names: &[&str],
+    ) {
         let (draft, template) = (&mut *self.draft, &design.template);
-        let inert = template.behaviour == Behaviour::Prop && template.thing.is_none() && !template.usable;
+        let inert =
+            template.behaviour == Behaviour::Prop && template.thing.is_none() && !template.usable;
         let unnamed = names.is_empty() && !placement.hidden && placement.entrance.is_none();
         let fixed = inert && unnamed && draft.places.site.is_some();
-        if let Some((prop, workshop)) = design.drawn.as_ref().zip(draft.workshop.as_mut()).filter(|_| fixed) {
+        if let Some((prop, workshop)) = design
+            .drawn
+            .as_ref()
+            .zip(draft.workshop.as_mut())
+            .filter(|_| fixed)
+        {
             let (position, angles) = (placement.position, placement.angles);
-            workshop.fixtures.push(Fixture { prop: prop.id, room, position, angles });
+            workshop.fixtures.push(Fixture {
+                prop: prop.id,
+                room,
+                position,
+                angles,
+            });
             if template.shape.boxes().is_empty() || !(template.solid || template.blocks_sight) {
                 return;
             }
@@ -154,9 +211,12 @@ impl<'v> Placer<'_, 'v> {
                 None => share(modelled, draft),
                 Some(_) => own_template(modelled, draft),
             };
-            self.targets.extend(design.target.clone().map(|it| (placement.template, it)));
+            self.targets
+                .extend(design.target.clone().map(|it| (placement.template, it)));
             let object = ObjectId::new(draft.level.placements.len());
-            draft.groups.add(object, &template.name, names.iter().copied());
+            draft
+                .groups
+                .add(object, &template.name, names.iter().copied());
         }
         draft.level.placements.push(placement);
     }
@@ -165,10 +225,19 @@ impl<'v> Placer<'_, 'v> {
     fn outline(&self, design: &Design<'_>) -> Bounds {
         if let Behaviour::Character(mind) = &design.template.behaviour {
             let skeleton = &self.draft.level.characters[mind.character].skeleton;
-            return Bounds { hi: skeleton.body.hi.with_y(-skeleton.feet), ..skeleton.body };
+            return Bounds {
+                hi: skeleton.body.hi.with_y(-skeleton.feet),
+                ..skeleton.body
+            };
         }
-        let drawn = design.drawn.as_ref().map(|it| it.outline).unwrap_or_default();
-        drawn.union(&design.template.shape.outline()).union(&Bounds::default())
+        let drawn = design
+            .drawn
+            .as_ref()
+            .map(|it| it.outline)
+            .unwrap_or_default();
+        drawn
+            .union(&design.template.shape.outline())
+            .union(&Bounds::default())
     }
 
     fn extent(&self, design: &Design<'_>, angles: Angles) -> Bounds {
@@ -177,7 +246,9 @@ impl<'v> Placer<'_, 'v> {
             let pick = |bit: u8| if bits & bit == 0 { lo } else { hi };
             turn * Vec3::new(pick(1).x, pick(2).y, pick(4).z)
         };
-        (0..8).map(corner).fold(Bounds::default(), |all, it| all.union(&Bounds::between(it, it)))
+        (0..8).map(corner).fold(Bounds::default(), |all, it| {
+            all.union(&Bounds::between(it, it))
+        })
     }
 
     /// An object's origin and room.
@@ -185,7 +256,11 @@ impl<'v> Placer<'_, 'v> {
         &self,
         point: Point,
         design: &Design<'_>,
-        Setting { extent, against, on }: &Setting<'_>,
+        Setting {
+            extent,
+            against,
+            on,
+        }: &Setting<'_>,
         keys: &Table<'_>,
     ) -> Result<(Vec3, RoomId)> {
         let mut position = point.resting(0);
@@ -207,7 +282,11 @@ impl<'v> Placer<'_, 'v> {
             }
             position.y -= extent.hi.y;
         }
-        let mapped = if let Point::Mapped(location, _) = point { Some(location.room) } else { None };
+        let mapped = if let Point::Mapped(location, _) = point {
+            Some(location.room)
+        } else {
+            None
+        };
         let room = self.draft.level.room_at(position, mapped).ok_or_else(|| {
             let Vec3 { x, y, z } = position;
             keys.error(
@@ -223,12 +302,15 @@ impl<'v> Placer<'_, 'v> {
         let folded = fold(name.text);
         let under = |it: &&Footprint| it.bounds.contains(position.with_y(it.bounds.lo.y));
         let mut below = self.placed.iter().rev().filter(under);
-        below.find(|it| it.names.contains(&folded)).map(|it| it.bounds.lo.y).ok_or_else(|| {
-            name.origin.error(
-                format!("there is no `{folded}` under this object"),
-                "place that first, and put this within its outline",
-            )
-        })
+        below
+            .find(|it| it.names.contains(&folded))
+            .map(|it| it.bounds.lo.y)
+            .ok_or_else(|| {
+                name.origin.error(
+                    format!("there is no `{folded}` under this object"),
+                    "place that first, and put this within its outline",
+                )
+            })
     }
 
     /// Unless the source says where, a player who comes back from a level stands before its entrance.
@@ -236,24 +318,47 @@ impl<'v> Placer<'_, 'v> {
         let heading = entrance.angles.heading;
         let ahead = heading.to_world() * Vec3::ahead(self.outline(design).hi.z + 2 * CELL);
         let offset = entrance.position - location.floor + ahead;
-        let before = self.draft.places.site.and_then(|site| site.beside(location, offset));
+        let before = self
+            .draft
+            .places
+            .site
+            .and_then(|site| site.beside(location, offset));
         let arrivals = &mut self.draft.level.arrivals;
-        let from = entrance.entrance.filter(|from| arrivals.iter().all(|(it, _)| it != from));
+        let from = entrance
+            .entrance
+            .filter(|from| arrivals.iter().all(|(it, _)| it != from));
         if let Some((from, before)) = from.zip(before) {
-            arrivals.push((from, Place { position: before.floor + Vec3::down(-STANDING), heading }));
+            arrivals.push((
+                from,
+                Place {
+                    position: before.floor + Vec3::down(-STANDING),
+                    heading,
+                },
+            ));
         }
     }
 }
 
 /// Changes what `keys` gives of a placement, but for its name and position.
-fn read_placement(keys: &mut Table<'_>, placement: &mut Placement, draft: &Draft<'_>) -> Result<()> {
-    let Angles { heading, pitch, roll } = placement.angles;
+fn read_placement(
+    keys: &mut Table<'_>,
+    placement: &mut Placement,
+    draft: &Draft<'_>,
+) -> Result<()> {
+    let Angles {
+        heading,
+        pitch,
+        roll,
+    } = placement.angles;
     placement.angles = Angles {
         heading: keys.or("heading", heading)?,
         pitch: keys.or("pitch", pitch)?,
         roll: keys.or("roll", roll)?,
     };
-    keys.switches([("hidden", &mut placement.hidden), ("locked", &mut placement.locked)])?;
+    keys.switches([
+        ("hidden", &mut placement.hidden),
+        ("locked", &mut placement.locked),
+    ])?;
     if let Some(level) = keys.get("entrance")? {
         placement.entrance = Some(draft.level_number(&level)?);
     }
@@ -272,7 +377,9 @@ fn new_name(name: &Word<'_>, draft: &Draft<'_>) -> Result<String> {
     }
     if draft.groups.has(name.text) {
         let cause = format!("`{}` is a name or a tag already", name.text);
-        return Err(name.origin.error(cause, "give each object its own name; `tags` can be shared"));
+        return Err(name
+            .origin
+            .error(cause, "give each object its own name; `tags` can be shared"));
     }
     Ok(name.text.to_owned())
 }
@@ -285,7 +392,10 @@ fn own_template(template: Template, draft: &mut Draft<'_>) -> TemplateId {
 /// Gives a character's template its target.
 fn aim(template: TemplateId, name: &Word<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let &[target] = draft.groups.find(name)? else {
-        return Err(name.origin.error("this is several objects", "name one; `tag#2` is a tag's second"));
+        return Err(name.origin.error(
+            "this is several objects",
+            "name one; `tag#2` is a tag's second",
+        ));
     };
     if let Behaviour::Character(mind) = &mut draft.level.templates[template].behaviour {
         mind.target = Some(target);

@@ -44,7 +44,12 @@ impl Point {
 
 impl<'v> Places<'v> {
     pub fn new(site: Option<&'v Site<'v>>) -> Self {
-        Self { site, named: BTreeMap::new(), waypoints: BTreeMap::new(), spots: BTreeMap::new() }
+        Self {
+            site,
+            named: BTreeMap::new(),
+            waypoints: BTreeMap::new(),
+            spots: BTreeMap::new(),
+        }
     }
 
     /// The one or more points that a table's keys give.
@@ -61,7 +66,10 @@ impl<'v> Places<'v> {
             return Err(keys.missing("position", remedy));
         }
         let up = keys.get::<Cells>("up")?.map(|it| it.0);
-        Ok(locations.into_iter().map(|it| Point::Mapped(it, up)).collect())
+        Ok(locations
+            .into_iter()
+            .map(|it| Point::Mapped(it, up))
+            .collect())
     }
 
     /// Reads a table that gives points and has other keys, which `rest` reads. With no other keys
@@ -75,20 +83,28 @@ impl<'v> Places<'v> {
             return value.table(|keys| Ok((self.points(keys)?, rest(keys)?)));
         }
         let points = match self.site {
-            Some(site) => site.locate_bare(value)?.into_iter().map(|it| Point::Mapped(it, None)).collect(),
+            Some(site) => site
+                .locate_bare(value)?
+                .into_iter()
+                .map(|it| Point::Mapped(it, None))
+                .collect(),
             None => vec![Point::Exact(value.read()?)],
         };
         Ok((points, rest(&mut Table::empty(value))?))
     }
 
     fn place(&self, value: &'v Value) -> Result<Place> {
-        let (points, heading) = self.points_with(value, |keys| keys.or("heading", Heading::default()))?;
+        let (points, heading) =
+            self.points_with(value, |keys| keys.or("heading", Heading::default()))?;
         match points[..] {
             [Point::Mapped(location, Some(up))] => Ok(Place {
                 position: location.floor + Vec3::down(-up.max(STANDING)),
                 heading,
             }),
-            [point] => Ok(Place { position: point.resting(STANDING), heading }),
+            [point] => Ok(Place {
+                position: point.resting(STANDING),
+                heading,
+            }),
             _ => Err(value.error(
                 format!("this is {} places, and one is wanted", points.len()),
                 "use a mark that is on the map once",
@@ -107,7 +123,9 @@ impl<'v> Places<'v> {
                 position: Point::Mapped(location, None).resting(STANDING),
                 heading: Heading::default(),
             }),
-            _ => Err(word.origin.error("this mark is on the map more than once", "use another")),
+            _ => Err(word
+                .origin
+                .error("this mark is on the map more than once", "use another")),
         }
     }
 
@@ -128,7 +146,10 @@ pub(super) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<
     if let Some(start) = source.value("start") {
         draft.level.start = standing(draft.places.place(start)?, start, &draft.level)?;
     } else if draft.places.site.is_some() {
-        return Err(source.missing("start", "mark a cell of the map with @, and add `start = \"@\"`"));
+        return Err(source.missing(
+            "start",
+            "mark a cell of the map with @, and add `start = \"@\"`",
+        ));
     }
     for entry in source.named("places")? {
         let place = draft.places.place(&entry.value)?;
@@ -136,7 +157,11 @@ pub(super) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<
     }
     for entry in source.named("arrivals")? {
         let from = draft.level_number(&entry.key.read()?)?;
-        let place = standing(draft.places.place(&entry.value)?, &entry.value, &draft.level)?;
+        let place = standing(
+            draft.places.place(&entry.value)?,
+            &entry.value,
+            &draft.level,
+        )?;
         draft.level.arrivals.retain(|(other, _)| *other != from);
         draft.level.arrivals.push((from, place));
     }
@@ -148,5 +173,8 @@ fn standing(place: Place, source: &Value, level: &Level) -> Result<Place> {
     if open && level.room_at(place.position, None).is_some() {
         return Ok(place);
     }
-    Err(source.error("nobody can stand here", "choose a point in a room, between floor and ceiling"))
+    Err(source.error(
+        "nobody can stand here",
+        "choose a point in a room, between floor and ceiling",
+    ))
 }

@@ -31,29 +31,48 @@ pub(super) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<
     for entry in source.named("spots")? {
         let group = spot_group(&entry.value, &draft.places)?;
         let groups = &mut draft.level.spot_groups;
-        draft.places.spots.insert(entry.name.clone(), SpotGroupId::new(groups.len()));
+        draft
+            .places
+            .spots
+            .insert(entry.name.clone(), SpotGroupId::new(groups.len()));
         groups.push(group);
         if groups.iter().map(Vec::len).sum::<usize>() > MAX_SPOTS {
-            return Err(entry.key.error("there are too many spots", format!("keep to {MAX_SPOTS} in all")));
+            return Err(entry.key.error(
+                "there are too many spots",
+                format!("keep to {MAX_SPOTS} in all"),
+            ));
         }
     }
     Ok(())
 }
 
 fn add_route<'v>(entry: &'v Entry, links: &mut Links<'v>, draft: &mut Draft<'v>) -> Result<()> {
-    const ENDINGS: [(&str, Ending); 3] =
-        [("loop", Ending::Loop), ("return", Ending::Return), ("stop", Ending::Stop)];
+    const ENDINGS: [(&str, Ending); 3] = [
+        ("loop", Ending::Loop),
+        ("return", Ending::Return),
+        ("stop", Ending::Stop),
+    ];
     let (points, ending): (&[Value], _) = if entry.value.is_table() {
         let ending = |keys: &mut Table<'v>| keys.choose("then", &ENDINGS, Ending::Loop);
-        entry.value.table(|keys| Ok((keys.require("points")?, ending(keys)?)))?
+        entry
+            .value
+            .table(|keys| Ok((keys.require("points")?, ending(keys)?)))?
     } else {
         (entry.value.read()?, Ending::Loop)
     };
     if points.is_empty() {
-        return Err(entry.value.error("this route has no points", "list them: [\"a\", \"b\", [3, 4]]"));
+        return Err(entry.value.error(
+            "this route has no points",
+            "list them: [\"a\", \"b\", [3, 4]]",
+        ));
     }
     let first = draft.level.waypoints.len();
-    name_waypoint(&entry.name, entry.key.origin(), WaypointId::new(first), &mut draft.places)?;
+    name_waypoint(
+        &entry.name,
+        entry.key.origin(),
+        WaypointId::new(first),
+        &mut draft.places,
+    )?;
     for point in points {
         add_waypoints(point, links, draft)?;
     }
@@ -66,7 +85,11 @@ fn add_route<'v>(entry: &'v Entry, links: &mut Links<'v>, draft: &mut Draft<'v>)
             Ending::Return | Ending::Stop => None,
         };
         let back = index.checked_sub(1).filter(|_| ending == Ending::Return);
-        for (slot, neighbour) in waypoint.neighbours.iter_mut().zip(next.into_iter().chain(back)) {
+        for (slot, neighbour) in waypoint
+            .neighbours
+            .iter_mut()
+            .zip(next.into_iter().chain(back))
+        {
             *slot = Some(WaypointId::new(first + neighbour));
         }
         waypoint.end |= index == last && ending == Ending::Stop;
@@ -74,7 +97,11 @@ fn add_route<'v>(entry: &'v Entry, links: &mut Links<'v>, draft: &mut Draft<'v>)
     Ok(())
 }
 
-fn add_waypoints<'v>(source: &'v Value, links: &mut Links<'v>, draft: &mut Draft<'v>) -> Result<()> {
+fn add_waypoints<'v>(
+    source: &'v Value,
+    links: &mut Links<'v>,
+    draft: &mut Draft<'v>,
+) -> Result<()> {
     let mut waypoint = Waypoint::default();
     let (points, (name, next)) = draft.places.points_with(source, |keys| {
         keys.switches([
@@ -87,7 +114,10 @@ fn add_waypoints<'v>(source: &'v Value, links: &mut Links<'v>, draft: &mut Draft
         ])?;
         waypoint.speed_change = keys.within("speed_change", -1..=1, 0)?;
         let next = keys.get::<OneOrMany<Word<'v>>>("next")?;
-        if next.as_ref().is_some_and(|it| it.0.len() > waypoint.neighbours.len()) {
+        if next
+            .as_ref()
+            .is_some_and(|it| it.0.len() > waypoint.neighbours.len())
+        {
             return Err(keys.error("this waypoint has too many next ones", "keep to four"));
         }
         Ok((keys.get::<Word<'v>>("name")?, next))
@@ -95,28 +125,43 @@ fn add_waypoints<'v>(source: &'v Value, links: &mut Links<'v>, draft: &mut Draft
     for point in points {
         let id = WaypointId::new(draft.level.waypoints.len());
         if id.index() == MAX_OBJECTS {
-            return Err(source.error("there are too many waypoints", format!("keep to {MAX_OBJECTS}")));
+            return Err(source.error(
+                "there are too many waypoints",
+                format!("keep to {MAX_OBJECTS}"),
+            ));
         }
         if let Some(name) = &name {
             name_waypoint(name.text, &name.origin, id, &mut draft.places)?;
         }
         links.extend(next.clone().map(|next| (id, next.0)));
-        draft.level.waypoints.push(Waypoint { position: point.resting(0), ..waypoint.clone() });
+        draft.level.waypoints.push(Waypoint {
+            position: point.resting(0),
+            ..waypoint.clone()
+        });
     }
     Ok(())
 }
 
-fn name_waypoint(name: &str, origin: &Origin, id: WaypointId, places: &mut Places<'_>) -> Result<()> {
+fn name_waypoint(
+    name: &str,
+    origin: &Origin,
+    id: WaypointId,
+    places: &mut Places<'_>,
+) -> Result<()> {
     match places.waypoints.insert(fold(name), id) {
         None => Ok(()),
-        Some(_) => Err(origin.error(format!("two routes or waypoints are named `{name}`"), "rename one")),
+        Some(_) => Err(origin.error(
+            format!("two routes or waypoints are named `{name}`"),
+            "rename one",
+        )),
     }
 }
 
 /// A table's `route`: the name of a route or of a waypoint.
 pub(super) fn route(keys: &mut Table<'_>, places: &Places<'_>) -> Result<Option<WaypointId>> {
     let name = keys.get::<Word<'_>>("route")?;
-    name.map(|it| it.look_up("route", &places.waypoints).copied()).transpose()
+    name.map(|it| it.look_up("route", &places.waypoints).copied())
+        .transpose()
 }
 
 fn spot_group<'v>(source: &'v Value, places: &Places<'v>) -> Result<Vec<Spot>> {
@@ -128,18 +173,29 @@ fn spot_group<'v>(source: &'v Value, places: &Places<'v>) -> Result<Vec<Spot>> {
         let (points, (chance, route)) = places.points_with(item, |keys| {
             Ok((keys.within("chance", 1..=MOST, 1)?, route(keys, places)?))
         })?;
-        weighted.extend(points.iter().map(|point| (point.resting(floating), chance, route)));
+        weighted.extend(
+            points
+                .iter()
+                .map(|point| (point.resting(floating), chance, route)),
+        );
         if weighted.len() > MOST {
             return Err(item.error("this group has too many spots", format!("keep to {MOST}")));
         }
     }
     if weighted.is_empty() {
-        return Err(source.error("this group has no spots", "give a mark, or a list of places"));
+        return Err(source.error(
+            "this group has no spots",
+            "give a mark, or a list of places",
+        ));
     }
     let (total, mut so_far) = (weighted.iter().map(|it| it.1).sum::<usize>(), 0);
     let spot = |(position, chance, route)| {
         so_far += chance;
-        Spot { position, percent: (100 * so_far / total) as u8, route }
+        Spot {
+            position,
+            percent: (100 * so_far / total) as u8,
+            route,
+        }
     };
     Ok(weighted.into_iter().map(spot).collect())
 }

@@ -8,7 +8,12 @@ use crate::source::{Result, Table};
 /// Changes the settings that `keys` gives.
 pub(super) fn read(keys: &mut Table<'_>, settings: &mut Settings) -> Result<()> {
     const CLIMBS: [Clip; 6] = [
-        Clip::CLIMB_1, Clip::CLIMB_2, Clip::CLIMB_3, Clip::CLIMB_4, Clip::CLIMB_5, Clip::CLIMB_6,
+        Clip::CLIMB_1,
+        Clip::CLIMB_2,
+        Clip::CLIMB_3,
+        Clip::CLIMB_4,
+        Clip::CLIMB_5,
+        Clip::CLIMB_6,
     ];
     keys.switches([
         ("damage", &mut settings.damage),
@@ -30,7 +35,9 @@ pub(super) fn read(keys: &mut Table<'_>, settings: &mut Settings) -> Result<()> 
         settings.tallest_climb = CLIMBS[climb.within(1..=CLIMBS.len())? - 1];
     }
     let camera = keys.value("camera");
-    camera.map_or(Ok(()), |it| it.table(|keys| read_camera(keys, &mut settings.camera)))
+    camera.map_or(Ok(()), |it| {
+        it.table(|keys| read_camera(keys, &mut settings.camera))
+    })
 }
 
 fn read_camera(keys: &mut Table<'_>, camera: &mut CameraSettings) -> Result<()> {

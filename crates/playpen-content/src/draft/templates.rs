@@ -46,7 +46,10 @@ impl Design<'_> {
     pub fn modelled(&self, draft: &mut Draft<'_>) -> Template {
         let drawn = self.drawn.as_ref().zip(draft.workshop.as_mut());
         let model = drawn.map(|(prop, workshop)| workshop.studio.model(prop.id));
-        Template { model: model.or(self.template.model), ..self.template.clone() }
+        Template {
+            model: model.or(self.template.model),
+            ..self.template.clone()
+        }
     }
 }
 
@@ -121,7 +124,9 @@ pub(super) fn alter<'v>(
             target = keys.get("target")?;
         }
         (_, Some(character)) => {
-            return Err(character.origin.error("only a character has a body", "remove this, or `kind`"));
+            return Err(character
+                .origin
+                .error("only a character has a body", "remove this, or `kind`"));
         }
         (Behaviour::Breakable(left), None) => {
             if let Some(name) = keys.value("rubble") {
@@ -130,10 +135,18 @@ pub(super) fn alter<'v>(
         }
         (_, None) => {}
     }
-    Ok(Design { template, drawn: None, target })
+    Ok(Design {
+        template,
+        drawn: None,
+        target,
+    })
 }
 
-const THING: Thing = Thing { flight: Flight::Bounces, bounce: 2000, fetched: false };
+const THING: Thing = Thing {
+    flight: Flight::Bounces,
+    bounce: 2000,
+    fetched: false,
+};
 
 /// Reads the keys that every kind has.
 fn read_body(keys: &mut Table<'_>, template: &mut Template) -> Result<()> {
@@ -156,9 +169,16 @@ fn read_body(keys: &mut Table<'_>, template: &mut Template) -> Result<()> {
         ("usable", &mut template.usable),
     ])?;
     template.damage = keys.or("damage", template.damage)?;
-    keys.numbers([("trigger_radius", 1..=WORLD_LIMIT, &mut template.trigger_radius)])?;
+    keys.numbers([(
+        "trigger_radius",
+        1..=WORLD_LIMIT,
+        &mut template.trigger_radius,
+    )])?;
     let flight = keys.choose("carry", &FLIGHTS, template.thing.map(|it| it.flight))?;
-    template.thing = flight.map(|flight| Thing { flight, ..template.thing.unwrap_or(THING) });
+    template.thing = flight.map(|flight| Thing {
+        flight,
+        ..template.thing.unwrap_or(THING)
+    });
     // These are read even of what is never carried, so that a thing can be fixed in place.
     let mut unused = THING;
     let thing = template.thing.as_mut().unwrap_or(&mut unused);
@@ -172,13 +192,19 @@ fn boxes(keys: &mut Table<'_>) -> Result<Option<Vec<Bounds>>> {
         None => None,
         Some(("box", one)) => Some(vec![short_box(one.read()?, one)?]),
         Some(("boxes", many)) => {
-            let boxes = many.list(MAX_BOXES)?.iter().map(|it| short_box(it.read()?, it));
+            let boxes = many
+                .list(MAX_BOXES)?
+                .iter()
+                .map(|it| short_box(it.read()?, it));
             Some(boxes.collect::<Result<_>>()?)
         }
         Some((_, size)) => {
             let [Cells(width), Cells(height), Cells(depth)] = size.read()?;
             let corner = Vec3::new(width / 2, 0, depth / 2);
-            Some(vec![short_box(Bounds::between(corner, (-corner).with_y(-height)), size)?])
+            Some(vec![short_box(
+                Bounds::between(corner, (-corner).with_y(-height)),
+                size,
+            )?])
         }
     })
 }
@@ -186,7 +212,10 @@ fn boxes(keys: &mut Table<'_>) -> Result<Option<Vec<Bounds>>> {
 /// A box about an object's origin, if the engine can hold it.
 pub(super) fn short_box(bounds: Bounds, source: &Value) -> Result<Bounds> {
     if bounds.reach().largest() > SHORT.end().unsigned_abs() {
-        let remedy = format!("keep each face within {} of the origin, or use several objects", SHORT.end());
+        let remedy = format!(
+            "keep each face within {} of the origin, or use several objects",
+            SHORT.end()
+        );
         return Err(source.error("this box is too large", remedy));
     }
     Ok(bounds)
@@ -200,8 +229,14 @@ fn rubble<'v>(name: &'v Value, draft: &mut Draft<'v>, depth: usize) -> Result<Te
     let mut keys = Table::empty(name);
     let design = design_as(Some(name.read()?), &mut keys, draft, depth)?;
     keys.check()?;
-    if !matches!(design.template.behaviour, Behaviour::Prop | Behaviour::Breakable(_)) {
-        return Err(name.error("this cannot be rubble", "name a plain prop, or another breakable"));
+    if !matches!(
+        design.template.behaviour,
+        Behaviour::Prop | Behaviour::Breakable(_)
+    ) {
+        return Err(name.error(
+            "this cannot be rubble",
+            "name a plain prop, or another breakable",
+        ));
     }
     Ok(share(design.modelled(draft), draft))
 }

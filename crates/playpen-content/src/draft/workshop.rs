@@ -22,13 +22,21 @@ pub(crate) struct Workshop<'v> {
 
 impl<'v> Workshop<'v> {
     pub fn new(art: &'v Art) -> Self {
-        Self { art, studio: Studio::new(art), props: BTreeMap::new(), fixtures: Vec::new() }
+        Self {
+            art,
+            studio: Studio::new(art),
+            props: BTreeMap::new(),
+            fixtures: Vec::new(),
+        }
     }
 
     /// Takes in the `[props]` of a kit or a level.
     pub fn add_props(&mut self, file: &mut Table<'v>) -> Result<()> {
         for entry in file.named("props")? {
-            self.props.entry(&entry.name).or_default().push(&entry.value);
+            self.props
+                .entry(&entry.name)
+                .or_default()
+                .push(&entry.value);
         }
         Ok(())
     }
@@ -40,15 +48,22 @@ impl<'v> Workshop<'v> {
             // A prop that is a variant of its own name is one of the prop that it hides.
             let folded = fold(name.text);
             let hidden = chain.iter().filter(|it| **it == folded).count();
-            let source = self.props.get(folded.as_str()).and_then(|all| all.iter().rev().nth(hidden));
+            let source = self
+                .props
+                .get(folded.as_str())
+                .and_then(|all| all.iter().rev().nth(hidden));
             if self.art.props().any(|it| it == folded) {
                 model.get_or_insert(name.clone());
             } else if source.is_none() {
-                return Err(name.unknown("prop", self.props.keys().copied().chain(self.art.props())));
+                return Err(
+                    name.unknown("prop", self.props.keys().copied().chain(self.art.props()))
+                );
             }
             if chain.len() == MAX_VARIANTS {
                 let remedy = format!("keep a chain of variants to {MAX_VARIANTS}");
-                return Err(name.origin.error("this prop is a variant of too many others", remedy));
+                return Err(name
+                    .origin
+                    .error("this prop is a variant of too many others", remedy));
             }
             chain.push(folded);
             if let Some(source) = source {
@@ -70,11 +85,17 @@ impl<'v> Workshop<'v> {
     /// The character with this name or number, which is added to `level` if it is not there yet.
     pub fn character(&mut self, name: &str, level: &mut Level) -> Result<CharacterId> {
         let (folded, number) = (fold(name), name.parse().ok());
-        let found = self.art.cast().find(|it| it.0 == folded || Some(it.1) == number);
+        let found = self
+            .art
+            .cast()
+            .find(|it| it.0 == folded || Some(it.1) == number);
         let (name, _) = found.ok_or_else(|| {
             let remedy = match number {
                 None => suggest(name, self.art.cast().map(|(name, _)| name)),
-                Some(_) => suggest("", self.art.cast().map(|(name, it)| format!("{it} ({name})"))),
+                Some(_) => suggest(
+                    "",
+                    self.art.cast().map(|(name, it)| format!("{it} ({name})")),
+                ),
             };
             Error::new(format!("there is no character `{name}`"), remedy)
         })?;

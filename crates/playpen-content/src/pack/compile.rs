@@ -13,7 +13,12 @@ use crate::{Arena, Budget, Detail, LevelEntry, Request};
 /// The number of the character that is played unless another is chosen.
 const USUAL_PLAYER: u8 = 1;
 
-pub(super) fn level(pack: &Pack, entry: &LevelEntry, source: &Value, request: Request) -> Result<Level> {
+pub(super) fn level(
+    pack: &Pack,
+    entry: &LevelEntry,
+    source: &Value,
+    request: Request,
+) -> Result<Level> {
     let mut keys = Table::new(source)?;
     keys.version(VERSION)?;
     keys.value("number");
@@ -32,16 +37,23 @@ pub(super) fn level(pack: &Pack, entry: &LevelEntry, source: &Value, request: Re
     draft.flags = &pack.manifest.flags;
     for (room, source) in draft.level.rooms.iter_mut().zip(&site.rooms) {
         (room.name, room.no_climbing) = (source.name.to_owned(), !source.climbing);
-        room.camera = source.camera.map(|it| draft.places.camera(it)).transpose()?;
+        room.camera = source
+            .camera
+            .map(|it| draft.places.camera(it))
+            .transpose()?;
     }
     if source.peek("player").is_none() {
         play_as(USUAL_PLAYER, &mut draft)?;
     }
     draft.read(&mut keys)?;
     keys.check()?;
-    request.player.map_or(Ok(()), |it| play_as(it, &mut draft))?;
+    request
+        .player
+        .map_or(Ok(()), |it| play_as(it, &mut draft))?;
     let level = finish(draft, &site.plan, look, source, request.detail)?;
-    Budget::of(&level).check().map_err(|error| error.at(source.origin()))?;
+    Budget::of(&level)
+        .check()
+        .map_err(|error| error.at(source.origin()))?;
     Ok(level)
 }
 
@@ -54,26 +66,46 @@ pub(super) fn arena(pack: &Pack, arena: &Arena, request: Request) -> Result<Leve
         ..ground(&plan)?
     };
     // Whatever reaches into the arena is in its room, even with its origin under the floor.
-    level.rooms[0] = Room { name: "arena".into(), bounds: *level.grid.bounds(), ..Room::default() };
+    level.rooms[0] = Room {
+        name: "arena".into(),
+        bounds: *level.grid.bounds(),
+        ..Room::default()
+    };
     let mut draft = Draft::new(level, &pack.levels, None, Some(pack.workshop()?));
     play_as(request.player.unwrap_or(USUAL_PLAYER), &mut draft)?;
     for source in arena.boxes() {
         draft::add_box(source, &mut draft)?;
     }
     arena.additions().table(|keys| draft.read(keys))?;
-    let drawn = if request.detail == Detail::Full { arena.plan_to_draw() } else { plan };
+    let drawn = if request.detail == Detail::Full {
+        arena.plan_to_draw()
+    } else {
+        plan
+    };
     finish(draft, &drawn, None, arena.additions(), request.detail)
 }
 
 /// A level with only its grid and its rooms' boxes and neighbours.
 fn ground(plan: &Plan<'_>) -> Result<Level> {
-    let rooms = plan.rooms.iter().zip(terrain::portals(plan)).map(|(room, portals)| {
-        let mut neighbours: Vec<RoomId> = portals.iter().map(|portal| portal.to).collect();
-        neighbours.sort_unstable();
-        neighbours.dedup();
-        Room { bounds: room.bounds, neighbours, ..Room::default() }
-    });
-    Ok(Level { grid: terrain::grid(plan)?, rooms: rooms.collect(), ..Level::default() })
+    let rooms = plan
+        .rooms
+        .iter()
+        .zip(terrain::portals(plan))
+        .map(|(room, portals)| {
+            let mut neighbours: Vec<RoomId> = portals.iter().map(|portal| portal.to).collect();
+            neighbours.sort_unstable();
+            neighbours.dedup();
+            Room {
+                bounds: room.bounds,
+                neighbours,
+                ..Room::default()
+            }
+        });
+    Ok(Level {
+        grid: terrain::grid(plan)?,
+        rooms: rooms.collect(),
+        ..Level::default()
+    })
 }
 
 fn play_as(number: u8, draft: &mut Draft<'_>) -> Result<()> {
@@ -90,11 +122,20 @@ fn finish<'v>(
     source: &Value,
     detail: Detail,
 ) -> Result<Level> {
-    let Draft { mut level, workshop, .. } = draft;
+    let Draft {
+        mut level,
+        workshop,
+        ..
+    } = draft;
     draft::check(&level, source)?;
     if let (Detail::Full, Some(workshop)) = (detail, workshop) {
-        workshop.studio.finish(look, plan, &workshop.fixtures, &mut level)?;
-        level.scenery.rooms.resize_with(plan.rooms.len(), Default::default);
+        workshop
+            .studio
+            .finish(look, plan, &workshop.fixtures, &mut level)?;
+        level
+            .scenery
+            .rooms
+            .resize_with(plan.rooms.len(), Default::default);
         for (room, portals) in level.scenery.rooms.iter_mut().zip(terrain::portals(plan)) {
             room.portals = portals;
         }

@@ -39,7 +39,10 @@ impl Folder {
         while let Some((folder, prefix, depth)) = folders.pop() {
             let unreadable = |error| {
                 let cause = format!("cannot list {}: {error}", folder.display());
-                Error::new(cause, "give a folder of sources; `playpen new DIR` starts one")
+                Error::new(
+                    cause,
+                    "give a folder of sources; `playpen new DIR` starts one",
+                )
             };
             for entry in folder.read_dir().map_err(unreadable)? {
                 let path = entry.map_err(unreadable)?.path();
@@ -56,21 +59,37 @@ impl Folder {
                 if facts.is_dir() && depth < MAX_DEPTH {
                     folders.push((path, within + "/", depth + 1));
                 } else if let Some(role) = Role::of(&within).filter(|_| facts.is_file()) {
-                    files.push(Listed { path, role, bytes: facts.len(), written: facts.modified().ok() });
+                    files.push(Listed {
+                        path,
+                        role,
+                        bytes: facts.len(),
+                        written: facts.modified().ok(),
+                    });
                 }
             }
         }
-        if files.iter().fold(0, |all: u64, it| all.saturating_add(it.bytes)) > MAX_BYTES {
+        if files
+            .iter()
+            .fold(0, |all: u64, it| all.saturating_add(it.bytes))
+            > MAX_BYTES
+        {
             return Err(too_large(format!("{} MiB of sources", MAX_BYTES >> 20)));
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(Self { root: root.to_owned(), files })
+        Ok(Self {
+            root: root.to_owned(),
+            files,
+        })
     }
 
     pub fn read(&self) -> Result<Shelf> {
         let mut shelf = Shelf::default();
         for Listed { path, role, .. } in &self.files {
-            shelf.add(role.clone(), &path.display().to_string(), &file::read(path)?)?;
+            shelf.add(
+                role.clone(),
+                &path.display().to_string(),
+                &file::read(path)?,
+            )?;
         }
         Ok(shelf)
     }

@@ -17,7 +17,11 @@ pub(super) struct Manifest {
 
 impl Manifest {
     pub fn read(source: Option<&Value>, levels: &[LevelEntry]) -> Result<Self> {
-        let mut manifest = Self { title: "Untitled".into(), campaign: Campaign::default(), flags: Vec::new() };
+        let mut manifest = Self {
+            title: "Untitled".into(),
+            campaign: Campaign::default(),
+            flags: Vec::new(),
+        };
         source.map_or(Ok(()), |it| it.table(|keys| manifest.change(keys, levels)))?;
         Ok(manifest)
     }
@@ -25,14 +29,23 @@ impl Manifest {
     fn change(&mut self, keys: &mut Table<'_>, levels: &[LevelEntry]) -> Result<()> {
         keys.version(VERSION)?;
         self.title = keys.or("title", self.title.clone())?;
-        self.flags = keys.list("flags", 32)?.iter().map(Value::read).collect::<Result<_>>()?;
+        self.flags = keys
+            .list("flags", 32)?
+            .iter()
+            .map(Value::read)
+            .collect::<Result<_>>()?;
         let campaign = &mut self.campaign;
         campaign.pieces = keys.within("pieces", 0..=32, 0)?;
         campaign.keepsakes_per_piece = keys.or("keepsakes_per_piece", 0)?;
-        campaign.finale = keys.get("finale")?.map(|it| level_number(levels, &it)).transpose()?;
+        campaign.finale = keys
+            .get("finale")?
+            .map(|it| level_number(levels, &it))
+            .transpose()?;
         for bonus in keys.named("bonus_levels")? {
             let wins = bonus.key.read::<Word<'_>>()?.number(1..=u8::MAX)?;
-            campaign.bonus_levels.push((wins, level_number(levels, &bonus.value.read()?)?));
+            campaign
+                .bonus_levels
+                .push((wins, level_number(levels, &bonus.value.read()?)?));
         }
         Ok(())
     }

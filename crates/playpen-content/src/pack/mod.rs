@@ -11,9 +11,9 @@ use std::sync::OnceLock;
 use playpen_sim::Level;
 use playpen_sim::level::LevelNumber;
 
-pub use self::starter::STARTER;
 use self::folder::Folder;
 use self::manifest::Manifest;
+pub use self::starter::STARTER;
 use crate::art::Art;
 use crate::draft::Workshop;
 use crate::source::{Error, Origin, Result, Value, fold};
@@ -71,7 +71,9 @@ impl Role {
         match (extension, stem.split_once('/')) {
             ("kit", _) => Some(Self::Art),
             ("toml", None) if stem == "pack" => Some(Self::Manifest),
-            ("toml", Some(("levels", name))) if !name.contains('/') => Some(Self::Level(fold(name))),
+            ("toml", Some(("levels", name))) if !name.contains('/') => {
+                Some(Self::Level(fold(name)))
+            }
             ("toml", Some(("kits", _))) => Some(Self::Kit),
             _ => None,
         }
@@ -89,7 +91,10 @@ impl Shelf {
         Ok(())
     }
 
-    fn of<'f>(files: impl Iterator<Item = (&'f str, &'f [u8])>, wanted: impl Fn(&Role) -> bool) -> Result<Self> {
+    fn of<'f>(
+        files: impl Iterator<Item = (&'f str, &'f [u8])>,
+        wanted: impl Fn(&Role) -> bool,
+    ) -> Result<Self> {
         let mut shelf = Self::default();
         for (path, bytes) in files {
             if let Some(role) = Role::of(path).filter(&wanted) {
@@ -119,7 +124,10 @@ impl Pack {
         let shelf = folder.read()?;
         if shelf.levels.is_empty() && shelf.manifest.is_none() {
             return Err(Error::new(
-                format!("{} is no pack: it has no pack.toml and no levels/*.toml", path.display()),
+                format!(
+                    "{} is no pack: it has no pack.toml and no levels/*.toml",
+                    path.display()
+                ),
                 "give the folder that holds levels/, or start one with `playpen new DIR`",
             ));
         }
@@ -131,7 +139,9 @@ impl Pack {
     /// # Errors
     /// If one of them is not TOML.
     pub fn from_files<'f>(files: impl IntoIterator<Item = (&'f str, &'f str)>) -> Result<Self> {
-        let files = files.into_iter().map(|(path, text)| (path, text.as_bytes()));
+        let files = files
+            .into_iter()
+            .map(|(path, text)| (path, text.as_bytes()));
         Self::new(Shelf::of(files, |_| true)?, None)
     }
 
@@ -142,7 +152,8 @@ impl Pack {
 
     fn new(mut own: Shelf, folder: Option<Folder>) -> Result<Self> {
         let shared = |role: &Role| matches!(role, Role::Kit | Role::Art);
-        let (levels, sources): (Vec<_>, _) = number(std::mem::take(&mut own.levels))?.into_iter().unzip();
+        let (levels, sources): (Vec<_>, _) =
+            number(std::mem::take(&mut own.levels))?.into_iter().unzip();
         Ok(Self {
             manifest: Manifest::read(own.manifest.as_ref(), &levels)?,
             levels,
@@ -155,7 +166,9 @@ impl Pack {
     }
 
     fn workshop(&self) -> Result<Workshop<'_>> {
-        let art = self.art.get_or_init(|| Art::load(&self.built_in.art, &self.own.art));
+        let art = self
+            .art
+            .get_or_init(|| Art::load(&self.built_in.art, &self.own.art));
         let mut workshop = Workshop::new(art.as_ref().map_err(Error::clone)?);
         for kit in self.built_in.kits.iter().chain(&self.own.kits) {
             kit.table(|keys| {
@@ -190,7 +203,9 @@ impl Library for Pack {
 /// Lists levels by number. Those that give none take the lowest that are free, `hub` first.
 fn number(mut levels: Vec<(String, Value)>) -> Result<Vec<(LevelEntry, Value)>> {
     const LAST: u8 = LevelNumber::COUNT as u8 - 1;
-    levels.sort_by_key(|(name, source)| (source.peek("number").is_none(), name != "hub", name.clone()));
+    levels.sort_by_key(|(name, source)| {
+        (source.peek("number").is_none(), name != "hub", name.clone())
+    });
     let mut listed: Vec<(LevelEntry, Value)> = Vec::new();
     for (name, source) in levels {
         let owner = |number: u8| listed.iter().find(|(it, _)| it.number.0 == number);
@@ -203,9 +218,14 @@ fn number(mut levels: Vec<(String, Value)>) -> Result<Vec<(LevelEntry, Value)>> 
         };
         if let Some((other, _)) = owner(number) {
             let cause = format!("level `{}` has number {number} too", other.name);
-            return Err(source.peek("number").unwrap_or(&source).error(cause, "give each level its own"));
+            return Err(source
+                .peek("number")
+                .unwrap_or(&source)
+                .error(cause, "give each level its own"));
         }
-        if listed.iter().any(|(it, _)| it.name == name) || name.parse::<u8>().is_ok_and(|it| it != number) {
+        if listed.iter().any(|(it, _)| it.name == name)
+            || name.parse::<u8>().is_ok_and(|it| it != number)
+        {
             let cause = format!("`{name}` could be taken for another level's name or number");
             return Err(source.error(cause, "rename this file"));
         }

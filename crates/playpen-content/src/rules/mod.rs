@@ -17,23 +17,42 @@ const MAX_PHRASES: usize = 64;
 pub(crate) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<()> {
     for counter in source.list("counters", Rules::MAX_COUNTERS)? {
         let taken = vocabulary::COUNTS.iter().map(|(name, _)| *name);
-        let name = new_name(counter, taken.chain(draft.level.rules.counters.iter().map(|it| &**it)))?;
+        let name = new_name(
+            counter,
+            taken.chain(draft.level.rules.counters.iter().map(|it| &**it)),
+        )?;
         draft.level.rules.counters.push(name);
     }
     let stages = source.list("stages", MAX_STAGES)?;
     for stage in stages {
         let taken = draft.level.rules.stages.iter().map(|it| &*it.name);
         let name = new_name(Table::new(stage)?.require("name")?, taken)?;
-        draft.level.rules.stages.push(Stage { name, ..Stage::default() });
+        draft.level.rules.stages.push(Stage {
+            name,
+            ..Stage::default()
+        });
     }
-    let goal = [source.value("goal"), source.value("tally")].into_iter().flatten().next();
+    let goal = [source.value("goal"), source.value("tally")]
+        .into_iter()
+        .flatten()
+        .next();
     match goal {
         Some(goal) if !stages.is_empty() => {
-            return Err(goal.error("this level has stages", "move this into the stage that it is for"));
+            return Err(goal.error(
+                "this level has stages",
+                "move this into the stage that it is for",
+            ));
         }
         Some(_) => {
-            draft.level.rules.stages.push(Stage { name: "main".into(), ..Stage::default() });
-            read_goal(source, StageId::new(draft.level.rules.stages.len() - 1), draft)?;
+            draft.level.rules.stages.push(Stage {
+                name: "main".into(),
+                ..Stage::default()
+            });
+            read_goal(
+                source,
+                StageId::new(draft.level.rules.stages.len() - 1),
+                draft,
+            )?;
         }
         None => {}
     }
@@ -58,33 +77,52 @@ fn new_name<'n>(value: &Value, mut taken: impl Iterator<Item = &'n str>) -> Resu
 }
 
 fn read_goal<'v>(keys: &mut Table<'v>, stage: StageId, draft: &mut Draft<'v>) -> Result<()> {
-    let goal = keys.get::<Word<'v>>("goal")?.map(|it| vocabulary::message(&it, draft));
+    let goal = keys
+        .get::<Word<'v>>("goal")?
+        .map(|it| vocabulary::message(&it, draft));
     let tally = keys.value("tally").map(|it| vocabulary::tally(it, draft));
     let stage = &mut draft.level.rules.stages[stage];
     (stage.goal, stage.tally) = (goal.transpose()?, tally.transpose()?);
     Ok(())
 }
 
-fn read_rules<'v>(keys: &mut Table<'v>, stage: Option<StageId>, draft: &mut Draft<'v>) -> Result<()> {
+fn read_rules<'v>(
+    keys: &mut Table<'v>,
+    stage: Option<StageId>,
+    draft: &mut Draft<'v>,
+) -> Result<()> {
     for source in keys.list("rules", Rules::MAX_RULES)? {
         let rule = source.table(|keys| read_rule(keys, stage, draft))?;
         if draft.level.rules.rules.len() == Rules::MAX_RULES {
-            return Err(source.error("there are too many rules", format!("keep to {}", Rules::MAX_RULES)));
+            return Err(source.error(
+                "there are too many rules",
+                format!("keep to {}", Rules::MAX_RULES),
+            ));
         }
         draft.level.rules.rules.push(rule);
     }
     Ok(())
 }
 
-fn read_rule<'v>(keys: &mut Table<'v>, stage: Option<StageId>, draft: &mut Draft<'v>) -> Result<Rule> {
-    let mut rule = Rule { once: keys.or("once", false)?, ..Rule::default() };
+fn read_rule<'v>(
+    keys: &mut Table<'v>,
+    stage: Option<StageId>,
+    draft: &mut Draft<'v>,
+) -> Result<Rule> {
+    let mut rule = Rule {
+        once: keys.or("once", false)?,
+        ..Rule::default()
+    };
     rule.stages.extend(stage);
     if stage.is_none() {
         for name in keys.or("in", OneOrMany::default())?.0 {
             rule.stages.push(vocabulary::stage(&name, draft)?);
         }
     }
-    rule.trigger = keys.value("on").map(|it| vocabulary::trigger(it, draft)).transpose()?;
+    rule.trigger = keys
+        .value("on")
+        .map(|it| vocabulary::trigger(it, draft))
+        .transpose()?;
     for phrase in phrases(keys, "if")? {
         rule.conditions.push(vocabulary::condition(phrase, draft)?);
     }

@@ -26,15 +26,26 @@ impl<'v> Phrase<'v> {
     pub fn parse<T>(source: &'v Value, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let text: &str = source.read()?;
         if text.len() > MAX_BYTES {
-            return Err(source.error("this phrase is too long", format!("keep it to {MAX_BYTES} bytes")));
+            return Err(source.error(
+                "this phrase is too long",
+                format!("keep it to {MAX_BYTES} bytes"),
+            ));
         }
-        let mut phrase = Self { source, text, read: 0, form: "" };
+        let mut phrase = Self {
+            source,
+            text,
+            read: 0,
+            form: "",
+        };
         let result = read(&mut phrase)?;
         match phrase.next() {
             None => Ok(result),
             Some(extra) => Err(extra.origin.error(
                 format!("`{}` is left over", extra.text),
-                format!("write `{}`; several phrases go in a list: [\"…\", \"…\"]", phrase.form),
+                format!(
+                    "write `{}`; several phrases go in a list: [\"…\", \"…\"]",
+                    phrase.form
+                ),
             )),
         }
     }
@@ -49,7 +60,10 @@ impl<'v> Phrase<'v> {
         let keyword = |form: &'static str| form.split(' ').next().unwrap_or_default();
         let mut longest_first: Vec<_> = entries.iter().collect();
         longest_first.sort_by_key(|(form, _)| std::cmp::Reverse(keyword(form).len()));
-        if let Some((form, reader)) = longest_first.into_iter().find(|(form, _)| self.eat(keyword(form))) {
+        if let Some((form, reader)) = longest_first
+            .into_iter()
+            .find(|(form, _)| self.eat(keyword(form)))
+        {
             self.form = form;
             return Ok(*reader);
         }
@@ -77,7 +91,10 @@ impl<'v> Phrase<'v> {
     /// The next word, which must be there.
     pub fn word(&mut self) -> Result<Word<'v>> {
         let missing = self.next();
-        missing.ok_or_else(|| self.source.error("this phrase stops short", format!("write `{}`", self.form)))
+        missing.ok_or_else(|| {
+            self.source
+                .error("this phrase stops short", format!("write `{}`", self.form))
+        })
     }
 
     /// The next word, which must be `keyword`.
@@ -86,7 +103,10 @@ impl<'v> Phrase<'v> {
             return Ok(());
         }
         let other = self.word()?;
-        Err(other.origin.error(format!("`{keyword}` is wanted here"), format!("write `{}`", self.form)))
+        Err(other.origin.error(
+            format!("`{keyword}` is wanted here"),
+            format!("write `{}`", self.form),
+        ))
     }
 
     /// One or more words with `+` between them.
@@ -99,7 +119,10 @@ impl<'v> Phrase<'v> {
     }
 
     /// The next word as a number.
-    pub fn number<T: FromStr + PartialOrd + Display>(&mut self, range: RangeInclusive<T>) -> Result<T> {
+    pub fn number<T: FromStr + PartialOrd + Display>(
+        &mut self,
+        range: RangeInclusive<T>,
+    ) -> Result<T> {
         self.eat("+");
         self.word()?.number(range)
     }
@@ -117,7 +140,9 @@ impl<'v> Phrase<'v> {
 
     /// Whether a number comes next.
     pub fn at_number(&self) -> bool {
-        self.text[self.read..].trim_start().starts_with(|c: char| c.is_ascii_digit() || c == '-')
+        self.text[self.read..]
+            .trim_start()
+            .starts_with(|c: char| c.is_ascii_digit() || c == '-')
     }
 
     fn next(&mut self) -> Option<Word<'v>> {
@@ -129,6 +154,9 @@ impl<'v> Phrase<'v> {
     }
 
     fn word_at(&self, bytes: Range<usize>) -> Word<'v> {
-        Word { text: &self.text[bytes.clone()], origin: self.source.origin_of(bytes) }
+        Word {
+            text: &self.text[bytes.clone()],
+            origin: self.source.origin_of(bytes),
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! The phrases that rules are written in.
 
 use playpen_sim::level::{
-    Condition, Count, CounterId, Effect, Group, MessageId, Mode, RoomCamera, RoomId, StageId, Tally,
-    Target, Trigger, WORLD_LIMIT,
+    Condition, Count, CounterId, Effect, Group, MessageId, Mode, RoomCamera, RoomId, StageId,
+    Tally, Target, Trigger, WORLD_LIMIT,
 };
 
 use super::phrase::{Entry, Phrase};
@@ -30,13 +30,25 @@ const TRIGGERS: &[Entry<Reader<Trigger>>] = &[
 
 const CONDITIONS: &[Entry<Reader<Condition>>] = &[
     ("in ROOM", |p, d| room(p, d).map(Condition::InRoom)),
-    ("near GROUP DISTANCE", |p, d| Ok(Condition::Near(group(p, d)?, distance(p)?))),
+    ("near GROUP DISTANCE", |p, d| {
+        Ok(Condition::Near(group(p, d)?, distance(p)?))
+    }),
     ("inside GROUP", |p, d| group(p, d).map(Condition::Inside)),
-    ("standing-on GROUP", |p, d| group(p, d).map(Condition::StandingOn)),
-    ("carrying GROUP", |p, d| group(p, d).map(Condition::Carrying)),
-    ("mode GROUP MODE", |p, d| Ok(Condition::InMode(group(p, d)?, mode(p)?))),
-    ("playing CHARACTER", |p, d| d.character(&p.word()?).map(Condition::Playing)),
-    ("won LEVEL", |p, d| d.level_number(&p.word()?).map(Condition::Won)),
+    ("standing-on GROUP", |p, d| {
+        group(p, d).map(Condition::StandingOn)
+    }),
+    ("carrying GROUP", |p, d| {
+        group(p, d).map(Condition::Carrying)
+    }),
+    ("mode GROUP MODE", |p, d| {
+        Ok(Condition::InMode(group(p, d)?, mode(p)?))
+    }),
+    ("playing CHARACTER", |p, d| {
+        d.character(&p.word()?).map(Condition::Playing)
+    }),
+    ("won LEVEL", |p, d| {
+        d.level_number(&p.word()?).map(Condition::Won)
+    }),
     ("flag FLAG", |p, d| flag(p, d).map(Condition::Flag)),
 ];
 
@@ -45,36 +57,74 @@ const EFFECTS: &[Entry<Reader<Effect>>] = &[
     ("win-campaign", |_, _| Ok(Effect::WinCampaign)),
     ("lose", |_, _| Ok(Effect::Lose)),
     ("lose-try", |_, _| Ok(Effect::LoseTry)),
-    ("leave LEVEL", |p, d| d.level_number(&p.word()?).map(Effect::Leave)),
-    ("stage STAGE", |p, d| stage(&p.word()?, d).map(Effect::Stage)),
-    ("clock SECONDS", |p, _| p.number(1..=u16::MAX).map(Effect::StartClock)),
+    ("leave LEVEL", |p, d| {
+        d.level_number(&p.word()?).map(Effect::Leave)
+    }),
+    ("stage STAGE", |p, d| {
+        stage(&p.word()?, d).map(Effect::Stage)
+    }),
+    ("clock SECONDS", |p, _| {
+        p.number(1..=u16::MAX).map(Effect::StartClock)
+    }),
     ("add-time SECONDS", |p, _| amount(p).map(Effect::AddTime)),
     ("stop-clock", |_, _| Ok(Effect::StopClock)),
-    ("tries NUMBER", |p, _| p.number(0..=u8::MAX).map(Effect::Tries)),
-    ("checkpoint [PLACE]", |p, d| optional(p, |p| d.places.find(&p.word()?)).map(Effect::Checkpoint)),
-    ("teleport PLACE", |p, d| d.places.find(&p.word()?).map(Effect::Teleport)),
-    ("become CHARACTER", |p, d| d.character(&p.word()?).map(Effect::Become)),
+    ("tries NUMBER", |p, _| {
+        p.number(0..=u8::MAX).map(Effect::Tries)
+    }),
+    ("checkpoint [PLACE]", |p, d| {
+        optional(p, |p| d.places.find(&p.word()?)).map(Effect::Checkpoint)
+    }),
+    ("teleport PLACE", |p, d| {
+        d.places.find(&p.word()?).map(Effect::Teleport)
+    }),
+    ("become CHARACTER", |p, d| {
+        d.character(&p.word()?).map(Effect::Become)
+    }),
     ("float on|off", |p, _| switch(p).map(Effect::Float)),
     ("hold on|off", |p, _| switch(p).map(Effect::Hold)),
-    ("water-hurts on|off", |p, _| switch(p).map(Effect::WaterHurts)),
-    ("camera follow [HEIGHT] | at PLACE", |p, d| camera(p, d).map(Effect::Camera)),
-    ("add COUNTER [NUMBER]", |p, d| Ok(Effect::Add(counter(p, d)?, optional(p, amount)?.unwrap_or(1)))),
-    ("set COUNTER NUMBER", |p, d| Ok(Effect::Set(counter(p, d)?, amount(p)?))),
+    ("water-hurts on|off", |p, _| {
+        switch(p).map(Effect::WaterHurts)
+    }),
+    ("camera follow [HEIGHT] | at PLACE", |p, d| {
+        camera(p, d).map(Effect::Camera)
+    }),
+    ("add COUNTER [NUMBER]", |p, d| {
+        Ok(Effect::Add(
+            counter(p, d)?,
+            optional(p, amount)?.unwrap_or(1),
+        ))
+    }),
+    ("set COUNTER NUMBER", |p, d| {
+        Ok(Effect::Set(counter(p, d)?, amount(p)?))
+    }),
     ("show TARGET", |p, d| target(p, d).map(Effect::Show)),
     ("hide TARGET", |p, d| target(p, d).map(Effect::Hide)),
     ("reset TARGET", |p, d| target(p, d).map(Effect::Reset)),
     ("scatter TARGET SPOTS", |p, d| {
-        Ok(Effect::Scatter(target(p, d)?, *p.word()?.look_up("group of spots", &d.places.spots)?))
+        Ok(Effect::Scatter(
+            target(p, d)?,
+            *p.word()?.look_up("group of spots", &d.places.spots)?,
+        ))
     }),
     ("lock TARGET", |p, d| Ok(Effect::Lock(target(p, d)?, true))),
-    ("unlock TARGET", |p, d| Ok(Effect::Lock(target(p, d)?, false))),
+    ("unlock TARGET", |p, d| {
+        Ok(Effect::Lock(target(p, d)?, false))
+    }),
     ("open TARGET", |p, d| Ok(Effect::Open(target(p, d)?, true))),
     ("shut TARGET", |p, d| Ok(Effect::Open(target(p, d)?, false))),
-    ("mode TARGET MODE", |p, d| Ok(Effect::SetMode(target(p, d)?, mode(p)?))),
-    ("damage TARGET NUMBER", |p, d| Ok(Effect::Damage(target(p, d)?, p.number(0..=i16::MAX)?))),
-    ("heal TARGET NUMBER", |p, d| Ok(Effect::Damage(target(p, d)?, -p.number(0..=i16::MAX)?))),
+    ("mode TARGET MODE", |p, d| {
+        Ok(Effect::SetMode(target(p, d)?, mode(p)?))
+    }),
+    ("damage TARGET NUMBER", |p, d| {
+        Ok(Effect::Damage(target(p, d)?, p.number(0..=i16::MAX)?))
+    }),
+    ("heal TARGET NUMBER", |p, d| {
+        Ok(Effect::Damage(target(p, d)?, -p.number(0..=i16::MAX)?))
+    }),
     ("flag FLAG", |p, d| flag(p, d).map(Effect::SetFlag)),
-    ("award NUMBER", |p, _| p.number(1..=u8::MAX).map(Effect::Award)),
+    ("award NUMBER", |p, _| {
+        p.number(1..=u8::MAX).map(Effect::Award)
+    }),
     ("say TEXT", |p, d| message(&p.rest()?, d).map(Effect::Say)),
 ];
 
@@ -87,11 +137,15 @@ pub(super) const COUNTS: [(&str, Count); 4] = [
 ];
 
 pub(super) fn trigger<'v>(source: &'v Value, draft: &mut Draft<'v>) -> Result<Trigger> {
-    Phrase::parse(source, |phrase| phrase.keyword("trigger", TRIGGERS)?(phrase, draft))
+    Phrase::parse(source, |phrase| {
+        phrase.keyword("trigger", TRIGGERS)?(phrase, draft)
+    })
 }
 
 pub(super) fn effect<'v>(source: &'v Value, draft: &mut Draft<'v>) -> Result<Effect> {
-    Phrase::parse(source, |phrase| phrase.keyword("effect", EFFECTS)?(phrase, draft))
+    Phrase::parse(source, |phrase| {
+        phrase.keyword("effect", EFFECTS)?(phrase, draft)
+    })
 }
 
 pub(super) fn condition<'v>(source: &'v Value, draft: &mut Draft<'v>) -> Result<Condition> {
@@ -104,7 +158,11 @@ pub(super) fn condition<'v>(source: &'v Value, draft: &mut Draft<'v>) -> Result<
         } else {
             phrase.keyword("condition", CONDITIONS)?(phrase, draft)?
         };
-        Ok(if negated { Condition::Not(Box::new(condition)) } else { condition })
+        Ok(if negated {
+            Condition::Not(Box::new(condition))
+        } else {
+            condition
+        })
     })
 }
 
@@ -122,9 +180,15 @@ fn amount_of<'v>(phrase: &mut Phrase<'v>, all: bool, draft: &mut Draft<'v>) -> R
     if let Some(number) = &number
         && !phrase.eat("of")
     {
-        let known = COUNTS.iter().find(|(name, _)| phrase.eat(name)).map(|(_, count)| count.clone());
+        let known = COUNTS
+            .iter()
+            .find(|(name, _)| phrase.eat(name))
+            .map(|(_, count)| count.clone());
         let count = known.map_or_else(|| counter(phrase, draft).map(Count::Counter), Ok)?;
-        return Ok(Tally { count, target: number.number(i16::MIN..=i16::MAX)?.into() });
+        return Ok(Tally {
+            count,
+            target: number.number(i16::MIN..=i16::MAX)?.into(),
+        });
     }
     if all {
         phrase.require("of")?;
@@ -134,7 +198,11 @@ fn amount_of<'v>(phrase: &mut Phrase<'v>, all: bool, draft: &mut Draft<'v>) -> R
     let most = things.len() as i32;
     let target = number.map_or(Ok(most), |it| it.number(1..=most))?;
     let count = if phrase.eat("near") {
-        Count::Delivered { things, at: group(phrase, draft)?, radius: distance(phrase)? }
+        Count::Delivered {
+            things,
+            at: group(phrase, draft)?,
+            radius: distance(phrase)?,
+        }
     } else {
         Count::Done(things)
     };
@@ -182,29 +250,43 @@ fn room(phrase: &mut Phrase<'_>, draft: &Draft<'_>) -> Result<RoomId> {
     let (word, rooms) = (phrase.word()?, &draft.level.rooms);
     let named = word.index("room", rooms.iter().map(|it| it.name.as_str()));
     let numbered = word.text.parse().ok().filter(|it| *it < rooms.len());
-    named.or_else(|error| numbered.ok_or(error)).map(RoomId::new)
+    named
+        .or_else(|error| numbered.ok_or(error))
+        .map(RoomId::new)
 }
 
 fn counter(phrase: &mut Phrase<'_>, draft: &Draft<'_>) -> Result<CounterId> {
     let (word, counters) = (phrase.word()?, &draft.level.rules.counters);
-    if draft.groups.find(&word).is_ok() && word.index("", counters.iter().map(String::as_str)).is_err() {
-        let remedy = format!("count objects with `of`, as in `2 of {}`, or list it in `counters`", word.text);
-        return Err(word.origin.error(format!("`{}` is no counter", word.text), remedy));
+    if draft.groups.find(&word).is_ok()
+        && word.index("", counters.iter().map(String::as_str)).is_err()
+    {
+        let remedy = format!(
+            "count objects with `of`, as in `2 of {}`, or list it in `counters`",
+            word.text
+        );
+        return Err(word
+            .origin
+            .error(format!("`{}` is no counter", word.text), remedy));
     }
-    word.index("counter", counters.iter().map(String::as_str)).map(CounterId::new)
+    word.index("counter", counters.iter().map(String::as_str))
+        .map(CounterId::new)
 }
 
 fn flag(phrase: &mut Phrase<'_>, draft: &Draft<'_>) -> Result<u8> {
     if phrase.at_number() {
         return phrase.number(0..=31);
     }
-    let index = phrase.word()?.index("flag", draft.flags.iter().map(String::as_str))?;
+    let index = phrase
+        .word()?
+        .index("flag", draft.flags.iter().map(String::as_str))?;
     Ok(index as u8)
 }
 
 fn camera(phrase: &mut Phrase<'_>, draft: &Draft<'_>) -> Result<RoomCamera> {
     if phrase.eat("at") {
-        return Ok(RoomCamera::Post(draft.places.find(&phrase.word()?)?.position));
+        return Ok(RoomCamera::Post(
+            draft.places.find(&phrase.word()?)?.position,
+        ));
     }
     phrase.require("follow")?;
     Ok(RoomCamera::Follow(optional(phrase, amount)?.map(i32::from)))
@@ -215,7 +297,9 @@ fn mode(phrase: &mut Phrase<'_>) -> Result<Mode> {
 }
 
 fn switch(phrase: &mut Phrase<'_>) -> Result<bool> {
-    phrase.word()?.choose("setting", &[("on", true), ("off", false)])
+    phrase
+        .word()?
+        .choose("setting", &[("on", true), ("off", false)])
 }
 
 fn amount(phrase: &mut Phrase<'_>) -> Result<i16> {

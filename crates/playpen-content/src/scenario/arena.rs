@@ -30,14 +30,20 @@ pub struct Arena {
 }
 
 impl Arena {
-    pub(super) fn read(keys: &mut Table<'_>, start: Option<Place>, additions: Value) -> Result<Self> {
+    pub(super) fn read(
+        keys: &mut Table<'_>,
+        start: Option<Place>,
+        additions: Value,
+    ) -> Result<Self> {
         let floor = keys.within("floor", -MAX_DEPTH..=MAX_DEPTH, 0)?;
         if let Some(source) = keys.value("floor") {
             multiple(source, 128)?;
         }
         let mut patches = Vec::new();
         for ledge in keys.list("ledges", MAX_ITEMS)? {
-            let numbers = ledge.read().map_err(|_| ledge.mismatch("[x0, z0, x1, z1, y]"));
+            let numbers = ledge
+                .read()
+                .map_err(|_| ledge.mismatch("[x0, z0, x1, z1, y]"));
             let [x0, z0, x1, z1, y]: [&Value; 5] = numbers?;
             let y = y.within(floor - HEIGHT + 1..=MAX_DEPTH)?;
             patches.push((cells([x0, z0, x1, z1])?, Some(y)));
@@ -47,7 +53,14 @@ impl Arena {
             patches.push((cells(corners)?, None));
         }
         let boxes = keys.list("boxes", MAX_ITEMS)?.to_vec();
-        Ok(Self { source: keys.source().clone(), floor, patches, boxes, start, additions })
+        Ok(Self {
+            source: keys.source().clone(),
+            floor,
+            patches,
+            boxes,
+            start,
+            additions,
+        })
     }
 
     pub(crate) fn boxes(&self) -> &[Value] {
@@ -64,7 +77,10 @@ impl Arena {
         let middle = [SIDE / 2; 2];
         let floor = self.floor_of(middle).unwrap_or(self.floor);
         let position = Vec3::new(middle[0] * CELL, floor - 256, middle[1] * CELL);
-        self.start.unwrap_or(Place { position, ..Place::default() })
+        self.start.unwrap_or(Place {
+            position,
+            ..Place::default()
+        })
     }
 
     pub(crate) fn plan(&self) -> Plan<'static> {
@@ -104,13 +120,22 @@ impl Arena {
             Some((cell, vec![tile]))
         };
         let cells = (from[0]..to[0]).flat_map(|x| (from[1]..to[1]).map(move |z| [x, z]));
-        let lowest = self.patches.iter().filter_map(|it| it.1).fold(self.floor, i32::max);
+        let lowest = self
+            .patches
+            .iter()
+            .filter_map(|it| it.1)
+            .fold(self.floor, i32::max);
         let bounds = Bounds {
             lo: Vec3::new(from[0] * CELL, ceiling, from[1] * CELL),
             hi: Vec3::new(to[0] * CELL - 1, lowest, to[1] * CELL - 1),
         };
         Plan {
-            rooms: vec![PlanRoom { bounds, floor: self.floor, ceiling, look: None }],
+            rooms: vec![PlanRoom {
+                bounds,
+                floor: self.floor,
+                ceiling,
+                look: None,
+            }],
             cells: cells.filter_map(tile).collect(),
             ..Plan::default()
         }

@@ -124,15 +124,22 @@ impl Scenario {
     /// # Errors
     /// If there is no such level or character, or a source is at fault.
     pub fn build(&self, library: &dyn Library, detail: Detail) -> Result<Level> {
-        let request = Request { detail, player: self.character };
+        let request = Request {
+            detail,
+            player: self.character,
+        };
         let entry = match &self.setting {
             Setting::Arena(arena) => {
-                return library.build_arena(arena, request).map_err(self.blame("character"));
+                return library
+                    .build_arena(arena, request)
+                    .map_err(self.blame("character"));
             }
             Setting::Hub => library.hub()?,
             Setting::Level(name) => library.find(name).map_err(self.blame("level"))?,
         };
-        let level = library.build(entry, request).map_err(self.blame("character"))?;
+        let level = library
+            .build(entry, request)
+            .map_err(self.blame("character"))?;
         match self.additions() {
             Some(additions) => additions.table(|keys| crate::amend(level, keys, library.levels())),
             None => Ok(level),
@@ -141,7 +148,10 @@ impl Scenario {
 
     fn read(source: Value) -> Result<Self> {
         let scenario = source.table(Self::read_keys)?;
-        Ok(Self { source: Some(source), ..scenario })
+        Ok(Self {
+            source: Some(source),
+            ..scenario
+        })
     }
 
     fn read_keys(keys: &mut Table<'_>) -> Result<Self> {
@@ -154,15 +164,24 @@ impl Scenario {
             character: keys.get("character")?,
             seed: keys.or("seed", 0)?,
             put: keys.value("put").map(|it| it.table(read_put)).transpose()?,
-            camera: keys.value("camera").map(|it| it.table(read_camera)).transpose()?,
-            pad: keys.value("pad").map(read_pad).transpose()?.unwrap_or_default(),
+            camera: keys
+                .value("camera")
+                .map(|it| it.table(read_camera))
+                .transpose()?,
+            pad: keys
+                .value("pad")
+                .map(read_pad)
+                .transpose()?
+                .unwrap_or_default(),
             level_hashes: hashes.into_iter().map(read_hash).collect::<Result<_>>()?,
             compare: keys.value("compare").cloned(),
             source: None,
         };
         match (keys.get::<Word<'_>>("level")?, keys.value("arena")) {
             (Some(level), Some(_)) => {
-                return Err(level.origin.error("this scenario has an arena too", "keep `level` or [arena]"));
+                return Err(level
+                    .origin
+                    .error("this scenario has an arena too", "keep `level` or [arena]"));
             }
             (Some(level), None) => scenario.setting = Setting::Level(level.text.to_owned()),
             (None, Some(arena)) => {
@@ -184,34 +203,54 @@ impl Scenario {
 
     fn additions(&self) -> Option<Value> {
         let additions = self.source.as_ref()?.only(&ADDITIONS);
-        additions.entries().is_ok_and(|it| !it.is_empty()).then_some(additions)
+        additions
+            .entries()
+            .is_ok_and(|it| !it.is_empty())
+            .then_some(additions)
     }
 
     /// Points an error that has no place yet at one of the scenario's keys.
     pub(crate) fn blame(&self, key: &str) -> impl Fn(crate::Error) -> crate::Error + use<> {
-        let origin: Option<Origin> = self.source.as_ref().and_then(|it| Some(it.peek(key)?.origin().clone()));
+        let origin: Option<Origin> = self
+            .source
+            .as_ref()
+            .and_then(|it| Some(it.peek(key)?.origin().clone()));
         move |error| origin.iter().fold(error, crate::Error::at)
     }
 }
 
 fn read_put(keys: &mut Table<'_>) -> Result<Place> {
     let heading = keys.or("heading", Heading::default())?;
-    Ok(Place { position: keys.require::<Vec3>("position")?, heading })
+    Ok(Place {
+        position: keys.require::<Vec3>("position")?,
+        heading,
+    })
 }
 
 fn read_camera(keys: &mut Table<'_>) -> Result<CameraReset> {
-    Ok(CameraReset { height: keys.within("height", SHORT, 1024)?, heading: keys.get("heading")? })
+    Ok(CameraReset {
+        height: keys.within("height", SHORT, 1024)?,
+        heading: keys.get("heading")?,
+    })
 }
 
 fn read_pad(source: &Value) -> Result<Script> {
-    source.read::<&str>()?.parse().map_err(|error: ScriptError| {
-        let start = error.span.offset();
-        source.origin_of(start..start + error.span.len()).error(error.cause, error.remedy)
-    })
+    source
+        .read::<&str>()?
+        .parse()
+        .map_err(|error: ScriptError| {
+            let start = error.span.offset();
+            source
+                .origin_of(start..start + error.span.len())
+                .error(error.cause, error.remedy)
+        })
 }
 
 fn read_hash(source: &Value) -> Result<u64> {
     u64::from_str_radix(source.read::<&str>()?.trim(), 16).map_err(|_| {
-        source.error("this is not a level's hash", "restore its 16 hexadecimal digits, or remove the key")
+        source.error(
+            "this is not a level's hash",
+            "restore its 16 hexadecimal digits, or remove the key",
+        )
     })
 }

@@ -16,7 +16,11 @@ impl fmt::Display for Scenario {
         if let Setting::Level(name) = &self.setting {
             writeln!(f, "level = {}", toml::Value::from(name.as_str()))?;
         }
-        let hashes: Vec<_> = self.level_hashes.iter().map(|it| format!("\"{it:016x}\"")).collect();
+        let hashes: Vec<_> = self
+            .level_hashes
+            .iter()
+            .map(|it| format!("\"{it:016x}\""))
+            .collect();
         match &hashes[..] {
             [] => {}
             [one] => writeln!(f, "level_hash = {one}")?,
@@ -28,12 +32,24 @@ impl fmt::Display for Scenario {
         if self.seed != 0 {
             writeln!(f, "seed = {}", self.seed)?;
         }
-        if let Some(Place { position: Vec3 { x, y, z }, heading }) = self.put {
-            writeln!(f, "put = {{ position = [{x}, {y}, {z}], heading = {} }}", heading.get())?;
+        if let Some(Place {
+            position: Vec3 { x, y, z },
+            heading,
+        }) = self.put
+        {
+            writeln!(
+                f,
+                "put = {{ position = [{x}, {y}, {z}], heading = {} }}",
+                heading.get()
+            )?;
         }
         if let Some(CameraReset { height, heading }) = self.camera {
             let pin = heading.map(|it| format!(", heading = {}", it.get()));
-            writeln!(f, "camera = {{ height = {height}{} }}", pin.unwrap_or_default())?;
+            writeln!(
+                f,
+                "camera = {{ height = {height}{} }}",
+                pin.unwrap_or_default()
+            )?;
         }
         writeln!(f, "pad = \"\"\"\n{}\"\"\"", self.pad)?;
         let mut tables = match self.additions().map(|it| it.to_toml()) {
@@ -43,7 +59,15 @@ impl fmt::Display for Scenario {
         if let Setting::Arena(arena) = &self.setting {
             tables.insert("arena".into(), arena.source.to_toml());
         }
-        tables.extend(self.compare.iter().map(|it| ("compare".into(), it.to_toml())));
-        if tables.is_empty() { Ok(()) } else { write!(f, "\n{tables}") }
+        tables.extend(
+            self.compare
+                .iter()
+                .map(|it| ("compare".into(), it.to_toml())),
+        );
+        if tables.is_empty() {
+            Ok(())
+        } else {
+            write!(f, "\n{tables}")
+        }
     }
 }

@@ -106,7 +106,10 @@ impl<'v> Table<'v> {
     ///
     /// # Errors
     /// If one is outside its range.
-    pub fn numbers<const N: usize>(&mut self, numbers: [(&'static str, RangeInclusive<i32>, &mut i32); N]) -> Result<()> {
+    pub fn numbers<const N: usize>(
+        &mut self,
+        numbers: [(&'static str, RangeInclusive<i32>, &mut i32); N],
+    ) -> Result<()> {
         for (key, range, number) in numbers {
             *number = self.within(key, range, *number)?;
         }
@@ -117,7 +120,10 @@ impl<'v> Table<'v> {
     ///
     /// # Errors
     /// If one is not true or false.
-    pub fn switches<const N: usize>(&mut self, switches: [(&'static str, &mut bool); N]) -> Result<()> {
+    pub fn switches<const N: usize>(
+        &mut self,
+        switches: [(&'static str, &mut bool); N],
+    ) -> Result<()> {
         for (key, switch) in switches {
             *switch = self.or(key, *switch)?;
         }
@@ -128,13 +134,26 @@ impl<'v> Table<'v> {
     ///
     /// # Errors
     /// If the topmost table itself has two of them.
-    pub fn one_of<const N: usize>(&mut self, keys: [&'static str; N]) -> Result<Option<(&'static str, &'v Value)>> {
-        let mut own = keys.into_iter().filter_map(|key| Some((key, self.top.peek(key)?)));
+    pub fn one_of<const N: usize>(
+        &mut self,
+        keys: [&'static str; N],
+    ) -> Result<Option<(&'static str, &'v Value)>> {
+        let mut own = keys
+            .into_iter()
+            .filter_map(|key| Some((key, self.top.peek(key)?)));
         if let (Some((first, _)), Some((_, second))) = (own.next(), own.next()) {
-            return Err(second.error(format!("`{first}` gives this already"), "remove one of the two"));
+            return Err(second.error(
+                format!("`{first}` gives this already"),
+                "remove one of the two",
+            ));
         }
         keys.into_iter().for_each(|key| _ = self.value(key));
-        let given = |entry: &&'v Entry| Some((keys.into_iter().find(|key| fold(key) == entry.name)?, &entry.value));
+        let given = |entry: &&'v Entry| {
+            Some((
+                keys.into_iter().find(|key| fold(key) == entry.name)?,
+                &entry.value,
+            ))
+        };
         Ok(self.entries.iter().find_map(given))
     }
 

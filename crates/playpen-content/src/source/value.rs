@@ -171,7 +171,8 @@ impl Value {
 
     /// The error for text that is none of the `known` names of a `what`.
     pub fn unknown(&self, what: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Error {
-        self.read::<Word<'_>>().map_or_else(|error| error, |word| word.unknown(what, known))
+        self.read::<Word<'_>>()
+            .map_or_else(|error| error, |word| word.unknown(what, known))
     }
 
     /// Whether it is text.
@@ -228,7 +229,10 @@ impl Value {
     pub(crate) fn only(&self, keys: &[&str]) -> Self {
         let wanted = |entry: &&Entry| keys.iter().any(|key| fold(key) == entry.name);
         let entries = self.entries().unwrap_or_default().iter().filter(wanted);
-        Self { origin: self.origin.clone(), data: Data::Table(entries.cloned().collect()) }
+        Self {
+            origin: self.origin.clone(),
+            data: Data::Table(entries.cloned().collect()),
+        }
     }
 
     /// The value without its place.

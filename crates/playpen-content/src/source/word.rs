@@ -22,7 +22,10 @@ impl<'v> Read<'v> for Word<'v> {
             Data::Integer(_) => value.origin().text(),
             _ => return Err(value.mismatch("a name in quotes")),
         };
-        Ok(Self { text, origin: value.origin().clone() })
+        Ok(Self {
+            text,
+            origin: value.origin().clone(),
+        })
     }
 }
 
@@ -34,7 +37,11 @@ impl Word<'_> {
     }
 
     /// Its place among `names`.
-    pub fn index<'n>(&self, what: &str, names: impl Iterator<Item = &'n str> + Clone) -> Result<usize> {
+    pub fn index<'n>(
+        &self,
+        what: &str,
+        names: impl Iterator<Item = &'n str> + Clone,
+    ) -> Result<usize> {
         let name = fold(self.text);
         let found = names.clone().position(|known| fold(known) == name);
         found.ok_or_else(|| self.unknown(what, names.filter(|it| !it.is_empty())))
@@ -57,7 +64,11 @@ impl Word<'_> {
         number.ok_or_else(|| {
             self.origin.error(
                 format!("`{}` does not fit here", self.text),
-                format!("write a whole number from {} to {}", range.start(), range.end()),
+                format!(
+                    "write a whole number from {} to {}",
+                    range.start(),
+                    range.end()
+                ),
             )
         })
     }

@@ -12,7 +12,9 @@ const MARGIN: i32 = 2 * CELL;
 /// The grid of a plan.
 pub(crate) fn grid(plan: &Plan<'_>) -> Result<Grid> {
     let rooms = plan.rooms.iter().map(|room| room.bounds);
-    let bounds = rooms.reduce(|all, next| all.union(&next)).unwrap_or_default();
+    let bounds = rooms
+        .reduce(|all, next| all.union(&next))
+        .unwrap_or_default();
     let mut slopes = vec![[0, 0]];
     for tile in plan.tiles() {
         if !slopes.contains(&tile.slope) {
@@ -20,15 +22,31 @@ pub(crate) fn grid(plan: &Plan<'_>) -> Result<Grid> {
         }
     }
     if slopes.len() > 256 {
-        return Err(Error::new("the level has over 255 different slopes", "make some ramps alike"));
+        return Err(Error::new(
+            "the level has over 255 different slopes",
+            "make some ramps alike",
+        ));
     }
     let spans = |column: u32, row: u32| {
-        let cell = [bounds.lo.x / CELL + column as i32, bounds.lo.z / CELL + row as i32];
+        let cell = [
+            bounds.lo.x / CELL + column as i32,
+            bounds.lo.z / CELL + row as i32,
+        ];
         spans(plan.cells.get(&cell).map_or(&[], Vec::as_slice), &slopes)
     };
     let normals = slopes.iter().copied().map(normal).collect();
-    Grid::new(bounds.grown(Vec3::down(MARGIN)), normals, vec![Grid::DOWN], spans)
-        .map_err(|_| Error::new("the level has too many different cells", "use fewer heights"))
+    Grid::new(
+        bounds.grown(Vec3::down(MARGIN)),
+        normals,
+        vec![Grid::DOWN],
+        spans,
+    )
+    .map_err(|_| {
+        Error::new(
+            "the level has too many different cells",
+            "use fewer heights",
+        )
+    })
 }
 
 fn normal([along_x, along_z]: [i32; 2]) -> Vec3 {
@@ -47,12 +65,19 @@ fn spans(stack: &[Tile<'_>], slopes: &[[i32; 2]]) -> Vec<Span> {
     };
     let mut spans: Vec<Span> = Vec::new();
     for &half in halves {
-        for tile in stack.iter().filter(|it| it.half.is_none() || it.half == half) {
+        for tile in stack
+            .iter()
+            .filter(|it| it.half.is_none() || it.half == half)
+        {
             if let Some(below) = spans.last_mut().filter(|_| tile.open_below) {
                 below.ceiling = tile.ceiling;
                 continue;
             }
-            let corner = if half == Some(Half::High) { CELL - 1 } else { 0 };
+            let corner = if half == Some(Half::High) {
+                CELL - 1
+            } else {
+                0
+            };
             let floor = tile.floor_at(tile.cell.map(|c| c * CELL + corner));
             spans.push(Span {
                 floor_normal: slopes.iter().position(|it| *it == tile.slope).unwrap_or(0) as u8,

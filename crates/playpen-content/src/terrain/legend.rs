@@ -119,7 +119,11 @@ impl<'v> Legend<'v> {
             ("slippery", Surface::SLIPPERY),
         ];
         if let Some(like) = keys.value("like") {
-            let known = like.read::<&str>()?.parse().ok().and_then(|it| self.get(it));
+            let known = like
+                .read::<&str>()?
+                .parse()
+                .ok()
+                .and_then(|it| self.get(it));
             ground = known.ok_or_else(|| {
                 let remedy = format!("use one of{}", self.symbols());
                 like.error("this is not in the legend so far", remedy)

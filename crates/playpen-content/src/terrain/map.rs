@@ -81,20 +81,34 @@ impl<'v> Maps<'v> {
                     let place = source.origin_of(offset..offset + symbol.len_utf8());
                     let cause = format!("`{symbol}` in column {column} is not in the legend");
                     let known = legend.symbols();
-                    place.error(cause, format!(
-                        "a cell is two characters, its ground and then a mark or a space; \
+                    place.error(
+                        cause,
+                        format!(
+                            "a cell is two characters, its ground and then a mark or a space; \
                          the grounds are{known}, and [legend] adds more"
-                    ))
+                        ),
+                    )
                 })?;
                 let mark = characters.next().map(|(_, mark)| mark);
                 if let Some(mark) = mark.filter(|it| !it.is_whitespace() && *it != symbol) {
                     let places = self.marks.entry(mark).or_default();
                     places.push((self.storeys.len(), cell));
                 }
-                squares.insert(cell, Square { symbol, ground, offset });
+                squares.insert(
+                    cell,
+                    Square {
+                        symbol,
+                        ground,
+                        offset,
+                    },
+                );
             }
         }
-        self.storeys.push(Storey { source, floor: floor.0, squares });
+        self.storeys.push(Storey {
+            source,
+            floor: floor.0,
+            squares,
+        });
         Ok(())
     }
 
@@ -106,9 +120,15 @@ impl<'v> Maps<'v> {
 
     /// An error that points at a cell of a map. The cause goes on from "the cell at …".
     pub fn error(&self, (storey, cell): Address, cause: &str, remedy: impl Into<String>) -> Error {
-        let Storey { source, squares, .. } = &self.storeys[storey];
+        let Storey {
+            source, squares, ..
+        } = &self.storeys[storey];
         let offset = squares.get(&cell).map_or(0, |square| square.offset);
-        let cause = format!("the cell at [{}, {}] {cause}", cell[0], self.rows - 1 - cell[1]);
+        let cause = format!(
+            "the cell at [{}, {}] {cause}",
+            cell[0],
+            self.rows - 1 - cell[1]
+        );
         source.origin_of(offset..offset + 1).error(cause, remedy)
     }
 }
@@ -134,14 +154,21 @@ fn rows(map: &Value) -> Result<Vec<Line<'_>>> {
         let expected = rows.first().map_or(width(row), |(_, first)| width(first));
         if width(row) != expected {
             return Err(place().error(
-                format!("row {} has {} cells, and the first has {expected}", rows.len(), width(row)),
+                format!(
+                    "row {} has {} cells, and the first has {expected}",
+                    rows.len(),
+                    width(row)
+                ),
                 "make every row as long as the first; a cell is two characters",
             ));
         }
         rows.push((at, row));
     }
     if rows.is_empty() {
-        return Err(map.error("the map is empty", "draw it: `# . . #` is a row of four cells"));
+        return Err(map.error(
+            "the map is empty",
+            "draw it: `# . . #` is a row of four cells",
+        ));
     }
     Ok(rows)
 }

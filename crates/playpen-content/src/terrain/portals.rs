@@ -20,7 +20,12 @@ pub(crate) fn portals(plan: &Plan<'_>) -> Vec<Vec<Portal>> {
     let mut portals = vec![Vec::new(); plan.rooms.len()];
     for ((from, to), gap) in gaps(plan) {
         let corner = |end: usize, y| Vec3::new(gap.ends[end][0], y, gap.ends[end][1]);
-        let corners = [corner(0, gap.top), corner(1, gap.top), corner(1, gap.bottom), corner(0, gap.bottom)];
+        let corners = [
+            corner(0, gap.top),
+            corner(1, gap.top),
+            corner(1, gap.bottom),
+            corner(0, gap.bottom),
+        ];
         portals[from.index()].push(Portal { corners, to });
     }
     for ((upper, lower, y), Bounds { lo, hi }) in holes(plan) {
@@ -56,7 +61,10 @@ fn gaps(plan: &Plan<'_>) -> Vec<((RoomId, RoomId), Gap)> {
         }
         adjoins
     });
-    pieces.into_iter().map(|((rooms, _), _, gap)| (rooms, gap)).collect()
+    pieces
+        .into_iter()
+        .map(|((rooms, _), _, gap)| (rooms, gap))
+        .collect()
 }
 
 fn gap(tile: &Tile<'_>, other: &Tile<'_>, ends: [Point; 2]) -> Option<Gap> {
@@ -71,7 +79,9 @@ fn holes(plan: &Plan<'_>) -> BTreeMap<(RoomId, RoomId, i32), Bounds> {
     for hole in plan.tiles().filter(|tile| tile.open_below) {
         let under = |it: &&Tile<'_>| it.open_above && it.ceiling == hole.floor;
         for below in plan.cells[&hole.cell].iter().filter(under) {
-            let extent = holes.entry((hole.room, below.room, hole.floor)).or_insert(hole.bounds());
+            let extent = holes
+                .entry((hole.room, below.room, hole.floor))
+                .or_insert(hole.bounds());
             *extent = extent.union(&hole.bounds());
         }
     }

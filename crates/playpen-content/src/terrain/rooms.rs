@@ -33,19 +33,34 @@ pub(super) struct Rooms<'v> {
 impl<'v> Rooms<'v> {
     /// Spreads each room from its marks as far as walls and borders, and then over the borders.
     pub fn read(level: &mut Table<'v>, maps: &Maps<'v>) -> Result<Self> {
-        let mut rooms = Self { list: Vec::new(), of: BTreeMap::new() };
+        let mut rooms = Self {
+            list: Vec::new(),
+            of: BTreeMap::new(),
+        };
         let entries = level.named("rooms")?;
         if let Some(extra) = entries.get(MAX_ROOMS) {
-            return Err(extra.key.error("there are too many rooms", format!("keep to {MAX_ROOMS}")));
+            return Err(extra
+                .key
+                .error("there are too many rooms", format!("keep to {MAX_ROOMS}")));
         }
         for entry in entries {
             entry.value.table(|keys| rooms.add(entry, keys, maps))?;
         }
         if entries.is_empty() {
-            let plan = PlanRoom { ceiling: -HEIGHT.0, ..PlanRoom::default() };
-            rooms.list.push(RoomSource { name: "main", camera: None, climbing: true, plan });
+            let plan = PlanRoom {
+                ceiling: -HEIGHT.0,
+                ..PlanRoom::default()
+            };
+            rooms.list.push(RoomSource {
+                name: "main",
+                camera: None,
+                climbing: true,
+                plan,
+            });
             let ground_floor = open_cells(maps).filter(|(storey, _)| *storey == 0);
-            rooms.of.extend(ground_floor.map(|address| (address, RoomId(0))));
+            rooms
+                .of
+                .extend(ground_floor.map(|address| (address, RoomId(0))));
         }
         for room in (0..rooms.list.len()).map(RoomId::new) {
             let cells = rooms.of.iter().filter(|(_, it)| **it == room);
@@ -64,7 +79,9 @@ impl<'v> Rooms<'v> {
 
     fn add(&mut self, entry: &'v Entry, keys: &mut Table<'v>, maps: &Maps<'v>) -> Result<()> {
         let (room, at) = (RoomId::new(self.list.len()), keys.require("at")?);
-        let seeds: Vec<Address> = (maps.points(at, keys)?.iter()).map(|it| it.address()).collect();
+        let seeds: Vec<Address> = (maps.points(at, keys)?.iter())
+            .map(|it| it.address())
+            .collect();
         let storey = seeds.first().map_or(0, |(storey, _)| *storey);
         for seed in &seeds {
             let ground = maps.ground(*seed);
@@ -74,7 +91,11 @@ impl<'v> Rooms<'v> {
             }
             if let Some(other) = self.of.insert(*seed, room).filter(|other| *other != room) {
                 return Err(at.error(
-                    format!("nothing parts `{}` from `{}`", entry.name, self.list[other.index()].name),
+                    format!(
+                        "nothing parts `{}` from `{}`",
+                        entry.name,
+                        self.list[other.index()].name
+                    ),
                     "close every gap between them with a wall, a doorway (+) or a border (:)",
                 ));
             }
@@ -96,7 +117,13 @@ impl<'v> Rooms<'v> {
     }
 
     /// Claims the free cells that can be reached from `edge` over borders only, or over none.
-    fn spread(&mut self, room: RoomId, mut edge: VecDeque<Address>, maps: &Maps<'v>, borders: bool) {
+    fn spread(
+        &mut self,
+        room: RoomId,
+        mut edge: VecDeque<Address>,
+        maps: &Maps<'v>,
+        borders: bool,
+    ) {
         while let Some((storey, cell)) = edge.pop_front() {
             for next in Side::ALL.map(|side| (storey, side.of(cell))) {
                 let ground = maps.ground(next);

@@ -40,7 +40,10 @@ impl MapPoint {
     }
 
     fn moved(self, [x, z]: Point) -> Self {
-        Self { point: [self.point[0] + x, self.point[1] + z], ..self }
+        Self {
+            point: [self.point[0] + x, self.point[1] + z],
+            ..self
+        }
     }
 }
 
@@ -51,7 +54,11 @@ impl<'v> Maps<'v> {
         let items = at.read::<&[Value]>().unwrap_or_default();
         let several = items.first().is_some_and(|it| it.is_list() || it.is_text());
         let mut points = Vec::new();
-        for item in if several { items } else { std::slice::from_ref(at) } {
+        for item in if several {
+            items
+        } else {
+            std::slice::from_ref(at)
+        } {
             if item.is_text() {
                 points.extend(self.marked(item.read()?, item.origin())?);
             } else if item.is_list() {
@@ -75,7 +82,10 @@ impl<'v> Maps<'v> {
             let remedy = format!("write it as the second character of a cell, or {known}");
             origin.error(format!("the map has no mark `{mark}`"), remedy)
         })?;
-        let middle = |&(storey, cell): &Address| MapPoint { storey, point: cell.map(|c| c * CELL + CELL / 2) };
+        let middle = |&(storey, cell): &Address| MapPoint {
+            storey,
+            point: cell.map(|c| c * CELL + CELL / 2),
+        };
         Ok(found.iter().map(middle).collect())
     }
 }
@@ -86,7 +96,11 @@ impl<'v> Site<'v> {
         let maps = Maps::read(level)?;
         let rooms = Rooms::read(level, &maps)?;
         let plan = tiles::plan(&maps, &rooms)?;
-        Ok(Self { maps, rooms: rooms.list, plan })
+        Ok(Self {
+            maps,
+            rooms: rooms.list,
+            plan,
+        })
     }
 
     /// The places given by `at` or `amid`, with `storey` and `shift`; none if both are absent.
@@ -96,8 +110,13 @@ impl<'v> Site<'v> {
         };
         let mut points = self.maps.points(source, keys)?;
         if key == "amid" {
-            let mean = |axis: usize| points.iter().map(|it| it.point[axis]).sum::<i32>() / points.len() as i32;
-            points = vec![MapPoint { point: [mean(0), mean(1)], ..points[0] }];
+            let mean = |axis: usize| {
+                points.iter().map(|it| it.point[axis]).sum::<i32>() / points.len() as i32
+            };
+            points = vec![MapPoint {
+                point: [mean(0), mean(1)],
+                ..points[0]
+            }];
         }
         let [Cells(right), Cells(down)] = keys.or("shift", [Cells(0); 2])?;
         let ground = |point: &MapPoint| self.ground(point.moved([right, -down]), source.origin());
@@ -107,7 +126,10 @@ impl<'v> Site<'v> {
     /// The places that a mark or a `[column, row]` of the first storey gives, standing alone.
     pub fn locate_bare(&self, at: &'v Value) -> Result<Vec<Location>> {
         let points = self.maps.points(at, &mut Table::empty(at))?;
-        points.iter().map(|it| self.ground(*it, at.origin())).collect()
+        points
+            .iter()
+            .map(|it| self.ground(*it, at.origin()))
+            .collect()
     }
 
     /// The places that have a mark.
@@ -118,7 +140,10 @@ impl<'v> Site<'v> {
 
     /// The place so far from `from` along x and z, if the floor there is as high.
     pub fn beside(&self, from: Location, offset: Vec3) -> Option<Location> {
-        let start = MapPoint { storey: from.storey, point: [from.floor.x, from.floor.z] };
+        let start = MapPoint {
+            storey: from.storey,
+            point: [from.floor.x, from.floor.z],
+        };
         let to = self.try_ground(start.moved([offset.x, offset.z]))?;
         (to.floor.y == from.floor.y).then_some(to)
     }
@@ -139,7 +164,10 @@ impl<'v> Site<'v> {
         self.try_ground(at).ok_or_else(|| -> Error {
             let [column, z] = at.address().1;
             source.error(
-                format!("the cell at [{column}, {}] is solid, or off the map", self.maps.rows - 1 - z),
+                format!(
+                    "the cell at [{column}, {}] is solid, or off the map",
+                    self.maps.rows - 1 - z
+                ),
                 "choose an open cell; columns and rows count from 0 at the top left",
             )
         })
@@ -149,6 +177,10 @@ impl<'v> Site<'v> {
     fn try_ground(&self, MapPoint { storey, point }: MapPoint) -> Option<Location> {
         let tile: &Tile<'_> = self.plan.tiles_over(point).find(|it| it.storey == storey)?;
         let floor = Vec3::new(point[0], tile.floor_at(point), point[1]);
-        Some(Location { floor, room: tile.room, storey })
+        Some(Location {
+            floor,
+            room: tile.room,
+            storey,
+        })
     }
 }

@@ -60,7 +60,8 @@ impl<'v> Tiler<'_, 'v> {
                 }
             }
         }
-        plan.wall_looks.extend(wall_look.map(|look| ((cell, storey), look)));
+        plan.wall_looks
+            .extend(wall_look.map(|look| ((cell, storey), look)));
         if !tiles.is_empty() {
             plan.cells.entry(cell).or_default().extend(tiles);
         }
@@ -84,7 +85,9 @@ impl<'v> Tiler<'_, 'v> {
             half: None,
             floor,
             slope: [0, 0],
-            ceiling: ground.ceiling.map_or(plain.ceiling, |it| plain.ceiling.max(floor - it)),
+            ceiling: ground
+                .ceiling
+                .map_or(plain.ceiling, |it| plain.ceiling.max(floor - it)),
             open_below: ground.form == Form::Hole,
             open_above: false,
             doorway: ground.border,
@@ -112,7 +115,9 @@ impl<'v> Tiler<'_, 'v> {
             (None, Some(ends)) => ends,
             (None, None) => {
                 let remedy = "put level floor at both its ends, or give it a `rise` in [legend]";
-                return Err(self.maps.error(address, "is a ramp that joins nothing", remedy));
+                return Err(self
+                    .maps
+                    .error(address, "is a ramp that joins nothing", remedy));
             }
         };
         let length = before + 1 + after;
@@ -140,12 +145,23 @@ impl<'v> Tiler<'_, 'v> {
                 continue;
             }
             let under = |it: &Tile<'_>| it.storey != hole.storey && it.shares_ground(&hole);
-            let storey = stack[..index].iter().rfind(|it| under(it)).map(|it| it.storey);
-            let below = stack[..index].iter_mut().filter(|it| under(it) && Some(it.storey) == storey);
+            let storey = stack[..index]
+                .iter()
+                .rfind(|it| under(it))
+                .map(|it| it.storey);
+            let below = stack[..index]
+                .iter_mut()
+                .filter(|it| under(it) && Some(it.storey) == storey);
             let mut halves = 0;
             for tile in below {
                 (tile.ceiling, tile.open_above) = (hole.floor, true);
-                halves += if tile.half == hole.half { 2 } else if hole.half.is_none() { 1 } else { 0 };
+                halves += if tile.half == hole.half {
+                    2
+                } else if hole.half.is_none() {
+                    1
+                } else {
+                    0
+                };
             }
             if halves != 2 {
                 let remedy = "put open floor of the same shape under it, in the storey below";
@@ -170,7 +186,8 @@ impl<'v> Tiler<'_, 'v> {
                 }
                 let slab = lower.ceiling - tile.floor_range()[1];
                 if tile.shares_ground(lower) && slab < i32::from(!lower.open_above) {
-                    let remedy = "raise this storey's `floor`, or give the room below less `height`";
+                    let remedy =
+                        "raise this storey's `floor`, or give the room below less `height`";
                     return Err(self.error(tile, "lies within the storey below", remedy));
                 }
             }
@@ -187,18 +204,29 @@ impl<'v> Tiler<'_, 'v> {
             let all = boxes[tile.room.index()].map_or(own, |all| all.union(&own));
             boxes[tile.room.index()] = Some(all);
             if all.size().largest() > (MAX_ROOM_SIDE * CELL).unsigned_abs() {
-                let cause = format!("makes `{}` over {MAX_ROOM_SIDE} cells across", name(tile.room));
+                let cause = format!(
+                    "makes `{}` over {MAX_ROOM_SIDE} cells across",
+                    name(tile.room)
+                );
                 return Err(self.error(tile, &cause, "part it into two rooms with a border (:)"));
             }
         }
-        let plain = |it: &&Tile<'_>| it.half.is_none() && !(it.doorway || it.open_above || it.open_below);
+        let plain =
+            |it: &&Tile<'_>| it.half.is_none() && !(it.doorway || it.open_above || it.open_below);
         for tile in plan.tiles().filter(plain) {
             let standing = tile.bounds().middle().with_y(tile.floor_range()[0]) + Vec3::down(-1);
             let holds = |room: &RoomId| boxes[room.index()].is_some_and(|it| it.contains(standing));
-            let mut others = (0..boxes.len()).map(RoomId::new).filter(|it| *it != tile.room);
+            let mut others = (0..boxes.len())
+                .map(RoomId::new)
+                .filter(|it| *it != tile.room);
             if let Some(other) = others.find(holds).map(name) {
-                let cause = format!("is in `{}`, but within the box round `{other}`", name(tile.room));
-                let remedy = format!("rooms are found by their boxes: part `{other}` into oblong rooms with a border (:)");
+                let cause = format!(
+                    "is in `{}`, but within the box round `{other}`",
+                    name(tile.room)
+                );
+                let remedy = format!(
+                    "rooms are found by their boxes: part `{other}` into oblong rooms with a border (:)"
+                );
                 return Err(self.error(tile, &cause, remedy));
             }
         }
