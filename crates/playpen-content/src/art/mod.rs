@@ -1,11 +1,38 @@
 //! What is drawn: textures, props, characters, and the floors, walls and light of rooms.
+//!
+//! `.kit` files are indexed once into a library of definitions. A [`Studio`] reads those that one
+//! level uses into geometry, lights it, and packs its textures into video memory.
 
-use playpen_sim::Level;
-use playpen_sim::level::{Animations, Bounds, Character, CharacterId, ModelId, RoomId};
+mod block;
+mod build;
+mod canvas;
+mod character;
+mod clip;
+mod figure;
+mod geometry;
+mod library;
+mod light;
+mod mesh;
+mod model;
+mod paint;
+mod room;
+mod round;
+mod sky;
+mod space;
+mod studio;
+mod style;
+mod syntax;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod video;
+
+use playpen_sim::level::{Bounds, RoomId};
 use psx_math::{Angles, Vec3};
 
-use crate::plan::Plan;
-use crate::source::{Error, Origin, Result, Table, Value};
+use self::library::{Kind, Library};
+pub(crate) use self::studio::Studio;
+use crate::source::{Origin, Result};
 
 /// One of the props that a [`Studio`] has read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,9 +42,10 @@ pub(crate) struct PropId(usize);
 #[derive(Clone, Debug)]
 pub(crate) struct Prop {
     pub id: PropId,
-    /// The box round all that is drawn, about its origin. Its front faces +z.
+    /// The box round all that is drawn, about its origin. Its front faces +z. Its bottom is what
+    /// rests on the floor, which for a window or a picture is well under what is drawn.
     pub outline: Bounds,
-    /// What it collides by, unless its source gives `box` or `boxes`.
+    /// What it collides by, unless its source gives `box` or `boxes`; none if it is only decoration.
     pub boxes: Vec<Bounds>,
 }
 
@@ -30,79 +58,41 @@ pub(crate) struct Fixture {
     pub angles: Angles,
 }
 
-/// A pack's `.kit` files, parsed once for all its levels. It is `Send` and `Sync`.
+/// A pack's `.kit` files, indexed once for all its levels. It is `Send` and `Sync`.
 #[derive(Debug)]
-pub(crate) struct Art;
+pub(crate) struct Art {
+    library: Library,
+    cast: Vec<(String, u8)>,
+}
 
 impl Art {
-    /// Parses the built-in files and then the pack's own, whose names hide the built-in ones.
-    pub fn load(_built_in: &[Origin], _own: &[Origin]) -> Result<Self> {
-        Ok(Self)
+    /// Indexes the built-in files and then the pack's own, whose names hide the built-in ones.
+    pub fn load(built_in: &[Origin], own: &[Origin]) -> Result<Self> {
+        let mut library = Library::index(built_in)?;
+        library.overlay(Library::index(own)?);
+        for name in library.names(Kind::Clip) {
+            character::check_clip_name(&library, name)?;
+        }
+        let mut cast = Vec::new();
+        for name in library.names(Kind::Character) {
+            if let Some(mut header) = library.header(Kind::Character, &name.text) {
+                cast.push((name.text.clone(), character::number(&mut header)?));
+            }
+        }
+        Ok(Self { library, cast })
     }
 
     /// The folded name of every prop.
     pub fn props(&self) -> impl Iterator<Item = &str> {
-        std::iter::empty()
+        self.library
+            .names(Kind::Prop)
+            .map(|name| name.text.as_str())
     }
 
     /// The folded name and the number of every character.
     pub fn cast(&self) -> impl Iterator<Item = (&str, u8)> {
-        std::iter::empty()
-    }
-}
-
-/// Gathers one level's art.
-pub(crate) struct Studio<'v> {
-    art: &'v Art,
-}
-
-impl<'v> Studio<'v> {
-    pub fn new(art: &'v Art) -> Self {
-        Self { art }
-    }
-
-    /// One of [`Art::props`], varied by the keys of its placement that say how it looks. The
-    /// compiler reads the other keys, and finishes the table.
-    pub fn prop(&mut self, _name: &str, _keys: &mut Table<'v>) -> Result<Prop> {
-        Ok(self.plain_prop(&[]))
-    }
-
-    /// A plain look for an object that is nothing but boxes, as in an arena.
-    pub fn plain_prop(&mut self, boxes: &[Bounds]) -> Prop {
-        Prop {
-            id: PropId(0),
-            outline: boxes.first().copied().unwrap_or_default(),
-            boxes: boxes.to_vec(),
-        }
-    }
-
-    /// The model of a prop that can move or hide; the same each time it is asked for.
-    pub fn model(&mut self, prop: PropId) -> ModelId {
-        ModelId::new(prop.0)
-    }
-
-    /// Builds one of [`Art::cast`] as the level's character `id`. It is asked for each once.
-    pub fn character(
-        &mut self,
-        _id: CharacterId,
-        name: &str,
-        _animations: &mut Animations,
-    ) -> Result<Character> {
-        Err(Error::new(
-            format!("character `{name}` cannot be built"),
-            "this build has no character compiler",
-        ))
-    }
-
-    /// Fills in `level.scenery`, but for its messages, music and rooms' portals. It is not called
-    /// when only the rules are wanted, so it changes nothing else. `look` is the level's.
-    pub fn finish(
-        self,
-        _look: Option<&'v Value>,
-        _plan: &Plan<'v>,
-        _fixtures: &[Fixture],
-        _level: &mut Level,
-    ) -> Result<()> {
-        Ok(())
+        self.cast
+            .iter()
+            .map(|(name, number)| (name.as_str(), *number))
     }
 }

@@ -1,0 +1,165 @@
+//! The definitions of a level's kits, found by name and read only when used.
+
+use std::collections::BTreeMap;
+
+use super::syntax::{Line, Word, words};
+use crate::source::{Error, Origin, Result};
+
+/// What a definition is of. Colours, textures and pictures are all paints, and share their names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Paint,
+    Prop,
+    Style,
+    Sky,
+    Build,
+    Clip,
+    Character,
+}
+
+impl Kind {
+    const KEYWORDS: [(&str, Self); 9] = [
+        ("colour", Self::Paint),
+        ("texture", Self::Paint),
+        ("picture", Self::Paint),
+        ("prop", Self::Prop),
+        ("style", Self::Style),
+        ("sky", Self::Sky),
+        ("build", Self::Build),
+        ("clip", Self::Clip),
+        ("character", Self::Character),
+    ];
+
+    pub fn noun(self) -> &'static str {
+        let keyword = Self::KEYWORDS.iter().find(|(_, kind)| *kind == self);
+        match keyword {
+            Some((keyword, _)) if self != Self::Paint => keyword,
+            _ => "colour, texture or picture",
+        }
+    }
+}
+
+/// A definition: its first line, less its name, and the lines under it.
+pub(crate) struct Block {
+    pub name: Word,
+    pub header: Line,
+    pub body: Vec<Line>,
+}
+
+impl Block {
+    /// Refuses a body under a definition that is one line.
+    pub fn no_body(&self) -> Result<()> {
+        let extra = self.body.first();
+        extra.map_or(Ok(()), |line| Err(not_a_definition(&line.keyword)))
+    }
+}
+
+#[derive(Debug)]
+struct Entry {
+    name: Word,
+    header: Line,
+    body: Origin,
+}
+
+/// Every definition of some kits.
+#[derive(Debug, Default)]
+pub(crate) struct Library {
+    entries: BTreeMap<Kind, BTreeMap<String, Entry>>,
+}
+
+/// The lines of `source`, each with its offset.
+fn lines(source: &Origin) -> impl Iterator<Item = (usize, &str)> {
+    source.text().split_inclusive('\n').scan(0, |start, line| {
+        *start += line.len();
+        Some((*start - line.len(), line))
+    })
+}
+
+fn not_a_definition(keyword: &Word) -> Error {
+    keyword.unknown("kind of definition", Kind::KEYWORDS.map(|(it, _)| it))
+}
+
+impl Library {
+    /// Finds where each definition of `kits` starts and ends.
+    pub fn index(kits: &[Origin]) -> Result<Self> {
+        let mut library = Self::default();
+        for kit in kits {
+            let mut headers = Vec::new();
+            for (start, line) in lines(kit) {
+                let first = line.split_whitespace().next().unwrap_or_default();
+                let mut keywords = Kind::KEYWORDS.into_iter();
+                let kind = keywords.find(|(keyword, _)| first.eq_ignore_ascii_case(keyword));
+                if (kind.is_some() || headers.is_empty())
+                    && let Some(header) = Line::new(words(kit, start, line))
+                {
+                    let (_, kind) = kind.ok_or_else(|| not_a_definition(&header.keyword))?;
+                    headers.push((kind, header, start..start + line.len()));
+                }
+            }
+            let mut headers = headers.into_iter().peekable();
+            while let Some((kind, mut header, span)) = headers.next() {
+                let end = headers.peek().map_or(kit.text().len(), |next| next.2.start);
+                let name = header.next("a name")?;
+                let body = kit.part(span.end..end);
+                library.insert(kind, Entry { name, header, body })?;
+            }
+        }
+        Ok(library)
+    }
+
+    fn insert(&mut self, kind: Kind, entry: Entry) -> Result<()> {
+        let name = entry.name.clone();
+        let entries = self.entries.entry(kind).or_default();
+        let Some(earlier) = entries.insert(name.text.clone(), entry) else {
+            return Ok(());
+        };
+        Err(name.fault(
+            format!(
+                "`{}` is also defined at {:?}",
+                name.text, earlier.name.origin
+            ),
+            "rename or remove one of them",
+        ))
+    }
+
+    /// Adds the definitions of `other`, which hide any here of the same name.
+    pub fn overlay(&mut self, other: Self) {
+        for (kind, entries) in other.entries {
+            self.entries.entry(kind).or_default().extend(entries);
+        }
+    }
+
+    /// The names of every definition of a kind, in alphabetical order.
+    pub fn names(&self, kind: Kind) -> impl Iterator<Item = &Word> {
+        let entries = self.entries.get(&kind).into_iter().flatten();
+        entries.map(|(_, entry)| &entry.name)
+    }
+
+    /// The name as its definition spells it, if there is one.
+    pub fn name(&self, kind: Kind, name: &str) -> Option<&Word> {
+        Some(&self.entries.get(&kind)?.get(name)?.name)
+    }
+
+    /// A definition's first line alone.
+    pub fn header(&self, kind: Kind, name: &str) -> Option<Line> {
+        Some(self.entries.get(&kind)?.get(name)?.header.clone())
+    }
+
+    pub fn find(&self, kind: Kind, name: &str) -> Option<Block> {
+        let entry = self.entries.get(&kind)?.get(name)?;
+        Some(Block {
+            name: entry.name.clone(),
+            header: entry.header.clone(),
+            body: lines(&entry.body)
+                .filter_map(|(start, line)| Line::new(words(&entry.body, start, line)))
+                .collect(),
+        })
+    }
+
+    /// The definition that a word of a kit names.
+    pub fn get(&self, kind: Kind, name: &Word) -> Result<Block> {
+        self.find(kind, &name.text).ok_or_else(|| {
+            name.unknown(kind.noun(), self.names(kind).map(|name| name.text.as_str()))
+        })
+    }
+}

@@ -1,0 +1,260 @@
+//! Bakes light and soft shadow into the corners of polygons.
+//!
+//! Shade comes from the distance to nearby masses and not from rays, so it is smooth however few
+//! corners there are to carry it.
+
+use glam::{IVec2, IVec3, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+use super::geometry::{Corner, Geometry, Lamp, Mass, Polygon};
+use super::paint::Colour;
+use super::space::{CELL, Tilt};
+
+/// A floor or wall is cut where the light at the middle of an edge differs by this from its ends'.
+const CUT_CONTRAST: f32 = 0.055;
+/// Edges shorter than this are never cut.
+const SHORTEST_CUT: f32 = 700.0;
+/// Nothing higher above a point than this casts a shadow on it.
+const LONGEST_SHADOW: f32 = 7.0 * CELL;
+
+/// The light of a room.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lighting {
+    pub ambient: Colour,
+    pub sun: Colour,
+    /// What light is multiplied by in the deepest corner.
+    pub shade: Colour,
+    /// The unit vector toward the sun.
+    pub toward: Vec3,
+    /// How far from a surface other things darken it.
+    pub spread: f32,
+}
+
+impl Lighting {
+    /// Afternoon light, high in the south-west.
+    pub fn daylight() -> Self {
+        Self {
+            ambient: Vec3::new(0.76, 0.71, 0.74),
+            sun: Vec3::new(0.34, 0.34, 0.24),
+            shade: Vec3::new(0.56, 0.46, 0.58),
+            toward: Self::from(215.0, 58.0),
+            spread: 520.0,
+        }
+    }
+
+    /// For what moves, and so must look right whichever way it turns: from above and a little ahead.
+    pub fn studio(tint: Colour) -> Self {
+        Self {
+            ambient: Vec3::new(0.78, 0.72, 0.75) * tint,
+            sun: Vec3::new(0.32, 0.36, 0.29) * tint,
+            toward: Self::from(-15.0, 64.0),
+            spread: 110.0,
+            ..Self::daylight()
+        }
+    }
+
+    /// The direction of a sun at this bearing and this height, in degrees.
+    pub fn from(turn: f32, pitch: f32) -> Vec3 {
+        let (pitch, roll) = (pitch.clamp(25.0, 90.0), 0.0);
+        Tilt { pitch, turn, roll }.matrix() * Vec3::Z
+    }
+}
+
+/// A mass, with what is worked out once about it.
+struct Caster {
+    index: u32,
+    mass: Mass,
+    reach: Vec3,
+    /// Thin things cast faint shade.
+    density: f32,
+    shadows: bool,
+}
+
+/// Lights the polygons of one room or model.
+pub(crate) struct Baker<'g> {
+    lighting: Lighting,
+    lamps: &'g [Lamp],
+    casters: Vec<Caster>,
+    /// For each cell, the casters that can darken something over it.
+    near: FxHashMap<IVec2, Vec<u32>>,
+    known: FxHashMap<(IVec3, IVec3), Colour>,
+}
+
+fn cell(point: Vec3) -> IVec2 {
+    (point.xz() / CELL).floor().as_ivec2()
+}
+
+fn smooth(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+impl<'g> Baker<'g> {
+    /// Shade comes from the masses of `geometry` and from `walls`; shadows from the former alone.
+    pub fn new(lighting: Lighting, geometry: &'g Geometry, walls: &[Mass]) -> Self {
+        let mut baker = Self {
+            lighting,
+            lamps: &geometry.lamps,
+            casters: Vec::new(),
+            near: FxHashMap::default(),
+            known: FxHashMap::default(),
+        };
+        let lowest = geometry.extent().map_or(0.0, |[least, _]| least.y);
+        for (index, mass) in (0..).zip(geometry.masses.iter().chain(walls)) {
+            let middling =
+                mass.half.element_sum() - mass.half.max_element() - mass.half.min_element();
+            let density = (middling / (lighting.spread * 0.6)).min(1.0);
+            if density < 0.2 {
+                continue;
+            }
+            let (reach, shadows) = (mass.reach(), (index as usize) < geometry.masses.len());
+            let drop = (mass.middle.y + reach.y - lowest).min(LONGEST_SHADOW);
+            let cast = -lighting.toward * (drop / lighting.toward.y) * f32::from(shadows);
+            let margin = reach + lighting.spread * 1.6;
+            let from = cell(mass.middle + cast.min(Vec3::ZERO) - margin);
+            let to = cell(mass.middle + cast.max(Vec3::ZERO) + margin).min(from + 80);
+            for x in from.x..=to.x {
+                for z in from.y..=to.y {
+                    let list = baker.near.entry(IVec2::new(x, z)).or_default();
+                    list.push(baker.casters.len() as u32);
+                }
+            }
+            baker.casters.push(Caster {
+                index,
+                mass: *mass,
+                reach,
+                density,
+                shadows,
+            });
+        }
+        baker
+    }
+
+    fn light(&mut self, corner: &Corner, own: Option<u32>) -> Colour {
+        let key = (
+            corner.position.round().as_ivec3(),
+            (corner.normal * 16.0).round().as_ivec3(),
+        );
+        if let Some(light) = self.known.get(&key) {
+            return *light;
+        }
+        let light = self.work_out(corner.position, corner.normal.normalize_or(Vec3::Y), own);
+        self.known.insert(key, light);
+        light
+    }
+
+    fn work_out(&self, point: Vec3, normal: Vec3, own: Option<u32>) -> Colour {
+        let Lighting {
+            ambient,
+            sun,
+            shade,
+            toward,
+            spread,
+        } = self.lighting;
+        let (mut open, mut shadow) = (1.0, 0.0_f32);
+        let probe = point + normal * spread;
+        let facing = smooth(normal.dot(toward) * 0.62 + 0.42);
+        for caster in self.near.get(&cell(point)).into_iter().flatten() {
+            let caster = &self.casters[*caster as usize];
+            if own == Some(caster.index) {
+                continue;
+            }
+            let gap =
+                |point: Vec3| ((point - caster.mass.middle).abs() - caster.reach).max_element();
+            if gap(probe) < spread {
+                let nearness = 1.0 - caster.mass.distance(probe) / spread;
+                open *= 1.0 - 0.55 * caster.density * nearness.clamp(0.0, 1.3);
+            }
+            let rise = caster.mass.middle.y + caster.reach.y - point.y;
+            if caster.shadows && facing > 0.0 && (spread * 0.2..LONGEST_SHADOW).contains(&rise) {
+                let start = point + normal * spread * 0.4;
+                let within = |y: f32| (y - start.y).max(0.0) / toward.y;
+                let [low, high] =
+                    [-1.0, 1.0].map(|end| within(caster.mass.middle.y + caster.reach.y * end));
+                let along = (caster.mass.middle - start).dot(toward).max(low).min(high);
+                let (ray, blur) = (start + toward * along, spread * 0.35 + along * 0.07);
+                if gap(ray) < blur {
+                    let cover = smooth(1.0 - caster.mass.distance(ray) / blur);
+                    shadow = shadow.max(cover * caster.density);
+                }
+            }
+        }
+        let mut light = ambient * (0.93 + 0.07 * normal.y) + sun * facing * (1.0 - shadow);
+        for lamp in self.lamps {
+            let offset = lamp.position - point;
+            let distance = offset.length().max(1.0);
+            let strength = (1.0 - distance / lamp.reach).max(0.0);
+            let slant = (normal.dot(offset) / distance * 0.6 + 0.4).max(0.0);
+            light += lamp.colour * strength * strength * slant;
+        }
+        light * shade.lerp(Vec3::ONE, open * (1.0 - 0.25 * shadow))
+    }
+
+    fn lit(&mut self, mut polygon: Polygon) -> Polygon {
+        if !polygon.finish.glows {
+            let own = polygon.mass;
+            for corner in polygon.corners_mut() {
+                corner.colour *= self.light(corner, own);
+            }
+        }
+        polygon
+    }
+
+    /// Lights polygons as they are.
+    pub fn bake(&mut self, polygons: &[Polygon], into: &mut Vec<Polygon>) {
+        into.extend(polygons.iter().map(|polygon| self.lit(*polygon)));
+    }
+
+    /// Lights polygons, cutting up those that the edge of a shadow crosses. Whether an edge is cut
+    /// depends on that edge alone, so neighbours agree and no crack opens between them.
+    pub fn bake_finely(&mut self, polygons: &[Polygon], into: &mut Vec<Polygon>) {
+        for polygon in polygons {
+            let &[a, b, c, d] = polygon.corners() else {
+                into.push(self.lit(*polygon));
+                continue;
+            };
+            let corners = [a, b, c, d];
+            let cuts =
+                [0, 1, 2, 3].map(|edge| self.cut(polygon, corners[edge], corners[(edge + 1) % 4]));
+            let mut add = |outline: &[Corner]| into.push(self.lit(polygon.piece(outline)));
+            let turned = |by: usize| {
+                (
+                    [0, 1, 2, 3].map(|it| corners[(it + by) % 4]),
+                    [0, 1, 2, 3].map(|it| cuts[(it + by) % 4]),
+                )
+            };
+            let first = (0..4).find(|edge| cuts[*edge].is_some() && cuts[(edge + 3) % 4].is_none());
+            let middle = a.lerp(c, 0.5).lerp(b.lerp(d, 0.5), 0.5);
+            let ([a, b, c, d], cuts) = turned(first.unwrap_or(0));
+            let pieces: &[&[Corner]] = match cuts {
+                [Some(ab), None, None, None] => &[&[a, ab, d], &[ab, b, c, d]],
+                [Some(ab), None, Some(cd), None] => &[&[a, ab, cd, d], &[ab, b, c, cd]],
+                [Some(ab), Some(bc), None, None] => &[
+                    &[ab, b, bc, middle],
+                    &[a, ab, middle, d],
+                    &[bc, c, d, middle],
+                ],
+                [Some(ab), Some(bc), Some(cd), None] => {
+                    &[&[a, ab, cd, d], &[ab, b, bc], &[bc, c, cd], &[ab, bc, cd]]
+                }
+                [Some(ab), Some(bc), Some(cd), Some(da)] => &[
+                    &[a, ab, middle, da],
+                    &[ab, b, bc, middle],
+                    &[middle, bc, c, cd],
+                    &[da, middle, cd, d],
+                ],
+                _ => &[&[a, b, c, d]],
+            };
+            pieces.iter().for_each(|piece| add(piece));
+        }
+    }
+
+    fn cut(&mut self, polygon: &Polygon, a: Corner, b: Corner) -> Option<Corner> {
+        if polygon.finish.glows || a.position.distance(b.position) < SHORTEST_CUT {
+            return None;
+        }
+        let middle = a.lerp(b, 0.5);
+        let [a, b, between] = [a, b, middle].map(|corner| self.light(&corner, polygon.mass));
+        (!between.abs_diff_eq(a.midpoint(b), CUT_CONTRAST)).then_some(middle)
+    }
+}

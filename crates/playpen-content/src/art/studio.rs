@@ -1,0 +1,310 @@
+//! Gathers the props and characters of one level, and makes its scenery.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3, Mat3, Vec3};
+use playpen_sim::Level;
+use playpen_sim::level::{
+    Animations, Blink, Bounds, Character, CharacterId, Mesh, ModelId, Scenery,
+};
+
+use super::block::Block;
+use super::character::{Puppet, Repertoire};
+use super::geometry::{Extent, Geometry};
+use super::library::{Kind, Library};
+use super::light::{Baker, Lighting};
+use super::mesh::{mesh, rgb};
+use super::model::Modeller;
+use super::paint::{self, Colour, Paint, Paints, Swaps};
+use super::room::{self, Room};
+use super::space::{from_world, to_world};
+use super::syntax::{Line, Word, words};
+use super::{Art, Fixture, Prop, PropId, sky};
+use crate::plan::Plan;
+use crate::source::{Error, OneOrMany, Result, Table, Value, suggest};
+
+/// How far from its origin a prop may reach.
+const MAX_REACH: f32 = 30000.0;
+/// The most faces that a level's fixed props may have together, far more than the console holds.
+const MAX_FIXED_FACES: usize = 200_000;
+/// What is seen past the edge of a level with no sky.
+const INDOOR_BACKDROP: Colour = Vec3::new(0.2, 0.13, 0.18);
+
+/// What some of the level's models are made from.
+enum Sitter {
+    Prop(PropId),
+    Character(CharacterId, Box<Puppet>),
+}
+
+/// Gathers one level's art.
+pub(crate) struct Studio<'v> {
+    library: &'v Library,
+    paints: Paints,
+    props: Vec<Geometry>,
+    /// Props by their name, scale and swaps.
+    known: BTreeMap<String, Prop>,
+    /// Each with the number of its first model.
+    sitters: Vec<(usize, Sitter)>,
+    model_count: usize,
+    repertoire: Repertoire,
+}
+
+fn bounds([least, most]: Extent) -> Bounds {
+    Bounds::between(to_world(least), to_world(most))
+}
+
+impl<'v> Studio<'v> {
+    pub fn new(art: &'v Art) -> Self {
+        Self {
+            library: &art.library,
+            paints: Paints::default(),
+            props: Vec::new(),
+            known: BTreeMap::new(),
+            sitters: Vec::new(),
+            model_count: 0,
+            repertoire: Repertoire::new(),
+        }
+    }
+
+    fn defined(&self, kind: Kind, name: &str) -> Result<&'v Word> {
+        self.library.name(kind, name).ok_or_else(|| {
+            let known = self.library.names(kind).map(|name| &name.text);
+            Error::new(
+                format!("there is no {} `{name}`", kind.noun()),
+                suggest(name, known),
+            )
+        })
+    }
+
+    /// One of [`Art::props`], varied by its placement's `scale` and `paint`. The compiler reads the
+    /// other keys, and finishes the table.
+    pub fn prop(&mut self, name: &str, keys: &mut Table<'v>) -> Result<Prop> {
+        let scale = keys.get::<&Value>("scale")?.map_or(Ok(Vec3::ONE), scale)?;
+        let paint = keys.get::<&Value>("paint")?;
+        let swaps = paint.map_or(Ok(""), Value::read::<&str>)?;
+        let key = format!("{name} {scale} {swaps}");
+        if let Some(prop) = self.known.get(&key) {
+            return Ok(prop.clone());
+        }
+        let mut through = Swaps::default();
+        if let Some(paint) = paint {
+            let mut words = words(&paint.origin_of(0..swaps.len()), 0, swaps);
+            words.insert(0, Word::of(paint)?.part("paint"));
+            if let Some(mut line) = Line::new(words) {
+                through = through.within(&mut line, self.library, 0)?;
+                line.finish()?;
+            }
+        }
+        let prop = self.read_prop(self.defined(Kind::Prop, name)?, scale, &through)?;
+        self.known.insert(key, prop.clone());
+        Ok(prop)
+    }
+
+    pub(super) fn read_prop(&mut self, name: &Word, scale: Vec3, swaps: &Swaps) -> Result<Prop> {
+        let mut block = self.library.get(Kind::Prop, name)?;
+        let (centred, decor) = (block.header.flag("centred"), block.header.flag("decor"));
+        block.header.finish()?;
+        let shapes = Modeller::new(self.library, &mut self.paints).model(block.body, swaps)?;
+        let [least, most] = shapes.extent().unwrap_or_default();
+        if (least.abs().max(most.abs()) * scale).max_element() > MAX_REACH {
+            let cause = format!("this prop reaches over {MAX_REACH} from its origin");
+            return Err(name.fault(cause, "make it smaller, or split it"));
+        }
+        let middle = if centred {
+            least.midpoint(most)
+        } else {
+            Vec3::ZERO
+        };
+        let mut geometry = Geometry::default();
+        geometry.append(
+            &shapes,
+            &(Affine3::from_scale(scale) * Affine3::from_translation(-middle)),
+        );
+        let [least, most] = geometry.extent().unwrap_or_default();
+        let outline = [if centred { least } else { least.with_y(0.0) }, most];
+        let boxes = match &geometry.solids[..] {
+            _ if decor => Vec::new(),
+            [] => vec![bounds(outline)],
+            solids => solids.iter().copied().map(bounds).collect(),
+        };
+        Ok(self.add_prop(geometry, bounds(outline), boxes))
+    }
+
+    fn add_prop(&mut self, geometry: Geometry, outline: Bounds, boxes: Vec<Bounds>) -> Prop {
+        let id = PropId(self.props.len());
+        self.props.push(geometry);
+        Prop { id, outline, boxes }
+    }
+
+    /// A plain look for an object that is nothing but boxes, as in an arena.
+    pub fn plain_prop(&mut self, boxes: &[Bounds]) -> Prop {
+        const PINE: Paint = Paint::plain(Vec3::new(0.87, 0.55, 0.33));
+        // Each is made small and stretched, so that a huge box has no more faces than a toy.
+        let unit = Block::plain(Vec3::splat(1000.0), 20.0, PINE).geometry();
+        let mut geometry = Geometry::default();
+        for each in boxes {
+            let size = from_world(each.size()).abs().max(Vec3::ONE);
+            let base = from_world(each.middle().with_y(each.hi.y));
+            geometry.append(
+                &unit,
+                &(Affine3::from_translation(base) * Affine3::from_scale(size / 1000.0)),
+            );
+        }
+        let outline = boxes.iter().copied().reduce(|all, next| all.union(&next));
+        self.add_prop(geometry, outline.unwrap_or_default(), boxes.to_vec())
+    }
+
+    /// The model of a prop that can move or hide; the same each time it is asked for.
+    pub fn model(&mut self, prop: PropId) -> ModelId {
+        let sits =
+            |(_, sitter): &&(usize, Sitter)| matches!(sitter, Sitter::Prop(it) if *it == prop);
+        if let Some((model, _)) = self.sitters.iter().find(sits) {
+            return ModelId::new(*model);
+        }
+        self.sitters.push((self.model_count, Sitter::Prop(prop)));
+        self.model_count += 1;
+        ModelId::new(self.model_count - 1)
+    }
+
+    /// Builds one of [`Art::cast`] as the level's character `id`. It is asked for each once.
+    pub fn character(
+        &mut self,
+        id: CharacterId,
+        name: &str,
+        animations: &mut Animations,
+    ) -> Result<Character> {
+        let puppet = Puppet::read(
+            self.library,
+            self.defined(Kind::Character, name)?,
+            &Swaps::default(),
+        )?;
+        let first = self.model_count;
+        let character = puppet.character(self.library, first, &mut self.repertoire, animations)?;
+        self.model_count += puppet.model_count();
+        self.sitters
+            .push((first, Sitter::Character(id, Box::new(puppet))));
+        Ok(character)
+    }
+
+    /// Fills in `level.scenery`, but for its messages, music and rooms' portals. It is not called
+    /// when only the rules are wanted, so it changes nothing else. `look` is the level's.
+    pub fn finish(
+        mut self,
+        look: Option<&'v Value>,
+        plan: &Plan<'v>,
+        fixtures: &[Fixture],
+        level: &mut Level,
+    ) -> Result<()> {
+        let scenery = &mut level.scenery;
+        let tint = self.add_look(look, scenery)?;
+        self.add_models(Lighting::studio(tint), scenery)?;
+        self.add_rooms(plan, fixtures, from_world(level.start.position), scenery)?;
+        scenery.video = self.paints.video.blocks;
+        Ok(())
+    }
+
+    /// Adds the sky and the backdrop, and gives the colour of the light on whatever moves.
+    fn add_look(&mut self, look: Option<&Value>, scenery: &mut Scenery) -> Result<Colour> {
+        let [sky, backdrop, tint] = match look {
+            Some(look) if look.is_text() => [Some(look), None, None],
+            Some(look) => {
+                look.table(|keys| Ok([keys.get("sky")?, keys.get("backdrop")?, keys.get("tint")?]))?
+            }
+            None => [None; 3],
+        };
+        let mut horizon = INDOOR_BACKDROP;
+        if let Some(name) = sky {
+            let (dome, colour) = sky::read(self.library, &mut self.paints, &Word::of(name)?)?;
+            scenery.sky = Some(mesh(
+                &dome.polygons,
+                Vec3::ZERO,
+                self.library,
+                &mut self.paints,
+            )?);
+            horizon = colour;
+        }
+        let colour =
+            |value: &Value| paint::colour(self.library, &Word::of(value)?, &Swaps::default());
+        scenery.backdrop = rgb(backdrop.map_or(Ok(horizon), colour)?);
+        tint.map_or(Ok(Vec3::ONE), colour)
+    }
+
+    fn add_models(&mut self, lighting: Lighting, scenery: &mut Scenery) -> Result<()> {
+        let (library, paints) = (self.library, &mut self.paints);
+        let lit = |geometry: &Geometry, paints: &mut Paints| -> Result<Mesh> {
+            let mut polygons = Vec::new();
+            Baker::new(lighting, geometry, &[]).bake(&geometry.polygons, &mut polygons);
+            mesh(&polygons, Vec3::ZERO, library, paints)
+        };
+        for (_, sitter) in &self.sitters {
+            match sitter {
+                Sitter::Prop(prop) => scenery.models.push(lit(&self.props[prop.0], paints)?),
+                Sitter::Character(character, puppet) => {
+                    let mut eyes = None;
+                    for part in puppet.models(library, paints)? {
+                        scenery.models.push(lit(&part, paints)?);
+                        for sheet in part.polygons.iter().filter_map(|polygon| polygon.sheet) {
+                            eyes = eyes.or(paints.sheet(library, sheet)?.blink);
+                        }
+                    }
+                    scenery.blinks.extend(eyes.map(|eyes| Blink {
+                        character: *character,
+                        frames: paints.video.blinks[usize::from(eyes)].clone(),
+                    }));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_rooms(
+        &mut self,
+        plan: &Plan<'_>,
+        fixtures: &[Fixture],
+        start: Vec3,
+        scenery: &mut Scenery,
+    ) -> Result<()> {
+        let faces = |fixture: &Fixture| self.props[fixture.prop.0].polygons.len();
+        if fixtures.iter().map(faces).sum::<usize>() > MAX_FIXED_FACES {
+            let cause = format!("the level's fixed props have over {MAX_FIXED_FACES} faces");
+            return Err(Error::new(cause, "place fewer of them"));
+        }
+        let looks = room::looks(plan, self.library, &mut self.paints)?;
+        let empty = |index| Room {
+            plan,
+            looks: &looks,
+            index,
+            tiles: Vec::new(),
+            furniture: Geometry::default(),
+        };
+        let mut rooms: Vec<Room<'_>> = (0..plan.rooms.len()).map(empty).collect();
+        for tile in plan.tiles() {
+            rooms[tile.room.index()].tiles.push(tile);
+        }
+        for fixture in fixtures {
+            let flip = Mat3::from_diagonal(Vec3::new(1.0, -1.0, 1.0));
+            let columns = fixture.angles.to_world().transposed().rows();
+            let [x, y, z] = columns.map(|column| from_world(column) / 4096.0);
+            let turned = Mat3::from_cols(x, y, z) * flip;
+            let transform = Affine3::from_mat3_translation(turned, from_world(fixture.position));
+            rooms[fixture.room.index()].furnish(&self.props[fixture.prop.0], &transform);
+        }
+        scenery.rooms.resize_with(rooms.len(), Default::default);
+        for (room, slot) in rooms.into_iter().zip(&mut scenery.rooms) {
+            let made = room.scenery(start, self.library, &mut self.paints)?;
+            (slot.origin, slot.meshes) = (made.origin, made.meshes);
+        }
+        Ok(())
+    }
+}
+
+/// One factor, or one each for width, height and depth.
+fn scale(value: &Value) -> Result<Vec3> {
+    let OneOrMany(factors) = value.read::<OneOrMany<&Value>>()?;
+    let factor = |index: usize| factors[index].within(0.05..=32.0);
+    match factors.len() {
+        1 => factor(0).map(Vec3::splat),
+        3 => Ok(Vec3::new(factor(0)?, factor(1)?, factor(2)?)),
+        _ => Err(value.mismatch("one factor, or [width, height, depth]")),
+    }
+}
