@@ -20,6 +20,11 @@ impl<T: Pod, const N: usize> Memory<T, N> {
         }
     }
 
+    /// A copy of exactly `N` elements.
+    pub fn copy_of(elements: &[T]) -> Self {
+        Self::from_elements(elements.to_vec())
+    }
+
     pub fn bytes(&self) -> &[u8] {
         bytemuck::cast_slice(&self.0[..])
     }

@@ -1,0 +1,264 @@
+//! The DMA controller's registers and interrupt.
+//!
+//! A channel moves its words at once, as far as its device allows, and then stays busy for as
+//! long as they would have taken. The CPU runs on meanwhile, except that it cannot reach these
+//! registers during a burst.
+
+mod transfer;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use transfer::{Ends, GPU_BACKLOG};
+
+use crate::device::Wires;
+use crate::irq::Irq;
+use crate::time::Cycles;
+
+const CHANNELS: usize = 7;
+const PRIORITIES: u32 = 0x70;
+const INTERRUPTS: u32 = 0x74;
+
+/// Bits of a channel's control register.
+mod control {
+    pub const FROM_RAM: u32 = 1;
+    pub const BACKWARDS: u32 = 1 << 1;
+    pub const CHOPPED: u32 = 1 << 8;
+    pub const BUSY: u32 = 1 << 24;
+    /// Start without the device's request.
+    pub const FORCED: u32 = 1 << 28;
+    pub const WRITABLE: u32 = 0x7177_0703;
+    pub const WRITABLE_FOR_CLEARING: u32 = 0x5100_0000;
+}
+
+/// Bits of `DICR`.
+mod interrupt {
+    pub const BUS_ERROR: u32 = 1 << 15;
+    pub const ENABLES_AT: usize = 16;
+    pub const MASTER_ENABLE: u32 = 1 << 23;
+    pub const FLAGS_AT: usize = 24;
+    pub const FLAGS: u32 = 0x7f << FLAGS_AT;
+    pub const MASTER_FLAG: u32 = 1 << 31;
+    pub const WRITABLE: u32 = 0x00ff_807f;
+}
+
+/// What a channel is wired to, in the order of their numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Device {
+    MdecIn,
+    MdecOut,
+    Gpu,
+    Cdrom,
+    Spu,
+    Expansion,
+    /// Makes an empty ordering table.
+    TableClearer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Mode {
+    Burst,
+    Blocks,
+    List,
+}
+
+/// How far a turn at the bus got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Progress {
+    More,
+    Done,
+    /// A list led outside RAM.
+    BusError,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Channel {
+    device: Device,
+    /// `MADR`.
+    address: u32,
+    /// `BCR`: words in a block below, blocks above.
+    size: u32,
+    /// `CHCR`.
+    control: u32,
+    /// The words that have moved but are not yet paid for: until when, and what follows.
+    turn: Option<(Cycles, Progress)>,
+}
+
+impl Channel {
+    fn has(&self, bits: u32) -> bool {
+        self.control & bits != 0
+    }
+
+    fn mode(&self) -> Mode {
+        match self.control >> 9 & 3 {
+            0 => Mode::Burst,
+            2 => Mode::List,
+            _ => Mode::Blocks,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Dma {
+    channels: [Channel; CHANNELS],
+    /// `DPCR`.
+    priorities: u32,
+    /// `DICR`.
+    interrupts: u32,
+    /// A bit for each channel that is started and enabled, and needs only its device's request.
+    waiting: u8,
+}
+
+impl Default for Dma {
+    /// Every channel is enabled, since the BIOS leaves on those that it has used.
+    fn default() -> Self {
+        use Device::*;
+        let devices = [MdecIn, MdecOut, Gpu, Cdrom, Spu, Expansion, TableClearer];
+        Self {
+            channels: devices.map(|device| Channel {
+                device,
+                address: 0,
+                size: 0,
+                control: if device == TableClearer {
+                    control::BACKWARDS
+                } else {
+                    0
+                },
+                turn: None,
+            }),
+            priorities: 0x0fed_cba9,
+            interrupts: 0,
+            waiting: 0,
+        }
+    }
+}
+
+impl Dma {
+    pub fn read(&self, offset: u32) -> u32 {
+        match (self.channels.get(offset as usize / 16), offset % 16) {
+            (Some(channel), 0) => channel.address,
+            (Some(channel), 4) => channel.size,
+            (Some(channel), _) => channel.control,
+            _ if offset == PRIORITIES => self.priorities,
+            _ if offset == INTERRUPTS => self.interrupts,
+            _ => 0,
+        }
+    }
+
+    /// `lanes` masks the bytes that the store named. Only a size and `DICR` heed it.
+    pub fn write(&mut self, offset: u32, value: u32, lanes: u32, wires: &mut Wires<'_>) {
+        let number = offset as usize / 16;
+        match (self.channels.get_mut(number), offset % 16) {
+            (Some(channel), 0) => channel.address = value & 0x00ff_ffff,
+            (Some(channel), 4) => channel.size = channel.size & !lanes | value & lanes,
+            (Some(_), _) => self.write_control(number, value, wires),
+            _ if offset == PRIORITIES => self.priorities = value,
+            _ if offset == INTERRUPTS => {
+                let (written, acknowledged) =
+                    (lanes & interrupt::WRITABLE, lanes & interrupt::FLAGS);
+                self.interrupts =
+                    self.interrupts & !written & !(value & acknowledged) | value & written;
+                self.update_interrupt(wires);
+            }
+            _ => {}
+        }
+        self.find_waiting();
+    }
+
+    fn write_control(&mut self, number: usize, value: u32, wires: &mut Wires<'_>) {
+        // Starting again ends the last transfer, whose words have all moved. Stopping drops it.
+        if value & control::BUSY != 0 {
+            self.end_turn(number, wires);
+        }
+        let channel = &mut self.channels[number];
+        channel.turn = None;
+        channel.control = match channel.device {
+            Device::TableClearer => value & control::WRITABLE_FOR_CLEARING | control::BACKWARDS,
+            _ => value & control::WRITABLE,
+        };
+    }
+
+    fn update_interrupt(&mut self, wires: &mut Wires<'_>) {
+        let has = |bits: u32| self.interrupts & bits != 0;
+        let level =
+            has(interrupt::BUS_ERROR) || has(interrupt::MASTER_ENABLE) && has(interrupt::FLAGS);
+        if level && !has(interrupt::MASTER_FLAG) {
+            wires.raise(Irq::Dma);
+        }
+        self.interrupts = self.interrupts & !interrupt::MASTER_FLAG | u32::from(level) << 31;
+    }
+
+    /// Whether the channel interrupts after every block or node, and not only at the end.
+    fn reports_pieces(&self, number: usize) -> bool {
+        self.interrupts >> number & 1 != 0
+    }
+
+    fn end_turn(&mut self, number: usize, wires: &mut Wires<'_>) {
+        let Some((_, progress)) = self.channels[number].turn.take() else {
+            return;
+        };
+        if progress != Progress::More {
+            self.channels[number].control &= !control::BUSY;
+        }
+        if progress == Progress::BusError {
+            self.interrupts |= interrupt::BUS_ERROR;
+        }
+        let enables = interrupt::MASTER_ENABLE | 1 << (interrupt::ENABLES_AT + number);
+        let reports = progress != Progress::More || self.reports_pieces(number);
+        if reports && self.interrupts & enables == enables {
+            self.interrupts |= 1 << (interrupt::FLAGS_AT + number);
+        }
+        self.update_interrupt(wires);
+    }
+
+    fn find_waiting(&mut self) {
+        self.waiting = 0;
+        for (number, channel) in self.channels.iter().enumerate() {
+            let enabled = self.priorities >> (4 * number + 3) & 1 != 0;
+            self.waiting |=
+                u8::from(enabled && channel.has(control::BUSY) && channel.turn.is_none()) << number;
+        }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.waiting != 0
+    }
+
+    /// Gives each waiting channel a turn, if its device asks for one.
+    pub fn run(&mut self, ends: &mut Ends<'_>) {
+        for number in (0..CHANNELS).filter(|number| self.waiting >> number & 1 != 0) {
+            let one_piece = self.reports_pieces(number);
+            let channel = &mut self.channels[number];
+            channel.turn = channel.take_turn(ends, one_piece);
+        }
+        self.find_waiting();
+    }
+
+    /// The end of the bursts under way, which keep the CPU off the bus.
+    pub fn bus_free_at(&self) -> Cycles {
+        let holds_bus =
+            |channel: &&Channel| channel.mode() == Mode::Burst && !channel.has(control::CHOPPED);
+        let turns = self
+            .channels
+            .iter()
+            .filter(holds_bus)
+            .filter_map(|channel| channel.turn);
+        turns.fold(Cycles::ZERO, |latest, turn| latest.max(turn.0))
+    }
+
+    pub fn next_event(&self) -> Cycles {
+        let turns = self.channels.iter().filter_map(|channel| channel.turn);
+        turns.fold(Cycles::NEVER, |earliest, turn| earliest.min(turn.0))
+    }
+
+    pub fn run_event(&mut self, wires: &mut Wires<'_>) {
+        for number in 0..CHANNELS {
+            if self.channels[number]
+                .turn
+                .is_some_and(|turn| turn.0 <= wires.now)
+            {
+                self.end_turn(number, wires);
+            }
+        }
+        self.find_waiting();
+    }
+}

@@ -1,0 +1,96 @@
+//! Something to boot.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use psx_disc::{Disc, Exe, Region, SystemCnf};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::asm::assemble;
+use crate::error::{Error, Result};
+use crate::symbols::Symbols;
+
+/// Where programs begin, after the kernel's 64 KB.
+const USER_RAM: u32 = 0x8001_0000;
+
+/// An executable, or a disc and the executable that it starts. It clones cheaply.
+#[derive(Clone, Debug)]
+pub struct Image {
+    exe: Arc<Exe>,
+    disc: Option<(Disc, SystemCnf)>,
+    pub(crate) is_european: bool,
+    pub(crate) symbols: Arc<Symbols>,
+    fingerprint: u64,
+}
+
+impl Image {
+    /// Opens a PS-X EXE, or a disc in any form that [`psx_disc::open`] reads.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        match psx_disc::open(&path)? {
+            psx_disc::Image::Disc(disc) => Self::from_disc(disc),
+            psx_disc::Image::Exe(exe) => Ok(Self::from_exe(exe)),
+            _ => Err(Error::input(
+                path.as_ref().display(),
+                "it is a memory card, which cannot be run",
+                "give a disc image or a PS-X EXE",
+            )),
+        }
+    }
+
+    /// An executable on its own, with no disc in the drive.
+    pub fn from_exe(exe: Exe) -> Self {
+        Self {
+            fingerprint: xxh3_64_with_seed(&exe.to_bytes(), 0),
+            exe: Arc::new(exe),
+            disc: None,
+            is_european: false,
+            symbols: Arc::default(),
+        }
+    }
+
+    /// A disc, started as its `SYSTEM.CNF` says.
+    pub fn from_disc(disc: Disc) -> Result<Self> {
+        let boot = disc.boot()?;
+        Ok(Self {
+            fingerprint: xxh3_64_with_seed(
+                &boot.exe.to_bytes(),
+                u64::from(disc.fingerprint()?) + 1,
+            ),
+            is_european: disc.region() == Some(Region::Europe),
+            disc: Some((disc, boot.config)),
+            ..Self::from_exe(boot.exe)
+        })
+    }
+
+    /// A program in [assembly](crate::asm) at 0x80010000, with its labels as symbols.
+    pub fn from_asm(source: &str) -> Result<Self> {
+        let program = assemble(USER_RAM, source)?;
+        Ok(Self::from_exe(program.to_exe()).with_symbols(program.symbols()))
+    }
+
+    /// The image with symbols that every console booted from it will know.
+    #[must_use]
+    pub fn with_symbols(mut self, symbols: Symbols) -> Self {
+        Arc::make_mut(&mut self.symbols).merge(symbols);
+        self
+    }
+
+    /// The executable that is started.
+    pub fn exe(&self) -> &Exe {
+        &self.exe
+    }
+
+    /// The disc in the drive.
+    pub fn disc(&self) -> Option<&Disc> {
+        self.disc.as_ref().map(|(disc, _)| disc)
+    }
+
+    pub(crate) fn system_cnf(&self) -> Option<&SystemCnf> {
+        self.disc.as_ref().map(|(_, config)| config)
+    }
+
+    /// A hash of the executable and of [`Disc::fingerprint`], which does not cover other files' contents.
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+}

@@ -1,0 +1,298 @@
+//! The devices together: their registers as the bus sees them, and the order of their events.
+
+mod port;
+
+use psx_disc::Disc;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use port::Port;
+
+use crate::cdrom::Cdrom;
+use crate::device::Wires;
+use crate::dma::{self, Dma};
+use crate::gpu::Gpu;
+use crate::irq::Interrupts;
+use crate::mdec::Mdec;
+use crate::ram::{Ram, low_bytes};
+use crate::sio::Sio;
+use crate::spu::Spu;
+use crate::time::Cycles;
+use crate::timers::Timers;
+
+/// A source of events. Events at one time run in this order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    Timers,
+    Gpu,
+    Cdrom,
+    Spu,
+    Mdec,
+    Sio,
+    Dma,
+}
+
+const SOURCES: [Source; 7] = {
+    use Source::*;
+    [Timers, Gpu, Cdrom, Spu, Mdec, Sio, Dma]
+};
+
+/// The eleven sources of interrupts.
+const INTERRUPT_BITS: u32 = 0x7ff;
+
+/// What the BIOS leaves in the registers of [`Port::Setting`].
+#[rustfmt::skip]
+const BOOT_SETTINGS: [u32; port::SETTINGS] = [
+    0x1f00_0000, 0x1f80_2000, 0x0013_243f, 0x0000_3022, 0x0013_243f, 0x2009_31e1, 0x0002_0843,
+    0x0007_0777, 0x0003_1125, 0x0000_0b88, 0x0001_e988,
+];
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Io {
+    /// The earliest of `due`.
+    next_event: Cycles,
+    /// Each source's next event.
+    due: [Cycles; SOURCES.len()],
+    pub interrupts: Interrupts,
+    dma: Dma,
+    timers: Timers,
+    pub gpu: Gpu,
+    pub cdrom: Cdrom,
+    pub spu: Spu,
+    mdec: Mdec,
+    pub sio: Sio,
+    settings: [u32; port::SETTINGS],
+    pal: bool,
+}
+
+impl Io {
+    pub fn new(pal: bool, disc: Option<&Disc>) -> Self {
+        let mut io = Self {
+            next_event: Cycles::NEVER,
+            due: [Cycles::NEVER; SOURCES.len()],
+            interrupts: Interrupts::default(),
+            dma: Dma::default(),
+            timers: Timers::default(),
+            gpu: Gpu::new(pal),
+            cdrom: Cdrom::new(disc),
+            spu: Spu::default(),
+            mdec: Mdec::default(),
+            sio: Sio::default(),
+            settings: BOOT_SETTINGS,
+            pal,
+        };
+        io.reschedule(&SOURCES, Cycles::ZERO);
+        io
+    }
+
+    pub fn next_event(&self) -> Cycles {
+        self.next_event
+    }
+
+    /// Asks `sources` again for their next events.
+    #[inline(always)]
+    fn reschedule(&mut self, sources: &[Source], now: Cycles) {
+        let mut changed = false;
+        for &source in sources {
+            let due = now.max(match source {
+                Source::Timers => self.timers.next_event(&self.gpu),
+                Source::Gpu => self.gpu.next_event(),
+                Source::Cdrom => self.cdrom.next_event(),
+                Source::Spu => self.spu.next_event(),
+                Source::Mdec => self.mdec.next_event(),
+                Source::Sio => self.sio.next_event(),
+                Source::Dma => self.dma.next_event(),
+            });
+            changed |= std::mem::replace(&mut self.due[source as usize], due) != due;
+        }
+        if changed {
+            self.next_event = self.due.into_iter().fold(Cycles::NEVER, Cycles::min);
+        }
+    }
+
+    /// Runs the earliest event, at its own time.
+    pub fn run_event(&mut self, ram: &mut Ram, disc: Option<&Disc>) {
+        let now = self.next_event;
+        let wires = &mut Wires::new(now, &mut self.interrupts);
+        match SOURCES
+            .into_iter()
+            .find(|&source| self.due[source as usize] == now)
+        {
+            Some(Source::Timers) => self.timers.run_event(&self.gpu, wires),
+            Some(Source::Gpu) => self.gpu.run_event(wires),
+            Some(Source::Cdrom) => self.cdrom.run_event(wires, disc, &mut self.spu),
+            Some(Source::Spu) => self.spu.run_event(wires),
+            Some(Source::Mdec) => self.mdec.run_event(wires),
+            Some(Source::Sio) => self.sio.run_event(wires),
+            Some(Source::Dma) | None => self.dma.run_event(wires),
+        }
+        self.run_dma(now, ram);
+    }
+
+    /// Lets every waiting channel move what it can. It may reach any device.
+    fn run_dma(&mut self, now: Cycles, ram: &mut Ram) {
+        if self.dma.is_waiting() {
+            self.dma.run(&mut dma::Ends {
+                ram,
+                gpu: &mut self.gpu,
+                cdrom: &mut self.cdrom,
+                spu: &mut self.spu,
+                mdec: &mut self.mdec,
+                wires: Wires::new(now, &mut self.interrupts),
+            });
+        }
+        self.reschedule(&SOURCES, now);
+    }
+
+    /// After an access to a device whose request line a channel may be waiting on.
+    #[inline(always)]
+    fn touched(&mut self, source: Source, now: Cycles, ram: &mut Ram) {
+        match self.dma.is_waiting() {
+            true => self.run_dma(now, ram),
+            false => self.reschedule(&[source], now),
+        }
+    }
+
+    /// A read of `port` holds the CPU until this time.
+    #[inline]
+    pub fn readable_at(&self, port: Port) -> Cycles {
+        match port {
+            Port::Dma(_) => self.dma.bus_free_at(),
+            _ => Cycles::ZERO,
+        }
+    }
+
+    /// A write to `port` holds the CPU until this time.
+    #[inline]
+    pub fn writable_at(&self, port: Port) -> Cycles {
+        match port {
+            Port::Gpu(0..4) => self.gpu.busy_until() - dma::GPU_BACKLOG,
+            _ => self.readable_at(port),
+        }
+    }
+
+    /// Reads `size` bytes into the low bits of the result; the bits above are left over.
+    #[inline]
+    pub fn read(&mut self, port: Port, size: u32, now: Cycles, ram: &mut Ram) -> u32 {
+        let wires = &mut Wires::new(now, &mut self.interrupts);
+        let lanes = |word: u32, at: u32| word >> (8 * (at & 3));
+        let (value, source) = match port {
+            Port::Setting(at) => return lanes(self.settings[at as usize / 4], at),
+            Port::Interrupts(at @ 0..4) => return lanes(self.interrupts.status, at),
+            Port::Interrupts(at) => return lanes(self.interrupts.mask, at),
+            Port::Dma(at) => return lanes(self.dma.read(at & !3), at),
+            Port::Timers(at) => return lanes(self.timers.read(at & !3, &self.gpu, wires), at),
+            Port::RegionLetter(at) => {
+                return lanes(u32::from(if self.pal { b'E' } else { b'A' }) << 16, at);
+            }
+            Port::Constant(value) => return value,
+            Port::Terminal | Port::BlankRom => return 0,
+            Port::Sio(at @ 0..8) => (lanes(self.sio.read(at & !3, wires), at), Source::Sio),
+            Port::Sio(at) => {
+                let value = halves(at, size, |at| self.sio.read(at, wires) as u16);
+                (value, Source::Sio)
+            }
+            Port::Spu(at) => (halves(at, size, |at| self.spu.read(at, wires)), Source::Spu),
+            // The drive's bus is a byte wide, and a wider read repeats at one address.
+            Port::Cdrom(at) => {
+                let bytes =
+                    (0..size).map(|byte| u32::from(self.cdrom.read(at, wires)) << (8 * byte));
+                (bytes.sum(), Source::Cdrom)
+            }
+            Port::Gpu(at) => (lanes(self.gpu.read(at & !3, wires), at), Source::Gpu),
+            Port::Mdec(at) => (lanes(self.mdec.read(at & !3, wires), at), Source::Mdec),
+        };
+        self.touched(source, now, ram);
+        value
+    }
+
+    /// Writes the whole of `value` from the lane of the address up: the CPU drives every line of
+    /// the bus for a narrow store, and the wide registers latch them all.
+    #[inline]
+    pub fn write(&mut self, port: Port, size: u32, value: u32, now: Cycles, ram: &mut Ram) {
+        let wires = &mut Wires::new(now, &mut self.interrupts);
+        let lanes = |word: u32, at: u32| word << (8 * (at & 3));
+        match port {
+            Port::Setting(at) => self.settings[at as usize / 4] = lanes(value, at),
+            Port::Interrupts(at @ 0..4) => self.interrupts.status &= lanes(value, at),
+            Port::Interrupts(at) => self.interrupts.mask = lanes(value, at) & INTERRUPT_BITS,
+            Port::Dma(at) => {
+                self.dma
+                    .write(at & !3, lanes(value, at), lanes(low_bytes(size), at), wires);
+                self.touched(Source::Dma, now, ram);
+            }
+            Port::Timers(at) => {
+                self.timers
+                    .write(at & !3, lanes(value, at) as u16, &self.gpu, wires);
+                self.reschedule(&[Source::Timers], now);
+            }
+            Port::Sio(at) => {
+                self.sio
+                    .write(at & !1, (value << (8 * (at & 1))) as u16, wires);
+                self.reschedule(&[Source::Sio], now);
+            }
+            // The SPU has no strobe for the odd bytes.
+            Port::Spu(at) if at % 2 == 1 => {}
+            Port::Spu(at) => {
+                self.spu.write(at, value as u16, wires);
+                if size == 4 {
+                    self.spu.write(at + 2, (value >> 16) as u16, wires);
+                }
+                self.reschedule(&[Source::Spu], now);
+            }
+            Port::Cdrom(at) => {
+                for byte in &value.to_le_bytes()[..size as usize] {
+                    self.cdrom.write(at, *byte, wires);
+                }
+                self.touched(Source::Cdrom, now, ram);
+            }
+            Port::Gpu(at @ 0..4) => {
+                self.gpu.write(0, lanes(value, at), wires);
+                self.reschedule(&[Source::Gpu], now);
+            }
+            // The video mode sets the pace of two of the root counters.
+            Port::Gpu(at) => {
+                self.timers.run_event(&self.gpu, wires);
+                self.gpu.write(4, lanes(value, at), wires);
+                self.timers.run_event(&self.gpu, wires);
+                self.reschedule(&[Source::Gpu, Source::Timers], now);
+            }
+            Port::Mdec(at) => {
+                self.mdec.write(at & !3, lanes(value, at), wires);
+                self.touched(Source::Mdec, now, ram);
+            }
+            Port::Terminal | Port::RegionLetter(_) | Port::Constant(_) | Port::BlankRom => {}
+        }
+    }
+
+    /// Reads of `port` from `now` until the returned time give one value and change nothing,
+    /// unless an event or a write comes first.
+    pub fn steady_until(&self, port: Port, size: u32, now: Cycles) -> Cycles {
+        let last = |at: u32| (at + size - 1) & !1;
+        match port {
+            _ if self.readable_at(port) > now => now,
+            Port::Timers(at) => self.timers.steady_until(at & !3, &self.gpu, now),
+            Port::Sio(at @ 0..8) => self.sio.steady_until(at & !3, now),
+            Port::Sio(at) => self
+                .sio
+                .steady_until(at & !1, now)
+                .min(self.sio.steady_until(last(at), now)),
+            Port::Spu(at) => self
+                .spu
+                .steady_until(at & !1, now)
+                .min(self.spu.steady_until(last(at), now)),
+            Port::Cdrom(at) => self.cdrom.steady_until(at, now),
+            Port::Gpu(at) => self.gpu.steady_until(at & !3, now),
+            Port::Mdec(at) => self.mdec.steady_until(at & !3, now),
+            _ => Cycles::NEVER,
+        }
+    }
+}
+
+/// A read of a device whose registers are 16 bits wide.
+fn halves(at: u32, size: u32, mut read: impl FnMut(u32) -> u16) -> u32 {
+    let low = u32::from(read(at & !1)) >> (8 * (at & 1));
+    match size {
+        4 => low | u32::from(read(at + 2)) << 16,
+        _ => low,
+    }
+}

@@ -1,0 +1,98 @@
+//! Events. Their blocks are in RAM, where `TestEvent` and `WaitEvent` poll them.
+
+use super::layout::{EVENT_ARMED, EVENT_DISABLED, EVENT_READY, EVENT_SIZE, EVENT_STATUS, EVENTS};
+use super::{Arguments, FAILED};
+use crate::machine::Machine;
+
+const CLASS: u32 = 0;
+const SPEC: u32 = 8;
+const MODE: u32 = 12;
+const CALLBACK: u32 = 16;
+
+const FREE: u32 = 0;
+const CALLS_BACK: u32 = 0x1000;
+const BECOMES_READY: u32 = 0x2000;
+const FIRST_HANDLE: u32 = 0xf100_0000;
+
+/// Callbacks that never return leave the rest of the queue behind; it stops growing here.
+const MOST_QUEUED: usize = 256;
+
+pub(super) const CD_CLASS: u32 = 0xf000_0003;
+
+/// Opens the five events of the kernel's CD driver, so that a program's handles are the usual ones.
+pub(super) fn boot(m: &mut Machine) {
+    for spec in [0x10, 0x20, 0x40, 0x80, 0x8000] {
+        let handle = open(m, [CD_CLASS, spec, BECOMES_READY, 0]);
+        enable(m, [handle, 0, 0, 0]);
+    }
+}
+
+pub(super) fn open(m: &mut Machine, [class, spec, mode, callback]: Arguments) -> u32 {
+    let mut blocks = (FIRST_HANDLE..).zip(m.blocks(EVENTS, EVENT_SIZE));
+    let Some((handle, block)) = blocks.find(|&(_, block)| m.field(block, EVENT_STATUS) == FREE)
+    else {
+        return FAILED;
+    };
+    let fields = [
+        (CLASS, class),
+        (EVENT_STATUS, EVENT_DISABLED),
+        (SPEC, spec),
+        (MODE, mode),
+        (CALLBACK, callback),
+    ];
+    for (offset, value) in fields {
+        m.set_field(block, offset, value);
+    }
+    handle
+}
+
+pub(super) fn close(m: &mut Machine, [handle, ..]: Arguments) -> u32 {
+    set_status(m, handle, FREE)
+}
+
+pub(super) fn enable(m: &mut Machine, [handle, ..]: Arguments) -> u32 {
+    set_status(m, handle, EVENT_ARMED)
+}
+
+pub(super) fn disable(m: &mut Machine, [handle, ..]: Arguments) -> u32 {
+    set_status(m, handle, EVENT_DISABLED)
+}
+
+/// Succeeds even for a handle that is not open.
+fn set_status(m: &mut Machine, handle: u32, status: u32) -> u32 {
+    let block = m.blocks(EVENTS, EVENT_SIZE).nth(handle as usize & 0xffff);
+    if let Some(block) = block.filter(|&block| m.field(block, EVENT_STATUS) != FREE) {
+        m.set_field(block, EVENT_STATUS, status);
+    }
+    1
+}
+
+fn matches(m: &Machine, block: u32, class: u32, spec: u32, status: u32) -> bool {
+    m.field(block, CLASS) == class
+        && m.field(block, SPEC) == spec
+        && m.field(block, EVENT_STATUS) == status
+}
+
+/// Makes matching events ready. Their callbacks run before the present kernel call returns.
+pub(super) fn deliver(m: &mut Machine, class: u32, spec: u32) {
+    for block in m.blocks(EVENTS, EVENT_SIZE) {
+        if !matches(m, block, class, spec, EVENT_ARMED) {
+            continue;
+        }
+        match (m.field(block, MODE), m.field(block, CALLBACK)) {
+            (BECOMES_READY, _) => m.set_field(block, EVENT_STATUS, EVENT_READY),
+            (CALLS_BACK, callback @ 1..) if m.kernel.callbacks.len() < MOST_QUEUED => {
+                m.kernel.callbacks.push_back(callback);
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn undeliver(m: &mut Machine, class: u32, spec: u32) {
+    for block in m.blocks(EVENTS, EVENT_SIZE) {
+        if matches(m, block, class, spec, EVENT_READY) {
+            m.set_field(block, EVENT_STATUS, EVENT_ARMED);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The kernel's pad driver, which fills the program's buffers at each vertical blank.
+
+use serde::{Deserialize, Serialize};
+
+use super::Arguments;
+use super::firmware::label;
+use super::interrupts::{self, BLANK_COUNTER};
+use super::layout::HIDDEN_PAD_BUFFERS;
+use crate::cpu::cop0::status;
+use crate::irq::Irq;
+use crate::machine::Machine;
+
+const PRIORITY: u32 = 2;
+const BUFFER_SIZE: u32 = 0x22;
+const NO_REPLY: u8 = 0xff;
+const DIGITAL_PAD: u8 = 0x41;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Driver {
+    /// For each port: a status, the pad's identifier, then its data.
+    buffers: [u32; 2],
+    /// Where `PAD_init` wants both pads' buttons as one word.
+    buttons: u32,
+    enabled: bool,
+    /// The blank is left unacknowledged for the program's own handler.
+    shares_blank: bool,
+}
+
+pub(super) fn init(m: &mut Machine, [first, first_size, second, second_size]: Arguments) -> u32 {
+    for (buffer, size) in [(first, first_size), (second, second_size)] {
+        super::strings::memset(m, [buffer, 0, size, 0]);
+    }
+    let driver = &mut m.kernel.pads;
+    (driver.buffers, driver.buttons, driver.enabled) = ([first, second], 0, true);
+    1
+}
+
+pub(super) fn init_for_cards(m: &mut Machine, arguments: Arguments) -> u32 {
+    enable(m, arguments);
+    1
+}
+
+pub(super) fn enable(m: &mut Machine, [on, ..]: Arguments) -> u32 {
+    m.kernel.pads.enabled = on != 0;
+    0
+}
+
+/// Cards share the handler, so this starts them too.
+pub(super) fn start(m: &mut Machine, _: Arguments) -> u32 {
+    interrupts::enqueue_own(m, PRIORITY, "pad_entry");
+    interrupts::acknowledge(m, Irq::VBlank.bit());
+    interrupts::unmask_counter(m, [BLANK_COUNTER, 0, 0, 0]);
+    interrupts::set_counter_acknowledging(m, [BLANK_COUNTER, 0, 0, 0]);
+    m.cpu.cop0.status |= status::INTERRUPTS_ON | status::HARDWARE_LINE;
+    1
+}
+
+pub(super) fn stop(m: &mut Machine, _: Arguments) -> u32 {
+    interrupts::dequeue(m, [PRIORITY, label("pad_entry"), 0, 0]);
+    // Somebody must still acknowledge the blank, unless the program has taken that on.
+    if !m.kernel.pads.shares_blank {
+        interrupts::set_counter_acknowledging(m, [BLANK_COUNTER, 1, 0, 0]);
+    }
+    1
+}
+
+pub(super) fn init_and_start(m: &mut Machine, [kind, buttons, ..]: Arguments) -> u32 {
+    if kind & !1 != 0x2000_0000 {
+        return 0;
+    }
+    init(
+        m,
+        [
+            HIDDEN_PAD_BUFFERS,
+            BUFFER_SIZE,
+            HIDDEN_PAD_BUFFERS + BUFFER_SIZE,
+            BUFFER_SIZE,
+        ],
+    );
+    m.kernel.pads.buttons = buttons;
+    start(m, [0; 4]);
+    2
+}
+
+/// Both pads' buttons, 0 for held, each with its bytes swapped. Only a digital pad counts.
+pub(super) fn buttons(m: &mut Machine, _: Arguments) -> u32 {
+    let [first, second] =
+        [0, BUFFER_SIZE].map(|offset| match m.bytes(HIDDEN_PAD_BUFFERS + offset, 4)[..] {
+            [0, DIGITAL_PAD, high, low] => u32::from(u16::from_be_bytes([high, low])),
+            _ => 0xffff,
+        });
+    let both = second << 16 | first;
+    if m.kernel.pads.buttons != 0 {
+        m.set_field(m.kernel.pads.buttons, 0, both);
+    }
+    both
+}
+
+pub(super) fn set_acknowledging(m: &mut Machine, [on, ..]: Arguments) -> u32 {
+    (!std::mem::replace(&mut m.kernel.pads.shares_blank, on == 0)).into()
+}
+
+/// The driver's entry in its chain.
+pub(super) fn poll(m: &mut Machine, arguments: Arguments) -> u32 {
+    if interrupts::pending(m) & Irq::VBlank.bit() == 0 {
+        return 0;
+    }
+    let driver = m.kernel.pads.clone();
+    for (port, buffer) in driver.buffers.into_iter().enumerate() {
+        if driver.enabled && buffer != 0 {
+            let reply = m.io.sio.poll(port).map(|reply| [&[0], &reply[..]].concat());
+            m.set_bytes(buffer, reply.as_deref().unwrap_or(&[NO_REPLY]));
+        }
+    }
+    if driver.enabled && driver.buttons != 0 {
+        buttons(m, arguments);
+    }
+    if !driver.shares_blank {
+        interrupts::acknowledge(m, Irq::VBlank.bit());
+    }
+    0
+}

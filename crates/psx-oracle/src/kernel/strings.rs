@@ -1,0 +1,218 @@
+//! The C library's functions on strings and blocks of memory. They refuse null pointers, and
+//! three of them keep the console's mistakes, since a program's course can depend on those.
+
+use super::Arguments;
+use super::guest::length;
+use super::layout::TOKEN_BUFFER;
+use crate::machine::Machine;
+
+/// The address of the byte at `index`, or 0 for none.
+fn pointer(base: u32, index: Option<usize>) -> u32 {
+    index
+        .filter(|_| base != 0)
+        .map_or(0, |index| base.wrapping_add(index as u32))
+}
+
+fn terminated(m: &mut Machine, address: u32) -> Vec<u8> {
+    [m.string(address), vec![0]].concat()
+}
+
+pub(super) fn strcpy(m: &mut Machine, [to, from, ..]: Arguments) -> u32 {
+    if to == 0 || from == 0 {
+        return 0;
+    }
+    let bytes = terminated(m, from);
+    m.set_bytes(to, &bytes);
+    to
+}
+
+pub(super) fn strncpy(m: &mut Machine, [to, from, size, _]: Arguments) -> u32 {
+    if to == 0 || from == 0 {
+        return 0;
+    }
+    let mut bytes = m.string(from);
+    bytes.resize(length(size) as usize, 0);
+    m.set_bytes(to, &bytes);
+    to
+}
+
+pub(super) fn strcat(m: &mut Machine, [to, from, ..]: Arguments) -> u32 {
+    strncat(m, [to, from, i32::MAX as u32, 0])
+}
+
+pub(super) fn strncat(m: &mut Machine, [to, from, most, _]: Arguments) -> u32 {
+    if to == 0 || from == 0 {
+        return 0;
+    }
+    let (end, mut bytes) = (m.string(to).len(), m.string(from));
+    bytes.truncate(length(most) as usize);
+    bytes.push(0);
+    m.set_bytes(pointer(to, Some(end)), &bytes);
+    to
+}
+
+pub(super) fn strcmp(m: &mut Machine, [first, second, ..]: Arguments) -> u32 {
+    strncmp(m, [first, second, i32::MAX as u32, 0])
+}
+
+pub(super) fn strncmp(m: &mut Machine, [first, second, most, _]: Arguments) -> u32 {
+    if first == 0 || second == 0 {
+        return u32::from(first != 0).wrapping_sub((second != 0).into());
+    }
+    let pairs = terminated(m, first).into_iter().zip(terminated(m, second));
+    let differing = pairs.take(length(most) as usize).find(|(a, b)| a != b);
+    differing.map_or(0, |(a, b)| (i32::from(a as i8) - i32::from(b as i8)) as u32)
+}
+
+pub(super) fn strchr(m: &mut Machine, [string, wanted, ..]: Arguments) -> u32 {
+    pointer(
+        string,
+        terminated(m, string)
+            .iter()
+            .position(|&byte| byte == wanted as u8),
+    )
+}
+
+pub(super) fn strrchr(m: &mut Machine, [string, wanted, ..]: Arguments) -> u32 {
+    pointer(
+        string,
+        terminated(m, string)
+            .iter()
+            .rposition(|&byte| byte == wanted as u8),
+    )
+}
+
+/// How many bytes at the start of `string` are all in `set`, or all outside it.
+fn span(m: &mut Machine, string: u32, set: u32, inside: bool) -> u32 {
+    let mut members = [false; 256];
+    for byte in m.string(set) {
+        members[usize::from(byte)] = true;
+    }
+    m.string(string)
+        .into_iter()
+        .take_while(|&byte| members[usize::from(byte)] == inside)
+        .count() as u32
+}
+
+pub(super) fn strspn(m: &mut Machine, [string, set, ..]: Arguments) -> u32 {
+    span(m, string, set, true)
+}
+
+pub(super) fn strcspn(m: &mut Machine, [string, set, ..]: Arguments) -> u32 {
+    span(m, string, set, false)
+}
+
+/// The mistake: finding nothing in a string that is not empty gives the string.
+pub(super) fn strpbrk(m: &mut Machine, [string, set, ..]: Arguments) -> u32 {
+    let found = string.wrapping_add(span(m, string, set, false));
+    match (m.byte(found), m.byte(string)) {
+        (0, 0) => 0,
+        (0, _) => string,
+        _ => found,
+    }
+}
+
+/// Cuts a copy of the string, of 255 bytes at most. Separators at its start give an empty token.
+pub(super) fn strtok(m: &mut Machine, [string, separators, ..]: Arguments) -> u32 {
+    if string != 0 {
+        m.set_byte(TOKEN_BUFFER, 0);
+        m.kernel.next_token = strncat(m, [TOKEN_BUFFER, string, 255, 0]);
+    }
+    let token = m.kernel.next_token;
+    if token == 0 || m.byte(token) == 0 {
+        return 0;
+    }
+    let end = token.wrapping_add(span(m, token, separators, false));
+    m.kernel.next_token = end.wrapping_add(span(m, end, separators, true));
+    m.set_byte(end, 0);
+    token
+}
+
+/// The mistake: a partial match is never backed out of, so `aab` is not found in `aaab`.
+pub(super) fn strstr(m: &mut Machine, [string, part, ..]: Arguments) -> u32 {
+    let (whole, part) = (m.string(string), m.string(part));
+    let mut at = 0;
+    while at < whole.len() {
+        let matched = whole[at..]
+            .iter()
+            .zip(&part)
+            .take_while(|(a, b)| a == b)
+            .count();
+        if matched == part.len() {
+            return pointer(string, Some(at));
+        }
+        at += matched.max(1);
+    }
+    0
+}
+
+/// A byte at a time from the front, so an overlap repeats its first bytes.
+fn copy_forwards(m: &mut Machine, to: u32, from: u32, size: u32) {
+    if to.wrapping_sub(from) >= length(size) {
+        let bytes = m.bytes(from, size);
+        return m.set_bytes(to, &bytes);
+    }
+    m.pay_for(2 * length(size) as usize);
+    for offset in 0..length(size) {
+        m.set_byte(to.wrapping_add(offset), m.byte(from.wrapping_add(offset)));
+    }
+}
+
+pub(super) fn memcpy(m: &mut Machine, [to, from, size, _]: Arguments) -> u32 {
+    if to != 0 {
+        copy_forwards(m, to, from, size);
+    }
+    to
+}
+
+pub(super) fn bcopy(m: &mut Machine, [from, to, size, _]: Arguments) -> u32 {
+    if from != 0 {
+        copy_forwards(m, to, from, size);
+    }
+    from
+}
+
+pub(super) fn memmove(m: &mut Machine, [to, from, size, _]: Arguments) -> u32 {
+    if to != 0 {
+        let bytes = m.bytes(from, size);
+        m.set_bytes(to, &bytes);
+    }
+    to
+}
+
+pub(super) fn memset(m: &mut Machine, [to, fill, size, _]: Arguments) -> u32 {
+    if to == 0 || length(size) == 0 {
+        return 0;
+    }
+    m.set_bytes(to, &vec![fill as u8; length(size) as usize]);
+    to
+}
+
+/// The mistake: the result compares the bytes after the first pair that differs.
+pub(super) fn memcmp(m: &mut Machine, [first, second, size, _]: Arguments) -> u32 {
+    if first == 0 || second == 0 {
+        return 0;
+    }
+    let mut pairs = m.bytes(first, size).into_iter().zip(m.bytes(second, size));
+    pairs.position(|(a, b)| a != b).map_or(0, |index| {
+        let after = |base: u32| u32::from(m.byte(pointer(base, Some(index + 1))));
+        after(first).wrapping_sub(after(second))
+    })
+}
+
+pub(super) fn memchr(m: &mut Machine, [block, wanted, size, _]: Arguments) -> u32 {
+    pointer(
+        block,
+        m.bytes(block, size)
+            .iter()
+            .position(|&byte| byte == wanted as u8),
+    )
+}
+
+/// Exchanges two elements, for `qsort`.
+pub(super) fn swap(m: &mut Machine, [first, second, size, _]: Arguments) -> u32 {
+    let (was_first, was_second) = (m.bytes(first, size), m.bytes(second, size));
+    m.set_bytes(first, &was_second);
+    m.set_bytes(second, &was_first);
+    0
+}

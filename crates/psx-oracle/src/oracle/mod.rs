@@ -1,0 +1,222 @@
+//! The console as its user holds it. Each file adds one group of methods to [`Oracle`].
+
+mod call;
+mod hooks;
+mod inspect;
+mod log;
+mod run;
+mod snapshot;
+mod watch;
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::sync::Arc;
+
+use psx_disc::MemoryCard;
+use psx_pad::Pad;
+
+pub use call::Call;
+pub use hooks::{Action, HookId};
+pub use inspect::Patch;
+pub use log::LoggedCall;
+pub use run::Stop;
+pub use snapshot::Snapshot;
+pub use watch::{Access, Watch};
+
+use crate::backtrace::Tracker;
+use crate::config::{Config, Video};
+use crate::cpu::timing::{Overclock, Ticks};
+use crate::engine::{Engine, Statistics};
+use crate::gpu::Rasteriser;
+use crate::image::Image;
+use crate::kernel::{self, firmware::FIRMWARE};
+use crate::machine::Machine;
+use crate::picture::Picture;
+use crate::ram::Ram;
+use crate::sio::Controller;
+use crate::symbols::Symbols;
+use crate::time::Cycles;
+
+/// A PlayStation with a program in it.
+///
+/// A clone is an independent console with the same hooks. Ports and slots are numbered 0 and 1;
+/// any other number panics.
+#[derive(Clone)]
+pub struct Oracle {
+    machine: Box<Machine>,
+    engine: Engine,
+    /// Of the image, so that another's snapshot is refused.
+    fingerprint: u64,
+    symbols: Arc<Symbols>,
+    output: Output,
+    hooks: hooks::Hooks,
+    /// The hooks at `pc` have run, if the clock still reads this.
+    hooks_ran_at: Option<Ticks>,
+    watches: Vec<watch::Range>,
+    log: log::Log,
+    tracker: Option<Tracker>,
+    /// Reasons to stop that have not been returned yet.
+    stops: VecDeque<Stop>,
+    /// Calls into the program that have not returned.
+    call_depth: u32,
+}
+
+/// What the devices are to produce. It is the user's choice, and outlasts a restored snapshot.
+#[derive(Clone, Copy)]
+struct Output {
+    draws: bool,
+    rasteriser: Rasteriser,
+    records_sound: bool,
+}
+
+impl fmt::Debug for Oracle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Oracle(blank {}, at {})",
+            self.blanks(),
+            self.describe(self.pc())
+        )
+    }
+}
+
+/// Booting, time, and what goes in and comes out.
+impl Oracle {
+    /// A console with the default [`Config`], at the program's first instruction.
+    pub fn boot(image: &Image) -> Self {
+        Self::boot_with(image, &Config::default())
+    }
+
+    /// A console at the program's first instruction.
+    pub fn boot_with(image: &Image, config: &Config) -> Self {
+        let pal = config
+            .video
+            .map_or(image.is_european, |video| video == Video::Pal);
+        let (ram, overclock) = (
+            Ram::new(FIRMWARE.rom.bytes()),
+            Overclock(config.overclock.get().into()),
+        );
+        let mut machine = Box::new(Machine::new(ram, image.disc().cloned(), pal, overclock));
+        for port in 0..2 {
+            machine.io.sio.plug(port, config.controllers[port]);
+            machine.io.sio.insert_card(port, config.cards[port].clone());
+        }
+        machine.io.gpu.set_speed(100 * overclock.0);
+        kernel::boot(&mut machine, image.exe(), image.system_cnf());
+        let mut oracle = Self {
+            machine,
+            engine: Engine::new(config.cpu),
+            fingerprint: image.fingerprint(),
+            symbols: image.symbols.clone(),
+            output: Output {
+                draws: config.draw,
+                rasteriser: config.rasteriser,
+                records_sound: false,
+            },
+            hooks: hooks::Hooks::default(),
+            hooks_ran_at: None,
+            watches: Vec::new(),
+            log: log::Log::default(),
+            tracker: None,
+            stops: VecDeque::new(),
+            call_depth: 0,
+        };
+        oracle.apply_output();
+        oracle
+    }
+
+    fn apply_output(&mut self) {
+        let io = &mut self.machine.io;
+        io.gpu.set_drawing(self.output.draws);
+        io.gpu.options.rasteriser = self.output.rasteriser;
+        io.spu.set_capture(self.output.records_sound);
+    }
+
+    /// The vertical blanks that have begun since power-on.
+    pub fn blanks(&self) -> u64 {
+        self.machine.io.gpu.blanks()
+    }
+
+    /// The time since power-on.
+    pub fn cycles(&self) -> Cycles {
+        self.machine.now()
+    }
+
+    /// What the program gave to `exit` or returned, once it has. The console runs on, idle.
+    pub fn exit_code(&self) -> Option<i32> {
+        self.machine.kernel.exit_code
+    }
+
+    /// Sets what the controller in `port` reports from now on.
+    pub fn set_pad(&mut self, port: usize, pad: Pad) {
+        self.machine.io.sio.set_pad(port, pad);
+    }
+
+    /// Changes what is plugged into `port`.
+    pub fn plug(&mut self, port: usize, controller: Controller) {
+        self.machine.io.sio.plug(port, controller);
+    }
+
+    /// The memory card in `slot`, with whatever the program has written to it.
+    pub fn card(&self, slot: usize) -> Option<&MemoryCard> {
+        self.machine.io.sio.card(slot)
+    }
+
+    /// Changes or removes the memory card in `slot`.
+    pub fn insert_card(&mut self, slot: usize, card: Option<MemoryCard>) {
+        self.machine.io.sio.insert_card(slot, card);
+    }
+
+    /// What the program has printed since this was last asked. It keeps 16 MB at most.
+    pub fn take_text(&mut self) -> String {
+        String::from_utf8_lossy(&std::mem::take(&mut self.machine.text.printed)).into_owned()
+    }
+
+    /// What the kernel has forgiven that a console's would not, such as an arithmetic overflow.
+    pub fn notes(&self) -> &[String] {
+        &self.machine.text.notes
+    }
+
+    /// The picture on the screen.
+    pub fn screenshot(&self) -> Picture {
+        self.machine.io.gpu.screenshot()
+    }
+
+    /// All of video memory as a picture, 1024 by 512.
+    pub fn vram_picture(&self) -> Picture {
+        self.machine.io.gpu.vram_picture()
+    }
+
+    /// All of video memory, in rows of 1024.
+    pub fn vram(&self) -> Vec<u16> {
+        self.machine.io.gpu.vram()
+    }
+
+    /// Turns drawing on or off. With it off the program runs the same, unless
+    /// [it reads back](Self::skipped_drawing_was_read) what was not drawn.
+    pub fn set_drawing(&mut self, on: bool) {
+        self.output.draws = on;
+        self.apply_output();
+    }
+
+    /// Whether the program has read pixels that were left undrawn, and so may have run differently.
+    pub fn skipped_drawing_was_read(&self) -> bool {
+        self.machine.io.gpu.skipped_drawing_was_read()
+    }
+
+    /// Starts or stops keeping the sound for [`take_sound`](Self::take_sound).
+    pub fn record_sound(&mut self, on: bool) {
+        self.output.records_sound = on;
+        self.apply_output();
+    }
+
+    /// The sound recorded since this was last asked: left and right, 44,100 a second.
+    pub fn take_sound(&mut self) -> Vec<[i16; 2]> {
+        self.machine.io.spu.take_samples()
+    }
+
+    /// How the host has spent its effort.
+    pub fn statistics(&self) -> Statistics {
+        self.engine.statistics
+    }
+}

@@ -1,0 +1,138 @@
+//! Symbols as text.
+
+use super::Symbols;
+use crate::error::{Error, Result};
+
+const FORMS: &str = "write `name = 0x80010000;` (splat), `name 80010000 f` (Ghidra) or `80010000 name` (PCSX-Redux)";
+/// In a PsyQ map the symbols follow this, after a table of sections.
+const MAP_HEADING: &str = "names alphabetically";
+
+pub(super) fn parse(place: &str, bytes: &[u8]) -> Result<Symbols> {
+    let text = decode(bytes);
+    let lines: Vec<&str> = text.lines().collect();
+    let heading = lines
+        .iter()
+        .position(|line| line.to_ascii_lowercase().contains(MAP_HEADING));
+    let mut symbols = Symbols::default();
+    for (index, line) in lines.iter().enumerate().skip(heading.unwrap_or(0)) {
+        let line = line.trim();
+        let understood = match line {
+            _ if line.is_empty() || line.starts_with(['#', ';']) || line.starts_with("//") => {
+                Some(())
+            }
+            _ if heading.is_some() => map_row(line, &mut symbols),
+            _ if line
+                .split("//")
+                .next()
+                .is_some_and(|code| code.contains('=') && code.contains(';')) =>
+            {
+                splat(line, &mut symbols)
+            }
+            _ => columns(line, &mut symbols),
+        };
+        understood.ok_or_else(|| {
+            let shown: String = line.escape_debug().take(60).collect();
+            Error::input(
+                format_args!("{place}, line {}", index + 1),
+                format_args!("`{shown}` is not a name and an address"),
+                FORMS,
+            )
+        })?;
+    }
+    Ok(symbols)
+}
+
+/// UTF-16 if a byte-order mark says so, and otherwise UTF-8.
+fn decode(bytes: &[u8]) -> String {
+    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(
+            &rest
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(unit)
+                .collect::<Vec<u16>>(),
+        )
+    };
+    let text = match bytes {
+        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
+    };
+    text.replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .replace('\x1a', "")
+}
+
+/// Hexadecimal, with or without `0x` and Ghidra's `SPACE:`. `nm` may sign-extend it to 64 bits.
+fn address(text: &str) -> Option<u32> {
+    let text = text.rsplit(':').next()?.to_ascii_lowercase();
+    let wide = u64::from_str_radix(text.strip_prefix("0x").unwrap_or(&text), 16).ok()?;
+    matches!(wide >> 32, 0 | 0xffff_ffff).then_some(wide as u32)
+}
+
+/// A map's headings are passed over, and so are the linker's own symbols at address 0.
+fn map_row(line: &str, symbols: &mut Symbols) -> Option<()> {
+    let (first, name) = line.split_once(char::is_whitespace)?;
+    if !first.eq_ignore_ascii_case("address") && address(first)? != 0 {
+        symbols.insert(name.trim(), address(first)?, None);
+    }
+    Some(())
+}
+
+/// `name = 0xADDR;` any number of times, then `// key:value …` for the last of them.
+fn splat(line: &str, symbols: &mut Symbols) -> Option<()> {
+    let (code, comment) = line.split_once("//").unwrap_or((line, ""));
+    let attribute = |key: &str| {
+        comment
+            .split_whitespace()
+            .find_map(|pair| pair.strip_prefix(key)?.strip_prefix(':'))
+    };
+    let size = attribute("size").and_then(|size| match size.starts_with("0x") {
+        true => address(size),
+        false => size.parse().ok(),
+    });
+    let ignored = attribute("ignore").is_some_and(|value| value.eq_ignore_ascii_case("true"));
+    let mut entries = code
+        .split(';')
+        .filter(|entry| !entry.trim().is_empty())
+        .peekable();
+    while let Some(entry) = entries.next() {
+        let (name, value) = entry
+            .split_once('=')
+            .filter(|(name, _)| name.split_whitespace().count() == 1)?;
+        let (value, is_last) = (address(value.trim())?, entries.peek().is_none());
+        if !(is_last && ignored) {
+            symbols.insert(name.trim(), value, size.filter(|_| is_last));
+        }
+    }
+    Some(())
+}
+
+/// Ghidra's `name address [f|l]`, PCSX-Redux's `address name`, or `nm`'s `address kind name`.
+fn columns(line: &str, symbols: &mut Symbols) -> Option<()> {
+    let words: Vec<&str> = line
+        .split_whitespace()
+        .take_while(|word| !word.starts_with('#'))
+        .collect();
+    // A name such as `add` or `face` is hexadecimal too. An address has at least eight digits, or
+    // begins with one that no name can.
+    let is_address = |word: &str| {
+        address(word).is_some()
+            && (word.len() >= 8 || word.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let (name, at) = match words[..] {
+        ["U" | "w", _] => return Some(()),
+        [at, kind, name] if kind.len() == 1 && is_address(at) => (name, at),
+        [name, at] | [name, at, "f" | "l" | "F" | "L"]
+            if is_address(at) && !name.starts_with(|c: char| c.is_ascii_digit()) =>
+        {
+            (name, at)
+        }
+        [at, name] if is_address(at) => (name, at),
+        _ => return None,
+    };
+    symbols.insert(name, address(at)?, None);
+    Some(())
+}

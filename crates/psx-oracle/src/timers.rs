@@ -1,0 +1,320 @@
+//! The three root counters. Nothing ticks: a counter's value is worked out when it is wanted.
+
+use serde::{Deserialize, Serialize};
+
+use crate::device::Wires;
+use crate::gpu::Gpu;
+use crate::irq::Irq;
+use crate::time::Cycles;
+
+/// Bits of the mode register.
+mod mode {
+    pub const GATED: u16 = 1;
+    pub const WRAPS_AT_TARGET: u16 = 1 << 3;
+    pub const INTERRUPT_AT_TARGET: u16 = 1 << 4;
+    pub const INTERRUPT_AT_MAX: u16 = 1 << 5;
+    pub const REPEATS: u16 = 1 << 6;
+    pub const TOGGLES: u16 = 1 << 7;
+    pub const WRITABLE: u16 = 0x3ff;
+    pub const NO_INTERRUPT: u16 = 1 << 10;
+    pub const REACHED_TARGET: u16 = 1 << 11;
+    pub const REACHED_MAX: u16 = 1 << 12;
+}
+
+const VALUE: u32 = 0;
+const MODE: u32 = 4;
+const TARGET: u32 = 8;
+
+#[derive(Clone, Copy)]
+enum Clock {
+    System,
+    Eighth,
+    Dots,
+    Lines,
+}
+
+impl Clock {
+    /// Its ticks since power-on.
+    fn count(self, gpu: &Gpu, now: Cycles) -> u64 {
+        match self {
+            Self::System => now.0,
+            Self::Eighth => now.0 / 8,
+            Self::Dots => gpu.dots(now),
+            Self::Lines => gpu.hblanks(now),
+        }
+    }
+
+    fn time_of(self, gpu: &Gpu, count: u64) -> Cycles {
+        match self {
+            Self::System => Cycles(count),
+            Self::Eighth => Cycles(count) * 8,
+            Self::Dots => gpu.time_of_dots(count),
+            Self::Lines => gpu.time_of_hblanks(count),
+        }
+    }
+}
+
+/// What a blank does to a counter: horizontal for counter 0, vertical for counter 1.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gate {
+    Open,
+    Shut,
+    PausesInBlank,
+    ResetsAtBlank,
+    ResetsAndCountsOnlyInBlank,
+    WaitsForBlank,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Counter {
+    number: u8,
+    value: u16,
+    mode: u16,
+    target: u16,
+    /// When `value` was last brought up to date, and its clock's count then.
+    updated: (Cycles, u64),
+    in_blank: bool,
+    /// Since the mode was written.
+    has_seen_blank: bool,
+    has_interrupted: bool,
+}
+
+impl Counter {
+    fn new(number: u8) -> Self {
+        Self {
+            number,
+            value: 0,
+            mode: mode::NO_INTERRUPT,
+            target: 0,
+            updated: (Cycles::ZERO, 0),
+            in_blank: false,
+            has_seen_blank: false,
+            has_interrupted: false,
+        }
+    }
+
+    fn has(&self, bits: u16) -> bool {
+        self.mode & bits != 0
+    }
+
+    fn clock(&self) -> Clock {
+        match (self.number, self.mode >> 8 & 3) {
+            (0, 1 | 3) => Clock::Dots,
+            (1, 1 | 3) => Clock::Lines,
+            (2, 2 | 3) => Clock::Eighth,
+            _ => Clock::System,
+        }
+    }
+
+    fn gate(&self) -> Gate {
+        match (self.number, self.mode >> 1 & 3) {
+            _ if !self.has(mode::GATED) => Gate::Open,
+            (2, 1 | 2) => Gate::Open,
+            (2, _) => Gate::Shut,
+            (_, 0) => Gate::PausesInBlank,
+            (_, 1) => Gate::ResetsAtBlank,
+            (_, 2) => Gate::ResetsAndCountsOnlyInBlank,
+            _ if self.has_seen_blank => Gate::Open,
+            _ => Gate::WaitsForBlank,
+        }
+    }
+
+    /// Whether the counter's blank is on, and when that next changes; `None` if it is not heeded.
+    fn blank(&self, gpu: &Gpu, now: Cycles) -> Option<(bool, Cycles)> {
+        match (self.gate(), self.number) {
+            (Gate::Open | Gate::Shut, _) => None,
+            (_, 0) => Some(gpu.hblank(now)),
+            _ => Some(gpu.vblank(now)),
+        }
+    }
+
+    fn is_counting(&self) -> bool {
+        match self.gate() {
+            Gate::Open | Gate::ResetsAtBlank => true,
+            Gate::Shut | Gate::WaitsForBlank => false,
+            Gate::PausesInBlank => !self.in_blank,
+            Gate::ResetsAndCountsOnlyInBlank => self.in_blank,
+        }
+    }
+
+    /// How many values the counter goes round, once it has wrapped.
+    fn period(&self) -> u64 {
+        match self.has(mode::WRAPS_AT_TARGET) {
+            true => u64::from(self.target) + 1,
+            false => 0x1_0000,
+        }
+    }
+
+    /// Ticks until the counter is next 0. One that is past its target goes the long way round.
+    fn ticks_to_wrap(&self) -> u64 {
+        let value = u64::from(self.value);
+        (if value < self.period() {
+            self.period()
+        } else {
+            0x1_0000
+        }) - value
+    }
+
+    /// Ticks until the counter next becomes `wanted`, if it ever does.
+    fn ticks_to(&self, wanted: u16) -> Option<u64> {
+        let ahead = u64::from(wanted.saturating_sub(self.value));
+        if (1..self.ticks_to_wrap()).contains(&ahead) {
+            return Some(ahead);
+        }
+        (u64::from(wanted) < self.period()).then(|| self.ticks_to_wrap() + u64::from(wanted))
+    }
+
+    /// The two values that can raise a flag, with that flag and its interrupt's enable.
+    fn goals(&self) -> [(u16, u16, u16); 2] {
+        [
+            (self.target, mode::REACHED_TARGET, mode::INTERRUPT_AT_TARGET),
+            (u16::MAX, mode::REACHED_MAX, mode::INTERRUPT_AT_MAX),
+        ]
+    }
+
+    fn may_interrupt(&self) -> bool {
+        self.has(mode::REPEATS) || !self.has_interrupted
+    }
+
+    /// When the counter next reaches one of the goals whose enable is in `enables`.
+    fn time_of_goal(&self, gpu: &Gpu, enables: u16) -> Cycles {
+        let goals = self
+            .goals()
+            .into_iter()
+            .filter(|goal| enables & goal.2 != 0);
+        match goals.filter_map(|goal| self.ticks_to(goal.0)).min() {
+            Some(ticks) if self.is_counting() => self.clock().time_of(gpu, self.updated.1 + ticks),
+            _ => Cycles::NEVER,
+        }
+    }
+
+    fn next_event(&self, gpu: &Gpu) -> Cycles {
+        let enables = if self.may_interrupt() { self.mode } else { 0 };
+        let edge = self.blank(gpu, self.updated.0);
+        self.time_of_goal(gpu, enables)
+            .min(edge.map_or(Cycles::NEVER, |edge| edge.1))
+    }
+
+    /// Counts up to `now`, and says whether an interrupt's condition was met on the way.
+    fn count(&mut self, gpu: &Gpu, now: Cycles) -> bool {
+        let count = self.clock().count(gpu, now);
+        let ticks = if self.is_counting() {
+            count.saturating_sub(self.updated.1)
+        } else {
+            0
+        };
+        self.updated = (now, count);
+        let mut met = false;
+        for (wanted, flag, enable) in self.goals() {
+            if self.ticks_to(wanted).is_some_and(|needed| needed <= ticks) {
+                self.mode |= flag;
+                met |= self.has(enable);
+            }
+        }
+        self.value = match ticks.checked_sub(self.ticks_to_wrap()) {
+            Some(after_wrap) => (after_wrap % self.period()) as u16,
+            None => self.value + ticks as u16,
+        };
+        met
+    }
+
+    fn update(&mut self, gpu: &Gpu, wires: &mut Wires<'_>) {
+        if self.count(gpu, wires.now) && self.may_interrupt() {
+            self.has_interrupted = true;
+            if self.has(mode::TOGGLES) {
+                self.mode ^= mode::NO_INTERRUPT;
+            }
+            if !(self.has(mode::TOGGLES) && self.has(mode::NO_INTERRUPT)) {
+                wires.raise([Irq::Timer0, Irq::Timer1, Irq::Timer2][usize::from(self.number)]);
+            }
+        }
+        if let Some((in_blank, _)) = self.blank(gpu, wires.now) {
+            if in_blank && !self.in_blank {
+                if let Gate::ResetsAtBlank | Gate::ResetsAndCountsOnlyInBlank = self.gate() {
+                    self.value = 0;
+                }
+                self.has_seen_blank = true;
+            }
+            self.in_blank = in_blank;
+        }
+    }
+
+    /// The counter as it is at `now`, with no event due before then.
+    fn at(mut self, gpu: &Gpu, now: Cycles) -> Self {
+        self.count(gpu, now);
+        self
+    }
+
+    fn set_mode(&mut self, value: u16, gpu: &Gpu, now: Cycles) {
+        let flags = self.mode & (mode::REACHED_TARGET | mode::REACHED_MAX);
+        *self = Self {
+            mode: value & mode::WRITABLE | mode::NO_INTERRUPT | flags,
+            target: self.target,
+            ..Self::new(self.number)
+        };
+        self.updated = (now, self.clock().count(gpu, now));
+        self.in_blank = self.blank(gpu, now).is_some_and(|blank| blank.0);
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Timers([Counter; 3]);
+
+impl Default for Timers {
+    fn default() -> Self {
+        Self([0, 1, 2].map(Counter::new))
+    }
+}
+
+impl Timers {
+    pub fn read(&mut self, offset: u32, gpu: &Gpu, wires: &mut Wires<'_>) -> u32 {
+        let counter = &mut self.0[offset as usize / 16];
+        let current = counter.at(gpu, wires.now);
+        u32::from(match offset % 16 {
+            VALUE => current.value,
+            MODE => {
+                let flags = mode::REACHED_TARGET | mode::REACHED_MAX;
+                if current.has(flags) {
+                    *counter = current;
+                    counter.mode &= !flags;
+                }
+                current.mode
+            }
+            TARGET => current.target,
+            _ => 0,
+        })
+    }
+
+    pub fn write(&mut self, offset: u32, value: u16, gpu: &Gpu, wires: &mut Wires<'_>) {
+        let counter = &mut self.0[offset as usize / 16];
+        counter.update(gpu, wires);
+        match offset % 16 {
+            VALUE => counter.value = value,
+            MODE => counter.set_mode(value, gpu, wires.now),
+            TARGET => counter.target = value,
+            _ => {}
+        }
+    }
+
+    pub fn steady_until(&self, offset: u32, gpu: &Gpu, now: Cycles) -> Cycles {
+        let current = self.0[offset as usize / 16].at(gpu, now);
+        match offset % 16 {
+            VALUE if current.is_counting() => current.clock().time_of(gpu, current.updated.1 + 1),
+            MODE if current.has(mode::REACHED_TARGET | mode::REACHED_MAX) => now,
+            MODE => current.time_of_goal(gpu, u16::MAX),
+            _ => Cycles::NEVER,
+        }
+    }
+
+    pub fn next_event(&self, gpu: &Gpu) -> Cycles {
+        let events = self.0.iter().map(|counter| counter.next_event(gpu));
+        events.fold(Cycles::NEVER, Cycles::min)
+    }
+
+    /// Brings all three up to date. It may be called when no event is due.
+    pub fn run_event(&mut self, gpu: &Gpu, wires: &mut Wires<'_>) {
+        for counter in &mut self.0 {
+            counter.update(gpu, wires);
+        }
+    }
+}
