@@ -19,6 +19,9 @@ pub struct Grid {
     depth: u32,
     /// For each cell, column by column, its index in `stacks`. Equal cells share a stack.
     cells: Vec<u16>,
+    /// For each cell, one more than the number of rings of cells round it that have its own single,
+    /// level storey; 0 if it has no such storey.
+    clearance: Vec<u8>,
     /// The first span of each stack, and how many it has.
     stacks: Vec<(u32, u8)>,
     spans: Vec<Span>,
@@ -157,6 +160,7 @@ impl Grid {
             grid.cells.push(stack);
             known.insert(spans, stack);
         }
+        grid.clearance = grid.measure_clearance();
         Ok(grid)
     }
 
@@ -172,8 +176,37 @@ impl Grid {
         if !self.bounds.contains(point) {
             return &[];
         }
+        self.spans_of_cell(self.cell_at(point))
+    }
+
+    /// A quick test that never errs toward yes: whether all of `space` is inside one level storey.
+    #[inline]
+    pub(crate) fn is_plainly_open(&self, space: &Bounds) -> bool {
+        if !(self.bounds.contains(space.lo) && self.bounds.contains(space.hi)) {
+            return false;
+        }
+        let [lo, hi] =
+            [space.lo, space.hi].map(|corner| (corner - self.bounds.lo).map(|c| c >> 10));
+        let cell = self.cell_at(space.middle());
+        let middle = (space.middle() - self.bounds.lo).map(|c| c >> 10);
+        let rings = (hi - middle)
+            .flat()
+            .largest()
+            .max((middle - lo).flat().largest());
+        self.clearance
+            .get(cell)
+            .is_some_and(|clearance| u32::from(*clearance) > rings)
+            && matches!(self.spans_of_cell(cell), [span] if span.ceiling < space.lo.y && space.hi.y < span.floor)
+    }
+
+    #[inline]
+    fn cell_at(&self, point: Vec3) -> usize {
         let within = point - self.bounds.lo;
-        let cell = (within.x >> 10) as usize * self.depth as usize + (within.z >> 10) as usize;
+        (within.x >> 10) as usize * self.depth as usize + (within.z >> 10) as usize
+    }
+
+    #[inline]
+    fn spans_of_cell(&self, cell: usize) -> &[Span] {
         let stack = self
             .cells
             .get(cell)
@@ -185,6 +218,44 @@ impl Grid {
                     .get(..usize::from(*count))
             })
             .unwrap_or_default()
+    }
+
+    /// The two-pass chessboard distance to the nearest cell of other heights.
+    fn measure_clearance(&self) -> Vec<u8> {
+        let heights = |cell: usize| match self.spans_of_cell(cell) {
+            [
+                span @ Span {
+                    floor_normal: 0,
+                    ceiling_normal: 0,
+                    half: None,
+                    ..
+                },
+            ] => Some((span.floor, span.ceiling)),
+            _ => None,
+        };
+        let (count, depth) = (self.cells.len(), self.depth as isize);
+        let mut clearance: Vec<u8> = (0..count)
+            .map(|cell| heights(cell).map_or(0, |_| u8::MAX))
+            .collect();
+        let forward = (0..count).map(|cell| (cell, -1));
+        for (cell, side) in forward.chain((0..count).rev().map(|cell| (cell, 1))) {
+            for offset in [1, depth - 1, depth, depth + 1] {
+                // Past the end of a column this is a cell elsewhere, which can only lower the result.
+                let Some(other) = cell
+                    .checked_add_signed(side * offset)
+                    .filter(|other| *other < count)
+                else {
+                    continue;
+                };
+                let beyond = if heights(other) == heights(cell) {
+                    clearance[other]
+                } else {
+                    0
+                };
+                clearance[cell] = clearance[cell].min(beyond.saturating_add(1));
+            }
+        }
+        clearance
     }
 
     /// The normals that [`Span::floor_normal`] indexes.

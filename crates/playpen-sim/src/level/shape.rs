@@ -111,6 +111,12 @@ pub struct Shape {
 }
 
 impl Shape {
+    /// A shape that nothing meets.
+    pub const EMPTY: Self = Self {
+        boxes: Vec::new(),
+        size: 0,
+    };
+
     /// A shape of these boxes. Where a segment crosses several, the first in the list counts.
     pub fn new(boxes: Vec<Bounds>) -> Self {
         let mut shape = Self { boxes, size: 0 };

@@ -35,6 +35,26 @@ pub struct Template {
     pub behaviour: Behaviour,
 }
 
+impl Template {
+    /// Whether it is a fixture whose damage, if it has any, is dealt by running into it.
+    pub fn is_plain(&self) -> bool {
+        self.thing.is_none()
+            && matches!(
+                self.behaviour,
+                Behaviour::Prop | Behaviour::Beacon | Behaviour::Spinner(_)
+            )
+    }
+
+    /// What drives it, if it is a character.
+    pub fn mind(&self) -> Option<&Mind> {
+        if let Behaviour::Character(mind) = &self.behaviour {
+            Some(mind)
+        } else {
+            None
+        }
+    }
+}
+
 impl Default for Template {
     fn default() -> Self {
         Self {

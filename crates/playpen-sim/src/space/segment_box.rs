@@ -1,0 +1,116 @@
+//! A segment against one box.
+
+use psx_math::{ONE, Vec3};
+
+use crate::level::Bounds;
+
+/// Where a segment enters a box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// The 4.12 fraction of the way; 0 for a start inside.
+    pub fraction: i32,
+    pub point: Vec3,
+    /// Zero for a start inside, where the original leaves whatever was last written.
+    pub normal: Vec3,
+}
+
+#[doc(alias = "0x80068e68")]
+pub fn enter(bounds: &Bounds, from: Vec3, to: Vec3) -> Option<Entry> {
+    if !bounds.overlaps(&Bounds::between(from, to)) {
+        return None;
+    }
+    let run = to - from;
+    // On an axis where the start is outside, this is the plane of the face that it looks at.
+    let facing = bounds.clamp(from);
+    let offset = facing - from;
+    let face = |axis: usize| {
+        let (part, whole) = (cut_to_20_bits(offset[axis]), cut_to_20_bits(run[axis]));
+        let fraction = part.wrapping_mul(ONE).checked_div(whole)?;
+        let mut point = from + (run * part).map(|c| c.wrapping_div(whole));
+        point[axis] = facing[axis];
+        let mut normal = Vec3::ZERO;
+        normal[axis] = if offset[axis] > 0 { -ONE } else { ONE };
+        ((0..=ONE).contains(&fraction) && bounds.contains(point)).then_some(Entry {
+            fraction,
+            point,
+            normal,
+        })
+    };
+    let later_of = |i: usize, j: usize| {
+        let side = run[i]
+            .wrapping_mul(offset[j])
+            .wrapping_sub(run[j].wrapping_mul(offset[i]));
+        let alike = (offset[i] > 0) == (offset[j] > 0);
+        face(if alike == (side <= 0) { i } else { j })
+    };
+    match offset.to_array().map(|offset| offset != 0) {
+        [false, false, false] => Some(Entry {
+            fraction: 0,
+            point: from,
+            normal: Vec3::ZERO,
+        }),
+        [true, false, false] => face(0),
+        [false, true, false] => face(1),
+        [false, false, true] => face(2),
+        [true, true, false] => later_of(0, 1),
+        [true, false, true] => later_of(0, 2),
+        [false, true, true] => later_of(1, 2),
+        [true, true, true] => face(2).or_else(|| face(0)).or_else(|| face(1)),
+    }
+}
+
+fn cut_to_20_bits(value: i32) -> i32 {
+    (value << 12) >> 12
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn through(from: [i32; 3], to: [i32; 3]) -> Option<(i32, [i32; 3], [i32; 3])> {
+        let bounds = Bounds {
+            lo: Vec3::ZERO,
+            hi: Vec3::splat(100),
+        };
+        enter(&bounds, from.into(), to.into())
+            .map(|at| (at.fraction, at.point.to_array(), at.normal.to_array()))
+    }
+
+    #[test]
+    fn a_start_inside_is_a_hit_at_the_start() {
+        assert_eq!(
+            through([100, 5, 0], [500, 5, 0]),
+            Some((0, [100, 5, 0], [0, 0, 0]))
+        );
+    }
+
+    #[test]
+    fn a_face_is_met_with_its_outward_normal() {
+        assert_eq!(
+            through([200, 50, 0], [0, 50, 50]),
+            Some((2048, [100, 50, 25], [4096, 0, 0]))
+        );
+        assert_eq!(
+            through([50, -25, 50], [50, 75, 50]),
+            Some((1024, [50, 0, 50], [0, -4096, 0]))
+        );
+    }
+
+    #[test]
+    fn from_beyond_an_edge_the_face_reached_later_is_met() {
+        assert_eq!(
+            through([-50, 5, -10], [50, 5, 90]),
+            Some((2048, [0, 5, 40], [-4096, 0, 0]))
+        );
+        assert_eq!(
+            through([-10, 5, 150], [90, 5, 50]),
+            Some((2048, [40, 5, 100], [0, 0, 4096]))
+        );
+    }
+
+    #[test]
+    fn a_segment_that_falls_short_or_passes_a_corner_misses() {
+        assert_eq!(through([-50, 5, 5], [-1, 5, 5]), None);
+        assert_eq!(through([-50, 5, 20], [20, 5, -50]), None);
+    }
+}
