@@ -54,6 +54,10 @@ impl<'v> Workshop<'v> {
                 .and_then(|all| all.iter().rev().nth(hidden));
             if self.art.props().any(|it| it == folded) {
                 model.get_or_insert(name.clone());
+            } else if source.is_none() && hidden > 0 {
+                return Err(name
+                    .origin
+                    .error("this prop is a variant of itself", "name another"));
             } else if source.is_none() {
                 return Err(
                     name.unknown("prop", self.props.keys().copied().chain(self.art.props()))

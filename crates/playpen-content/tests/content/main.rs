@@ -1,0 +1,9 @@
+//! The compiler, scenarios and the built-in game, through the crate's public interface.
+
+mod compile;
+mod files;
+mod maps;
+mod mistakes;
+mod objects;
+mod rules;
+mod scenarios;
