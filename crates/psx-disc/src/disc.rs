@@ -43,7 +43,6 @@ pub(crate) enum Layout {
     /// All of it.
     Raw,
     /// Sound, with each sample's high byte first.
-    #[expect(dead_code, reason = "only CHD keeps sound this way")]
     BigEndian,
     /// All that follows a Mode 2 header.
     Headerless,

@@ -14,6 +14,8 @@ pub enum ErrorKind {
     Io,
     /// A file is missing, on the host or on the disc.
     NotFound,
+    /// A file that would have been written over is there already.
+    Exists,
     /// The input is not of a kind that can be read here.
     Unsupported,
     /// The input is of a known kind, but breaks its rules.

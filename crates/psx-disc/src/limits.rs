@@ -26,3 +26,18 @@ pub const DIRECTORY_DEPTH: usize = 32;
 
 /// Bytes in the path of a file on a disc. ISO 9660 allows 255.
 pub const PATH_BYTES: usize = 1024;
+
+/// Folders inside one another that are searched for a disc.
+pub const FOLDER_DEPTH: usize = 3;
+
+/// Bytes unpacked from one archive.
+pub const ARCHIVE_BYTES: u64 = 2 * IMAGE_BYTES;
+
+/// Bytes in a hunk of a CHD file. `chdman` makes them of 19,584.
+pub const HUNK_BYTES: u32 = 8 << 20;
+
+/// Records in an ECM file. A sector takes two at most.
+pub const ECM_RECORDS: u32 = 4 * SECTORS;
+
+/// Sectors extracted from one disc. Only files that overlap can add up to more than the disc.
+pub const EXTRACTED_SECTORS: u64 = 4 * SECTORS as u64;

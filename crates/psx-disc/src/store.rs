@@ -1,7 +1,7 @@
 //! Bytes that can be read at any offset, from any thread: a file, memory, or something unpacked as it is read.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -99,6 +99,22 @@ impl Store {
         self.bytes.read_at(self.start + offset, into)
     }
 
+    /// The same bytes under another name.
+    pub fn renamed(self, name: &str) -> Self {
+        Self {
+            name: name.into(),
+            ..self
+        }
+    }
+
+    /// A stream over the bytes, for readers that want one.
+    pub fn reader(&self) -> Reader {
+        BufReader::new(Cursor {
+            store: self.clone(),
+            position: 0,
+        })
+    }
+
     /// The first `most` bytes from `offset`, or all that there are.
     pub fn read(&self, offset: u64, most: u64) -> Result<Vec<u8>> {
         let part = self.slice(offset, most);
@@ -107,4 +123,55 @@ impl Store {
             .map_err(|error| Error::reading(self.name(), &error))?;
         Ok(bytes)
     }
+}
+
+pub(crate) type Reader = BufReader<Cursor>;
+
+/// A place in a [`Store`].
+pub(crate) struct Cursor {
+    store: Store,
+    position: u64,
+}
+
+impl Read for Cursor {
+    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
+        let part = self.store.slice(self.position, into.len() as u64);
+        part.read_at(0, &mut into[..part.len as usize])?;
+        self.position += part.len;
+        Ok(part.len as usize)
+    }
+}
+
+impl Seek for Cursor {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::End(offset) => self.store.len.checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::UnexpectedEof)?;
+        Ok(self.position)
+    }
+}
+
+/// An error for bytes that break their format's rules.
+pub(crate) fn invalid(cause: impl ToString) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, cause.to_string())
+}
+
+/// Splits a read at the boundaries of pages: `read` is given a page's number, the offset in it, and the part to fill.
+pub(crate) fn by_pages(
+    mut offset: u64,
+    mut into: &mut [u8],
+    page_size: u64,
+    mut read: impl FnMut(u64, usize, &mut [u8]) -> io::Result<()>,
+) -> io::Result<()> {
+    while !into.is_empty() {
+        let start = offset % page_size;
+        let (part, rest) = into.split_at_mut(into.len().min((page_size - start) as usize));
+        read(offset / page_size, start as usize, part)?;
+        offset += part.len() as u64;
+        into = rest;
+    }
+    Ok(())
 }

@@ -1,12 +1,66 @@
 //! The disc commands.
 
+mod extract;
+mod info;
+mod list;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use miette::miette;
+use psx_disc::Image;
+
 use crate::output::Answer;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Look into a disc image, a PlayStation executable or a memory card
+    #[command(subcommand)]
+    Disc(Action),
+}
+
+#[derive(clap::Subcommand)]
+pub enum Action {
+    Info(info::Info),
+    Ls(list::List),
+    Extract(extract::Extract),
+}
 
 impl Command {
     pub fn run(self) -> miette::Result<Answer> {
-        match self {}
+        let Self::Disc(action) = self;
+        match action {
+            Action::Info(info) => info.run(),
+            Action::Ls(list) => list.run(),
+            Action::Extract(extract) => extract.run(),
+        }
     }
+}
+
+/// Opens an image of any kind, and says on stderr what had to be repaired.
+pub fn open(path: &Path) -> miette::Result<Image> {
+    let image = psx_disc::open(path)?;
+    image
+        .repairs()
+        .iter()
+        .for_each(|repair| note(&format!("repaired: {repair}")));
+    Ok(image)
+}
+
+fn note(text: &str) {
+    // With stderr closed there is nobody to tell.
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// A bar on stderr, which is drawn only on a terminal.
+fn progress(sectors: u64) -> indicatif::ProgressBar {
+    indicatif::ProgressBar::new(sectors).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+fn has_no_files(path: &Path) -> miette::Report {
+    miette!(
+        help = "`playpen disc info` describes it",
+        "{} is an executable, and has no files in it",
+        path.display()
+    )
 }

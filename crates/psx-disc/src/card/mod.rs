@@ -5,7 +5,9 @@ mod file;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
+use crate::error::printable;
 use crate::iso::{latin1, u32_at};
 
 const FRAME: usize = MemoryCard::FRAME_SIZE;
@@ -210,6 +212,16 @@ impl MemoryCard {
                 .copied()
                 .collect(),
         )
+    }
+
+    /// The title that a save shows on the console's card screen, with its wide letters made plain.
+    pub fn title(&self, name: &str) -> Option<String> {
+        let bytes = self
+            .read_file(name)
+            .filter(|bytes| bytes.starts_with(b"SC"))?;
+        let title = bytes[4..0x44].split(|&byte| byte == 0).next()?;
+        let title: String = encoding_rs::SHIFT_JIS.decode(title).0.nfkc().collect();
+        Some(printable(title.trim_end()))
     }
 
     /// Stores a file, padded with zeros to whole blocks, in the place of any of that name. If it fails,

@@ -1,7 +1,7 @@
 //! An image with no cue sheet: one data track, whose sector size is found from its content.
 
 use crate::disc::{Layout, Plan, Run, TrackKind};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::iso::{DESCRIPTOR, DESCRIPTOR_MAGIC};
 use crate::sector::SYNC;
 use crate::store::Store;
@@ -68,7 +68,15 @@ pub(super) fn append_all(plan: &mut Plan, run: Run) -> Result<()> {
     plan.append(size / stride, Some(run))
 }
 
-pub(super) fn plan(kind: TrackKind, run: Run) -> Result<Plan> {
+pub(super) fn plan(store: &Store) -> Result<Plan> {
+    let (kind, run) = sniff(store)?.ok_or_else(|| {
+        Error::new(
+            ErrorKind::Unsupported,
+            store.name(),
+            "it holds no data track",
+            "if it is one track of several, give the disc's .cue",
+        )
+    })?;
     let format = match (run.layout, run.stride) {
         (Layout::DataOnly, _) => "bare image, 2048 bytes a sector",
         (Layout::Headerless, _) => "bare image, 2336 bytes a sector",

@@ -1,6 +1,13 @@
 //! Recognising a file by its content, and opening it.
 
 mod bare;
+mod chd;
+mod cue;
+mod ecm;
+mod inflate;
+mod search;
+mod shelf;
+mod zip;
 
 use std::path::Path;
 
@@ -10,10 +17,10 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::exe::{self, Exe};
 use crate::limits;
 use crate::store::Store;
+use shelf::{Host, Shelf};
 
 /// What a path turned out to hold.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Image {
     /// A disc.
     Disc(Disc),
@@ -34,25 +41,15 @@ impl Image {
 }
 
 /// Opens a disc, an executable or a memory card, whatever its name.
+///
+/// A disc may be a cue sheet, a bare image, a CHD or ECM file, or a zip archive or folder that holds one of those.
 pub fn open(path: impl AsRef<Path>) -> Result<Image> {
-    let store = Store::file(path.as_ref())?;
-    let head = store.read(0, 16)?;
-    if head.starts_with(exe::MAGIC) {
-        let exe = Exe::parse(&store.read(0, limits::EXE_BYTES)?);
-        return exe.map(Image::Exe).map_err(|error| error.at(store.name()));
+    let path = path.as_ref();
+    if path.is_dir() {
+        open_on(&Host, &search::only_image(&Host, path)?)
+    } else {
+        open_on(&Host, path)
     }
-    if let Some((kind, run)) = bare::sniff(&store)? {
-        return bare::plan(kind, run)?.finish().map(Image::Disc);
-    }
-    if MemoryCard::is_recognised(&head, store.len()) {
-        return MemoryCard::from_store(&store).map(Image::Card);
-    }
-    Err(Error::new(
-        ErrorKind::Unsupported,
-        store.name(),
-        "not a disc image, an executable or a memory card",
-        "give a .bin, .img, .iso or .exe",
-    ))
 }
 
 impl Disc {
@@ -70,4 +67,135 @@ impl Disc {
             "give the disc's .cue, .bin or .chd",
         ))
     }
+}
+
+/// What a file is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Cue,
+    Chd,
+    Bare,
+    Ecm,
+    Zip,
+    Exe,
+    /// Something that holds a disc or a program but is not read here: what it is, and what to do with it.
+    Foreign(&'static str, &'static str),
+    Card,
+}
+
+const UNPACK: &str = "unpack it, and give the .cue, .bin or .chd inside, or their folder";
+const FOREIGN: [(&[u8], &str, &str); 12] = [
+    (
+        b"7z\xbc\xaf\x27\x1c",
+        "a 7z archive",
+        "unpack it with `7z x`, and give the .cue, .bin or .chd inside, or their folder",
+    ),
+    (b"Rar!\x1a\x07", "a RAR archive", UNPACK),
+    (b"\x1f\x8b\x08", "a gzip file", UNPACK),
+    (b"\xfd7zXZ\0", "an xz file", UNPACK),
+    (b"\x28\xb5\x2f\xfd", "a Zstandard file", UNPACK),
+    (b"BZh", "a bzip2 file", UNPACK),
+    (
+        b"\0PBP",
+        "a PBP package for the PSP",
+        "convert it to .cue and .bin, with PSXPackager for one, or dump the disc again",
+    ),
+    (
+        b"[CloneCD]",
+        "a CloneCD description",
+        "give the .img that is beside it",
+    ),
+    (
+        b"MEDIA DESCRIPTOR",
+        "an Alcohol 120% description",
+        "give the .mdf that is beside it",
+    ),
+    (
+        b"#EXTM3U",
+        "a list of discs",
+        "give one of the discs that it lists",
+    ),
+    (
+        b"\x7fELF",
+        "an ELF file",
+        "convert it to a PS-X EXE, with your SDK's `elf2x` for one",
+    ),
+    (
+        b"CPE\x01",
+        "a CPE file",
+        "convert it to a PS-X EXE with `cpe2x`",
+    ),
+];
+
+impl Kind {
+    /// Needs only the first [`shelf::PEEK`] bytes of a file that is larger.
+    fn of(store: &Store) -> Result<Option<Self>> {
+        let head = store.read(0, 16)?;
+        let magics = [
+            (exe::MAGIC, Self::Exe),
+            (chd::MAGIC, Self::Chd),
+            (ecm::MAGIC, Self::Ecm),
+            (b"PK\x03\x04", Self::Zip),
+            (b"PK\x05\x06", Self::Zip),
+        ];
+        let foreign = FOREIGN.map(|(magic, what, remedy)| (magic, Self::Foreign(what, remedy)));
+        Ok(
+            match magics
+                .into_iter()
+                .chain(foreign)
+                .find(|(magic, _)| head.starts_with(magic))
+            {
+                Some((_, kind)) => Some(kind),
+                None if bare::sniff(store)?.is_some() => Some(Self::Bare),
+                None if cue::is_sheet(&store.read(0, 1 << 16)?) => Some(Self::Cue),
+                None => MemoryCard::is_recognised(&head, store.len()).then_some(Self::Card),
+            },
+        )
+    }
+}
+
+fn open_on(shelf: &dyn Shelf, path: &Path) -> Result<Image> {
+    let store = shelf.open(path)?;
+    let refuse = |cause: &str, remedy: &str| {
+        Err(Error::new(
+            ErrorKind::Unsupported,
+            store.name(),
+            cause,
+            remedy,
+        ))
+    };
+    // A sheet too broken to be recognised still gets the cue reader's account of what is wrong with it.
+    let plan = match Kind::of(&store)?.or(shelf::has_extension(path, &["cue"]).then_some(Kind::Cue))
+    {
+        Some(Kind::Cue) => cue::plan(shelf, path, &store)?,
+        Some(Kind::Chd) => chd::plan(&store)?,
+        Some(Kind::Bare | Kind::Ecm) => match cue::plan_around(shelf, path) {
+            Some(plan) => plan,
+            None => bare::plan(&ecm::unpacked(store.clone())?)?,
+        },
+        Some(Kind::Zip) if shelf.is_archive() => {
+            return refuse("this is an archive inside an archive", UNPACK);
+        }
+        Some(Kind::Zip) => {
+            let archive = zip::Archive::open(store)?;
+            return open_on(&archive, &search::only_image(&archive, Path::new(""))?);
+        }
+        Some(Kind::Exe) => {
+            let exe = Exe::parse(&store.read(0, limits::EXE_BYTES)?);
+            return exe.map(Image::Exe).map_err(|error| error.at(store.name()));
+        }
+        Some(Kind::Card) => return MemoryCard::from_store(&store).map(Image::Card),
+        Some(Kind::Foreign(what, remedy)) => {
+            return refuse(&format!("this is {what}, which is not read here"), remedy);
+        }
+        None if store.len() == 0 => return refuse("the file is empty", "copy or dump it again"),
+        None => {
+            let remedy = "give a .cue, .bin, .img, .iso, .chd, .ecm, .zip or PS-X EXE; for a disc of several tracks, its .cue";
+            return refuse(
+                "not a disc image, a PlayStation executable or a memory card",
+                remedy,
+            );
+        }
+    };
+    plan.finish().map(Image::Disc)
 }

@@ -1,0 +1,221 @@
+//! Cue sheets: laying out a disc from the files and indices that one lists.
+
+mod locate;
+mod sheet;
+
+use std::io::Seek;
+use std::path::{Path, PathBuf};
+
+use super::shelf::{Shelf, folder_of, has_extension};
+use super::{bare, ecm};
+use crate::disc::{Layout, Plan, Run, TrackKind};
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::store::Store;
+use sheet::{File, Sheet};
+pub(super) use sheet::{is_sheet, track_format};
+
+fn read_sheet(store: &Store) -> Result<Sheet> {
+    if store.len() > limits::CUE_BYTES {
+        return Err(Error::too_large(
+            store.name(),
+            "bytes in a cue sheet",
+            limits::CUE_BYTES,
+        ));
+    }
+    Sheet::parse(store.name(), &store.read(0, limits::CUE_BYTES)?)
+}
+
+/// The readable cue sheets among some files.
+fn sheets_among<'a>(
+    shelf: &'a dyn Shelf,
+    files: impl Iterator<Item = &'a PathBuf>,
+) -> impl Iterator<Item = (&'a PathBuf, Sheet)> {
+    files
+        .filter(|path| has_extension(path, &["cue"]))
+        .filter_map(|path| Some((path, read_sheet(&shelf.peek(path).ok()?).ok()?)))
+}
+
+/// The whole disc, if `track` is the data track of a sheet beside it that has more tracks, all of them there.
+pub(super) fn plan_around(shelf: &dyn Shelf, track: &Path) -> Option<Plan> {
+    let files = shelf.list(folder_of(track)).ok()?.files;
+    let (path, _) = sheets_among(shelf, files.iter()).find(|(path, sheet)| {
+        sheet.tracks.len() > 1
+            && locate::names(sheet, track)
+            && locate::locate(shelf, path, sheet)
+                .is_ok_and(|found| found[0].0.file_name() == track.file_name())
+    })?;
+    let mut plan = plan(shelf, path, &shelf.open(path).ok()?).ok()?;
+    plan.repaired(format_args!(
+        "{} is part of a disc of several tracks; using {}",
+        shelf.describe(track),
+        shelf.describe(path)
+    ));
+    Some(plan)
+}
+
+pub(super) fn plan(shelf: &dyn Shelf, path: &Path, store: &Store) -> Result<Plan> {
+    let sheet = read_sheet(store)?;
+    let mut layer = Layer {
+        sheet: &sheet,
+        plan: Plan::new(store.name(), "cue sheet"),
+        track: None,
+        layout: Layout::Raw,
+        stride: 0,
+    };
+    for repair in &sheet.repairs {
+        layer
+            .plan
+            .repaired(format_args!("{}: {repair}", store.name()));
+    }
+    for (file, (path, note)) in sheet.files.iter().zip(locate::locate(shelf, path, &sheet)?) {
+        if let Some(note) = note {
+            layer.plan.repaired(note);
+        }
+        layer.lay_file(file, sound_of(ecm::unpacked(shelf.open(&path)?)?)?)?;
+    }
+    layer.end_track()?;
+    Ok(layer.plan)
+}
+
+/// The samples of a WAV file, or `store` itself if it is not a sound file.
+fn sound_of(store: Store) -> Result<Store> {
+    let refuse = |cause: &str| {
+        let remedy = "convert it with `ffmpeg -i OLD -ar 44100 -ac 2 NEW.wav`, and name that in the cue sheet";
+        Error::new(ErrorKind::Unsupported, store.name(), cause, remedy)
+    };
+    match store.read(0, 12)?.as_slice() {
+        [b'R', b'I', b'F', b'F', .., b'W', b'A', b'V', b'E'] => {}
+        head if [
+            &b"fLaC"[..],
+            b"OggS",
+            b"MAC \x96\x0f",
+            b"ID3\x03\0",
+            b"ID3\x04\0",
+            b"FORM",
+        ]
+        .iter()
+        .any(|magic| head.starts_with(magic))
+            || has_extension(Path::new(store.name()), &["mp3", "ape"]) =>
+        {
+            return Err(refuse(
+                "the track is compressed sound, which is not read here",
+            ));
+        }
+        _ => return Ok(store),
+    }
+    let wav = hound::WavReader::new(store.reader()).map_err(|error| refuse(&error.to_string()))?;
+    let (spec, size) = (wav.spec(), u64::from(wav.len()) * 2);
+    if (spec.channels, spec.sample_rate, spec.bits_per_sample) != (2, 44_100, 16) {
+        return Err(refuse("the track is not 16-bit stereo at 44,100 Hz"));
+    }
+    let start = wav
+        .into_inner()
+        .stream_position()
+        .map_err(|error| Error::reading(store.name(), &error))?;
+    Ok(store.slice(start, size))
+}
+
+/// Lays a sheet's files down in turn.
+struct Layer<'a> {
+    sheet: &'a Sheet,
+    plan: Plan,
+    /// The track being laid, and how its sectors are kept.
+    track: Option<usize>,
+    layout: Layout,
+    stride: u32,
+}
+
+impl Layer<'_> {
+    fn lay_file(&mut self, file: &File, mut rest: Store) -> Result<()> {
+        let (mut marks, mut at) = (file.marks.as_slice(), 0);
+        if self.track.is_none() {
+            (rest, at) = self.begin_disc(file, rest)?;
+            marks = &marks[marks.partition_point(|mark| mark.track == 0)..];
+        } else if self.track != Some(marks[0].track) {
+            // What comes before a file's first index is its first track's gap.
+            self.begin_track(marks[0].track)?;
+        }
+        for mark in marks {
+            let sectors = u64::from(mark.sector.saturating_sub(at));
+            let size = sectors * u64::from(self.stride);
+            if size >= rest.len() {
+                let cause = format!("{} ends before this index", rest.name());
+                return Err(self.sheet.error(mark.line, cause, "the file is cut short, or belongs to another sheet: copy or dump the disc again"));
+            }
+            self.plan
+                .append(sectors, Some(self.run(file, rest.clone())))?;
+            (rest, at) = (rest.slice(size, u64::MAX), mark.sector);
+            if self.track != Some(mark.track) {
+                self.begin_track(mark.track)?;
+            }
+            if mark.is_start {
+                self.plan.mark_start();
+            }
+        }
+        let run = self.run(file, rest);
+        bare::append_all(&mut self.plan, run)
+    }
+
+    /// Begins the first track, trusting its content over the sheet. Returns the file from sector 0 of the
+    /// disc on, and the number of that sector in it.
+    fn begin_disc(&mut self, file: &File, store: Store) -> Result<(Store, u32)> {
+        let stated = &self.sheet.tracks[0];
+        let start = file
+            .marks
+            .iter()
+            .find(|mark| mark.is_start)
+            .map_or(0, |mark| mark.sector);
+        let Some((kind, run)) = bare::sniff(&store)? else {
+            self.begin_track(0)?;
+            return Ok((
+                store.slice(u64::from(start) * u64::from(self.stride), u64::MAX),
+                start,
+            ));
+        };
+        let found = ((store.len() - run.store.len()) / u64::from(run.stride)) as u32;
+        if (kind, run.stride, found) != (stated.kind, stated.layout.size(), start) {
+            let place = self.sheet.place(stated.line);
+            self.plan.repaired(format_args!("{place}: the track is not as described; it has {} bytes a sector, from sector {found} of its file", run.stride));
+        }
+        (self.track, self.layout, self.stride) = (Some(0), run.layout, run.stride);
+        self.plan.begin_track(kind)?;
+        Ok((run.store, found))
+    }
+
+    fn begin_track(&mut self, index: usize) -> Result<()> {
+        self.end_track()?;
+        let track = &self.sheet.tracks[index];
+        self.track = Some(index);
+        self.layout = track.layout;
+        self.stride = self.layout.size();
+        self.plan.begin_track(track.kind)?;
+        // The gap before the first track is before sector 0.
+        self.plan
+            .append(if index == 0 { 0 } else { track.pregap.into() }, None)
+    }
+
+    fn end_track(&mut self) -> Result<()> {
+        self.plan.append(
+            self.track
+                .map_or(0, |index| self.sheet.tracks[index].postgap.into()),
+            None,
+        )
+    }
+
+    fn run(&self, file: &File, store: Store) -> Run {
+        let is_audio = self
+            .track
+            .is_some_and(|index| self.sheet.tracks[index].kind == TrackKind::Audio);
+        let layout = if is_audio && file.big_endian {
+            Layout::BigEndian
+        } else {
+            self.layout
+        };
+        Run {
+            store,
+            layout,
+            stride: self.stride,
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Finding the one disc in a folder or an archive.
+
+use std::path::{Path, PathBuf};
+
+use super::Kind;
+use super::shelf::Shelf;
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+
+/// Which kinds are taken before which: a sheet stands for its tracks, and a disc for the program that it was built from.
+fn rank(kind: Kind) -> u8 {
+    match kind {
+        Kind::Cue | Kind::Chd => 0,
+        Kind::Bare => 1,
+        Kind::Ecm => 2,
+        Kind::Zip => 3,
+        Kind::Exe => 4,
+        Kind::Foreign(..) => 5,
+        Kind::Card => 6,
+    }
+}
+
+/// The only image of the best kind in `folder`, or if it has no disc, in the folders inside it.
+pub(super) fn only_image(shelf: &dyn Shelf, folder: &Path) -> Result<PathBuf> {
+    let place = shelf.describe(folder);
+    let mut found = Vec::new();
+    let mut level = vec![folder.to_path_buf()];
+    let mut seen = 0;
+    for depth in 0..=limits::FOLDER_DEPTH {
+        for folder in std::mem::take(&mut level) {
+            let listing = match shelf.list(&folder) {
+                Err(error) if depth > 0 && error.kind() == ErrorKind::Io => continue,
+                listing => listing?,
+            };
+            seen += listing.files.len() + listing.folders.len();
+            if seen > limits::ENTRIES {
+                return Err(Error::too_large(place, "files", limits::ENTRIES));
+            }
+            level.extend(listing.folders);
+            found.extend(listing.files.into_iter().filter_map(|file| {
+                match shelf.peek(&file).and_then(|head| Kind::of(&head)) {
+                    Ok(kind) => Some((rank(kind?), file)),
+                    // If nothing else turns up, opening it will say what is wrong.
+                    Err(_) => Some((u8::MAX, file)),
+                }
+            }));
+        }
+        if found.iter().any(|&(found, _)| found <= rank(Kind::Ecm)) {
+            break;
+        }
+    }
+    found.sort();
+    let Some((best, first)) = found.first().cloned() else {
+        return Err(Error::new(
+            ErrorKind::NotFound,
+            place,
+            "it holds no disc image or PlayStation executable",
+            "give the path of the disc's .cue, .bin or .chd",
+        ));
+    };
+    found.retain(|&(found, _)| found == best);
+    if found.len() == 1 || best == u8::MAX {
+        return Ok(first);
+    }
+    let mut names: Vec<String> = found
+        .iter()
+        .take(5)
+        .map(|(_, file)| {
+            file.strip_prefix(folder)
+                .unwrap_or(file)
+                .display()
+                .to_string()
+        })
+        .collect();
+    names.extend((found.len() > 5).then(|| "…".into()));
+    let remedy = if shelf.is_archive() {
+        "unpack it, and give the path of the one you want"
+    } else {
+        "give the path of the one you want"
+    };
+    Err(Error::new(
+        ErrorKind::Invalid,
+        place,
+        format_args!("it holds {} images: {}", found.len(), names.join(", ")),
+        remedy,
+    ))
+}

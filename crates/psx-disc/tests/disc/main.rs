@@ -1,0 +1,10 @@
+//! Discs, executables and cards, made here and read back in every form that people keep them in.
+
+mod cards;
+mod containers;
+mod cue_sheets;
+mod damage;
+mod extracting;
+mod programs;
+mod samples;
+mod writing;
