@@ -1,1 +1,3 @@
 //! Playpen's window, input, sound, menus and saves.
+
+pub mod sound;

@@ -1,0 +1,194 @@
+//! Adds up the sounds that are playing.
+
+use super::pcm::{Pcm, RATE, panned};
+
+/// The most sounds at once; the oldest gives way.
+const MOST_VOICES: usize = 24;
+/// How much a gain can change in one frame: all the way in a third of a second.
+const FADE: f32 = 3.0 / RATE as f32;
+/// Above this level the sum is squeezed, so that it never clips.
+const KNEE: f32 = 0.7;
+
+/// How one playing of a sound is heard.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placing {
+    /// Multiplies its level.
+    pub gain: f32,
+    /// From −1, the left, to 1.
+    pub pan: f32,
+    /// Multiplies its speed and pitch.
+    pub pitch: f32,
+}
+
+impl Placing {
+    /// As it is, in the middle.
+    pub const PLAIN: Self = Self {
+        gain: 1.0,
+        pan: 0.0,
+        pitch: 1.0,
+    };
+}
+
+/// The gains of the two kinds of sound, from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Volume {
+    /// Of music.
+    pub music: f32,
+    /// Of everything else.
+    pub effects: f32,
+}
+
+struct Voice {
+    pcm: Pcm,
+    time: f64,
+    pace: f64,
+    gains: [f32; 2],
+}
+
+impl Voice {
+    fn new(pcm: Pcm, placing: Placing) -> Self {
+        Self {
+            time: 0.0,
+            pace: f64::from(placing.pitch.max(0.01)) * f64::from(pcm.rate()) / f64::from(RATE),
+            gains: panned(placing.pan).map(|side| side * placing.gain),
+            pcm,
+        }
+    }
+
+    /// Adds the next frames to `out`; false once it has ended.
+    fn add_to(&mut self, out: &mut [[f32; 2]], mut gain: impl FnMut() -> f32) -> bool {
+        out.iter_mut().all(|frame| {
+            let (levels, gain) = (self.pcm.at(self.time), gain());
+            for (side, level) in levels.into_iter().flatten().enumerate() {
+                frame[side] += level * self.gains[side] * gain;
+            }
+            self.time += self.pace;
+            levels.is_some()
+        })
+    }
+}
+
+struct Song {
+    voice: Voice,
+    gain: f32,
+    ending: bool,
+}
+
+/// Plays any number of sounds and one song, at [`RATE`]. It starts with its volume down.
+#[derive(Default)]
+pub struct Mixer {
+    /// Music glides to a new volume.
+    pub volume: Volume,
+    voices: Vec<Voice>,
+    songs: Vec<Song>,
+}
+
+impl Mixer {
+    /// Starts a sound.
+    pub fn play(&mut self, pcm: Pcm, placing: Placing) {
+        if self.voices.len() == MOST_VOICES {
+            self.voices.remove(0);
+        }
+        self.voices.push(Voice::new(pcm, placing));
+    }
+
+    /// Fades the song out, and another in.
+    pub fn change_song(&mut self, next: Option<Pcm>) {
+        self.songs.iter_mut().for_each(|song| song.ending = true);
+        self.songs.extend(next.map(|pcm| Song {
+            voice: Voice::new(pcm, Placing::PLAIN),
+            gain: 0.0,
+            ending: false,
+        }));
+    }
+
+    /// Writes the next frames, each level within ±1.
+    pub fn fill(&mut self, out: &mut [[f32; 2]]) {
+        out.fill([0.0; 2]);
+        let volume = self.volume;
+        self.voices
+            .retain_mut(|voice| voice.add_to(out, || volume.effects));
+        self.songs.retain_mut(|song| {
+            let wanted = if song.ending { 0.0 } else { volume.music };
+            let playing = song.voice.add_to(out, || {
+                song.gain += (wanted - song.gain).clamp(-FADE, FADE);
+                song.gain
+            });
+            playing && !(song.ending && song.gain <= 0.0)
+        });
+        for level in out.as_flattened_mut() {
+            let over = level.abs() - KNEE;
+            if over > 0.0 {
+                *level = (KNEE + (1.0 - KNEE) * (over / (1.0 - KNEE)).tanh()).copysign(*level);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn loud() -> Mixer {
+        Mixer {
+            volume: Volume {
+                music: 1.0,
+                effects: 1.0,
+            },
+            ..Mixer::default()
+        }
+    }
+
+    fn next(mixer: &mut Mixer, frames: usize) -> Vec<[f32; 2]> {
+        let mut out = vec![[9.0; 2]; frames];
+        mixer.fill(&mut out);
+        out
+    }
+
+    #[test]
+    fn a_supplied_sound_plays_at_its_own_rate_and_then_ends() {
+        let mut mixer = loud();
+        mixer.play(Pcm::new([[0, 0], [16384, -8192]], RATE / 2), Placing::PLAIN);
+        let halfway = [0.25, -0.125];
+        assert_eq!(
+            next(&mut mixer, 5),
+            [[0.0; 2], halfway, [0.5, -0.25], halfway, [0.0; 2]]
+        );
+        assert!(mixer.voices.is_empty());
+    }
+
+    #[test]
+    fn a_loop_leaves_out_what_comes_before_its_start() {
+        let mut mixer = loud();
+        let pcm = Pcm::new([4096, 8192, 16384].map(|level| [level; 2]), RATE);
+        mixer.play(pcm.looping_from(1), Placing::PLAIN);
+        let left: Vec<f32> = next(&mut mixer, 6).iter().map(|frame| frame[0]).collect();
+        assert_eq!(left, [0.125, 0.25, 0.5, 0.25, 0.5, 0.25]);
+    }
+
+    #[test]
+    fn a_crowd_of_loud_sounds_never_clips() {
+        let mut mixer = loud();
+        for _ in 0..100 {
+            mixer.play(Pcm::new([[i16::MAX, i16::MIN]; 4], RATE), Placing::PLAIN);
+        }
+        assert_eq!(mixer.voices.len(), MOST_VOICES);
+        assert_eq!(next(&mut mixer, 1), [[1.0, -1.0]]);
+    }
+
+    #[test]
+    fn a_song_fades_out_without_a_click_and_is_then_dropped() {
+        let mut mixer = loud();
+        mixer.change_song(Some(Pcm::new([[16384; 2]], RATE).looping_from(0)));
+        let mut heard = next(&mut mixer, 20_000);
+        mixer.change_song(None);
+        heard.extend(next(&mut mixer, 20_000));
+        assert_eq!([heard[19_999], heard[39_999]], [[0.5; 2], [0.0; 2]]);
+        assert!(
+            heard
+                .windows(2)
+                .all(|pair| (pair[0][0] - pair[1][0]).abs() < 1e-4)
+        );
+        assert!(mixer.songs.is_empty());
+    }
+}
