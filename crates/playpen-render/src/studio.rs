@@ -1,7 +1,6 @@
 //! Views for whoever makes levels and characters: plans, turntables and strips of a clip.
 
 use std::f32::consts::{PI, TAU};
-use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3};
 use playpen_sim::level::{
@@ -9,67 +8,10 @@ use playpen_sim::level::{
     TRACKS,
 };
 
-use crate::{
-    Camera, Canvas, Colour, Darkroom, GraphicsError, Lettering, Picture, Piece, Rooms, Scene, Size,
-    Transform, baked, space,
-};
+use crate::{Camera, Colour, Piece, Rooms, Scene, Transform, baked, space};
 
 const PAPER: Colour = Colour::hex(0xb9cdd4);
-const INK: Colour = Colour::hex(0x33261f);
-
-/// One picture of a contact sheet.
-#[derive(Clone, Debug)]
-pub struct Exhibit {
-    /// The level that it is of.
-    pub level: Arc<Level>,
-    /// What is shown.
-    pub scene: Scene,
-    /// What is written under it.
-    pub caption: String,
-}
-
-/// Lays `exhibits` out in a picture, in as many columns as shows them largest unless that is given.
-///
-/// # Errors
-/// As [`Darkroom::picture`].
-pub fn contact_sheet(
-    darkroom: &mut Darkroom,
-    exhibits: &[Exhibit],
-    columns: Option<u32>,
-    size: Size,
-) -> Result<Picture, GraphicsError> {
-    const GUTTER: u32 = 2;
-    let count = exhibits.len().max(1) as u32;
-    let cell = |columns: u32| {
-        (
-            size.width() / columns,
-            size.height() / count.div_ceil(columns),
-        )
-    };
-    let largest = (1..=count).rev().max_by_key(|columns| {
-        let (width, height) = cell(*columns);
-        (width * 3).min(height * 4)
-    });
-    let columns = columns.or(largest).unwrap_or(1).max(1);
-    let (width, height) = cell(columns);
-    let inner = Size::new(width.saturating_sub(GUTTER), height.saturating_sub(GUTTER));
-    let mut sheet = Picture::filled(size, [INK.0[0], INK.0[1], INK.0[2]]);
-    for (index, exhibit) in (0..).zip(exhibits) {
-        let mut canvas = Canvas::new(inner);
-        let room = canvas.size();
-        let style = Lettering::new(15.0 * room.y / inner.height() as f32, Colour::hex(0xffffff));
-        let style = style.rimmed(INK).fitting(&exhibit.caption, room.x * 0.96);
-        canvas.write(
-            &exhibit.caption,
-            Vec2::new(room.x / 2.0, room.y - style.size * 0.8),
-            style,
-        );
-        let picture = darkroom.picture(&exhibit.level, &exhibit.scene, &canvas, inner)?;
-        let (x, y) = (index % columns * width, index / columns * height);
-        sheet.paste(&picture, x + GUTTER / 2, y + GUTTER / 2);
-    }
-    Ok(sheet)
-}
+pub(crate) const INK: Colour = Colour::hex(0x33261f);
 
 /// Turns `scene` into a plan: all the rooms from straight above, with +x right and +z up the
 /// picture. Whatever is higher than the height `cut` is left out.
@@ -117,7 +59,7 @@ pub fn room_view(level: &Level, room: RoomId, corner: usize) -> Camera {
 }
 
 /// A model by itself, turned by a share of a full turn from facing the eye.
-pub fn model_view(level: &Level, model: ModelId, turn: f32) -> Scene {
+pub(crate) fn model_view(level: &Level, model: ModelId, turn: f32) -> Scene {
     let pieces = vec![piece(0, model, Transform::at(Vec3::ZERO))];
     let camera = framing(level, &pieces, turn, 1.0);
     on_paper(pieces, camera)
@@ -125,7 +67,7 @@ pub fn model_view(level: &Level, model: ModelId, turn: f32) -> Scene {
 
 /// A character by itself, a share `progress` of the way through `clip`, and turned by a share of a
 /// full turn from facing the eye. Keys are blended as the game blends them, but in floats.
-pub fn character_view(
+pub(crate) fn character_view(
     level: &Level,
     who: CharacterId,
     clip: Clip,
@@ -249,4 +191,62 @@ fn posed(level: &Level, who: CharacterId, clip: Clip, progress: f32) -> Vec<Piec
     parts
         .filter_map(|(index, (part, joint))| Some(piece(index, part.model?, joint)))
         .collect()
+}
+
+/// A level as it is placed, before any game is made of it.
+pub fn at_rest(level: &Level) -> Scene {
+    let mut scene = Scene::default();
+    let floor = |at: psx_math::Vec3| {
+        level
+            .grid
+            .spans_at(at)
+            .iter()
+            .find(|span| span.ceiling <= at.y)
+            .map_or(at.y, |span| span.floor)
+    };
+    let stand = |scene: &mut Scene, who: CharacterId, at: psx_math::Vec3, rotation: Quat| {
+        let foot = space::point(at.with_y(floor(at)));
+        let origin = Transform {
+            rotation,
+            ..Transform::at(foot + Vec3::Y * level.characters[who].skeleton.feet as f32)
+        };
+        for mut piece in posed(level, who, Clip::IDLE, 0.0) {
+            piece.transform.position = origin.apply(piece.transform.position);
+            piece.transform.rotation = rotation * piece.transform.rotation;
+            scene.pieces.push(piece);
+        }
+        scene.shadows.push(crate::Shadow {
+            object: ObjectId(0),
+            foot,
+            radius: 480.0,
+        });
+        origin
+    };
+    for placement in level.placements.iter().filter(|it| !it.hidden) {
+        let template = &level.templates[placement.template];
+        let rotation = space::rotation(&placement.angles.to_world());
+        if let playpen_sim::level::Behaviour::Character(mind) = template.behaviour {
+            stand(&mut scene, mind.character, placement.position, rotation);
+        } else if let Some(model) = template.model {
+            scene.pieces.push(piece(
+                0,
+                model,
+                Transform {
+                    rotation,
+                    ..Transform::at(space::point(placement.position))
+                },
+            ));
+        }
+    }
+    let player = stand(
+        &mut scene,
+        level.player,
+        level.start.position,
+        space::rotation(&level.start.heading.to_world()),
+    );
+    scene.camera = Camera::looking(
+        player.apply(Vec3::new(0.0, -1792.0, -4096.0)),
+        player.apply(Vec3::Y * -768.0),
+    );
+    scene
 }

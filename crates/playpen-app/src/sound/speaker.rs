@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Sender};
 
 use maudio::audio::sample_rate::SampleRate;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
-use maudio::device::{Device, DeviceOps};
+use maudio::device::Device;
 
 use super::{Effect, Mixer, Pcm, Placing, Tune, Volume};
 
@@ -17,7 +17,7 @@ enum Order {
 }
 
 /// Plays through the system's sound device.
-pub(crate) struct Speaker {
+pub struct Speaker {
     _device: Device<f32>,
     orders: Sender<Order>,
     /// To the thread that renders tunes, so that the game never waits for one.
