@@ -1,7 +1,7 @@
 //! Playpen's level sources, scenarios and built-in game.
 //!
 //! A [`Library`] lists levels and builds them; a [`Pack`] is one made of text. A [`Scenario`] says
-//! where to play and with what input.
+//! where to play and with what input, a [`Run`] plays it, and [`Columns`] trace it.
 
 #![forbid(unsafe_code)]
 
@@ -12,13 +12,17 @@ mod library;
 mod pack;
 mod plan;
 mod rules;
+mod run;
 mod scenario;
 pub mod source;
 mod terrain;
+mod trace;
 
 pub use budget::Budget;
 pub use draft::amend;
 pub use library::{Detail, LevelEntry, Library, Request};
 pub use pack::{Pack, STARTER};
+pub use run::{Run, Verdict};
 pub use scenario::{Arena, CameraReset, Scenario, Setting};
 pub use source::{Error, Result};
+pub use trace::{Columns, all_fields};

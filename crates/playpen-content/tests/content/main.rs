@@ -3,7 +3,9 @@
 mod compile;
 mod files;
 mod maps;
+mod measured;
 mod mistakes;
 mod objects;
+mod play;
 mod rules;
 mod scenarios;

@@ -33,7 +33,13 @@ fn check(keys: &mut Table<'_>, scenario: &Scenario) -> Result<()> {
     let (found, wanted): (Vec<i32>, Vec<i32>) = if let Some(wanted) = keys.get("values")? {
         (values, wanted)
     } else if let Some(wanted) = keys.get("changes")? {
-        (frames.iter().map(|frame| trace[frame - 1] - trace[frame - 2]).collect(), wanted)
+        (
+            frames
+                .iter()
+                .map(|frame| trace[frame - 1] - trace[frame - 2])
+                .collect(),
+            wanted,
+        )
     } else if let Some(wanted) = keys.get("always")? {
         (values, vec![wanted; frames.len()])
     } else if let Some(unwanted) = keys.get("differs")? {
@@ -41,11 +47,17 @@ fn check(keys: &mut Table<'_>, scenario: &Scenario) -> Result<()> {
     } else {
         (count(keys.require("is")?), vec![keys.require("frames")?])
     };
-    let close = found.iter().zip(&wanted).all(|(a, b)| (a - b).abs() <= tolerance);
+    let close = found
+        .iter()
+        .zip(&wanted)
+        .all(|(a, b)| (a - b).abs() <= tolerance);
     if close && !frames.is_empty() && found.len() >= wanted.len() {
         return Ok(());
     }
-    Err(keys.error(format!("found {found:?}"), format!("the whole trace is {trace:?}")))
+    Err(keys.error(
+        format!("found {found:?}"),
+        format!("the whole trace is {trace:?}"),
+    ))
 }
 
 #[test]
@@ -56,7 +68,8 @@ fn the_engine_gives_the_numbers_recorded_from_the_original() -> Result<()> {
     for case in cases.filter(|path| path.is_dir()) {
         let scenario = Scenario::open(&case.join("scenario.toml"))?;
         Value::open(&case.join("expected.toml"))?.table(|keys| {
-            keys.require::<&Value>("standing")?.choose("standing", &[("measured", ()), ("fitted", ())])?;
+            keys.require::<&Value>("standing")?
+                .choose("standing", &[("measured", ()), ("fitted", ())])?;
             for expect in keys.require::<&[Value]>("expect")? {
                 let failure = expect.table(|keys| check(keys, &scenario)).err();
                 failures.extend(failure.map(|it| format!("{it}; {}", it.remedy())));

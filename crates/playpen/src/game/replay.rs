@@ -1,0 +1,50 @@
+//! `playpen replay`.
+
+use std::path::PathBuf;
+
+use playpen_content::{Detail, Run, Scenario, Verdict};
+use serde_json::json;
+
+use super::{Source, report_changed_level};
+use crate::output::{Answer, print};
+
+/// Plays a scenario with no window; prints `won`, `lost` or `unfinished`, the frames and a state hash
+///
+/// The exit status is 0 if it was won, and otherwise 1.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  playpen replay runs/attic.toml")]
+pub struct Replay {
+    /// A scenario's TOML file
+    scenario: PathBuf,
+    /// Prints a JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+impl Replay {
+    pub fn run(self) -> miette::Result<Answer> {
+        let scenario = Scenario::open(&self.scenario)?;
+        let mut run = Run::start(self.source.open()?, &scenario, Detail::Rules)?;
+        run.play(&scenario.pad)?;
+        report_changed_level(&run);
+        let (verdict, frames) = (run.verdict(), run.frames());
+        let hash = format!("{:016x}", run.game().state_hash());
+        let summary = json!({
+            "result": verdict.to_string(),
+            "frames": frames,
+            "hash": hash,
+            "level": run.level().name,
+            "changed_level": run.changed_level(),
+        });
+        print(|out| {
+            if self.json {
+                writeln!(out, "{summary:#}")
+            } else {
+                writeln!(out, "{verdict} {frames} frames {hash}")
+            }
+        })?;
+        Ok((verdict == Verdict::Won).into())
+    }
+}

@@ -1,0 +1,23 @@
+//! The options that say where levels come from.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use playpen_content::{Library, Pack};
+
+/// Flattened into every command that names a level.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Source {
+    /// Takes the levels from a folder of sources, not from the built-in game
+    #[arg(long, value_name = "DIR")]
+    pub pack: Option<PathBuf>,
+}
+
+impl Source {
+    pub fn open(&self) -> miette::Result<Arc<dyn Library>> {
+        Ok(Arc::new(match &self.pack {
+            Some(folder) => Pack::open(folder)?,
+            None => Pack::built_in()?,
+        }))
+    }
+}

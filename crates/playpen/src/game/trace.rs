@@ -1,0 +1,105 @@
+//! `playpen trace`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use playpen_content::{Columns, Detail, Run, Scenario, all_fields};
+use serde_json::json;
+
+use super::{Source, report_changed_level};
+use crate::output::{Answer, print};
+
+/// Runs a scenario with no window, and prints its state after each frame as CSV
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  playpen trace jump.toml --fields y,state,gate.heading")]
+pub struct Trace {
+    /// A scenario's TOML file
+    scenario: PathBuf,
+    /// The columns after `frame`
+    #[arg(long, value_name = "A,B,…", value_delimiter = ',')]
+    fields: Vec<String>,
+    /// Lists the fields that this scenario has, and does not run it
+    #[arg(long, conflicts_with_all = ["fields", "json"])]
+    list_fields: bool,
+    /// Prints a JSON object for each frame, one a line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+impl Trace {
+    pub fn run(self) -> miette::Result<Answer> {
+        let scenario = Scenario::open(&self.scenario)?;
+        let mut run = Run::start(self.source.open()?, &scenario, Detail::Rules)?;
+        if self.list_fields {
+            return list_fields(&run).map(|()| Answer::Yes);
+        }
+        let mut columns = match &self.fields[..] {
+            [] => Columns::usual(&scenario, &run),
+            names => Columns::chosen(names, &run)?,
+        };
+        let keys: Vec<_> = columns
+            .names()
+            .iter()
+            .map(|name| json!(name).to_string())
+            .collect();
+        let mut played = Ok(());
+        print(|out| {
+            if !self.json {
+                writeln!(
+                    out,
+                    "{}",
+                    [&["frame".into()], columns.names()].concat().join(",")
+                )?;
+            }
+            for (number, frame) in (1..).zip(scenario.pad.frames()) {
+                played = run.step(frame).map(drop);
+                match (&played, self.json) {
+                    (Err(_), _) => break,
+                    (Ok(()), true) => write_json(out, number, &keys, columns.read(&run))?,
+                    (Ok(()), false) => write_csv(out, number, columns.read(&run))?,
+                }
+            }
+            Ok(())
+        })?;
+        report_changed_level(&run);
+        played?;
+        Ok(Answer::Yes)
+    }
+}
+
+fn list_fields(run: &Run) -> miette::Result<()> {
+    let level = run.level();
+    print(|out| {
+        all_fields(level).try_for_each(|it| writeln!(out, "{:24} {}", it.name(level), it.about()))
+    })
+}
+
+fn write_csv(
+    out: &mut dyn Write,
+    frame: usize,
+    values: impl Iterator<Item = Option<i64>>,
+) -> io::Result<()> {
+    write!(out, "{frame}")?;
+    for value in values {
+        match value {
+            Some(value) => write!(out, ",{value}")?,
+            None => write!(out, ",")?,
+        }
+    }
+    writeln!(out)
+}
+
+fn write_json(
+    out: &mut dyn Write,
+    frame: usize,
+    keys: &[String],
+    values: impl Iterator<Item = Option<i64>>,
+) -> io::Result<()> {
+    write!(out, "{{\"frame\":{frame}")?;
+    for (key, value) in keys.iter().zip(values) {
+        write!(out, ",{key}:{}", json!(value))?;
+    }
+    writeln!(out, "}}")
+}
