@@ -45,9 +45,9 @@ impl Lighting {
     /// For what moves, and so must look right whichever way it turns: from above and a little ahead.
     pub fn studio(tint: Colour) -> Self {
         Self {
-            ambient: Vec3::new(0.78, 0.72, 0.75) * tint,
-            sun: Vec3::new(0.32, 0.36, 0.29) * tint,
-            toward: Self::from(-15.0, 64.0),
+            ambient: Vec3::new(0.88, 0.81, 0.83) * tint,
+            sun: Vec3::new(0.26, 0.3, 0.23) * tint,
+            toward: Self::from(-15.0, 72.0),
             spread: 110.0,
             ..Self::daylight()
         }
@@ -78,6 +78,8 @@ pub(crate) struct Baker<'g> {
     /// For each cell, the casters that can darken something over it.
     near: FxHashMap<IVec2, Vec<u32>>,
     known: FxHashMap<(IVec3, IVec3), Colour>,
+    /// Floors and walls are being lit, and not props.
+    on_terrain: bool,
 }
 
 fn cell(point: Vec3) -> IVec2 {
@@ -98,6 +100,7 @@ impl<'g> Baker<'g> {
             casters: Vec::new(),
             near: FxHashMap::default(),
             known: FxHashMap::default(),
+            on_terrain: false,
         };
         let lowest = geometry.extent().map_or(0.0, |[least, _]| least.y);
         for (index, mass) in (0..).zip(geometry.masses.iter().chain(walls)) {
@@ -161,9 +164,13 @@ impl<'g> Baker<'g> {
             }
             let gap =
                 |point: Vec3| ((point - caster.mass.middle).abs() - caster.reach).max_element();
+            // Where a prop's shapes meet, a corner is buried in a neighbour, and in full shade it
+            // would darken the whole of a face that is in plain view.
+            let buried = !self.on_terrain && gap(point) < spread && caster.mass.distance(point) < spread * 0.3;
+            let density = caster.density * if buried { 0.25 } else { 1.0 };
             if gap(probe) < spread {
                 let nearness = 1.0 - caster.mass.distance(probe) / spread;
-                open *= 1.0 - 0.55 * caster.density * nearness.clamp(0.0, 1.3);
+                open *= 1.0 - 0.55 * density * nearness.clamp(0.0, 1.3);
             }
             let rise = caster.mass.middle.y + caster.reach.y - point.y;
             if caster.shadows && facing > 0.0 && (spread * 0.2..LONGEST_SHADOW).contains(&rise) {
@@ -175,7 +182,7 @@ impl<'g> Baker<'g> {
                 let (ray, blur) = (start + toward * along, spread * 0.35 + along * 0.07);
                 if gap(ray) < blur {
                     let cover = smooth(1.0 - caster.mass.distance(ray) / blur);
-                    shadow = shadow.max(cover * caster.density);
+                    shadow = shadow.max(cover * density);
                 }
             }
         }
@@ -187,7 +194,8 @@ impl<'g> Baker<'g> {
             let slant = (normal.dot(offset) / distance * 0.6 + 0.4).max(0.0);
             light += lamp.colour * strength * strength * slant;
         }
-        light * shade.lerp(Vec3::ONE, open * (1.0 - 0.25 * shadow))
+        let depth = if self.on_terrain { 1.0 } else { 0.7 };
+        light * Vec3::ONE.lerp(shade, depth * (1.0 - open * (1.0 - 0.25 * shadow)))
     }
 
     fn lit(&mut self, mut polygon: Polygon) -> Polygon {
@@ -205,9 +213,11 @@ impl<'g> Baker<'g> {
         into.extend(polygons.iter().map(|polygon| self.lit(*polygon)));
     }
 
-    /// Lights polygons, cutting up those that the edge of a shadow crosses. Whether an edge is cut
+    /// Lights floors and walls, cutting up those that the edge of a shadow crosses. Whether an edge is cut
     /// depends on that edge alone, so neighbours agree and no crack opens between them.
-    pub fn bake_finely(&mut self, polygons: &[Polygon], into: &mut Vec<Polygon>) {
+    pub fn bake_terrain(mut self, polygons: &[Polygon], into: &mut Vec<Polygon>) {
+        self.on_terrain = true;
+        self.known.clear();
         for polygon in polygons {
             let &[a, b, c, d] = polygon.corners() else {
                 into.push(self.lit(*polygon));

@@ -109,7 +109,7 @@ impl Room<'_> {
         let mut baker = Baker::new(lighting, &self.furniture, &terrain.walls);
         let mut lit = Vec::new();
         baker.bake(&self.furniture.polygons, &mut lit);
-        baker.bake_finely(&terrain.geometry.polygons, &mut lit);
+        baker.bake_terrain(&terrain.geometry.polygons, &mut lit);
 
         let mut blocks: BTreeMap<[i32; 2], Vec<Polygon>> = BTreeMap::new();
         for polygon in lit {
