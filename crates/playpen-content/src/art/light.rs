@@ -166,7 +166,9 @@ impl<'g> Baker<'g> {
                 |point: Vec3| ((point - caster.mass.middle).abs() - caster.reach).max_element();
             // Where a prop's shapes meet, a corner is buried in a neighbour, and in full shade it
             // would darken the whole of a face that is in plain view.
-            let buried = !self.on_terrain && gap(point) < spread && caster.mass.distance(point) < spread * 0.3;
+            let buried = !self.on_terrain
+                && gap(point) < spread
+                && caster.mass.distance(point) < spread * 0.3;
             let density = caster.density * if buried { 0.25 } else { 1.0 };
             if gap(probe) < spread {
                 let nearness = 1.0 - caster.mass.distance(probe) / spread;
