@@ -33,6 +33,8 @@ pub enum Event {
     Thrown(ObjectId),
     /// This thing struck something in flight.
     Bounced(ObjectId),
+    /// This object was struck by a thing in flight.
+    Struck(ObjectId),
     /// This collectible was taken.
     Collected(ObjectId),
     /// This object was used.

@@ -206,6 +206,11 @@ impl Game {
         self.director.stage
     }
 
+    /// Whether water now hurts.
+    pub fn water_hurts(&self) -> bool {
+        self.director.water_hurts
+    }
+
     /// Whether the world has stopped because a try was lost.
     pub fn is_crying(&self) -> bool {
         self.director.cry.is_some()

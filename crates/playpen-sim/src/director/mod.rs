@@ -44,7 +44,7 @@ pub(crate) struct Director {
     /// The room that the player was in, and the object that he stood on, at the end of the last frame.
     room: Option<RoomId>,
     footing: Option<ObjectId>,
-    water_hurts: bool,
+    pub water_hurts: bool,
     /// The time until water next hurts a player who stands, and one who moves.
     water_timers: [Ticks; 2],
 }

@@ -248,6 +248,7 @@ impl<'a, 'f> Missile<'a, 'f> {
             .object()
             .filter(|id| *id != self.frame.level.player_object())
         {
+            self.frame.emit(Event::Struck(id));
             self.frame.post(Happening::Hit(id));
             if self.frame.world.objects[id].character.is_some() {
                 self.frame
