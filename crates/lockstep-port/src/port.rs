@@ -29,6 +29,11 @@ impl Error {
     pub fn no_field(name: &str) -> Self {
         Self::Refused(format!("there is no field `{name}`"))
     }
+
+    /// The refusal to restore a slot in which nothing was saved.
+    pub fn empty_slot(slot: Slot) -> Self {
+        Self::Refused(format!("nothing is saved in slot {}", slot.index()))
+    }
 }
 
 /// What a port's methods return.

@@ -1,1 +1,60 @@
-//! Plays one pad on a PlayStation game and its port, and compares every frame.
+//! Plays one pad on a PlayStation game and its port, and compares every frame. It knows no game.
+//!
+//! A [`Profile`] says how to drive the original, and a [`Scenario`] what to play; together they make
+//! a [`Plan`]. The [`Original`] is played first, into a [`Recording`], which is then played on the
+//! port: anything that implements [`lockstep_port::Port`].
+//!
+//! ```no_run
+//! use lockstep::{Original, Plan, Profile, Scenario};
+//!
+//! # fn test(port: &mut dyn lockstep_port::Port) -> lockstep::Result<()> {
+//! let plan = Plan::new(&Profile::open("game.toml")?, &Scenario::open("jump.toml")?)?;
+//! let recording = Original::open("game.cue")?.record(&plan)?;
+//! let outcome = plan.compare(&recording, port)?;
+//! assert!(outcome.verdict().passes(), "{outcome}");
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Look into a divergence | [`Original::why`], [`report`] |
+//! | Look for one | [`Fuzz`] |
+//! | Compare without the disc | [`Recording::to_csv`], [`Recording::open`] |
+//! | Compare two builds of one program | [`Replica`] |
+//! | Read the original alone | [`Original::trace`] |
+//! | Take input from BizHawk | [`Movie`] |
+
+#![forbid(unsafe_code)]
+
+mod bk2;
+mod document;
+mod error;
+mod fields;
+mod fuzz;
+pub mod limits;
+mod original;
+mod outcome;
+mod plan;
+mod playback;
+mod profile;
+mod recording;
+mod recording_file;
+mod report;
+mod scenario;
+mod script;
+mod session;
+mod summary;
+mod tolerance;
+
+pub use bk2::Movie;
+pub use error::{Error, Result};
+pub use fuzz::{Finding, Fuzz, Fuzzed, NewPort};
+pub use original::{Cache, Original, Replica};
+pub use outcome::{Column, Difference, Divergence, KnownFailure, Outcome, Sample, Verdict};
+pub use plan::Plan;
+pub use profile::Profile;
+pub use recording::Recording;
+pub use report::{Section, report};
+pub use scenario::Scenario;
+pub use tolerance::Tolerance;

@@ -1,0 +1,308 @@
+//! BizHawk's `.bk2` movies as pad scripts.
+//!
+//! A movie is a zip file. Its input log has a key that names the controls, then a row for each
+//! vertical blank. Columns are found by name, since their order differs from core to core.
+
+use std::fs::File;
+use std::io::{BufReader, Read, Seek};
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use psx_pad::{Buttons, Pad, Script, Stick};
+use zip::ZipArchive;
+
+use crate::document::check_size;
+use crate::error::{Error, Result, excerpt};
+use crate::limits;
+
+/// The most controls that a key may name: eight pads on two multitaps have under 200.
+const MAX_CONTROLS: usize = 1000;
+const SAVE_AGAIN: &str = "save the movie again from BizHawk";
+
+/// The first pad's input in a BizHawk movie of a PlayStation game.
+#[derive(Clone, Debug)]
+pub struct Movie {
+    blanks: Script,
+    warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Control {
+    Button(Buttons),
+    /// Left x, left y, right x or right y.
+    Axis(usize),
+    /// A control of the console or of another pad.
+    Other,
+}
+
+impl Movie {
+    /// Reads a `.bk2` file, or an `Input Log.txt` taken out of one.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref().to_string_lossy();
+        let unreadable = |error| {
+            Error::new(
+                format!("cannot read {name}: {error}"),
+                "check the file's name",
+            )
+        };
+        let mut file = BufReader::new(File::open(&path).map_err(unreadable)?);
+        let mut magic = Vec::new();
+        (&mut file)
+            .take(2)
+            .read_to_end(&mut magic)
+            .map_err(unreadable)?;
+        if magic == b"PK" {
+            return Self::read(&name, file);
+        }
+        Self::from_log(
+            &name,
+            &crate::document::read_text(path.as_ref(), limits::LOG_BYTES)?,
+        )
+    }
+
+    /// Reads a movie's bytes. `name` is for messages.
+    pub fn read(name: &str, file: impl Read + Seek) -> Result<Self> {
+        let mut zip = ZipArchive::new(file).map_err(|error| {
+            Error::new(format!("{name} is not a whole movie: {error}"), SAVE_AGAIN)
+        })?;
+        let header = member(&mut zip, name, "Header")?;
+        let setting = |key: &str| {
+            let mut lines = header
+                .lines()
+                .flat_map(|line| line.trim().split_once(char::is_whitespace));
+            let found = lines.find(|(other, _)| {
+                other
+                    .trim_start_matches('\u{feff}')
+                    .eq_ignore_ascii_case(key)
+            });
+            found.map(|(_, value)| value.trim().to_ascii_uppercase())
+        };
+        let is_set = |key| setting(key).is_some_and(|value| value != "FALSE");
+        if let Some(platform) = setting("Platform").filter(|platform| platform != "PSX") {
+            let cause = format!("{name} is a movie for {}", excerpt(&platform));
+            return Err(Error::new(cause, "only PlayStation movies can be imported"));
+        }
+        if is_set("StartsFromSavestate") {
+            let cause = format!("{name} starts from a saved state, which only BizHawk can load");
+            return Err(Error::new(cause, "record the movie from power-on"));
+        }
+        let mut movie = Self::from_log(name, &member(&mut zip, name, "Input Log")?)?;
+        if is_set("StartsFromSaveRam") {
+            movie
+                .warnings
+                .push("the movie starts with a memory card, which is not imported".into());
+        }
+        Ok(movie)
+    }
+
+    fn from_log(name: &str, log: &str) -> Result<Self> {
+        let mut movie = Self {
+            blanks: Script::default(),
+            warnings: Vec::new(),
+        };
+        let mut key = None;
+        for (number, line) in (1..).zip(log.trim_start_matches('\u{feff}').lines()) {
+            let fault = |cause: String| {
+                Error::new(
+                    format!("{name}, line {number} of the input log: {cause}"),
+                    SAVE_AGAIN,
+                )
+            };
+            let line = line.trim_start();
+            if let Some(names) = line.strip_prefix("LogKey:") {
+                key = Some(Key::read(names).map_err(fault)?);
+            } else if line.starts_with('|') {
+                let key = key
+                    .as_mut()
+                    .ok_or_else(|| fault("there is no `LogKey:` before it".into()))?;
+                if movie.blanks.len() == Script::MAX_FRAMES {
+                    return Err(fault(format!(
+                        "there are more than {} rows",
+                        Script::MAX_FRAMES
+                    )));
+                }
+                let pad = key.row(line, |control| {
+                    let row = movie.blanks.len();
+                    movie.warnings.push(format!(
+                        "`{control}` is used from row {row}, and is left out"
+                    ));
+                });
+                movie.blanks.push(1, pad.map_err(fault)?);
+            }
+        }
+        if movie.blanks.is_empty() {
+            return Err(Error::new(
+                format!("{name} has no rows of input"),
+                "give a .bk2 movie",
+            ));
+        }
+        Ok(movie)
+    }
+
+    /// How many vertical blanks the movie lasts.
+    pub fn blanks(&self) -> usize {
+        self.blanks.len()
+    }
+
+    /// What the movie does that a pad script cannot.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The input of every `every`th vertical blank, after the first `skip`.
+    pub fn script(&self, skip: usize, every: NonZeroUsize) -> Script {
+        self.blanks
+            .frames()
+            .skip(skip)
+            .step_by(every.get())
+            .collect()
+    }
+}
+
+/// The text of the member with this name, whatever its extension.
+fn member(zip: &mut ZipArchive<impl Read + Seek>, name: &str, stem: &str) -> Result<String> {
+    let damaged = |error: &dyn std::fmt::Display| {
+        Error::new(
+            format!("cannot read `{stem}` in {name}: {error}"),
+            SAVE_AGAIN,
+        )
+    };
+    for index in 0..zip.len() {
+        let is_it = zip.by_index_raw(index).is_ok_and(|file| {
+            let path = String::from_utf8_lossy(file.name_raw()).into_owned();
+            Path::new(&path)
+                .file_stem()
+                .is_some_and(|other| other.eq_ignore_ascii_case(stem))
+        });
+        if is_it {
+            let file = zip.by_index(index).map_err(|error| damaged(&error))?;
+            let mut bytes = Vec::new();
+            (file
+                .take(limits::LOG_BYTES as u64 + 1)
+                .read_to_end(&mut bytes))
+            .map_err(|error| damaged(&error))?;
+            check_size(
+                &format!("`{stem}` in {name}"),
+                bytes.len(),
+                limits::LOG_BYTES,
+            )?;
+            return Ok(String::from_utf8_lossy(&bytes).into_owned());
+        }
+    }
+    Err(Error::new(
+        format!("{name} has no `{stem}.txt`"),
+        "give a .bk2 movie",
+    ))
+}
+
+/// The log's columns.
+struct Key {
+    /// Each control's name, its meaning, and whether a warning about it is still to be given.
+    controls: Vec<(String, Control, bool)>,
+    /// Nymashock 2.8, known by its `Previous Disk`, writes axes in 16 bits.
+    axis_shift: u32,
+}
+
+impl Key {
+    fn read(names: &str) -> Result<Self, String> {
+        let names = names
+            .split('|')
+            .map(|name| name.trim().trim_start_matches('#'));
+        let names: Vec<&str> = names
+            .filter(|name| !name.is_empty())
+            .take(MAX_CONTROLS + 1)
+            .collect();
+        if names.len() > MAX_CONTROLS {
+            return Err(format!("the key names more than {MAX_CONTROLS} controls"));
+        }
+        let controls: Vec<_> = names
+            .iter()
+            .map(|&name| (name.to_owned(), control(name), true))
+            .collect();
+        if controls
+            .iter()
+            .all(|(_, control, _)| *control == Control::Other)
+        {
+            return Err("the key names no control of a PlayStation pad in port 1".into());
+        }
+        let axis_shift = if names.contains(&"Previous Disk") {
+            8
+        } else {
+            0
+        };
+        Ok(Self {
+            controls,
+            axis_shift,
+        })
+    }
+
+    fn row(&mut self, mut row: &str, mut warn: impl FnMut(&str)) -> Result<Pad, String> {
+        let (mut buttons, mut axes) = (Buttons::NONE, [128; 4]);
+        for (name, control, unwarned) in &mut self.controls {
+            row = row.trim_start_matches('|');
+            let number = excerpt(row).split_once(',');
+            let number = number
+                .and_then(|(digits, _)| Some((digits.trim().parse::<i32>().ok()?, digits.len())));
+            match (*control, number) {
+                (Control::Axis(axis), Some((value, _))) => {
+                    let byte = u8::try_from(value >> self.axis_shift);
+                    axes[axis] =
+                        byte.map_err(|_| format!("{value} is out of range for `{name}`"))?;
+                }
+                (Control::Axis(_), None) => return Err(format!("there is no number for `{name}`")),
+                (Control::Other, Some(_)) => {}
+                (control, _) => {
+                    let mut letters = row.chars();
+                    let letter = letters
+                        .next()
+                        .ok_or_else(|| format!("the row ends before `{}`", excerpt(name)))?;
+                    row = letters.as_str();
+                    match control {
+                        _ if letter == '.' => {}
+                        Control::Button(button) => buttons |= button,
+                        _ if std::mem::take(unwarned) => warn(excerpt(name)),
+                        _ => {}
+                    }
+                    continue;
+                }
+            }
+            row = &row[number.map_or(0, |(_, length)| length + 1)..];
+        }
+        // BizHawk's sticks rest at 128, and a pad script's at 127.
+        let stick = |x, y| {
+            if (x, y) == (128, 128) {
+                Stick::CENTRE
+            } else {
+                Stick { x, y }
+            }
+        };
+        Ok(Pad {
+            buttons,
+            stick: stick(axes[0], axes[1]),
+            right_stick: stick(axes[2], axes[3]),
+        })
+    }
+}
+
+/// What a name means, in Octoshock's spelling or Nymashock's.
+fn control(name: &str) -> Control {
+    let name = name.to_lowercase();
+    let Some(name) = name.strip_prefix("p1 ") else {
+        return Control::Other;
+    };
+    let name = match name.trim_start_matches("d-pad ") {
+        "lstick x" | "left stick left / right" => return Control::Axis(0),
+        "lstick y" | "left stick up / down" => return Control::Axis(1),
+        "rstick x" | "right stick left / right" => return Control::Axis(2),
+        "rstick y" | "right stick up / down" => return Control::Axis(3),
+        "△" => "triangle",
+        "x" => "cross",
+        "□" => "square",
+        "○" => "circle",
+        "left stick, button" => "l3",
+        "right stick, button" => "r3",
+        same => same,
+    };
+    let button = Buttons::NAMED.iter().find(|(known, _)| *known == name);
+    button.map_or(Control::Other, |(_, button)| Control::Button(*button))
+}

@@ -1,0 +1,32 @@
+//! The most that input may ask for. Past any of these it is refused with an error.
+
+/// Bytes in a profile or a scenario.
+pub const TEXT_BYTES: usize = 16 << 20;
+/// Bytes in a recording, or in the input log of a movie.
+pub const LOG_BYTES: usize = 256 << 20;
+/// Bytes in the name of a field.
+pub const NAME_BYTES: usize = 200;
+/// Placeholders in the name of one field or group.
+pub const PLACEHOLDERS: usize = 3;
+/// Fields and groups with placeholders, in one profile.
+pub const PATTERNS: usize = 1000;
+/// Fields that one list of names comes to, and that are compared at once.
+pub const FIELDS: usize = 10_000;
+/// Levels of operators and brackets in an expression, of blocks in a script and of groups in groups.
+pub const NESTING: usize = 64;
+/// Expressions and statements under way at once. A function that ends by calling one takes no more.
+pub const DEPTH: usize = 300;
+/// Expressions and statements carried out between one frame and the next.
+pub const WORK: u32 = 10_000_000;
+/// Entries in all variables together.
+pub const ENTRIES: usize = 100_000;
+/// Frames in one scenario, and vertical blanks in one boot: nine hours at 30 frames a second.
+pub const FRAMES: u32 = 1_000_000;
+/// Values that the original gives in one scenario: frames times fields, and all that is copied.
+pub const VALUES: usize = 20_000_000;
+/// Bytes that one script may `reserve`.
+pub const RESERVED_BYTES: u32 = 4096;
+/// Vertical blanks that one `call` may take.
+pub const CALL_BLANKS: u64 = 600;
+/// Bytes of cached boots. Those used longest ago make room.
+pub const CACHE_BYTES: u64 = 512 << 20;

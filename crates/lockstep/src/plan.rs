@@ -1,0 +1,258 @@
+//! A scenario joined to a profile, and checked.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+
+use lockstep_port::{Parameter, Value};
+use psx_pad::Script;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use crate::document::{Data, Entry, Node, fold};
+use crate::error::{Error, Result, excerpt, suggest};
+use crate::fields::{Chosen, Literals};
+use crate::profile::{Checker, Profile, Rules, Table};
+use crate::scenario::Scenario;
+use crate::script::Names;
+use crate::tolerance::Tolerance;
+
+/// Local names and their values.
+pub(crate) type Locals = Vec<(String, Value)>;
+
+/// One comparison, ready to run: a scenario and the profile that gives its words a meaning.
+#[derive(Debug)]
+pub struct Plan {
+    pub(crate) rules: Rules,
+    pub(crate) scenario: Scenario,
+    /// As the port is told them.
+    pub(crate) parameters: Vec<Parameter>,
+    /// As scripts see them.
+    pub(crate) parameter_values: HashMap<String, Value>,
+    /// The profile's tables that the scenario has, by index, with their keys' values.
+    pub(crate) tables: Vec<(usize, Locals)>,
+    pub(crate) tolerances: HashMap<String, Tolerance>,
+    /// Whether the profile pins or reads the frame's length.
+    pub(crate) uses_dt: bool,
+    /// A hash of all that a boot depends on, but for the image and the build.
+    pub(crate) boot_key: u128,
+    /// Hashes of what the profile and the scenario ask of the original, whatever their layout.
+    pub(crate) digests: [u64; 2],
+}
+
+impl Plan {
+    /// Reads the profile with the scenario's amendments, and checks every name in both.
+    pub fn new(profile: &Profile, scenario: &Scenario) -> Result<Self> {
+        let mut profile = profile.clone();
+        if let Some(amendment) = &scenario.amendment {
+            profile.amend(amendment.clone());
+        }
+        let mut rules = Rules::read(profile.root.clone())?;
+        for (placeholder, words) in &scenario.words {
+            rules
+                .words
+                .entry(placeholder.clone())
+                .or_default()
+                .extend(words.clone());
+        }
+        let uses_dt = check(&rules, scenario)?;
+        let settings = settings(&rules, scenario)?;
+
+        let (mut parameters, mut parameter_values) = (Vec::new(), HashMap::new());
+        for default in &rules.parameters {
+            let given = settings.get(&fold(&default.key)).unwrap_or(&default);
+            let (value, number) = parameter(&rules, default, &given.node)?;
+            let name = default.key.clone();
+            parameter_values.insert(name.clone(), number);
+            parameters.push(Parameter { name, value });
+        }
+        let mut tables = Vec::new();
+        for (index, table) in rules.tables.iter().enumerate() {
+            if let Some(given) = settings.get(&table.name) {
+                tables.push((index, table_locals(table, Some(&given.node))?));
+            }
+        }
+        let mut tolerances = HashMap::new();
+        for (names, tolerance) in &scenario.tolerances {
+            let fields = rules.expand(names, &mut Literals)?;
+            tolerances.extend(
+                fields
+                    .into_iter()
+                    .map(|Chosen { name, .. }| (name, *tolerance)),
+            );
+        }
+
+        let mut hasher = Xxh3::new();
+        (&profile.root, &rules.words, format!("{parameters:?}")).hash(&mut hasher);
+        rules
+            .symbols
+            .iter()
+            .for_each(|symbol| symbol.hash(&mut hasher));
+        let digests = [
+            profile_digest(profile.root)?,
+            scenario_digest(scenario, &parameters, &tables),
+        ];
+        Ok(Self {
+            rules,
+            scenario: scenario.clone(),
+            parameters,
+            parameter_values,
+            tables,
+            tolerances,
+            uses_dt,
+            boot_key: hasher.digest128(),
+            digests,
+        })
+    }
+
+    /// The scenario's name.
+    pub fn name(&self) -> &str {
+        self.scenario.name()
+    }
+
+    /// What the profile wants said under every result.
+    pub fn note(&self) -> Option<&str> {
+        self.rules.note.as_deref()
+    }
+
+    /// The scenario's pad.
+    pub fn pad(&self) -> &Script {
+        &self.scenario.pad
+    }
+
+    /// Whether the scenario is marked as one that diverges.
+    pub fn is_known_failure(&self) -> bool {
+        self.scenario.known_failure.is_some()
+    }
+
+    /// The fields compared when the scenario and its steps name none.
+    pub(crate) fn default_fields(&self) -> Names {
+        let Rules { fields, groups, .. } = &self.rules;
+        match groups.find("default", &|_, _| None) {
+            Some((index, _)) => groups.items[index].1.clone(),
+            None => {
+                let plain = fields
+                    .items
+                    .iter()
+                    .filter(|(pattern, _)| pattern.is_plain());
+                Names::plain(plain.map(|(pattern, field)| (&pattern.text, &field.value.place)))
+            }
+        }
+    }
+}
+
+/// Checks the scripts of both files, and says whether the profile's use `dt`.
+fn check(rules: &Rules, scenario: &Scenario) -> Result<bool> {
+    let checker = Checker::new(rules)?;
+    let uses_dt = checker.uses_dt.get();
+    checker.scenario(scenario)?;
+    Ok(uses_dt)
+}
+
+/// The scenario's parameters and tables by their folded names, all of them known to the profile.
+fn settings<'s>(rules: &Rules, scenario: &'s Scenario) -> Result<HashMap<String, &'s Entry>> {
+    let parameters = rules.parameters.iter().map(|entry| fold(&entry.key));
+    let tables = rules.tables.iter().map(|table| table.name.clone());
+    let known: Vec<String> = parameters
+        .chain(tables)
+        .chain(rules.ignored_keys.clone())
+        .collect();
+    let mut settings = HashMap::new();
+    for entry in &scenario.settings {
+        let key = fold(&entry.key);
+        if !known.contains(&key) {
+            let own = ["version", "pad", "compare"];
+            return Err(entry.unknown(known.iter().map(String::as_str).chain(own)));
+        }
+        if settings.insert(key, entry).is_some() {
+            let cause = format!("`{}` is given twice", entry.key);
+            return Err(entry.place.error(cause, "remove one of them"));
+        }
+    }
+    Ok(settings)
+}
+
+/// A parameter as the port is told it, and as scripts see it.
+fn parameter(rules: &Rules, default: &Entry, given: &Node) -> Result<(String, Value)> {
+    let number = match (
+        &given.data,
+        &default.node.data,
+        rules.words.get(&default.key),
+    ) {
+        (Data::Integer(number), ..) => *number,
+        (Data::Flag(flag), Data::Flag(_), _) => (*flag).into(),
+        (Data::Text(text), _, Some(words)) => {
+            let alike = || words.iter().find(|(word, _)| fold(word) == fold(text));
+            let (word, number) = words.get_key_value(text).or_else(alike).ok_or_else(|| {
+                let cause = format!("the profile has no {} `{}`", default.key, excerpt(text));
+                given
+                    .place
+                    .error(cause, suggest(text, words.keys().map(String::as_str)))
+            })?;
+            return Ok((word.clone(), (*number).into()));
+        }
+        (Data::Text(text), Data::Text(_), None) => return Ok((text.clone(), Value::NONE)),
+        (_, Data::Flag(_), _) => return Err(given.is_not("true or false")),
+        (_, Data::Integer(_), _) => return Err(given.is_not("a whole number")),
+        _ => return Err(given.is_not("a word in quotes, or a whole number")),
+    };
+    Ok((number.to_string(), number.into()))
+}
+
+/// The locals of a table's script: `key`, or `key.0`, `key.1` and so on for a list.
+pub(crate) fn table_locals(table: &Table, given: Option<&Node>) -> Result<Locals> {
+    let keys: Vec<String> = table.keys.iter().map(|entry| fold(&entry.key)).collect();
+    let known: Vec<&str> = keys.iter().map(String::as_str).collect();
+    let mut given = given.map(|node| node.clone().keyed(&known)).transpose()?;
+    let number = |node: Node| match node.data {
+        Data::Flag(flag) => Ok(Value::from(flag)),
+        _ => node.integer().map(Value::from),
+    };
+    let mut locals = Locals::new();
+    for (default, key) in table.keys.iter().zip(known) {
+        let node = given.as_mut().and_then(|given| given.take(key));
+        let node = node.unwrap_or_else(|| default.node.clone());
+        let Data::List(shape) = &default.node.data else {
+            locals.push((default.key.clone(), number(node)?));
+            continue;
+        };
+        let place = node.place.clone();
+        let values = node.each(number)?;
+        if values.len() != shape.len() {
+            let cause = format!("`{key}` has {} numbers", values.len());
+            return Err(Error::new(cause, format!("give {}", shape.len())).at(&place));
+        }
+        locals.extend(
+            (0..)
+                .map(|index| format!("{}.{index}", default.key))
+                .zip(values),
+        );
+    }
+    Ok(locals)
+}
+
+fn profile_digest(root: Node) -> Result<u64> {
+    let (_, entries) = root
+        .clone()
+        .split(&["name", "note", "ignore", "fuzz", "report"])?;
+    let data = Data::Table(entries);
+    Ok(xxh3_64(Node { data, ..root }.canonical().as_bytes()))
+}
+
+fn scenario_digest(
+    scenario: &Scenario,
+    parameters: &[Parameter],
+    tables: &[(usize, Locals)],
+) -> u64 {
+    let mut text = format!("{}{}", scenario.meaning, scenario.pad);
+    for Parameter { name, value } in parameters {
+        text += &format!("{name}={value},");
+    }
+    for (index, locals) in tables {
+        text += &format!("[{index}]");
+        text.extend(
+            locals
+                .iter()
+                .map(|(name, value)| format!("{name}={value},")),
+        );
+    }
+    xxh3_64(text.as_bytes())
+}

@@ -1,0 +1,166 @@
+//! Profiles: how to drive one original.
+
+mod check;
+mod pattern;
+mod read;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use psx_oracle::Symbols;
+use psx_pad::Buttons;
+
+use crate::document::{Entry, Node, read_text};
+use crate::error::{Place, Result};
+use crate::limits;
+use crate::script::{Block, Expr, Names, Signature};
+pub(crate) use check::Checker;
+pub(crate) use pattern::{Binding, Patterns, Words};
+pub(crate) use read::read_words;
+
+/// How to drive one original: how to recognise and boot it, where its frames end, and its fields.
+///
+/// A profile may be built up in parts, so it is checked as a whole by [`Plan::new`](crate::Plan::new).
+#[derive(Clone, Debug)]
+pub struct Profile {
+    pub(crate) root: Node,
+}
+
+impl Profile {
+    /// Parses a profile's text. `name` is for messages, and a symbol file is looked for beside it.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        Node::parse(name, text).map(|root| Self { root })
+    }
+
+    /// Reads a profile's file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::parse(
+            &path.to_string_lossy(),
+            &read_text(path, limits::TEXT_BYTES)?,
+        )
+    }
+
+    /// Lays `other` over this profile: each of its settings, fields, hooks and so on replaces the one
+    /// of that name.
+    pub fn amend(&mut self, other: Profile) {
+        self.root
+            .amend(other.root, &|key| if key == "names" { 2 } else { 1 });
+    }
+}
+
+/// All that a profile says.
+#[derive(Debug)]
+pub(crate) struct Rules {
+    pub name: String,
+    pub note: Option<String>,
+    pub symbols: Symbols,
+    pub ignored_keys: Vec<String>,
+    pub identity: Identity,
+    pub machine: Hardware,
+    pub parameters: Vec<Entry>,
+    pub words: Words,
+    /// Constants too, as functions of nothing.
+    pub functions: HashMap<String, (Signature, Expr)>,
+    pub variables: Vec<(String, Expr)>,
+    pub hooks: Vec<Hook>,
+    pub boot: Boot,
+    pub frame: Framing,
+    pub fields: Patterns<Field>,
+    pub groups: Patterns<Names>,
+    pub procedures: HashMap<String, (Signature, Block)>,
+    pub tables: Vec<Table>,
+    pub fuzz: Fuzz,
+    pub report: Drawing,
+}
+
+/// What an image must be.
+#[derive(Debug)]
+pub(crate) struct Identity {
+    /// The values wanted, by the keys of `[recognise]`.
+    pub facts: BTreeMap<&'static str, (String, Place)>,
+    pub checks: Vec<Expr>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Hardware {
+    pub analog: bool,
+    pub card: bool,
+    pub draw: bool,
+    pub gp: Option<Expr>,
+    pub overclock: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Hook {
+    pub name: String,
+    pub at: Expr,
+    pub during: Option<Phase>,
+    pub when: Option<Expr>,
+    pub required: bool,
+    pub script: Block,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Boot,
+    Play,
+}
+
+#[derive(Debug)]
+pub(crate) struct Boot {
+    /// In vertical blanks.
+    pub limit: u32,
+    pub script: Block,
+    pub start: Block,
+}
+
+#[derive(Debug)]
+pub(crate) struct Framing {
+    pub boundary: Boundary,
+    pub when: Option<Expr>,
+    /// In vertical blanks.
+    pub limit: u32,
+    /// In frames.
+    pub latency: u32,
+    pub latch: Option<Block>,
+    pub before: Block,
+    pub after: Block,
+}
+
+#[derive(Debug)]
+pub(crate) enum Boundary {
+    Address(Expr),
+    Blanks(u32),
+}
+
+#[derive(Debug)]
+pub(crate) struct Field {
+    pub value: Expr,
+    pub wraps: Option<u32>,
+}
+
+/// What one of a scenario's top-level tables does.
+#[derive(Debug)]
+pub(crate) struct Table {
+    pub name: String,
+    /// Each key with its default: a number, or a list of them.
+    pub keys: Vec<Entry>,
+    pub script: Block,
+}
+
+#[derive(Debug)]
+pub(crate) struct Fuzz {
+    pub buttons: Vec<Buttons>,
+    pub sticks: bool,
+    pub dts: Vec<u8>,
+    pub frames: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Drawing {
+    /// The fields that run across and up the view from above.
+    pub path: Option<[String; 2]>,
+    /// Vertical blanks from a frame's end until it is on the screen.
+    pub screen_delay: u32,
+}

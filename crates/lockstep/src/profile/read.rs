@@ -1,0 +1,289 @@
+//! Reading a profile's tables.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
+use psx_oracle::Symbols;
+use psx_pad::{Buttons, Frame};
+
+use super::{
+    Boot, Boundary, Drawing, Field, Framing, Fuzz, Hardware, Hook, Identity, Patterns, Phase,
+    Rules, Table, Words,
+};
+use crate::document::{Data, Entry, Keyed, Node, fold};
+use crate::error::Result;
+use crate::limits;
+use crate::script::{Block, Expr, Names, Signature, check_name};
+
+const TOP_KEYS: [&str; 20] = [
+    "version",
+    "name",
+    "note",
+    "symbols",
+    "ignore",
+    "recognise",
+    "machine",
+    "parameters",
+    "names",
+    "define",
+    "variables",
+    "hooks",
+    "boot",
+    "frame",
+    "fields",
+    "groups",
+    "procedures",
+    "tables",
+    "fuzz",
+    "report",
+];
+const FIELD_KEYS: [&str; 2] = ["value", "wraps"];
+
+impl Rules {
+    pub fn read(root: Node) -> Result<Self> {
+        let file_name = root.place.file_name().to_owned();
+        let mut top = root.keyed(&TOP_KEYS)?;
+        if top.get("version").is_none() {
+            top.require("version", "version = 1")?;
+        }
+        top.check_version("profile")?;
+        let fields = top.require("fields", "[fields]")?;
+        let groups = top.or_default("groups", |node| node.dotted_entries(&[]))?;
+        Ok(Self {
+            name: top.read("name", Node::text)?.unwrap_or(file_name),
+            note: top.read("note", Node::text)?,
+            symbols: top.or_default("symbols", symbols)?,
+            ignored_keys: top
+                .or_default("ignore", |node| node.each(|key| Ok(fold(&key.text()?))))?,
+            identity: identity(&mut top)?,
+            machine: hardware(&mut top)?,
+            parameters: each_entry(&mut top, "parameters", Ok)?,
+            words: top.or_default("names", read_words)?,
+            functions: callables(&mut top, "define", Expr::read)?,
+            variables: each_entry(&mut top, "variables", |each| {
+                Ok((each.key, Expr::read(each.node)?))
+            })?,
+            hooks: each_entry(&mut top, "hooks", hook)?,
+            boot: boot(&mut top)?,
+            frame: framing(top.require("frame", "[frame]")?)?,
+            fields: Patterns::read(fields.dotted_entries(&FIELD_KEYS)?, field)?,
+            groups: Patterns::read(groups, |entry| Names::read(entry.node))?,
+            procedures: callables(&mut top, "procedures", Block::read)?,
+            tables: each_entry(&mut top, "tables", table)?,
+            fuzz: fuzz(&mut top)?,
+            report: drawing(&mut top)?,
+        })
+    }
+}
+
+fn each_entry<T>(top: &mut Keyed, key: &str, read: impl Fn(Entry) -> Result<T>) -> Result<Vec<T>> {
+    let named = |entry: Entry| {
+        check_name(&entry.key).map_err(|error| error.at(&entry.place))?;
+        read(entry)
+    };
+    top.or_default(key, Node::entries)?
+        .into_iter()
+        .map(named)
+        .collect()
+}
+
+/// Functions or procedures by name. An amendment may change one's parameters, so the last wins.
+fn callables<T>(
+    top: &mut Keyed,
+    key: &str,
+    body: impl Fn(Node) -> Result<T>,
+) -> Result<HashMap<String, (Signature, T)>> {
+    let read = |entry: Entry| {
+        let signature = Signature::read(entry.key_node())?;
+        Ok((signature.name.clone(), (signature, body(entry.node)?)))
+    };
+    let entries = top.or_default(key, |node| node.dotted_entries(&[]))?;
+    entries.into_iter().map(read).collect()
+}
+
+pub(crate) fn read_words(node: Node) -> Result<Words> {
+    let word = |entry: Entry| Ok((entry.key, entry.node.integer()?));
+    let list = |entry: Entry| {
+        let words = entry.node.dotted_entries(&[])?.into_iter().map(word);
+        Ok((entry.key, words.collect::<Result<_>>()?))
+    };
+    node.entries()?.into_iter().map(list).collect()
+}
+
+fn symbols(node: Node) -> Result<Symbols> {
+    if let Data::Text(file) = &node.data {
+        let path = Path::new(node.place.file_name())
+            .with_file_name("")
+            .join(file.replace('\\', "/"));
+        return Symbols::open(&path).map_err(|error| {
+            let remedy = "name a symbol file by its path from the profile's folder";
+            node.place.error(error.to_string(), remedy)
+        });
+    }
+    let symbol = |entry: Entry| Ok((entry.key, entry.node.word()?));
+    let entries = node.dotted_entries(&[])?.into_iter();
+    let symbols: Vec<(String, u32)> = entries.map(symbol).collect::<Result<_>>()?;
+    Ok(symbols
+        .iter()
+        .map(|(name, at)| (name.as_str(), *at))
+        .collect())
+}
+
+fn identity(top: &mut Keyed) -> Result<Identity> {
+    const FACTS: [&str; 5] = ["volume", "executable", "size", "entry", "crc32"];
+    let mut table = top.table("recognise", &[&FACTS[..], &["checks"]].concat())?;
+    let mut facts = BTreeMap::new();
+    for key in FACTS {
+        let Some(node) = table.take(key) else {
+            continue;
+        };
+        let place = node.place.clone();
+        let wanted = match key {
+            "volume" | "executable" => node.text()?,
+            "size" => node.word()?.to_string(),
+            _ => format!("{:#010x}", node.word()?),
+        };
+        facts.insert(key, (wanted, place));
+    }
+    let checks = table.or_default("checks", |node| node.each(Expr::read))?;
+    Ok(Identity { facts, checks })
+}
+
+fn hardware(top: &mut Keyed) -> Result<Hardware> {
+    let mut table = top.table(
+        "machine",
+        &["controller", "card", "draw", "gp", "overclock"],
+    )?;
+    let controllers = [("digital", false), ("analog", true)];
+    Ok(Hardware {
+        analog: table.or_default("controller", |node| node.choice(&controllers))?,
+        card: table.or_default("card", Node::flag)?,
+        draw: table.or_default("draw", Node::flag)?,
+        gp: table.read("gp", Expr::read)?,
+        overclock: table.read("overclock", Expr::read)?,
+    })
+}
+
+fn hook(entry: Entry) -> Result<Hook> {
+    let mut table = entry
+        .node
+        .keyed(&["at", "during", "when", "required", "do"])?;
+    let phases = [("boot", Phase::Boot), ("play", Phase::Play)];
+    Ok(Hook {
+        name: entry.key,
+        at: Expr::read(table.require("at", "at = 0x80017c0c")?)?,
+        during: table.read("during", |node| node.choice(&phases))?,
+        when: table.read("when", Expr::read)?,
+        required: table.or_default("required", Node::flag)?,
+        script: table.or_default("do", Block::read)?,
+    })
+}
+
+fn count(node: Node) -> Result<u32> {
+    node.within(1..=limits::FRAMES)
+}
+
+fn boot(top: &mut Keyed) -> Result<Boot> {
+    let mut table = top.table("boot", &["limit", "do", "start"])?;
+    Ok(Boot {
+        limit: table.read("limit", count)?.unwrap_or(3600),
+        script: table.or_default("do", Block::read)?,
+        start: table.or_default("start", Block::read)?,
+    })
+}
+
+fn framing(node: Node) -> Result<Framing> {
+    let place = node.place.clone();
+    let keys = [
+        "boundary", "blanks", "when", "limit", "latency", "latch", "before", "after",
+    ];
+    let mut table = node.keyed(&keys)?;
+    let when = table.read("when", Expr::read)?;
+    let boundary = match (table.take("boundary"), table.take("blanks")) {
+        (Some(address), None) => Boundary::Address(Expr::read(address)?),
+        (None, Some(blanks)) if when.is_none() => Boundary::Blanks(blanks.within(1..=60)?),
+        _ => {
+            return Err(place.error(
+                "`[frame]` must say in one way where a frame ends",
+                "give either `boundary = ADDRESS`, with `when` if need be, or `blanks = 2`",
+            ));
+        }
+    };
+    let latency = table.or_default("latency", |node| node.within(0..=16))?;
+    if let Some(latch) = table.get("latch").filter(|_| latency > 1) {
+        let cause = format!("a latch holds one frame's input, and the latency is {latency}");
+        return Err(latch.place.error(cause, "remove `latch`"));
+    }
+    Ok(Framing {
+        boundary,
+        when,
+        limit: table.read("limit", count)?.unwrap_or(600),
+        latency,
+        latch: table.read("latch", Block::read)?.filter(|_| latency == 1),
+        before: table.or_default("before", Block::read)?,
+        after: table.or_default("after", Block::read)?,
+    })
+}
+
+fn field(entry: Entry) -> Result<Field> {
+    let Data::Table(_) = entry.node.data else {
+        let value = Expr::read(entry.node)?;
+        return Ok(Field { value, wraps: None });
+    };
+    let mut table = entry.node.keyed(&FIELD_KEYS)?;
+    Ok(Field {
+        value: Expr::read(table.require("value", "value = \"s32[0x800e2b60]\"")?)?,
+        wraps: table.read("wraps", |node| node.within(2..=u32::MAX))?,
+    })
+}
+
+fn table(entry: Entry) -> Result<Table> {
+    let mut table = entry.node.keyed(&["keys", "do"])?;
+    Ok(Table {
+        name: fold(&entry.key),
+        keys: table.or_default("keys", Node::entries)?,
+        script: Block::read(table.require("do", "do = \"port.put(position.0)\"")?)?,
+    })
+}
+
+fn buttons(node: Node) -> Result<Vec<Buttons>> {
+    let lists = node.each(|item| {
+        let place = item.place.clone();
+        let text = item.text()?;
+        let names = text.split([',', ' ', '\n']).filter(|name| !name.is_empty());
+        let button = |name: &str| match name.parse::<Frame>() {
+            Ok(frame) => Ok(frame.pad.buttons),
+            Err(error) => Err(place.error(error.cause, error.remedy)),
+        };
+        names.map(button).collect::<Result<Vec<_>>>()
+    })?;
+    Ok(lists.concat())
+}
+
+fn fuzz(top: &mut Keyed) -> Result<Fuzz> {
+    let mut table = top.table("fuzz", &["buttons", "sticks", "dt", "frames"])?;
+    let all = Buttons::NAMED.iter().map(|(_, button)| *button);
+    let usual = all.filter(|button| !(Buttons::START | Buttons::SELECT).contains(*button));
+    let (least, most) = Frame::DT_RANGE.into_inner();
+    let dt = |node: Node| Ok(node.within(least.into()..=most.into())? as u8);
+    Ok(Fuzz {
+        buttons: table.read("buttons", buttons)?.unwrap_or(usual.collect()),
+        sticks: table.or_default("sticks", Node::flag)?,
+        dts: table.or_default("dt", |node| node.each(dt))?,
+        frames: table.read("frames", count)?.unwrap_or(600),
+    })
+}
+
+fn drawing(top: &mut Keyed) -> Result<Drawing> {
+    let mut table = top.table("report", &["path", "screen_delay"])?;
+    let path = |node: Node| {
+        let fault = node
+            .place
+            .error("a path has two fields", "write `path = [\"x\", \"z\"]`");
+        node.each(Node::text)?.try_into().map_err(|_| fault)
+    };
+    Ok(Drawing {
+        path: table.read("path", path)?,
+        screen_delay: table.or_default("screen_delay", |node| node.within(0..=16))?,
+    })
+}

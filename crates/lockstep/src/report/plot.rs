@@ -1,0 +1,180 @@
+//! Plots as inline SVG. They hold only numbers, so nothing in them needs escaping.
+
+use lockstep_port::Value;
+
+use crate::outcome::{Column, Sample};
+
+/// A rectangle of the drawing, and the values that its edges stand for.
+struct Axes {
+    left: f64,
+    top: f64,
+    width: f64,
+    height: f64,
+    across: (f64, f64),
+    up: (f64, f64),
+}
+
+type Point = (f64, f64);
+type Side = fn(&Sample) -> Value;
+
+const SIDES: [(&str, Side); 2] = [
+    ("original", |sample| sample.original),
+    ("port", |sample| sample.port),
+];
+/// Room inside the frame, so that a line at the edge of its range is not hidden by it.
+const INSET: f64 = 6.0;
+
+impl Axes {
+    fn place(&self, (x, y): Point) -> Point {
+        let share = |value: f64, (low, high): (f64, f64)| {
+            if high > low {
+                (value - low) / (high - low)
+            } else {
+                0.5
+            }
+        };
+        (
+            self.left + INSET + share(x, self.across) * (self.width - 2.0 * INSET),
+            self.top + INSET + (1.0 - share(y, self.up)) * (self.height - 2.0 * INSET),
+        )
+    }
+
+    /// The frame, with the ends of both ranges written beside it.
+    fn frame(&self) -> String {
+        let Self {
+            left,
+            top,
+            width,
+            height,
+            across,
+            up,
+        } = *self;
+        let (beside, below, right) = (left - 4.0, top + height + 12.0, left + width);
+        let mut svg = format!(
+            r#"<rect x="{left}" y="{top}" width="{width}" height="{height}"/><text x="{left}" y="{below}">{:.0}</text><text class="end" x="{right}" y="{below}">{:.0}</text>"#,
+            across.0, across.1
+        );
+        let labels = if up.0 == up.1 {
+            vec![up.0]
+        } else {
+            vec![up.0, up.1]
+        };
+        for value in labels {
+            let y = self.place((0.0, value)).1 + 3.0;
+            svg += &format!(r#"<text class="end" x="{beside}" y="{y:.1}">{value:.0}</text>"#);
+        }
+        svg
+    }
+
+    /// A line through the points, broken where one is missing. Points that add nothing are left out.
+    fn line(&self, class: &str, points: impl Iterator<Item = Option<Point>>) -> String {
+        let (mut path, mut last) = (String::new(), None::<Point>);
+        for point in points {
+            let point = point.map(|point| self.place(point));
+            match (last, point) {
+                (Some(from), Some(to)) if (from.0 - to.0).abs() + (from.1 - to.1).abs() < 0.7 => {
+                    continue;
+                }
+                (Some(_), Some((x, y))) => path += &format!("L{x:.1} {y:.1}"),
+                (None, Some((x, y))) => path += &format!("M{x:.1} {y:.1}h0"),
+                (_, None) => {}
+            }
+            last = point;
+        }
+        format!(r#"<path class="{class}" d="{path}"/>"#)
+    }
+}
+
+fn range(column: &Column) -> Option<(f64, f64)> {
+    let values = || {
+        column
+            .samples
+            .iter()
+            .flat_map(|sample| [sample.original.0, sample.port.0])
+            .flatten()
+    };
+    Some((values().min()? as f64, values().max()? as f64))
+}
+
+/// One field against time, for both sides, with a mark at the frame `mark`.
+pub(super) fn field(column: &Column, frames: u32, mark: Option<u32>) -> String {
+    let up = range(column).unwrap_or_default();
+    let axes = Axes {
+        left: 70.0,
+        top: 2.0,
+        width: 288.0,
+        height: 104.0,
+        across: (1.0, frames.into()),
+        up,
+    };
+    let mut svg = axes.frame();
+    for (class, side) in SIDES {
+        let mut next = 0;
+        let points = column.samples.iter().flat_map(|sample| {
+            let gap =
+                (std::mem::replace(&mut next, sample.frame + 1) != sample.frame).then_some(None);
+            gap.into_iter().chain([side(sample)
+                .0
+                .map(|value| (sample.frame.into(), value as f64))])
+        });
+        svg += &axes.line(class, points);
+    }
+    if let Some(frame) = mark {
+        let x = axes.place((frame.into(), 0.0)).0;
+        svg += &format!(
+            r#"<path class="mark" d="M{x:.1} {}v{}"/>"#,
+            axes.top, axes.height
+        );
+    }
+    format!(r#"<svg viewBox="0 0 360 122" role="img">{svg}</svg>"#)
+}
+
+/// Both paths from above, at one scale across and up, with a ring round the frame `mark`.
+pub(super) fn paths(across: &Column, up: &Column, mark: Option<u32>) -> Option<String> {
+    let (width, height) = (288.0, 252.0);
+    let (x, y) = (range(across)?, range(up)?);
+    let (inner_width, inner_height) = (width - 2.0 * INSET, height - 2.0 * INSET);
+    let scale = ((x.1 - x.0) / inner_width).max((y.1 - y.0) / inner_height) * 1.1;
+    let about = |(low, high): (f64, f64), size: f64| {
+        (
+            (low + high - scale * size) / 2.0,
+            (low + high + scale * size) / 2.0,
+        )
+    };
+    let axes = Axes {
+        left: 70.0,
+        top: 2.0,
+        width,
+        height,
+        across: about(x, inner_width),
+        up: about(y, inner_height),
+    };
+    let point = |frame: u32, side: Side| {
+        Some((
+            side(&across.at(frame)?).0? as f64,
+            side(&up.at(frame)?).0? as f64,
+        ))
+    };
+    let mut svg = axes.frame();
+    for (class, side) in SIDES {
+        svg += &axes.line(
+            class,
+            across
+                .samples
+                .iter()
+                .map(|sample| point(sample.frame, side)),
+        );
+    }
+    let first = across.samples.first().map(|sample| sample.frame);
+    for (class, radius, frame) in [("start", 3, first), ("mark", 9, mark)] {
+        if let Some((x, y)) = frame
+            .and_then(|frame| point(frame, SIDES[0].1))
+            .map(|at| axes.place(at))
+        {
+            svg += &format!(r#"<circle class="{class}" cx="{x:.1}" cy="{y:.1}" r="{radius}"/>"#);
+        }
+    }
+    Some(format!(
+        r#"<svg viewBox="0 0 360 270" role="img">{svg}</svg>"#
+    ))
+}

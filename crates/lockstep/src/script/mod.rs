@@ -1,0 +1,120 @@
+//! The script language of profiles and scenarios: its syntax tree, and how it is read.
+
+mod cursor;
+mod expression;
+mod names;
+mod operators;
+mod statement;
+
+use lockstep_port::Value;
+use psx_oracle::Reg;
+use psx_pad::Frame;
+
+use crate::error::Place;
+pub(crate) use cursor::Locator;
+pub(crate) use names::{Names, Part, Signature, Template, check_name};
+pub(crate) use operators::{Binary, Builtin, Unary, Width, holds};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Expr {
+    pub kind: Kind,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Kind {
+    Literal(Value),
+    Name(String),
+    Register(Reg),
+    Pc,
+    /// `s16[address]`
+    Memory(Width, Box<Expr>),
+    /// `variable[index]`
+    Entry(String, Box<Expr>),
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<[Expr; 2]>),
+    /// `if(condition, then, otherwise)`
+    If(Box<[Expr; 3]>),
+    Builtin(Builtin, Vec<Expr>),
+    /// A function of the profile, a procedure, or an action of the port.
+    Call(String, Vec<Expr>),
+}
+
+/// Statements in order.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Block(pub Vec<Statement>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Statement {
+    pub action: Action,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Let(String, Expr),
+    Assign(Expr, Expr),
+    Evaluate(Expr),
+    If(Expr, Block, Block),
+    While(Expr, Block),
+    Repeat(Expr, Block),
+    Return(Option<Expr>),
+    Expect(Expr, Option<String>),
+    Stop(String),
+    Log(Vec<Item>),
+    Clear(String),
+    /// One that plays frames or reaches the port, as a hook cannot.
+    Step(Step),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Step {
+    Play(Expr, Frame),
+    PlayUntil {
+        frame: Frame,
+        condition: Expr,
+        within: Expr,
+    },
+    Idle(Side, Expr),
+    RunTo(Expr),
+    Copy(Names),
+    /// With no names, the scenario's fields.
+    Compare(Names),
+    Ignore(Names),
+    /// `port.field = value`
+    Set(String, Expr),
+    /// `expect port.field == value`
+    ExpectField(String, Expr),
+    /// `port.action(arguments)`, and what it is expected to answer.
+    Call(String, Vec<Expr>, Option<Expr>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Side {
+    Original,
+    Port,
+}
+
+/// One thing that `log` prints.
+#[derive(Clone, Debug)]
+pub(crate) enum Item {
+    Text(String),
+    Value(Expr),
+    /// The C string at an address.
+    GuestText(Expr),
+}
+
+impl Expr {
+    /// The expressions directly inside this one.
+    pub fn children(&self) -> &[Expr] {
+        match &self.kind {
+            Kind::Literal(_) | Kind::Name(_) | Kind::Register(_) | Kind::Pc => &[],
+            Kind::Memory(_, one) | Kind::Entry(_, one) | Kind::Unary(_, one) => {
+                std::slice::from_ref(one)
+            }
+            Kind::Binary(_, two) => &two[..],
+            Kind::If(three) => &three[..],
+            Kind::Builtin(_, arguments) | Kind::Call(_, arguments) => arguments,
+        }
+    }
+}

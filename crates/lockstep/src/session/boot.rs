@@ -1,0 +1,171 @@
+//! From power-on to the first frame boundary.
+
+use std::num::NonZeroU8;
+
+use psx_pad::Pad;
+
+use super::{Address, Flow, Kept, Scope, Session};
+use crate::error::{Error, Result};
+use crate::profile::{Boundary, Phase};
+use crate::script::{Expr, holds};
+use crate::summary::counted;
+
+impl<'p> Session<'p> {
+    /// The first of `[recognise]`'s checks that does not hold.
+    pub fn failed_check(&mut self) -> Option<&'p Expr> {
+        let checks = &self.plan.rules.identity.checks;
+        checks
+            .iter()
+            .find(|check| !self.value(check, &[]).is_ok_and(holds))
+    }
+
+    /// How many times faster than a console the profile wants the processor.
+    pub fn overclock(&mut self) -> Result<NonZeroU8> {
+        let Some(expr) = &self.plan.rules.machine.overclock else {
+            return Ok(NonZeroU8::MIN);
+        };
+        let times = u8::try_from(self.number(expr, &[])?)
+            .ok()
+            .and_then(NonZeroU8::new);
+        times.ok_or_else(|| {
+            expr.place
+                .error("this is out of range", "give a number from 1 to 255")
+        })
+    }
+
+    /// Boots the original, which must be fresh from power-on.
+    pub fn boot(&mut self) -> Result<()> {
+        self.settle_addresses()?;
+        let booted = self.run_boot().map_err(Error::from);
+        booted.map_err(|error| self.explain(error.during("the boot failed")))?;
+        self.state.phase = Phase::Play;
+        Ok(())
+    }
+
+    /// The booted session as bytes.
+    pub fn to_bytes(&self) -> Option<Vec<u8>> {
+        let mut bytes = postcard::to_allocvec(&self.state.kept).ok()?;
+        bytes.extend(self.guest.to_bytes());
+        Some(bytes)
+    }
+
+    /// Takes up a boot from [`to_bytes`](Self::to_bytes), if the bytes can be used.
+    pub fn resume(&mut self, bytes: &[u8]) -> Option<()> {
+        let (kept, console) = postcard::take_from_bytes::<Kept>(bytes).ok()?;
+        (kept.hooks.len() == self.plan.rules.hooks.len()).then_some(())?;
+        self.guest.load(console)?;
+        (self.state.kept, self.state.phase) = (kept, Phase::Play);
+        Some(())
+    }
+
+    fn settle_addresses(&mut self) -> Flow {
+        let rules = &self.plan.rules;
+        for (name, first) in &rules.variables {
+            let value = self.value(first, &[])?;
+            self.state.kept.variables.declare(name, value);
+        }
+        for hook in &rules.hooks {
+            let address = self.code_address(&hook.at)?;
+            self.state.kept.hooks.push((address, 0));
+        }
+        if let Boundary::Address(address) = &rules.frame.boundary {
+            self.state.kept.boundary = Some(self.code_address(address)?);
+        }
+        Ok(())
+    }
+
+    fn code_address(&mut self, expr: &Expr) -> Flow<Address> {
+        let address = self.address(expr, &[])?;
+        self.guest
+            .check_code(address)
+            .map_err(|error| error.at(&expr.place))?;
+        Ok(address)
+    }
+
+    fn run_boot(&mut self) -> Flow {
+        let rules = &self.plan.rules;
+        self.script(&rules.boot.script, &mut Scope::new())?;
+        self.give(Pad::IDLE)?;
+        let Kept {
+            arrived, boundary, ..
+        } = self.state.kept;
+        let is_there = arrived
+            .zip(boundary)
+            .is_some_and(|(arrived, boundary)| arrived.is(boundary))
+            && match &rules.frame.when {
+                Some(when) => holds(self.value(when, &[])?),
+                None => true,
+            };
+        if !is_there {
+            self.reach_boundary(self.blanks_left())?;
+        }
+        let mut hooks = rules.hooks.iter().zip(&self.state.kept.hooks);
+        match hooks.find(|(hook, (_, hits))| hook.required && *hits == 0) {
+            Some((hook, _)) => Err(hook
+                .at
+                .place
+                .error(
+                    format!(
+                        "the hook `{}` is required, and was never reached",
+                        hook.name
+                    ),
+                    "check its address and its `when` against this image",
+                )
+                .into()),
+            None => Ok(()),
+        }
+    }
+
+    fn blanks_left(&self) -> u64 {
+        u64::from(self.plan.rules.boot.limit).saturating_sub(self.guest.blanks())
+    }
+
+    /// Plays one vertical blank of the boot.
+    pub(super) fn play_blank(&mut self, pad: Pad) -> Flow {
+        if self.blanks_left() == 0 {
+            let limit = counted(self.plan.rules.boot.limit, "vertical blank");
+            let remedy = "check what this step waits for, or raise `limit` under `[boot]`";
+            return Err(
+                Error::new(format!("it was still at this step after {limit}"), remedy).into(),
+            );
+        }
+        self.give(pad)?;
+        self.state.kept.arrived = None;
+        self.advance(None, 1).map(drop)
+    }
+
+    pub(super) fn run_to(&mut self, address: Address) -> Flow {
+        self.guest.check_code(address)?;
+        self.guest.set_pad(Pad::IDLE);
+        if !self.advance(Some((address, None)), self.blanks_left())? {
+            let limit = counted(self.plan.rules.boot.limit, "vertical blank");
+            return Err(Error::new(
+                format!(
+                    "{} was not reached within {limit}",
+                    self.guest.describe(address)
+                ),
+                "check the address against this image, or raise `limit` under `[boot]`",
+            )
+            .into());
+        }
+        self.state.kept.arrived = Some(address);
+        Ok(())
+    }
+
+    /// Adds to an error how far the boot got.
+    fn explain(&self, mut error: Error) -> Error {
+        let hooks = self.plan.rules.hooks.iter().zip(&self.state.kept.hooks);
+        let (mut reached, mut missed) = (Vec::new(), Vec::new());
+        for (hook, (_, hits)) in hooks.filter(|(hook, _)| hook.during != Some(Phase::Play)) {
+            if *hits > 0 { &mut reached } else { &mut missed }.push(hook.name.as_str());
+        }
+        for (names, what) in [(reached, "reached"), (missed, "never reached")] {
+            if !names.is_empty() {
+                error = error.noting(format_args!("hooks {what}: {}", names.join(", ")));
+            }
+        }
+        self.recent_log.iter().fold(error, |error, line| {
+            error.noting(format_args!("log: {line}"))
+        })
+    }
+}

@@ -1,0 +1,51 @@
+use std::num::NonZeroUsize;
+
+use lockstep::{Fuzz, Fuzzed};
+
+use crate::ball::*;
+
+const SCENARIO: &str =
+    "# The old run.\nstart = 5\npad = '50 right'\n[compare]\nsteps = 'put(9)'\nsees = 'x > 100'";
+
+fn fuzz(fault: Fault, threads: usize, seed: u64) -> Fuzzed {
+    let mut fuzz = Fuzz::new(6);
+    (fuzz.threads, fuzz.seed) = (NonZeroUsize::new(threads).unwrap(), seed);
+    let new_port = || Ok(Box::new(Ball::with(fault)) as _);
+    fuzz.run(&original(), &plan("", SCENARIO), &new_port, &|| {})
+        .unwrap()
+}
+
+#[test]
+fn random_pads_agree_with_a_true_port_whether_or_not_it_can_save() {
+    for fault in [Fault::None, Fault::Forgetful] {
+        let fuzzed = fuzz(fault, 2, 1);
+        assert_eq!(
+            (fuzzed.pads, fuzzed.frames, fuzzed.finding.is_none()),
+            (6, 600, true)
+        );
+    }
+}
+
+#[test]
+fn a_fault_is_found_and_shrunk_to_a_scenario_that_repeats_it() {
+    for (fault, pad, place) in [
+        (Fault::SlowLeft, "1 left\n", (1, vec!["x"])),
+        (Fault::DoubleJump, "2 cross\n", (2, vec!["y", "vy"])),
+    ] {
+        let finding = fuzz(fault, 2, 1).finding.unwrap();
+        assert_eq!(finding.pad.to_string(), pad);
+        assert_eq!(found(&compare(&finding.scenario, fault)), Some(place));
+        assert_eq!(found(&compare(&finding.scenario, Fault::None)), None);
+        assert!(finding.scenario.contains("put(9)") && !finding.scenario.contains("old run"));
+    }
+}
+
+#[test]
+fn the_seed_alone_decides_what_is_found() {
+    let find = |threads, seed| {
+        let fuzzed = fuzz(Fault::DoubleJump, threads, seed);
+        (fuzzed.pads, fuzzed.finding.unwrap().found_after)
+    };
+    assert_eq!(find(1, 7), find(3, 7));
+    assert!((8..12).any(|seed| find(1, seed) != find(1, 7)));
+}

@@ -1,0 +1,11 @@
+//! The harness, tried on the tiny game of the `ball` example.
+
+mod ball;
+mod booting;
+mod comparing;
+mod explaining;
+mod fuzzing;
+mod movies;
+mod reading;
+mod recordings;
+mod scripts;

@@ -1,0 +1,132 @@
+use lockstep::{Outcome, Recording, Result};
+
+use crate::ball::*;
+
+const SCENARIO: &str = r#"
+pad = "2 left+dt=15"
+put.to = 7
+compare.fields = "x, y"
+compare.steps = ["idle port 1", "expect port.double(2) == 4", "expect port.x == x", "compare x", "play 1 stick=0,0"]
+"#;
+
+/// Version 1 of the format, which every later release must still read.
+const VERSION_1: &str = include_str!("recording-1.csv");
+
+fn against(text: &str, amendment: &str, scenario: &str, fault: Fault) -> Result<Outcome> {
+    let plan = plan(amendment, scenario);
+    plan.compare(
+        &Recording::from_csv("run.csv", text, &plan)?,
+        &mut Ball::with(fault),
+    )
+}
+
+fn refusal(text: &str) -> lockstep::Error {
+    against(text, "", SCENARIO, Fault::None).unwrap_err()
+}
+
+#[test]
+fn a_recording_is_written_as_version_1_and_stands_in_for_the_original() {
+    assert_eq!(
+        original()
+            .record(&plan("", SCENARIO))
+            .unwrap()
+            .to_csv()
+            .unwrap(),
+        VERSION_1
+    );
+    for fault in [Fault::None, Fault::SlowLeft] {
+        assert_eq!(
+            against(VERSION_1, "", SCENARIO, fault).unwrap().to_string(),
+            compare(SCENARIO, fault).to_string()
+        );
+    }
+    assert_eq!(
+        found(&against(VERSION_1, "", SCENARIO, Fault::SlowLeft).unwrap()),
+        Some((3, vec!["x"]))
+    );
+}
+
+#[test]
+fn a_recording_is_stale_once_what_is_asked_of_the_original_changes() {
+    let error = |amendment, scenario: &str| {
+        against(VERSION_1, amendment, scenario, Fault::None).unwrap_err()
+    };
+    for (old, new) in [
+        ("2 left", "3 left"),
+        ("to = 7", "to = 8"),
+        ("x, y", "x"),
+        ("port 1", "port 2"),
+        ("pad", "start = 1\npad"),
+    ] {
+        assert_says(
+            error("", &SCENARIO.replace(old, new)),
+            &["run.csv:2", "stale: the scenario"],
+        );
+    }
+    assert_says(
+        error("fields.y = 's16[ball + 4]'", SCENARIO),
+        &["stale: the profile"],
+    );
+
+    let reworded = format!("# A comment.\n{SCENARIO}compare.tolerance.x = 1");
+    assert_eq!(
+        found(&against(VERSION_1, "note = 'New'", &reworded, Fault::SlowLeft).unwrap()),
+        None
+    );
+}
+
+#[test]
+fn a_recording_that_lacks_any_row_or_its_end_is_refused() {
+    let rows: Vec<&str> = VERSION_1.lines().collect();
+    for lost in 0..rows.len() {
+        assert_says(refusal(&rows[..lost].join("\n")), &["run.csv"]);
+        assert_says(
+            refusal(&[&rows[..lost], &rows[lost + 1..]].concat().join("\n")),
+            &["run.csv"],
+        );
+    }
+    assert_says(
+        refusal(&rows[..rows.len() - 2].join("\n")),
+        &["cut short after frame 2"],
+    );
+    assert_says(refusal(&VERSION_1.repeat(2)), &["more after"]);
+}
+
+#[test]
+fn a_missing_field_or_another_version_is_refused() {
+    assert_says(
+        refusal(&VERSION_1.replacen(",y\n", "\n", 1)),
+        &["no column for `y`"],
+    );
+    assert_says(
+        refusal(&VERSION_1.replace(",4,0", ",4,")),
+        &["`y` should be a whole number"],
+    );
+    assert_says(
+        refusal(&VERSION_1.replace("recording 1", "recording 2")),
+        &["of version 2"],
+    );
+}
+
+#[test]
+fn a_recording_that_has_been_through_a_spreadsheet_means_the_same() {
+    let quoted = |row: &str| format!("\"{}\"\r\n;;;\r\n", row.replace(',', "\";\""));
+    let text = format!(
+        "\u{feff}My run;;;\r\n{}",
+        VERSION_1.lines().map(quoted).collect::<String>()
+    );
+    assert_eq!(
+        against(&text, "", SCENARIO, Fault::None)
+            .unwrap()
+            .headline(),
+        "3 frames, 2 fields, 2 checks, exact"
+    );
+}
+
+#[test]
+fn a_run_that_failed_is_not_written() {
+    let recording = original()
+        .record(&plan("", "pad = '1 none'\ncompare.sees = 'y > 0'"))
+        .unwrap();
+    assert_says(recording.to_csv().unwrap_err(), &["held on 0"]);
+}
