@@ -156,7 +156,7 @@ impl Original {
                 log(&format!("the boot could not be cached: {error}"));
             }
         }
-        session.guest.oracle.set_drawing(plan.rules.machine.draw);
+        session.guest.set_drawing(plan.rules.machine.draw);
         Ok(session)
     }
 
@@ -183,10 +183,7 @@ impl Original {
         draw: bool,
     ) -> Result<(Session<'p>, Frame)> {
         let mut session = self.boot(plan)?;
-        session
-            .guest
-            .oracle
-            .set_drawing(draw || plan.rules.machine.draw);
+        session.guest.set_drawing(draw || plan.rules.machine.draw);
         session.pause_before = Some(frame);
         match session.scenario() {
             Err(Halt::Paused(given)) => Ok((session, given)),
@@ -253,10 +250,7 @@ impl<'p> Start<'p> {
     /// A console to [`play`](Self::play) on. It keeps its recompiled code from pad to pad.
     pub fn console(&self) -> Session<'p> {
         let mut session = self.original.power_on(self.plan);
-        session
-            .guest
-            .oracle
-            .set_drawing(self.plan.rules.machine.draw);
+        session.guest.set_drawing(self.plan.rules.machine.draw);
         session
     }
 

@@ -42,7 +42,7 @@ impl<'p> Replica<'p> {
 
     /// Draws from now on, so that [`Port::picture`] has something to show.
     pub fn drawing(mut self) -> Self {
-        self.session.guest.oracle.set_drawing(true);
+        self.session.guest.set_drawing(true);
         self
     }
 

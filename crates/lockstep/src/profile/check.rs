@@ -12,7 +12,7 @@ use crate::script::{
 };
 
 /// The names that every script has.
-const ALWAYS: [&str; 3] = ["frame", "blanks", "dt"];
+const ALWAYS: [&str; 4] = ["frame", "blanks", "dt", "pictures"];
 
 /// Checks scripts against a profile.
 pub(crate) struct Checker<'r> {

@@ -217,6 +217,7 @@ impl<'p> Session<'p> {
             "frame" => self.state.frame.into(),
             "blanks" => (self.guest.blanks() as i64).into(),
             "dt" => self.state.dt.into(),
+            "pictures" => self.guest.draws().into(),
             _ => {
                 let hook = name.strip_prefix("hits.")?;
                 let index = self

@@ -99,13 +99,7 @@ impl Session<'_> {
     /// Runs, with the hooks acting, until `goal` or for `blanks`. Says whether the goal was reached.
     pub(super) fn advance(&mut self, goal: Option<Goal<'_>>, blanks: u64) -> Flow<bool> {
         let end = self.guest.blanks() + blanks;
-        let hooks = self.plan.rules.hooks.iter().zip(&self.state.kept.hooks);
-        let hooks =
-            hooks.filter(|(hook, _)| hook.during.is_none_or(|phase| phase == self.state.phase));
-        let stops = hooks
-            .map(|(_, (address, _))| *address)
-            .chain(goal.map(|goal| goal.0));
-        self.guest.stop_at(stops.collect())?;
+        self.arm(goal)?;
         loop {
             let stopped = self.guest.run_to_blank(end);
             for line in self.guest.oracle.take_text().lines() {
@@ -114,12 +108,29 @@ impl Session<'_> {
             let Some(address) = stopped? else {
                 return Ok(false);
             };
-            self.run_hooks(address)?;
-            match goal.filter(|goal| goal.0.is(address) && self.guest.pc() == address) {
-                Some((_, Some(when))) if !holds(self.value(when, &[])?) => {}
-                Some(_) => return Ok(true),
-                None => {}
+            if self.serve_stop(address, goal)? {
+                return Ok(true);
             }
+        }
+    }
+
+    /// Makes the console stop at the hooks of this phase, and at `goal`.
+    pub(super) fn arm(&mut self, goal: Option<Goal<'_>>) -> Result<()> {
+        let hooks = self.plan.rules.hooks.iter().zip(&self.state.kept.hooks);
+        let hooks =
+            hooks.filter(|(hook, _)| hook.during.is_none_or(|phase| phase == self.state.phase));
+        let stops = hooks
+            .map(|(_, (address, _))| *address)
+            .chain(goal.map(|goal| goal.0));
+        self.guest.stop_at(stops.collect())
+    }
+
+    /// Does what is to be done at a stop, and says whether it is the goal.
+    pub(super) fn serve_stop(&mut self, address: Address, goal: Option<Goal<'_>>) -> Flow<bool> {
+        self.run_hooks(address)?;
+        match goal.filter(|goal| goal.0.is(address) && self.guest.pc() == address) {
+            Some((_, Some(when))) => Ok(holds(self.value(when, &[])?)),
+            reached => Ok(reached.is_some()),
         }
     }
 

@@ -42,6 +42,7 @@ impl fmt::Display for Address {
 pub(crate) struct Guest {
     pub oracle: Oracle,
     disc: Option<Disc>,
+    draws: bool,
     breakpoints: Vec<(Address, HookId)>,
     /// What watchpoints on the oracle have caught.
     pub accesses: Vec<Access>,
@@ -63,6 +64,7 @@ impl Guest {
         Self {
             oracle,
             disc: image.disc().cloned(),
+            draws: config.draw,
             breakpoints: Vec::new(),
             accesses: Vec::new(),
         }
@@ -75,6 +77,15 @@ impl Guest {
     /// Takes up the state in `bytes`, or changes nothing.
     pub fn load(&mut self, bytes: &[u8]) -> Option<()> {
         self.oracle.restore(&Snapshot::from_bytes(bytes).ok()?).ok()
+    }
+
+    pub fn draws(&self) -> bool {
+        self.draws
+    }
+
+    pub fn set_drawing(&mut self, on: bool) {
+        self.draws = on;
+        self.oracle.set_drawing(on);
     }
 
     pub fn blanks(&self) -> u64 {
