@@ -92,7 +92,7 @@ impl Machine {
     fn store_device(&mut self, address: u32, size: u32, value: u32) -> Result<(), Exception> {
         let port = Port::of(address).ok_or(Exception::DataBus)?;
         self.catch_up();
-        self.stall_until(self.io.writable_at(port));
+        self.stall_until(self.io.writable_at(port, value));
         match port {
             Port::Terminal => self.text.print(&[value as u8]),
             _ => self.io.write(port, size, value, self.now(), &mut self.ram),

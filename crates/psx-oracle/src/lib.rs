@@ -38,8 +38,6 @@
 //! | Catch | [`break_at`](Oracle::break_at), [`watch`](Oracle::watch), [`log_calls`](Oracle::log_calls) |
 //! | Go back | [`snapshot`](Oracle::snapshot), [`restore`](Oracle::restore) |
 
-#![allow(dead_code)]
-
 pub mod asm;
 mod backtrace;
 mod bus;
@@ -51,6 +49,7 @@ mod dma;
 mod engine;
 mod error;
 mod fault;
+pub mod gdb;
 mod gpu;
 mod gte;
 mod image;

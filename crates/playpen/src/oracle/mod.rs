@@ -1,12 +1,83 @@
 //! The oracle commands.
 
+mod disasm;
+mod run;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use miette::miette;
+use psx_oracle::{Image, Oracle, Symbols};
+
 use crate::output::Answer;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Runs or disassembles any PlayStation program, with no BIOS and no window.
+    #[command(subcommand)]
+    Oracle(Action),
+}
+
+#[derive(clap::Subcommand)]
+pub enum Action {
+    /// Runs a program for some vertical blanks. What it prints goes to stdout.
+    ///
+    /// The exit status is 1 if the program crashes; the files asked for are still written.
+    #[command(
+        after_help = "Example:\n  playpen oracle run game.cue --frames 600 --pad start.pad --screenshot title.png"
+    )]
+    Run(Box<run::Run>),
+    /// Disassembles a program, as loaded or after it has run for a while.
+    #[command(after_help = "Example:\n  playpen oracle disasm game.cue --at 0x80010000 --count 20")]
+    Disasm(disasm::Disasm),
+}
 
 impl Command {
     pub fn run(self) -> miette::Result<Answer> {
-        match self {}
+        match self {
+            Self::Oracle(Action::Run(command)) => command.run(),
+            Self::Oracle(Action::Disasm(command)) => command.run(),
+        }
     }
+}
+
+#[derive(clap::Args)]
+struct Program {
+    /// A PS-X EXE, or a disc image.
+    image: PathBuf,
+    /// Names for addresses: an ELF file, a PsyQ .map, or a list from splat, Ghidra or PCSX-Redux.
+    #[arg(long, value_name = "FILE")]
+    symbols: Vec<PathBuf>,
+}
+
+impl Program {
+    fn open(&self) -> miette::Result<Image> {
+        let mut image = Image::open(&self.image)?;
+        for repair in image.disc().iter().flat_map(|disc| disc.repairs()) {
+            tell(repair);
+        }
+        for path in &self.symbols {
+            image = image.with_symbols(Symbols::open(path)?);
+        }
+        Ok(image)
+    }
+}
+
+/// A symbol's address, or a hexadecimal one.
+fn address(psx: &Oracle, text: &str) -> miette::Result<u32> {
+    if !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return Ok(psx.symbol(text)?);
+    }
+    let lower = text.to_ascii_lowercase();
+    u32::from_str_radix(lower.trim_start_matches("0x"), 16).map_err(|_| {
+        miette!(
+            help = "write it in hexadecimal, as 0x80010000, or name a symbol",
+            "`{text}` is not an address"
+        )
+    })
+}
+
+/// A line for the user. If stderr is closed there is nobody to tell.
+fn tell(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
 }

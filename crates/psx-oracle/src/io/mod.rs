@@ -163,9 +163,11 @@ impl Io {
 
     /// A write to `port` holds the CPU until this time.
     #[inline]
-    pub fn writable_at(&self, port: Port) -> Cycles {
+    pub fn writable_at(&self, port: Port, value: u32) -> Cycles {
         match port {
             Port::Gpu(0..4) => self.gpu.busy_until() - dma::GPU_BACKLOG,
+            // The two resets would abandon drawing that has in fact been done, and not paid for.
+            Port::Gpu(4) if value >> 25 & 0x1f == 0 => self.gpu.busy_until(),
             _ => self.readable_at(port),
         }
     }

@@ -43,7 +43,7 @@ use crate::time::Cycles;
 /// any other number panics.
 #[derive(Clone)]
 pub struct Oracle {
-    machine: Box<Machine>,
+    pub(crate) machine: Box<Machine>,
     engine: Engine,
     /// Of the image, so that another's snapshot is refused.
     fingerprint: u64,

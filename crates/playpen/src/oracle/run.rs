@@ -1,0 +1,362 @@
+//! `playpen oracle run`.
+
+use std::fs::File;
+use std::io::Read;
+use std::net::{Ipv4Addr, TcpListener};
+use std::num::NonZeroU8;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use miette::{NamedSource, Report, WrapErr, miette};
+use psx_disc::MemoryCard;
+use psx_oracle::gdb::{self, Ending, Verdict};
+use psx_oracle::{Config, Controller, Cpu, Error, Oracle, Snapshot, Video};
+use psx_pad::{Pad, Script};
+
+use super::{Program, address, tell};
+use crate::output::{Answer, print, save};
+
+const MAX_SCRIPT_BYTES: u64 = 64 << 20;
+/// The sound is kept in memory, and this is about an hour and 600 MB of it.
+const MAX_WAV_BLANKS: u64 = 200_000;
+/// `--json` keeps the program's text until the end, up to about this much.
+const MAX_JSON_TEXT_BYTES: usize = 16 << 20;
+/// A run that is over sooner shows no progress.
+const QUIET: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum CpuChoice {
+    /// Recompiles, and skips idle loops.
+    Jit,
+    /// The reference: slower, with the same results.
+    Interpreter,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum VideoChoice {
+    Ntsc,
+    Pal,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ControllerChoice {
+    None,
+    Digital,
+    Dualshock,
+}
+
+#[derive(clap::Args)]
+pub struct Run {
+    #[command(flatten)]
+    program: Program,
+    /// How many vertical blanks to run for.
+    #[arg(long, value_name = "N")]
+    frames: u64,
+    /// A pad script, whose frames are vertical blanks. After its end nothing is held.
+    #[arg(long, value_name = "FILE")]
+    pad: Option<PathBuf>,
+    /// Writes the last picture on the screen.
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// Writes all of video memory as a picture.
+    #[arg(long, value_name = "FILE.png")]
+    vram: Option<PathBuf>,
+    /// Writes the sound.
+    #[arg(long, value_name = "FILE.wav")]
+    wav: Option<PathBuf>,
+    /// The memory card in the first slot. It is made if missing, and saved if it changes.
+    #[arg(long, value_name = "FILE")]
+    card: Option<PathBuf>,
+    /// Writes a snapshot at the end. It belongs to this build and this image.
+    #[arg(long, value_name = "FILE")]
+    save_state: Option<PathBuf>,
+    /// Starts from a snapshot; the frames and the pad script count from there.
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["overclock", "video"])]
+    load_state: Option<PathBuf>,
+    /// What runs the code.
+    #[arg(long, value_enum, default_value = "jit", ignore_case = true)]
+    cpu: CpuChoice,
+    /// Skips drawing, and says so if the program could have noticed.
+    #[arg(long, conflicts_with_all = ["screenshot", "vram"])]
+    no_draw: bool,
+    /// Runs the CPU and drawing this many times faster than a console.
+    #[arg(long, value_name = "TIMES")]
+    overclock: Option<NonZeroU8>,
+    /// By default PAL for a European disc, and NTSC for anything else.
+    #[arg(long, value_enum, ignore_case = true)]
+    video: Option<VideoChoice>,
+    /// What is in the first port. By default a digital pad, or a DualShock if the script moves a stick.
+    #[arg(long, value_enum, ignore_case = true)]
+    controller: Option<ControllerChoice>,
+    /// Lists each call of this function, an address or a symbol, on stderr.
+    #[arg(long, value_name = "ADDRESS")]
+    log_calls: Vec<String>,
+    /// Lists each call of the kernel on stderr.
+    #[arg(long)]
+    log_kernel: bool,
+    /// Waits at the start for gdb on this port of 127.0.0.1; 0 takes any free port.
+    #[arg(long, value_name = "PORT")]
+    gdb: Option<u16>,
+    /// Prints one object at the end: the text, blanks, cycles, state hash and exit code.
+    #[arg(long)]
+    json: bool,
+}
+
+/// Feeds the console and passes its output on, one blank at a time.
+struct Driver<'a> {
+    pads: Box<dyn Iterator<Item = Pad> + 'a>,
+    /// The blanks at which the run starts and ends.
+    blanks: std::ops::Range<u64>,
+    /// `None` if the text goes straight to stdout.
+    text: Option<String>,
+    sound: Vec<[i16; 2]>,
+    progress: ProgressBar,
+    started: Instant,
+}
+
+impl Run {
+    pub fn run(self) -> miette::Result<Answer> {
+        if self.wav.is_some() && self.frames > MAX_WAV_BLANKS {
+            return Err(miette!(
+                help = "record it in parts, with --save-state and --load-state",
+                "--wav takes {MAX_WAV_BLANKS} frames at most"
+            ));
+        }
+        let script = self
+            .pad
+            .as_deref()
+            .map(read_script)
+            .transpose()?
+            .unwrap_or_default();
+        let card = self
+            .card
+            .as_ref()
+            .map(MemoryCard::open_or_formatted)
+            .transpose()?;
+        let mut psx = self.boot(&script, card.as_ref())?;
+        let mut driver = Driver::new(&psx, &script, self.frames, self.json);
+        let outcome = driver.drive(&mut psx, self.gdb);
+        driver.progress.finish_and_clear();
+
+        // The card first: it is the one thing here that another run cannot make again.
+        if let (Some(path), Some(now)) = (&self.card, psx.card(0))
+            && (Some(now) != card.as_ref() || !path.exists())
+        {
+            now.save(path)?;
+        }
+        self.write_files(&psx, &driver.sound)?;
+        let crash = outcome?;
+        self.conclude(&psx, driver.text, crash.as_ref())?;
+        Ok(crash.is_none().into())
+    }
+
+    fn boot(&self, script: &Script, card: Option<&MemoryCard>) -> miette::Result<Oracle> {
+        let mut config = Config::default();
+        config.cpu = match self.cpu {
+            CpuChoice::Jit => Cpu::Jit,
+            CpuChoice::Interpreter => Cpu::Interpreter,
+        };
+        config.draw = !self.no_draw;
+        config.overclock = self.overclock.unwrap_or(config.overclock);
+        config.video = self.video.map(|video| match video {
+            VideoChoice::Ntsc => Video::Ntsc,
+            VideoChoice::Pal => Video::Pal,
+        });
+        let chosen = self.controller.map(|controller| match controller {
+            ControllerChoice::None => Controller::None,
+            ControllerChoice::Digital => Controller::Digital,
+            ControllerChoice::Dualshock => Controller::DualShock,
+        });
+        if script.runs().iter().any(|run| run.frame.pad.is_analog()) {
+            config.controllers[0] = Controller::DualShock;
+        }
+        let mut psx = Oracle::boot_with(&self.program.open()?, &config);
+        if let Some(path) = &self.load_state {
+            let bytes = read(path, Snapshot::MAX_BYTES)?;
+            let restored = Snapshot::from_bytes(&bytes).and_then(|snapshot| psx.restore(&snapshot));
+            restored.wrap_err_with(|| format!("cannot start from {}", path.display()))?;
+        }
+        if let Some(controller) = chosen {
+            psx.plug(0, controller);
+        }
+        // The file wins over a snapshot's card, which would otherwise undo later saves.
+        if card.is_some() && card != psx.card(0) {
+            psx.insert_card(0, card.cloned());
+        }
+        psx.record_sound(self.wav.is_some());
+        for function in &self.log_calls {
+            psx.log_calls(address(&psx, function)?)?;
+        }
+        if self.log_kernel {
+            psx.log_kernel_calls()?;
+        }
+        Ok(psx)
+    }
+
+    fn write_files(&self, psx: &Oracle, sound: &[[i16; 2]]) -> miette::Result<()> {
+        let files: [(&Option<PathBuf>, &dyn Fn() -> Vec<u8>); 4] = [
+            (&self.save_state, &|| psx.snapshot().to_bytes()),
+            (&self.screenshot, &|| psx.screenshot().to_png()),
+            (&self.vram, &|| psx.vram_picture().to_png()),
+            (&self.wav, &|| psx_media::wav::stereo(sound, 44_100)),
+        ];
+        // One file that cannot be written does not cost the others.
+        let saved =
+            files.map(|(path, bytes)| path.as_ref().map_or(Ok(()), |path| save(path, &bytes())));
+        saved.into_iter().collect()
+    }
+
+    fn conclude(
+        &self,
+        psx: &Oracle,
+        text: Option<String>,
+        crash: Option<&Error>,
+    ) -> miette::Result<()> {
+        psx.notes().iter().for_each(tell);
+        if psx.skipped_drawing_was_read() {
+            tell(
+                "the program read back pixels that --no-draw left undrawn, so it may have run differently",
+            );
+        }
+        if let Some(crash) = crash {
+            tell(format_args!("{:?}", Report::new(crash.clone())));
+        }
+        let Some(text) = text else {
+            return Ok(());
+        };
+        let summary = serde_json::json!({
+            "text": text,
+            "blanks": psx.blanks(),
+            "cycles": psx.cycles().0,
+            "state_hash": format!("{:016x}", psx.state_hash()),
+            "exit_code": psx.exit_code(),
+            "crash": crash.map(Error::to_string),
+        });
+        print(|out| writeln!(out, "{summary}"))
+    }
+}
+
+impl<'a> Driver<'a> {
+    fn new(psx: &Oracle, script: &'a Script, frames: u64, keeps_text: bool) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} blanks, {eta} left");
+        Self {
+            pads: Box::new(script.frames().map(|frame| frame.pad)),
+            blanks: psx.blanks()..psx.blanks().saturating_add(frames),
+            text: keeps_text.then(String::new),
+            sound: Vec::new(),
+            progress: ProgressBar::new(frames)
+                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
+            started: Instant::now(),
+        }
+    }
+
+    /// Runs to the last blank, or to a crash, which it returns.
+    fn drive(&mut self, psx: &mut Oracle, gdb_port: Option<u16>) -> miette::Result<Option<Error>> {
+        self.between_blanks(psx)?;
+        if let Some(port) = gdb_port
+            && self.debug(psx, port)? == Ending::Killed
+        {
+            return self.pass_output_on(psx).map(|()| None);
+        }
+        while psx.blanks() < self.blanks.end {
+            let stop = psx.run_blanks(1);
+            self.between_blanks(psx)?;
+            match stop {
+                Err(crash @ Error::Fault(_)) => return Ok(Some(crash)),
+                other => other?,
+            };
+        }
+        Ok(None)
+    }
+
+    fn debug(&mut self, psx: &mut Oracle, port: u16) -> miette::Result<Ending> {
+        let (listener, bound) = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+            .and_then(|listener| listener.local_addr().map(|bound| (listener, bound)))
+            .map_err(|error| {
+                miette!(
+                    help = "choose another port, or 0 for any",
+                    "cannot listen on port {port}: {error}"
+                )
+            })?;
+        tell(format_args!(
+            "waiting for: gdb-multiarch -ex 'target remote {bound}'"
+        ));
+        let mut output = Ok(());
+        let ending = gdb::serve(psx, &listener, |psx, _| {
+            output = self.between_blanks(psx);
+            match output.is_ok() && psx.blanks() < self.blanks.end {
+                true => Verdict::RunOn,
+                false => Verdict::End,
+            }
+        });
+        output?;
+        ending.map_err(|error| {
+            miette!(
+                help = "leave gdb with `detach`, `kill` or `quit`",
+                "the connection to gdb failed: {error}"
+            )
+        })
+    }
+
+    fn between_blanks(&mut self, psx: &mut Oracle) -> miette::Result<()> {
+        if psx.blanks() < self.blanks.end {
+            psx.set_pad(0, self.pads.next().unwrap_or(Pad::IDLE));
+        }
+        if self.started.elapsed() > QUIET {
+            self.progress.set_position(psx.blanks() - self.blanks.start);
+        }
+        self.pass_output_on(psx)
+    }
+
+    fn pass_output_on(&mut self, psx: &mut Oracle) -> miette::Result<()> {
+        self.sound.append(&mut psx.take_sound());
+        let (calls, text) = (psx.take_calls(), psx.take_text());
+        if calls.is_empty() && text.is_empty() {
+            return Ok(());
+        }
+        let mut write = || {
+            calls.iter().for_each(tell);
+            match &mut self.text {
+                Some(kept) if kept.len() < MAX_JSON_TEXT_BYTES => kept.push_str(&text),
+                Some(_) => {}
+                None => return print(|out| out.write_all(text.as_bytes())),
+            }
+            Ok(())
+        };
+        match self.progress.position() {
+            0 => write(),
+            _ => self.progress.suspend(write),
+        }
+    }
+}
+
+fn read(path: &Path, limit: u64) -> miette::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|error| {
+            miette!(
+                help = "check the file's name",
+                "cannot read {}: {error}",
+                path.display()
+            )
+        })?;
+    match bytes.len() as u64 <= limit {
+        true => Ok(bytes),
+        false => Err(miette!(
+            help = "check that it is the right file",
+            "{} is over the limit of {} MB",
+            path.display(),
+            limit >> 20
+        )),
+    }
+}
+
+fn read_script(path: &Path) -> miette::Result<Script> {
+    let text = String::from_utf8_lossy(&read(path, MAX_SCRIPT_BYTES)?).into_owned();
+    text.parse().map_err(|error| {
+        Report::new(error)
+            .with_source_code(NamedSource::new(path.display().to_string(), text.clone()))
+    })
+}
