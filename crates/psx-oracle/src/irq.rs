@@ -39,6 +39,7 @@ impl Interrupts {
     }
 
     /// Whether `irq` is latched, masked or not.
+    #[cfg(test)]
     pub fn is_raised(&self, irq: Irq) -> bool {
         self.status & irq.bit() != 0
     }

@@ -52,10 +52,13 @@ mod fault;
 pub mod gdb;
 mod gpu;
 mod gte;
+mod idle;
 mod image;
 mod io;
 mod irq;
 mod isa;
+#[cfg(target_arch = "x86_64")]
+mod jit;
 mod kernel;
 mod machine;
 mod mdec;

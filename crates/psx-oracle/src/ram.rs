@@ -16,7 +16,9 @@ const ROM_SIZE: u32 = 0x4000;
 pub(crate) const SCRATCHPAD_AT: u32 = RAM_SIZE;
 const ROM_AT: u32 = SCRATCHPAD_AT + SCRATCHPAD_SIZE;
 pub(crate) const MARKS_AT: u32 = ROM_AT + ROM_SIZE;
-const WORDS: usize = (MARKS_AT + MARKS_AT / 4) as usize / 4;
+/// A spare word, by which a device's value reaches a recompiled load.
+pub(crate) const LATCH_AT: u32 = MARKS_AT + MARKS_AT / 4;
+const WORDS: usize = LATCH_AT as usize / 4 + 1;
 
 /// What a word can be marked with. Marks belong to the host: they are in no snapshot.
 pub(crate) mod mark {

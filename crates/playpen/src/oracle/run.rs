@@ -195,15 +195,14 @@ impl Run {
     }
 
     fn write_files(&self, psx: &Oracle, sound: &[[i16; 2]]) -> miette::Result<()> {
-        let files: [(&Option<PathBuf>, &dyn Fn() -> Vec<u8>); 4] = [
-            (&self.save_state, &|| psx.snapshot().to_bytes()),
-            (&self.screenshot, &|| psx.screenshot().to_png()),
-            (&self.vram, &|| psx.vram_picture().to_png()),
-            (&self.wav, &|| psx_media::wav::stereo(sound, 44_100)),
-        ];
+        let write = |path: &Option<PathBuf>, bytes: &dyn Fn() -> Vec<u8>| path.as_ref().map_or(Ok(()), |path| save(path, &bytes()));
         // One file that cannot be written does not cost the others.
-        let saved =
-            files.map(|(path, bytes)| path.as_ref().map_or(Ok(()), |path| save(path, &bytes())));
+        let saved = [
+            write(&self.save_state, &|| psx.snapshot().to_bytes()),
+            write(&self.screenshot, &|| psx.screenshot().to_png()),
+            write(&self.vram, &|| psx.vram_picture().to_png()),
+            write(&self.wav, &|| psx_media::wav::stereo(sound, 44_100)),
+        ];
         saved.into_iter().collect()
     }
 

@@ -87,7 +87,7 @@ fn operand_text(operand: Operand, instruction: Instruction, target: u32) -> Stri
 fn number(value: i64) -> String {
     match value {
         -9..=9 => value.to_string(),
-        ..0 => format!("-{:#x}", -value),
+        ..-9 => format!("-{:#x}", -value),
         _ => format!("{value:#x}"),
     }
 }

@@ -139,11 +139,9 @@ fn execute(m: &mut Machine, op: Op, i: Instruction, next: u32) -> Result<Outcome
             target: s,
             checks: true,
         }),
-        Op::Beq => branch(s == t, i, next),
-        Op::Bne => branch(s != t, i, next),
-        Op::Blez => branch(signed_s <= 0, i, next),
-        Op::Bgtz => branch(signed_s > 0, i, next),
-        Op::BranchOnSign => branch((signed_s >= 0) == i.branches_if_positive(), i, next),
+        Op::Beq | Op::Bne | Op::Blez | Op::Bgtz | Op::BranchOnSign => {
+            branch(i.is_taken(s, t), i, next)
+        }
 
         Op::Lb => loaded(m.load(address, 1)? as i8 as u32),
         Op::Lbu => loaded(m.load(address, 1)?),

@@ -156,6 +156,18 @@ impl Instruction {
         }
     }
 
+    /// Whether a conditional branch is taken, given `rs` and `rt`.
+    #[inline(always)]
+    pub fn is_taken(self, s: u32, t: u32) -> bool {
+        match self.op() {
+            Op::Beq => s == t,
+            Op::Bne => s != t,
+            Op::Blez => s as i32 <= 0,
+            Op::Bgtz => s as i32 > 0,
+            _ => (s as i32 >= 0) == self.branches_if_positive(),
+        }
+    }
+
     /// Whether an [`Op::BranchOnSign`] is taken for zero and above. Only one bit is decoded.
     pub fn branches_if_positive(self) -> bool {
         self.0 & 1 << 16 != 0
@@ -186,6 +198,12 @@ impl Instruction {
             }
             Coprocessor | Syscall | Break | Host | Reserved => true,
         }
+    }
+
+    /// Whether, just after a load to `reg`, the instruction is affected by its delay: it reads the
+    /// old value, or is another load to `reg`, which cancels the first.
+    pub fn sees_load_to(self, reg: Reg) -> bool {
+        self.reads(reg) || self.op().is_delayed() && self.rt() == reg
     }
 
     /// The general register that the instruction writes, at once or late; `zero` for none.

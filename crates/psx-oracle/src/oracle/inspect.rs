@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use super::Oracle;
 use crate::asm::{self, Line};
-use crate::backtrace::{Backtrace, Tracker};
+use crate::backtrace::Backtrace;
 use crate::error::{Error, Result};
 use crate::isa::Reg;
 use crate::kernel::firmware::FIRMWARE;
@@ -170,7 +170,7 @@ impl Oracle {
     /// Follows every call and return from now on, so that backtraces are exact and have
     /// arguments. It changes no result, but interprets, and so is for a few frames at a time.
     pub fn track_calls(&mut self, on: bool) {
-        self.tracker = on.then(|| self.tracker.take().unwrap_or_else(Tracker::default));
+        self.tracker = on.then(|| self.tracker.take().unwrap_or_default());
     }
 }
 

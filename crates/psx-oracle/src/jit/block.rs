@@ -1,0 +1,287 @@
+//! Compiling one block: from an address, past branches that are not taken, to a jump.
+
+use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
+
+use super::cache::Link;
+use super::exit::{Branch, Exit, Target};
+use super::host::{Assembler, Host, LOADED, Operand, RAX, Transfer, copy, x64};
+use super::loads_and_stores::Detour;
+use super::routines::Routines;
+use crate::cpu::timing;
+use crate::engine::Next;
+use crate::isa::{Instruction, Op, Reg};
+use crate::machine::Machine;
+use crate::ram::{Place, Ram, mark};
+
+const MOST_INSTRUCTIONS: u32 = 128;
+
+/// What a block needs to know of the cache that it is for.
+pub(super) struct Setting<'a> {
+    /// Where in the buffer the block will be.
+    pub origin: usize,
+    pub routines: Routines,
+    /// The address of the table of jumps.
+    pub jumps: usize,
+    pub is_restless: &'a dyn Fn(Place) -> bool,
+}
+
+pub(super) struct Compiled {
+    pub code: Vec<u8>,
+    /// Every word that the code depends on.
+    pub words: Vec<Place>,
+    pub links: Vec<Link>,
+}
+
+/// What is known of a guest register's value when the block is compiled.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Knowledge {
+    Nothing,
+    /// What it is this time, which suggests the kind of memory that it points to.
+    Likely(u32),
+    Certain(u32),
+}
+
+impl Knowledge {
+    pub fn value(self) -> Option<u32> {
+        match self {
+            Self::Nothing => None,
+            Self::Likely(value) | Self::Certain(value) => Some(value),
+        }
+    }
+}
+
+/// The guest at one point of the block, as far as it is known.
+#[derive(Clone)]
+pub(super) struct Point {
+    pub pc: u32,
+    pub branch: Branch,
+    /// The register that a load is in flight to, from [`LOADED`]; `zero` for none.
+    pub loading: Reg,
+    /// Ticks used and not yet taken off the budget.
+    pub uncharged: u32,
+    pub regs: [Knowledge; 32],
+    /// The block has already made sure that the GTE is on.
+    pub gte_is_on: bool,
+}
+
+impl Point {
+    /// A guest register, as a constant if it is one.
+    pub fn operand(&self, reg: Reg) -> Operand {
+        match self.regs[reg.index()] {
+            Knowledge::Certain(value) => Operand::Constant(value),
+            _ => Operand::home(reg),
+        }
+    }
+}
+
+/// Code that is seldom run, and goes after the block.
+pub(super) enum Cold {
+    Exit(DynamicLabel, Exit),
+    Detour(Detour),
+}
+
+pub(super) struct Compiler<'a> {
+    pub ops: Assembler,
+    pub at: Point,
+    pub ram: &'a Ram,
+    pub setting: &'a Setting<'a>,
+    pub cold: Vec<Cold>,
+    exits: &'a mut Vec<Exit>,
+    words: Vec<Place>,
+    links: Vec<Link>,
+}
+
+/// Compiles the block at the CPU's `pc`, adding its exits to `exits`.
+pub(super) fn compile(m: &Machine, setting: &Setting<'_>, exits: &mut Vec<Exit>) -> Compiled {
+    let mut regs = m.cpu.regs.map(Knowledge::Likely);
+    regs[0] = Knowledge::Certain(0);
+    let mut compiler = Compiler {
+        ops: Assembler::new_with_capacity(0, 2048, 0, 0, 64, 0, 64),
+        at: Point {
+            pc: m.cpu.pc,
+            branch: Branch::None,
+            loading: Reg::ZERO,
+            uncharged: 0,
+            regs,
+            gte_is_on: false,
+        },
+        ram: &m.ram,
+        setting,
+        cold: Vec::new(),
+        exits,
+        words: Vec::new(),
+        links: Vec::new(),
+    };
+    compiler.body();
+    for cold in std::mem::take(&mut compiler.cold) {
+        match cold {
+            Cold::Exit(label, exit) => {
+                x64!(compiler.ops; =>label);
+                compiler.exit(exit);
+            }
+            Cold::Detour(detour) => compiler.detour(detour),
+        }
+    }
+    let Compiler {
+        ops, words, links, ..
+    } = compiler;
+    let code = ops
+        .finalize()
+        .unwrap_or_else(|error| unreachable!("every label is placed: {error}"));
+    Compiled { code, words, links }
+}
+
+impl Compiler<'_> {
+    fn body(&mut self) {
+        let start = self.at.pc;
+        while self.at.pc.wrapping_sub(start) / 4 < MOST_INSTRUCTIONS {
+            let (first, after) = (self.fetch(self.at.pc), self.at.pc.wrapping_add(4));
+            match first {
+                Some(first) if !first.op().is_branch() => self.instruction(first, Some(after)),
+                _ => match first.and_then(|branch| Some((branch, self.fetch(after)?))) {
+                    Some((branch, slot)) if !slot.op().is_branch() => {
+                        if !self.branch(branch, slot) {
+                            return;
+                        }
+                    }
+                    _ => return self.exit(self.before_this()),
+                },
+            }
+        }
+        self.go(Target::Fixed(self.at.pc), false);
+    }
+
+    /// The instruction at `address`, unless it is for the interpreter.
+    pub fn fetch(&mut self, address: u32) -> Option<Instruction> {
+        let place = Place::of(address)
+            .filter(|place| address.is_multiple_of(4) && !place.is_scratchpad())?;
+        if self.ram.marks(place) & mark::STOP != 0 || (self.setting.is_restless)(place) {
+            return None;
+        }
+        if self.words.last() != Some(&place) {
+            self.words.push(place);
+        }
+        let instruction = Instruction(self.ram.word(place));
+        let unusual = matches!(
+            instruction.op(),
+            Op::Coprocessor | Op::Syscall | Op::Break | Op::Host | Op::Reserved
+        );
+        (!unusual).then_some(instruction)
+    }
+
+    /// Whether the instruction at `next` could tell a load to `reg` from one that lands at once.
+    pub fn shows_delay(&mut self, reg: Reg, next: Option<u32>) -> bool {
+        reg != Reg::ZERO
+            && next
+                .and_then(|next| self.fetch(next))
+                .is_none_or(|next| next.sees_load_to(reg))
+    }
+
+    /// Compiles an instruction that is not a branch. `next` is the address after it, if it is
+    /// safe for a load to land early.
+    pub fn instruction(&mut self, i: Instruction, next: Option<u32>) {
+        let (op, written) = (i.op(), i.destination());
+        let late = op.is_delayed() && self.shows_delay(written, next);
+        // The value waits in `eax` while an earlier load still has its place.
+        let to = match (late, self.at.loading) {
+            (false, _) => Operand::home(written),
+            (true, Reg::ZERO) => Operand::Memory(LOADED),
+            (true, _) => Operand::Host(RAX),
+        };
+        let knowledge = match op {
+            Op::Lb | Op::Lbu | Op::Lh | Op::Lhu | Op::Lw | Op::Lwl | Op::Lwr => self.load(i, to),
+            Op::Sb | Op::Sh | Op::Sw | Op::Swl | Op::Swr => self.store(i),
+            Op::FromGte | Op::ToGte | Op::GteCommand | Op::Lwc2 | Op::Swc2 => self.gte(i, to),
+            _ => self.arithmetic(i, to),
+        };
+        self.land_load(written);
+        if late {
+            copy(&mut self.ops, Operand::Memory(LOADED), to);
+            self.at.loading = written;
+        } else {
+            self.learn(written, knowledge);
+        }
+        self.pass(i);
+    }
+
+    /// Moves on to the next instruction.
+    pub fn pass(&mut self, i: Instruction) {
+        self.at.uncharged += timing::cost(i.op(), i).0 as u32;
+        self.at.pc = self.at.pc.wrapping_add(4);
+    }
+
+    /// Ends the load in flight, which loses to a write of the same register. Keeps the flags and `eax`.
+    pub fn land_load(&mut self, written: Reg) {
+        let reg = std::mem::take(&mut self.at.loading);
+        if reg != written {
+            copy(&mut self.ops, Operand::home(reg), Operand::Memory(LOADED));
+            self.learn(reg, Knowledge::Nothing);
+        }
+    }
+
+    pub fn learn(&mut self, reg: Reg, knowledge: Knowledge) {
+        if reg != Reg::ZERO {
+            self.at.regs[reg.index()] = knowledge;
+        }
+    }
+
+    /// The register to work out a value in that is bound for `to`.
+    pub fn workplace(to: Operand) -> Host {
+        if let Operand::Host(host) = to {
+            host
+        } else {
+            RAX
+        }
+    }
+
+    /// The exit that leaves the present instruction to the interpreter.
+    pub fn before_this(&self) -> Exit {
+        Exit {
+            pc: Target::Fixed(self.at.pc),
+            branch: self.at.branch,
+            loading: self.at.loading,
+            uncharged: self.at.uncharged,
+            at_check_point: false,
+            next: Next::Interpret,
+        }
+    }
+
+    /// A label that gives the present instruction up. Nothing may have changed by then.
+    pub fn give_up(&mut self) -> DynamicLabel {
+        self.cold_exit(self.before_this())
+    }
+
+    pub fn cold_exit(&mut self, exit: Exit) -> DynamicLabel {
+        let label = self.ops.new_dynamic_label();
+        self.cold.push(Cold::Exit(label, exit));
+        label
+    }
+
+    pub fn exit(&mut self, exit: Exit) {
+        x64!(self.ops; mov eax, self.exits.len() as i32);
+        Transfer::Jump.emit(
+            &mut self.ops,
+            self.setting.origin,
+            self.setting.routines.leave,
+        );
+        self.exits.push(exit);
+    }
+
+    /// Takes what has been used off the budget, and sets the flags by what is left.
+    pub fn charge(&mut self) {
+        match i8::try_from(self.at.uncharged) {
+            Ok(short) => x64!(self.ops; sub r15, BYTE short),
+            Err(_) => x64!(self.ops; sub r15, DWORD self.at.uncharged as i32),
+        }
+        self.at.uncharged = 0;
+    }
+
+    /// Emits a jump with this opcode that the cache will aim at the block for `target`. Until
+    /// then it goes to the next instruction.
+    pub fn link(&mut self, opcode: &[u8], target: u32) {
+        self.ops.extend(opcode);
+        self.ops.push_i32(0);
+        let end = self.setting.origin + self.ops.offset().0;
+        self.links.push(Link { end, target });
+    }
+}

@@ -1,0 +1,144 @@
+//! The code that all blocks share, at the start of the buffer.
+
+use dynasmrt::{DynasmApi, DynasmLabelApi};
+
+use super::devices::{self, Reads};
+use super::host::{Assembler, BIAS, Residents, x64};
+use crate::cpu::timing::RAM_WAIT;
+use crate::machine::Machine;
+use crate::ram::{
+    LATCH_AT, RAM_MIRRORS_END, RAM_SIZE, SCRATCHPAD_ADDRESS, SCRATCHPAD_AT, SCRATCHPAD_SIZE,
+};
+
+/// What recompiled code hands back.
+#[repr(C)]
+pub(super) struct Outcome {
+    pub exit: usize,
+    /// The ticks left to the horizon.
+    pub budget: i64,
+}
+
+pub(super) type Enter = unsafe extern "sysv64" fn(
+    machine: *mut Machine,
+    ram: *mut u8,
+    budget: i64,
+    code: *const u8,
+    reads: *mut Reads,
+) -> Outcome;
+
+/// Below the saved registers: the 32 bytes that a Windows callee may use, and the [`Reads`].
+/// It leaves the stack aligned for a call.
+const FRAME: i32 = 40;
+const READS_AT: i32 = 32;
+
+/// Places in the buffer. [`Enter`] is at 0.
+#[derive(Clone, Copy)]
+pub(super) struct Routines {
+    /// Returns to Rust, with the exit's number in `eax`.
+    pub leave: usize,
+    find_load: [usize; 3],
+    find_store: [usize; 3],
+}
+
+impl Routines {
+    pub fn assemble(ops: &mut Assembler) -> Self {
+        x64!(ops
+            ; push rbx; push rbp; push r12; push r13; push r14; push r15
+            ; sub rsp, FRAME
+            ; mov [rsp + READS_AT], r8
+            ; lea rbp, [rdi + BIAS]
+            ; mov r14, rsi
+            ; mov r15, rdx
+        );
+        Residents::All.restore(ops);
+        x64!(ops; jmp rcx);
+
+        let leave = ops.offset().0;
+        Residents::All.save(ops);
+        x64!(ops
+            ; mov rdx, r15
+            ; add rsp, FRAME
+            ; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx
+            ; ret
+        );
+        Self {
+            leave,
+            find_load: [1, 2, 4].map(|size| find(ops, size, true)),
+            find_store: [1, 2, 4].map(|size| find(ops, size, false)),
+        }
+    }
+
+    /// Turns the address in `eax` into its place in `rax`, or sets the carry flag if the
+    /// interpreter must make the access. For a load, `ecx` is the ticks not yet charged, and the
+    /// memory's wait is taken off the budget.
+    pub fn find(&self, size: u32, is_load: bool) -> usize {
+        (if is_load {
+            self.find_load
+        } else {
+            self.find_store
+        })[size.ilog2() as usize]
+    }
+}
+
+fn find(ops: &mut Assembler, size: u32, is_load: bool) -> usize {
+    const CACHED: u32 = 0x7fff_ffff;
+    let (start, unaligned) = (ops.offset().0, size - 1);
+    let wait = if is_load { RAM_WAIT.0 as i32 } else { 0 };
+    let scratchpad_bits = CACHED & !(SCRATCHPAD_SIZE - 1) | unaligned;
+    let ram_bits = CACHED & !(RAM_MIRRORS_END - 1) | unaligned;
+    x64!(ops
+        ; xor eax, SCRATCHPAD_ADDRESS as i32
+        ; test eax, scratchpad_bits as i32
+        ; jnz >other
+        ; and eax, CACHED as i32
+        ; or eax, SCRATCHPAD_AT as i32
+        ; ret
+        ; other:
+        ; xor eax, SCRATCHPAD_ADDRESS as i32
+        ; test eax, ram_bits as i32
+        ; jz >ram
+        ; xor eax, 0xa000_0000_u32 as i32
+        ; test eax, (ram_bits | !CACHED) as i32
+        ; jnz >device
+        ; ram:
+        ; sub r15, wait
+        ; and eax, (RAM_SIZE - 1) as i32
+        ; ret
+        ; device:
+    );
+    if is_load {
+        read_device(ops, size);
+    }
+    x64!(ops; stc; ret);
+    start
+}
+
+/// Tries [`devices::read`]. The value goes to the latch, which the load then reads as memory.
+fn read_device(ops: &mut Assembler, size: u32) {
+    Residents::CallerSaved.save(ops);
+    x64!(ops
+        ; xor eax, 0xa000_0000_u32 as i32
+        ; mov rdi, [rsp + READS_AT + 8]
+        ; lea rsi, [rbp - BIAS]
+        ; mov edx, eax
+        ; mov r8, r15
+        ; sub r8, rcx
+        ; mov ecx, size as i32
+        ; mov rax, QWORD devices::read as *const () as i64
+        ; push rax
+        ; call rax
+        ; pop rcx
+        ; mov rcx, rdx
+    );
+    Residents::CallerSaved.restore(ops);
+    x64!(ops
+        ; test rcx, rcx
+        ; jz >refused
+        ; sub r15, rcx
+        ; mov [r14 + LATCH_AT as i32], eax
+        ; mov eax, LATCH_AT as i32
+        ; clc
+        ; ret
+        ; refused:
+    );
+}
