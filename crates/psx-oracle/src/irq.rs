@@ -18,6 +18,9 @@ pub(crate) enum Irq {
 }
 
 impl Irq {
+    /// The bits of the three root counters.
+    pub const TIMERS: u32 = Self::Timer0.bit() | Self::Timer1.bit() | Self::Timer2.bit();
+
     pub const fn bit(self) -> u32 {
         1 << self as u32
     }
@@ -39,7 +42,6 @@ impl Interrupts {
     }
 
     /// Whether `irq` is latched, masked or not.
-    #[cfg(test)]
     pub fn is_raised(&self, irq: Irq) -> bool {
         self.status & irq.bit() != 0
     }

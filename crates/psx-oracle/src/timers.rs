@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::device::Wires;
 use crate::gpu::Gpu;
-use crate::irq::Irq;
+use crate::irq::{Interrupts, Irq};
 use crate::time::Cycles;
 
 /// Bits of the mode register.
@@ -188,14 +188,21 @@ impl Counter {
         }
     }
 
-    fn next_event(&self, gpu: &Gpu) -> Cycles {
-        let enables = if self.may_interrupt() { self.mode } else { 0 };
-        let edge = self.blank(gpu, self.updated.0);
-        self.time_of_goal(gpu, enables)
-            .min(edge.map_or(Cycles::NEVER, |edge| edge.1))
+    fn irq(&self) -> Irq {
+        [Irq::Timer0, Irq::Timer1, Irq::Timer2][usize::from(self.number)]
     }
 
-    /// Counts up to `now`, and says whether an interrupt's condition was met on the way.
+    /// An interrupt that is already latched needs no event, however often it comes.
+    fn next_event(&self, gpu: &Gpu, interrupts: &Interrupts) -> Cycles {
+        let matters = self.may_interrupt() && !interrupts.is_raised(self.irq());
+        let goal = self.time_of_goal(gpu, if matters { self.mode } else { 0 });
+        goal.min(
+            self.blank(gpu, self.updated.0)
+                .map_or(Cycles::NEVER, |edge| edge.1),
+        )
+    }
+
+    /// Counts up to `now`, and says whether the interrupt line rose on the way.
     fn count(&mut self, gpu: &Gpu, now: Cycles) -> bool {
         let count = self.clock().count(gpu, now);
         let ticks = if self.is_counting() {
@@ -204,29 +211,47 @@ impl Counter {
             0
         };
         self.updated = (now, count);
-        let mut met = false;
+        let mut hits = 0;
         for (wanted, flag, enable) in self.goals() {
-            if self.ticks_to(wanted).is_some_and(|needed| needed <= ticks) {
-                self.mode |= flag;
-                met |= self.has(enable);
+            let Some(later) = self
+                .ticks_to(wanted)
+                .and_then(|first| ticks.checked_sub(first))
+            else {
+                continue;
+            };
+            self.mode |= flag;
+            if self.has(enable) {
+                let again = if u64::from(wanted) < self.period() {
+                    later / self.period()
+                } else {
+                    0
+                };
+                // Two goals at one value are met together.
+                hits = 1 + again + if self.target == u16::MAX { 0 } else { hits };
             }
         }
         self.value = match ticks.checked_sub(self.ticks_to_wrap()) {
             Some(after_wrap) => (after_wrap % self.period()) as u16,
             None => self.value + ticks as u16,
         };
-        met
+        hits > 0
+            && self.may_interrupt()
+            && self.signal(if self.has(mode::REPEATS) { hits } else { 1 })
+    }
+
+    /// Pulses or toggles the interrupt line, and says whether it rose.
+    fn signal(&mut self, times: u64) -> bool {
+        let was_quiet = self.has(mode::NO_INTERRUPT);
+        self.has_interrupted = true;
+        if self.has(mode::TOGGLES) && times % 2 == 1 {
+            self.mode ^= mode::NO_INTERRUPT;
+        }
+        was_quiet || times > 1
     }
 
     fn update(&mut self, gpu: &Gpu, wires: &mut Wires<'_>) {
-        if self.count(gpu, wires.now) && self.may_interrupt() {
-            self.has_interrupted = true;
-            if self.has(mode::TOGGLES) {
-                self.mode ^= mode::NO_INTERRUPT;
-            }
-            if !(self.has(mode::TOGGLES) && self.has(mode::NO_INTERRUPT)) {
-                wires.raise([Irq::Timer0, Irq::Timer1, Irq::Timer2][usize::from(self.number)]);
-            }
+        if self.count(gpu, wires.now) {
+            wires.raise(self.irq());
         }
         if let Some((in_blank, _)) = self.blank(gpu, wires.now) {
             if in_blank && !self.in_blank {
@@ -306,8 +331,11 @@ impl Timers {
         }
     }
 
-    pub fn next_event(&self, gpu: &Gpu) -> Cycles {
-        let events = self.0.iter().map(|counter| counter.next_event(gpu));
+    pub fn next_event(&self, gpu: &Gpu, interrupts: &Interrupts) -> Cycles {
+        let events = self
+            .0
+            .iter()
+            .map(|counter| counter.next_event(gpu, interrupts));
         events.fold(Cycles::NEVER, Cycles::min)
     }
 

@@ -54,7 +54,7 @@ impl Program {
     fn open(&self) -> miette::Result<Image> {
         let mut image = Image::open(&self.image)?;
         for repair in image.disc().iter().flat_map(|disc| disc.repairs()) {
-            tell(repair);
+            tell(format_args!("repaired: {repair}"));
         }
         for path in &self.symbols {
             image = image.with_symbols(Symbols::open(path)?);

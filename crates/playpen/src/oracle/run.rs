@@ -195,7 +195,9 @@ impl Run {
     }
 
     fn write_files(&self, psx: &Oracle, sound: &[[i16; 2]]) -> miette::Result<()> {
-        let write = |path: &Option<PathBuf>, bytes: &dyn Fn() -> Vec<u8>| path.as_ref().map_or(Ok(()), |path| save(path, &bytes()));
+        let write = |path: &Option<PathBuf>, bytes: &dyn Fn() -> Vec<u8>| {
+            path.as_ref().map_or(Ok(()), |path| save(path, &bytes()))
+        };
         // One file that cannot be written does not cost the others.
         let saved = [
             write(&self.save_state, &|| psx.snapshot().to_bytes()),

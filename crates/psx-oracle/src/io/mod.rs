@@ -11,7 +11,7 @@ use crate::cdrom::Cdrom;
 use crate::device::Wires;
 use crate::dma::{self, Dma};
 use crate::gpu::Gpu;
-use crate::irq::Interrupts;
+use crate::irq::{Interrupts, Irq};
 use crate::mdec::Mdec;
 use crate::ram::{Ram, low_bytes};
 use crate::sio::Sio;
@@ -22,8 +22,8 @@ use crate::timers::Timers;
 /// A source of events. Events at one time run in this order.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Source {
-    Timers,
     Gpu,
+    Timers,
     Cdrom,
     Spu,
     Mdec,
@@ -33,7 +33,7 @@ enum Source {
 
 const SOURCES: [Source; 7] = {
     use Source::*;
-    [Timers, Gpu, Cdrom, Spu, Mdec, Sio, Dma]
+    [Gpu, Timers, Cdrom, Spu, Mdec, Sio, Dma]
 };
 
 /// The eleven sources of interrupts.
@@ -94,7 +94,7 @@ impl Io {
         let mut changed = false;
         for &source in sources {
             let due = now.max(match source {
-                Source::Timers => self.timers.next_event(&self.gpu),
+                Source::Timers => self.timers.next_event(&self.gpu, &self.interrupts),
                 Source::Gpu => self.gpu.next_event(),
                 Source::Cdrom => self.cdrom.next_event(),
                 Source::Spu => self.spu.next_event(),
@@ -118,7 +118,11 @@ impl Io {
             .find(|&source| self.due[source as usize] == now)
         {
             Some(Source::Timers) => self.timers.run_event(&self.gpu, wires),
-            Some(Source::Gpu) => self.gpu.run_event(wires),
+            // The counters follow the beam into its new field.
+            Some(Source::Gpu) => {
+                self.gpu.run_event(wires);
+                self.timers.run_event(&self.gpu, wires);
+            }
             Some(Source::Cdrom) => self.cdrom.run_event(wires, disc, &mut self.spu),
             Some(Source::Spu) => self.spu.run_event(wires),
             Some(Source::Mdec) => self.mdec.run_event(wires),
@@ -215,7 +219,7 @@ impl Io {
         let lanes = |word: u32, at: u32| word << (8 * (at & 3));
         match port {
             Port::Setting(at) => self.settings[at as usize / 4] = lanes(value, at),
-            Port::Interrupts(at @ 0..4) => self.interrupts.status &= lanes(value, at),
+            Port::Interrupts(at @ 0..4) => self.acknowledge(!lanes(value, at), now),
             Port::Interrupts(at) => self.interrupts.mask = lanes(value, at) & INTERRUPT_BITS,
             Port::Dma(at) => {
                 self.dma
@@ -263,6 +267,19 @@ impl Io {
                 self.touched(Source::Mdec, now, ram);
             }
             Port::Terminal | Port::RegionLetter(_) | Port::Constant(_) | Port::BlankRom => {}
+        }
+    }
+
+    fn acknowledge(&mut self, bits: u32, now: Cycles) {
+        // A counter has no events while its interrupt is latched, so it has some catching up to do.
+        let rearms_counter = bits & self.interrupts.status & Irq::TIMERS != 0;
+        if rearms_counter {
+            self.timers
+                .run_event(&self.gpu, &mut Wires::new(now, &mut self.interrupts));
+        }
+        self.interrupts.status &= !bits;
+        if rearms_counter {
+            self.reschedule(&[Source::Timers], now);
         }
     }
 

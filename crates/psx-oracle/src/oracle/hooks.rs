@@ -32,7 +32,7 @@ pub(super) type Function = Arc<dyn Fn(&mut Oracle) -> Action + Send + Sync>;
 
 #[derive(Clone, Default)]
 pub(super) struct Hooks {
-    /// In the order that they were added.
+    /// In the order of their ids.
     at: BTreeMap<Place, Vec<(HookId, Function)>>,
     issued: u64,
 }
@@ -114,7 +114,8 @@ impl Oracle {
             address,
             needed: "code",
         })?;
-        self.hooks.at.entry(place).or_default().push((id, function));
+        let hooks = self.hooks.at.entry(place).or_default();
+        hooks.insert(hooks.partition_point(|hook| hook.0 < id), (id, function));
         let ram = &mut self.machine.ram;
         if ram.marks(place) & mark::STOP == 0 {
             ram.spoil(place);

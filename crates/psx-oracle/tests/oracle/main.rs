@@ -1,4 +1,16 @@
 //! The oracle as its users see it. Expected values are from psx-spx unless a test says otherwise.
 
 mod agreement;
+mod assembler;
+mod cpu;
+mod debugger;
+mod dma;
+mod hooks;
+mod kernel_files;
+mod kernel_interrupts;
+mod kernel_library;
 mod rig;
+mod snapshots;
+mod symbols;
+mod timers;
+mod traps;

@@ -1,0 +1,163 @@
+//! `playpen oracle run` and `disasm`, end to end.
+
+use std::fs;
+use std::process::Command;
+
+use psx_disc::MemoryCard;
+use psx_oracle::asm::assemble;
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Fills the screen with red and makes a file on the card. Then it prints the pad's second byte
+/// at every blank, and crashes on Circle.
+const PROGRAM: &str = r#"
+    main: la a0, fill; li a1, 3; jal 0xa0; li t1, 0x4a
+          la a0, name; li a1, 0x10200; jal 0xb0; li t1, 0x32
+          la s0, pad; move a0, s0; li a1, 34; jal 0xb0; li t1, 0x12; jal 0xb0; li t1, 0x13
+    wait: lbu t0, 1(s0); lbu a1, 3(s0); beqz t0, wait; andi t0, a1, 0x20
+          bnez t0, 1f; sb zero, 1(s0); break 7
+    1:    la a0, format; jal 0xa0; li t1, 0x3f; b wait; nop
+    fill: .word 0x020000ff, 0, 0x00f00140
+    name: .asciz "bu00:SAVE"
+    format: .asciz "%x "
+    pad:  .space 34"#;
+
+fn folder() -> TempDir {
+    let (folder, program) = (
+        TempDir::new().unwrap(),
+        assemble(0x8001_0000, PROGRAM).unwrap(),
+    );
+    let files = [
+        ("game.exe", program.to_exe().to_bytes()),
+        (
+            "names.txt",
+            format!("80010000 main\n{:x} wait\n", program.label("wait").unwrap()).into(),
+        ),
+        ("cross.pad", "1 none\r\n2 Cross\r\n".into()),
+        ("circle.pad", "1 none\n9 circle\n".into()),
+        ("bad.pad", "1 corss\n".into()),
+    ];
+    for (name, bytes) in files {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    folder
+}
+
+/// The exit status, stdout and stderr.
+fn oracle(folder: &TempDir, arguments: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_playpen"));
+    let output = command
+        .arg("oracle")
+        .args(arguments.split(' '))
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
+    (
+        output.status.code().unwrap(),
+        text(output.stdout),
+        text(output.stderr),
+    )
+}
+
+#[test]
+fn a_run_prints_the_programs_text_and_writes_its_files() {
+    let folder = folder();
+    let files = "--screenshot s.png --vram v.png --wav a.wav --card c.mcr";
+    let result = oracle(
+        &folder,
+        &format!("run game.exe --frames 6 --pad cross.pad {files}"),
+    );
+    assert_eq!(result, (0, "bf bf ff ff ff ".into(), String::new()));
+    let read = |name: &str| fs::read(folder.path().join(name)).unwrap();
+    assert!(read("s.png").starts_with(b"\x89PNG"));
+    assert_eq!(read("v.png")[16..24], [0, 0, 4, 0, 0, 0, 2, 0]);
+    assert!(
+        read("a.wav").len().abs_diff(4 * 4410) < 4000,
+        "a tenth of a second"
+    );
+    assert!(
+        MemoryCard::open(folder.path().join("c.mcr"))
+            .unwrap()
+            .find("SAVE")
+            .is_some()
+    );
+}
+
+#[test]
+fn a_saved_state_on_one_cpu_carries_on_to_the_same_hash_on_the_other() {
+    let folder = folder();
+    let summary = |arguments: &str| {
+        serde_json::from_str::<Value>(
+            &oracle(&folder, &format!("run game.exe --json {arguments}")).1,
+        )
+        .unwrap()
+    };
+    let whole = summary("--frames 5");
+    summary("--frames 2 --save-state half");
+    let second = summary("--frames 3 --load-state half --cpu interpreter");
+    assert_eq!(
+        (&second["blanks"], &second["text"]),
+        (&5.into(), &"ff ff ff ".into())
+    );
+    assert_eq!(
+        (&second["state_hash"], &second["cycles"]),
+        (&whole["state_hash"], &whole["cycles"])
+    );
+}
+
+#[test]
+fn a_crash_is_status_1_and_loses_neither_the_card_nor_the_picture() {
+    let folder = folder();
+    let (status, _, errors) = oracle(
+        &folder,
+        "run game.exe --frames 9 --pad circle.pad --symbols names.txt --card c --screenshot s --log-kernel",
+    );
+    assert_eq!(status, 1);
+    assert!(
+        ["break 0x7", "wait+0x18", "B0:32 open("]
+            .iter()
+            .all(|part| errors.contains(part)),
+        "{errors}"
+    );
+    assert!(folder.path().join("c").exists() && folder.path().join("s").exists());
+}
+
+#[test]
+fn bad_input_is_status_2_with_its_cause() {
+    let folder = folder();
+    let cases = [
+        ("run absent.cue --frames 1", "absent.cue"),
+        ("run game.exe --frames 1 --pad bad.pad", "cross"),
+        (
+            "run game.exe --frames 1 --load-state game.exe",
+            "not a snapshot",
+        ),
+        ("run game.exe --frames 1 --card names.txt", "names.txt"),
+        (
+            "disasm game.exe --symbols names.txt --at wiat",
+            "did you mean `wait`?",
+        ),
+        ("disasm game.exe --at 0x1f801810", "no memory at 0x1f801810"),
+    ];
+    for (arguments, cause) in cases {
+        let (status, out, errors) = oracle(&folder, arguments);
+        assert!(
+            status == 2 && out.is_empty() && errors.contains(cause),
+            "{arguments}: {errors}"
+        );
+    }
+}
+
+#[test]
+fn disasm_names_places_and_targets() {
+    let (status, out, _) = oracle(
+        &folder(),
+        "disasm game.exe --symbols names.txt --at wait --count 3",
+    );
+    let expected = "wait:\n\
+        8001004c  92080001  lbu     t0, 1(s0)\n\
+        80010050  92050003  lbu     a1, 3(s0)\n\
+        80010054  1100fffd  beqz    t0, 0x8001004c  # wait\n";
+    assert_eq!((status, out.as_str()), (0, expected));
+}

@@ -1,0 +1,223 @@
+//! The R3000A and the memory map. Each program runs on the interpreter and on the recompiler.
+
+use std::num::NonZeroU8;
+
+use psx_oracle::{Config, Oracle, Reg};
+
+use crate::rig::{BUFFER, Rig, image, run};
+
+fn results(main: &str) -> [u32; 2] {
+    let psx = run(main, "words: .word 0x44332211, 0x88776655");
+    [psx.reg(Reg::V0), psx.reg(Reg::V1)]
+}
+
+/// `CAUSE`, `EPC` less the address of `here`, `BadVaddr` and `v0`, as the first exception finds them.
+fn exception(main: &str) -> [u32; 4] {
+    let install = "la t0, vector; lw t1, 0(t0); lw t2, 4(t0); sw t1, 0x80(zero); sw t2, 0x84(zero)";
+    let psx = run(
+        &format!("{install}; {main}; nop; nop"),
+        "vector: j handler; nop
+         handler: mfc0 s0, $13; mfc0 s1, $14; mfc0 s2, $8; b done; nop",
+    );
+    let from_here = psx.reg(Reg::S1).wrapping_sub(psx.at("here"));
+    [
+        psx.reg(Reg::S0) & !0x3000_0000,
+        from_here,
+        psx.reg(Reg::S2),
+        psx.reg(Reg::V0),
+    ]
+}
+
+#[test]
+fn a_load_lands_after_the_next_instruction() {
+    assert_eq!(
+        results("la a0, words; li t0, 7; lw t0, 0(a0); move v0, t0; move v1, t0"),
+        [7, 0x4433_2211]
+    );
+}
+
+#[test]
+fn a_write_in_the_delay_beats_the_load() {
+    assert_eq!(
+        results("la a0, words; lw v0, 0(a0); li v0, 7; move v1, v0"),
+        [7, 7]
+    );
+}
+
+#[test]
+fn a_second_load_to_a_register_cancels_the_first() {
+    assert_eq!(
+        results("la a0, words; li t0, 7; lw t0, 0(a0); lw t0, 4(a0); move v0, t0; move v1, t0"),
+        [7, 0x8877_6655]
+    );
+}
+
+#[test]
+fn a_load_in_a_delay_slot_lands_after_the_target() {
+    assert_eq!(
+        results("la a0, words; li t0, 7; b 1f; lbu t0, 0(a0); nop; 1: move v0, t0; move v1, t0"),
+        [7, 0x11]
+    );
+}
+
+#[test]
+fn unaligned_pairs_need_no_gap() {
+    assert_eq!(
+        results("la a0, words; lwr v0, 1(a0); lwl v0, 4(a0); lb v1, 7(a0); nop"),
+        [0x5544_3322, 0xffff_ff88]
+    );
+    let stored = "la a0, words; li t0, 0xddccbbaa; swl t0, 6(a0); swr t0, 3(a0); lw v0, 0(a0); lw v1, 4(a0); nop";
+    assert_eq!(results(stored), [0xaa33_2211, 0x88dd_ccbb]);
+}
+
+#[test]
+fn division_by_zero_and_overflow_give_fixed_answers() {
+    let divide = |op: &str, a: i32, b: i32| {
+        results(&format!(
+            "li a0, {a}; li a1, {b}; {op} a0, a1; mflo v0; mfhi v1"
+        ))
+        .map(|word| word as i32)
+    };
+    assert_eq!(divide("div", -7, 2), [-3, -1]);
+    assert_eq!(divide("div", 5, 0), [-1, 5]);
+    assert_eq!(divide("div", -5, 0), [1, -5]);
+    assert_eq!(divide("div", i32::MIN, -1), [i32::MIN, 0]);
+    assert_eq!(divide("divu", -5, 0), [-1, -5]);
+    assert_eq!(divide("mult", -2, 3), [-6, -1]);
+    assert_eq!(divide("multu", -2, 3), [-6, 2]);
+}
+
+#[test]
+fn a_linking_branch_links_even_if_it_is_not_taken() {
+    assert_eq!(
+        results("li ra, 1; bltzal ra, done; la v1, 1f; subu v0, v1, ra; 1: li v1, 5"),
+        [8, 5]
+    );
+}
+
+#[test]
+fn a_branch_in_a_delay_slot_runs_one_instruction_of_the_first_target() {
+    let main = "j 1f; j 2f; li v1, 9; 1: addiu v0, v0, 1; addiu v0, v0, 2; 2: addiu v0, v0, 4";
+    assert_eq!(results(main), [5, 0]);
+}
+
+#[test]
+fn overflow_leaves_the_destination_alone() {
+    assert_eq!(
+        exception("li v0, 0x7fffffff; here: addi v0, v0, 1"),
+        [12 << 2, 0, 0, 0x7fff_ffff]
+    );
+}
+
+#[test]
+fn an_exception_in_a_delay_slot_returns_to_the_branch() {
+    assert_eq!(
+        exception("here: b done; syscall")[..2],
+        [0xc000_0000 | 8 << 2, 0]
+    );
+    assert_eq!(
+        exception("here: bnez zero, done; break")[..2],
+        [0x8000_0000 | 9 << 2, 0]
+    );
+}
+
+#[test]
+fn a_bad_address_is_recorded() {
+    assert_eq!(
+        exception("li v0, BUFFER; here: lw v0, 2(v0)"),
+        [4 << 2, 0, BUFFER + 2, BUFFER]
+    );
+    assert_eq!(
+        exception("li v0, BUFFER; here: sh v0, 1(v0)"),
+        [5 << 2, 0, BUFFER + 1, BUFFER]
+    );
+    assert_eq!(
+        exception("la v0, here + 2; here: jr v0; nop")[..2],
+        [4 << 2, 2]
+    );
+}
+
+#[test]
+fn nothing_at_an_address_is_a_bus_error() {
+    for address in [0x8080_0000_u32, 0xbf80_0000, 0x1f80_1078, 0xc000_0000] {
+        assert_eq!(
+            exception(&format!("li v0, {address}; here: lw v0, 0(v0)")),
+            [7 << 2, 0, 0, address]
+        );
+    }
+    assert_eq!(exception("li v0, 0x1f800000; here: jr v0; nop")[0], 6 << 2);
+}
+
+#[test]
+fn the_gte_must_be_on_and_unknown_opcodes_are_reserved() {
+    assert_eq!(
+        exception("mtc0 zero, $12; here: mfc2 v0, $0")[..2],
+        [11 << 2, 0]
+    );
+    assert_eq!(exception("here: .word 0xfc000000")[..2], [10 << 2, 0]);
+}
+
+#[test]
+fn a_software_interrupt_is_taken_at_once() {
+    assert_eq!(
+        exception("li t0, 0x101; mtc0 t0, $12; mtc0 t0, $13; here: li v0, 1"),
+        [0x100, 0, 0, 0]
+    );
+}
+
+#[test]
+fn an_interrupt_never_returns_to_a_gte_command() {
+    assert_eq!(
+        exception("li t0, 0x40000101; mtc0 t0, $12; mtc0 t0, $13; cop2 0x0180001; here: nop")[..2],
+        [0x100, 0]
+    );
+}
+
+#[test]
+fn memory_is_mirrored_in_three_segments_and_four_times_over() {
+    let main = "li a0, BUFFER; li t0, 77; sw t0, 0(a0); li a0, 0xa0700000; lw v0, 0(a0); li a0, 0x100000; lw v1, 0(a0); nop";
+    assert_eq!(results(main), [77, 77]);
+}
+
+#[test]
+fn stores_to_an_isolated_cache_leave_memory_alone() {
+    let main = "la a0, words; li t0, 0x10000; mtc0 t0, $12; sw zero, 0(a0); mtc0 zero, $12; lw v0, 0(a0); nop";
+    assert_eq!(results(main)[0], 0x4433_2211);
+}
+
+#[test]
+fn instructions_cost_what_the_manual_says() {
+    let cost = |code: &str| {
+        run(&format!("li a0, BUFFER; li a1, 0x1f800000; {code}"), "")
+            .cycles()
+            .0
+    };
+    let bare = cost("");
+    let costs = [
+        "nop",
+        "sw t0, 0(a0)",
+        "lw t0, 0(a0)",
+        "lw t0, 0(a1)",
+        "lw t0, I_MASK(s7)",
+        "mult a0, a1",
+        "div a0, a1",
+        "cop2 0x0280030",
+    ];
+    assert_eq!(
+        costs.map(|code| cost(code) - bare),
+        [1, 1, 5, 1, 5, 7, 36, 23]
+    );
+}
+
+#[test]
+fn overclocking_fits_more_instructions_into_the_same_blank() {
+    let [slow, fast] = [1, 4].map(|times| {
+        let mut config = Config::default();
+        config.overclock = NonZeroU8::new(times).unwrap();
+        let mut psx = Oracle::boot_with(&image("1: b 1b; addiu v0, v0, 1", ""), &config);
+        psx.run_blanks(1).unwrap();
+        (psx.cycles().0, psx.reg(Reg::V0))
+    });
+    assert!(slow.0.abs_diff(fast.0) <= 2);
+    assert!((4 * slow.1).abs_diff(fast.1) < 100, "{slow:?} {fast:?}");
+}
