@@ -34,6 +34,8 @@ pub(crate) struct Style {
     /// The woodwork round doorways.
     pub frame: Option<Paint>,
     pub lighting: Option<Lighting>,
+    /// On a solid cell, it paints only the sides that face outdoors.
+    pub outside: bool,
 }
 
 const KEYWORDS: [&str; 10] = [
@@ -63,6 +65,7 @@ impl Style {
             let swaps = swaps.within(&mut block.header, library, 0)?;
             style = Self::swapped(library, paints, &original, &swaps)?;
         }
+        style.outside |= block.header.flag("outside");
         block.header.finish()?;
         if block.body.iter().any(|line| line.is("wall")) {
             style.wall.clear();

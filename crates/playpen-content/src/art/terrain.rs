@@ -117,6 +117,10 @@ impl<'t> Terrain<'t> {
         self.looks.of(look).and_then(&part).or(part(self.style))
     }
 
+    fn is_indoors(&self) -> bool {
+        self.style.ceiling.is_some()
+    }
+
     fn has_lintel(&self, tile: &Tile<'_>) -> bool {
         tile.doorway && tile.ceiling > self.plan.rooms[tile.room.index()].ceiling
     }
@@ -211,6 +215,12 @@ impl<'t> Terrain<'t> {
             let (paint, to) = (reveal.unwrap_or(UNPAINTED), None);
             bands = vec![Band { paint, to }];
         }
+        if self.is_indoors() {
+            // There is no sky to show over a low wall, so the room's own goes on from its top.
+            let top = bands.last().and_then(|band| band.to);
+            let above = |band: &&Band| top.is_some_and(|top| band.to.is_none_or(|to| to > top));
+            bands.extend(self.style.wall.iter().filter(above));
+        }
         if lowest < self.base {
             let footing = own.and_then(|style| style.side).or(self.style.side);
             let from = self.base - ((self.base - lowest) / CELL).ceil() * CELL;
@@ -245,7 +255,9 @@ impl<'t> Terrain<'t> {
         upright: Upright,
         over: Option<&Tile<'_>>,
     ) -> Option<&'t Style> {
-        let walled = |look| self.looks.of(look).filter(|style| !style.wall.is_empty());
+        let shows =
+            |style: &&Style| !style.wall.is_empty() && !(style.outside && self.is_indoors());
+        let walled = |look| self.looks.of(look).filter(shows);
         let Some(opening) = over else {
             return walled(self.plan.wall_look(tile, upright.edge));
         };
