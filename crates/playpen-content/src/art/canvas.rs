@@ -9,7 +9,7 @@ use super::space::circle;
 use super::syntax::{Line, Word};
 use crate::source::Result;
 
-/// The most work that one texture may take, in texels visited.
+/// The most work that one texture may take, in texels visited, weighted by the figures' cost.
 const MAX_WORK: usize = 2_000_000;
 /// An edge texel is covered by a whole number of these parts, which keeps palettes small.
 const COVER_STEPS: f32 = 4.0;
@@ -111,9 +111,7 @@ impl Artist<'_> {
                 }
                 keyword if Figure::KEYWORDS.contains(&keyword) => self.figure(&mut line, swaps)?,
                 _ => {
-                    let known = Figure::KEYWORDS
-                        .into_iter()
-                        .chain(["fill", "eye", "pixels"]);
+                    let known = Kind::Paint.statements();
                     return Err(line.keyword.unknown("way of drawing", known));
                 }
             }
@@ -255,7 +253,7 @@ impl Artist<'_> {
             IVec2::ZERO
         };
         (from, to) = (from.max(-margin), to.min(size + margin));
-        self.work += (to - from).max(IVec2::ONE).element_product() as usize;
+        self.work += (to - from).max(IVec2::ONE).element_product() as usize * figure.cost();
         if self.work > MAX_WORK {
             return;
         }

@@ -1,6 +1,7 @@
 //! A `character`: a build, a body box, and shapes hung on the build's joints.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use glam::{Affine3, Vec3};
 use playpen_sim::level::{
@@ -11,11 +12,13 @@ use super::build::Build;
 use super::clip::Keys;
 use super::geometry::{Extent, Geometry};
 use super::library::{Kind, Library};
-use super::model::Modeller;
+use super::model::{Modeller, check_size};
 use super::paint::{Paints, Swaps};
 use super::space::to_world;
 use super::syntax::{Line, Word};
 use crate::source::Result;
+
+const SCALES: RangeInclusive<f32> = 0.1..=16.0;
 
 /// The animations that a level has so far, by the name of their clip.
 pub(crate) type Repertoire = BTreeMap<String, [Option<Animation>; 2]>;
@@ -65,6 +68,12 @@ impl Puppet {
         puppet.name = block.name;
         puppet.scale *= header.or("scale", 1.0, Word::size)?;
         block.header.finish()?;
+        if !SCALES.contains(&puppet.scale) {
+            let remedy = format!("keep its scale from {} to {}", SCALES.start(), SCALES.end());
+            return Err(puppet
+                .name
+                .fault("this character is too large or too small", remedy));
+        }
         let inherited = puppet.parts.len();
         for mut line in block.body {
             match line.keyword.text.as_str() {
@@ -177,18 +186,18 @@ impl Puppet {
     /// The geometry of each part that is drawn, about its joint.
     pub fn models(&self, library: &Library, paints: &mut Paints) -> Result<Vec<Geometry>> {
         let mut models: BTreeMap<usize, Geometry> = BTreeMap::new();
+        let mut modeller = Modeller::new(library, paints);
         for part in &self.parts {
-            let shapes = Modeller::new(library, paints).model(part.lines.clone(), &part.swaps)?;
+            let shapes = modeller.model(part.lines.clone(), &part.swaps)?;
             for index in &part.joints {
                 let joint = &self.build.joints[*index];
                 let side = Vec3::ONE.with_x(if joint.is_left() { -1.0 } else { 1.0 });
                 let transform = Affine3::from_scale(Vec3::splat(self.scale))
                     * Affine3::from_translation(-joint.at)
                     * Affine3::from_scale(side);
-                models
-                    .entry(*index)
-                    .or_default()
-                    .append(&shapes, &transform);
+                let model = models.entry(*index).or_default();
+                model.append(&shapes, &transform);
+                check_size(model, &self.name)?;
             }
         }
         Ok(models.into_values().collect())

@@ -130,6 +130,14 @@ impl Figure {
         Ok(Self::Stroke { points, radius })
     }
 
+    /// How long [`Self::distance`] takes, a disc's being 1.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::Rect { .. } | Self::Disc { .. } => 1,
+            Self::Stroke { points, .. } | Self::Polygon(points) => 1 + points.len() / 8,
+        }
+    }
+
     /// The least and greatest corners of the box round it.
     pub fn extent(&self) -> (Vec2, Vec2) {
         let round = |points: &[Vec2], margin: f32| {

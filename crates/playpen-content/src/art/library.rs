@@ -1,9 +1,13 @@
 //! The definitions of a level's kits, found by name and read only when used.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
+use super::figure::Figure;
+use super::model::SHAPES;
+use super::style;
 use super::syntax::{Line, Word, words};
-use crate::source::{Error, Origin, Result};
+use crate::source::{Origin, Result};
 
 /// What a definition is of. Colours, textures and pictures are all paints, and share their names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +34,20 @@ impl Kind {
         ("character", Self::Character),
     ];
 
+    /// The words that the lines under such a definition can start with.
+    pub fn statements(self) -> impl Iterator<Item = &'static str> + Clone {
+        let lists: [&[&str]; 2] = match self {
+            Self::Paint => [&Figure::KEYWORDS, &["fill", "eye", "pixels"]],
+            Self::Prop => [&SHAPES, &[]],
+            Self::Style => [&style::KEYWORDS, &[]],
+            Self::Sky => [&SHAPES, &["band"]],
+            Self::Build => [&["joint", "pose"], &[]],
+            Self::Clip => [&["key"], &[]],
+            Self::Character => [&SHAPES, &["joint", "body", "part"]],
+        };
+        lists.into_iter().flatten().copied()
+    }
+
     pub fn noun(self) -> &'static str {
         let keyword = Self::KEYWORDS.iter().find(|(_, kind)| *kind == self);
         match keyword {
@@ -44,14 +62,6 @@ pub(crate) struct Block {
     pub name: Word,
     pub header: Line,
     pub body: Vec<Line>,
-}
-
-impl Block {
-    /// Refuses a body under a definition that is one line.
-    pub fn no_body(&self) -> Result<()> {
-        let extra = self.body.first();
-        extra.map_or(Ok(()), |line| Err(not_a_definition(&line.keyword)))
-    }
 }
 
 #[derive(Debug)]
@@ -75,26 +85,30 @@ fn lines(source: &Origin) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-fn not_a_definition(keyword: &Word) -> Error {
-    keyword.unknown("kind of definition", Kind::KEYWORDS.map(|(it, _)| it))
-}
-
 impl Library {
-    /// Finds where each definition of `kits` starts and ends.
+    /// Finds where each definition of `kits` starts and ends, and checks every line's keyword.
     pub fn index(kits: &[Origin]) -> Result<Self> {
         let mut library = Self::default();
         for kit in kits {
-            let mut headers = Vec::new();
+            let mut headers: Vec<(Kind, Line, Range<usize>)> = Vec::new();
             for (start, line) in lines(kit) {
-                let first = line.split_whitespace().next().unwrap_or_default();
-                let mut keywords = Kind::KEYWORDS.into_iter();
-                let kind = keywords.find(|(keyword, _)| first.eq_ignore_ascii_case(keyword));
-                if (kind.is_some() || headers.is_empty())
-                    && let Some(header) = Line::new(words(kit, start, line))
-                {
-                    let (_, kind) = kind.ok_or_else(|| not_a_definition(&header.keyword))?;
-                    headers.push((kind, header, start..start + line.len()));
+                let first = line.split(['#', '|']).next().unwrap_or_default();
+                let Some(first) = first.split_whitespace().next() else {
+                    continue;
+                };
+                let is = |keyword: &str| first.eq_ignore_ascii_case(keyword);
+                let statements = headers.last().into_iter().flat_map(|it| it.0.statements());
+                if statements.clone().any(is) {
+                    continue;
                 }
+                let Some(header) = Line::new(words(kit, start, line)) else {
+                    continue;
+                };
+                let Some((_, kind)) = Kind::KEYWORDS.into_iter().find(|it| is(it.0)) else {
+                    let known = statements.chain(Kind::KEYWORDS.map(|it| it.0));
+                    return Err(header.keyword.unknown("keyword", known));
+                };
+                headers.push((kind, header, start..start + line.len()));
             }
             let mut headers = headers.into_iter().peekable();
             while let Some((kind, mut header, span)) = headers.next() {

@@ -11,11 +11,15 @@ use super::paint::Colour;
 use super::space::{CELL, Tilt};
 
 /// A floor or wall is cut where the light at the middle of an edge differs by this from its ends'.
-const CUT_CONTRAST: f32 = 0.055;
+const CUT_CONTRAST: f32 = 0.06;
 /// Edges shorter than this are never cut.
 const SHORTEST_CUT: f32 = 700.0;
 /// Nothing higher above a point than this casts a shadow on it.
 const LONGEST_SHADOW: f32 = 7.0 * CELL;
+/// How far from a wall a room is still a little dimmer than in its middle.
+const WALL_SPREAD: f32 = 2.6 * CELL;
+/// The most masses that shade one cell, and lamps that light one room. It bounds the time taken.
+const MAX_NEAR: usize = 160;
 
 /// The light of a room.
 #[derive(Clone, Copy, Debug)]
@@ -34,9 +38,9 @@ impl Lighting {
     /// Afternoon light, high in the south-west.
     pub fn daylight() -> Self {
         Self {
-            ambient: Vec3::new(0.76, 0.71, 0.74),
-            sun: Vec3::new(0.34, 0.34, 0.24),
-            shade: Vec3::new(0.56, 0.46, 0.58),
+            ambient: Vec3::new(0.81, 0.76, 0.77),
+            sun: Vec3::new(0.25, 0.25, 0.17),
+            shade: Vec3::new(0.54, 0.43, 0.54),
             toward: Self::from(215.0, 58.0),
             spread: 520.0,
         }
@@ -67,7 +71,32 @@ struct Caster {
     reach: Vec3,
     /// Thin things cast faint shade.
     density: f32,
-    shadows: bool,
+    is_wall: bool,
+}
+
+impl Caster {
+    /// 1 for a point on it and more inside, falling to 0 at a distance of `range`.
+    fn nearness(&self, point: Vec3, range: f32) -> f32 {
+        if ((point - self.mass.middle).abs() - self.reach).max_element() >= range {
+            return 0.0;
+        }
+        (1.0 - self.mass.distance(point) / range).max(0.0)
+    }
+
+    /// How much of the sun it hides from a point, by how near the way to the sun passes it.
+    fn shadow(&self, point: Vec3, normal: Vec3, light: &Lighting) -> f32 {
+        let (middle, toward) = (self.mass.middle, light.toward);
+        if !(light.spread * 0.2..LONGEST_SHADOW).contains(&(middle.y + self.reach.y - point.y)) {
+            return 0.0;
+        }
+        let start = point + normal * light.spread * 0.4;
+        let to_height = |end: f32| (middle.y + self.reach.y * end - start.y).max(0.0) / toward.y;
+        let along = (middle - start)
+            .dot(toward)
+            .max(to_height(-1.0))
+            .min(to_height(1.0));
+        smooth(self.nearness(start + toward * along, light.spread * 0.35 + along * 0.07))
+    }
 }
 
 /// Lights the polygons of one room or model.
@@ -110,16 +139,25 @@ impl<'g> Baker<'g> {
             if density < 0.2 {
                 continue;
             }
-            let (reach, shadows) = (mass.reach(), (index as usize) < geometry.masses.len());
-            let drop = (mass.middle.y + reach.y - lowest).min(LONGEST_SHADOW);
-            let cast = -lighting.toward * (drop / lighting.toward.y) * f32::from(shadows);
-            let margin = reach + lighting.spread * 1.6;
+            let (reach, is_wall) = (mass.reach(), index as usize >= geometry.masses.len());
+            let drop = (mass.middle.y + reach.y - lowest).clamp(0.0, LONGEST_SHADOW);
+            let (cast, margin) = if is_wall {
+                (Vec3::ZERO, reach + WALL_SPREAD)
+            } else {
+                (
+                    -lighting.toward * (drop / lighting.toward.y),
+                    reach + lighting.spread * 1.6,
+                )
+            };
+            let margin = margin.min(Vec3::splat(LONGEST_SHADOW));
             let from = cell(mass.middle + cast.min(Vec3::ZERO) - margin);
-            let to = cell(mass.middle + cast.max(Vec3::ZERO) + margin).min(from + 80);
+            let to = cell(mass.middle + cast.max(Vec3::ZERO) + margin);
             for x in from.x..=to.x {
                 for z in from.y..=to.y {
                     let list = baker.near.entry(IVec2::new(x, z)).or_default();
-                    list.push(baker.casters.len() as u32);
+                    if list.len() < MAX_NEAR {
+                        list.push(baker.casters.len() as u32);
+                    }
                 }
             }
             baker.casters.push(Caster {
@@ -127,7 +165,7 @@ impl<'g> Baker<'g> {
                 mass: *mass,
                 reach,
                 density,
-                shadows,
+                is_wall,
             });
         }
         baker
@@ -147,57 +185,42 @@ impl<'g> Baker<'g> {
     }
 
     fn work_out(&self, point: Vec3, normal: Vec3, own: Option<u32>) -> Colour {
-        let Lighting {
-            ambient,
-            sun,
-            shade,
-            toward,
-            spread,
-        } = self.lighting;
-        let (mut open, mut shadow) = (1.0, 0.0_f32);
-        let probe = point + normal * spread;
-        let facing = smooth(normal.dot(toward) * 0.62 + 0.42);
-        for caster in self.near.get(&cell(point)).into_iter().flatten() {
-            let caster = &self.casters[*caster as usize];
+        let light = &self.lighting;
+        let (mut open, mut walled, mut shadow) = (1.0, 0.0_f32, 0.0_f32);
+        let probe = point + normal * light.spread;
+        let facing = smooth(normal.dot(light.toward) * 0.62 + 0.42);
+        let near = self.near.get(&cell(point)).into_iter().flatten();
+        for caster in near.map(|index| &self.casters[*index as usize]) {
             if own == Some(caster.index) {
                 continue;
             }
-            let gap =
-                |point: Vec3| ((point - caster.mass.middle).abs() - caster.reach).max_element();
+            let nearness = caster.nearness(probe, light.spread);
             // Where a prop's shapes meet, a corner is buried in a neighbour, and in full shade it
             // would darken the whole of a face that is in plain view.
-            let buried = !self.on_terrain
-                && gap(point) < spread
-                && caster.mass.distance(point) < spread * 0.3;
+            let buried = !self.on_terrain && caster.nearness(point, light.spread * 0.3) > 0.0;
             let density = caster.density * if buried { 0.25 } else { 1.0 };
-            if gap(probe) < spread {
-                let nearness = 1.0 - caster.mass.distance(probe) / spread;
-                open *= 1.0 - 0.55 * density * nearness.clamp(0.0, 1.3);
-            }
-            let rise = caster.mass.middle.y + caster.reach.y - point.y;
-            if caster.shadows && facing > 0.0 && (spread * 0.2..LONGEST_SHADOW).contains(&rise) {
-                let start = point + normal * spread * 0.4;
-                let within = |y: f32| (y - start.y).max(0.0) / toward.y;
-                let [low, high] =
-                    [-1.0, 1.0].map(|end| within(caster.mass.middle.y + caster.reach.y * end));
-                let along = (caster.mass.middle - start).dot(toward).max(low).min(high);
-                let (ray, blur) = (start + toward * along, spread * 0.35 + along * 0.07);
-                if gap(ray) < blur {
-                    let cover = smooth(1.0 - caster.mass.distance(ray) / blur);
-                    shadow = shadow.max(cover * density);
+            open *= 1.0 - 0.55 * density * nearness.min(1.3);
+            if !caster.is_wall {
+                if facing > 0.0 {
+                    shadow = shadow.max(caster.shadow(point, normal, light) * density);
                 }
+            } else if normal.dot(caster.mass.middle - point) > 0.0 {
+                let height = (caster.reach.y / CELL).min(1.0);
+                walled = walled.max(caster.nearness(probe, WALL_SPREAD) * height);
             }
         }
-        let mut light = ambient * (0.93 + 0.07 * normal.y) + sun * facing * (1.0 - shadow);
-        for lamp in self.lamps {
+        let mut colour =
+            light.ambient * (0.95 + 0.05 * normal.y) + light.sun * facing * (1.0 - shadow);
+        for lamp in self.lamps.iter().take(MAX_NEAR) {
             let offset = lamp.position - point;
             let distance = offset.length().max(1.0);
             let strength = (1.0 - distance / lamp.reach).max(0.0);
             let slant = (normal.dot(offset) / distance * 0.6 + 0.4).max(0.0);
-            light += lamp.colour * strength * strength * slant;
+            colour += lamp.colour * strength * strength * slant;
         }
+        let clear = open * (1.0 - 0.3 * shadow) * (1.0 - 0.24 * smooth(walled));
         let depth = if self.on_terrain { 1.0 } else { 0.7 };
-        light * Vec3::ONE.lerp(shade, depth * (1.0 - open * (1.0 - 0.25 * shadow)))
+        colour * Vec3::ONE.lerp(light.shade, depth * (1.0 - clear))
     }
 
     fn lit(&mut self, mut polygon: Polygon) -> Polygon {
@@ -262,7 +285,8 @@ impl<'g> Baker<'g> {
     }
 
     fn cut(&mut self, polygon: &Polygon, a: Corner, b: Corner) -> Option<Corner> {
-        if polygon.finish.glows || a.position.distance(b.position) < SHORTEST_CUT {
+        let is_ceiling = a.normal.y < 0.0;
+        if is_ceiling || a.position.distance(b.position) < SHORTEST_CUT {
             return None;
         }
         let middle = a.lerp(b, 0.5);

@@ -16,9 +16,33 @@ use crate::source::Result;
 const MAX_FACES: usize = 6000;
 /// The most shapes that reading one of them may make, counting copies.
 const MAX_SHAPES: usize = 4000;
-const SHAPES: [&str; 11] = [
+/// How far from its origin any of them may reach.
+const MAX_REACH: f32 = 30000.0;
+pub(crate) const SHAPES: [&str; 11] = [
     "box", "ball", "drum", "lathe", "rod", "ring", "slab", "card", "use", "solid", "lamp",
 ];
+
+/// Refuses the geometry of the definition `name` if it is more than one mesh can hold.
+pub(crate) fn check_size(geometry: &Geometry, name: &Word) -> Result<()> {
+    let corners = geometry
+        .polygons
+        .iter()
+        .flat_map(|it| it.corners())
+        .map(|it| it.position);
+    let masses = geometry.masses.iter().map(|mass| mass.middle);
+    let mut points = corners
+        .chain(masses)
+        .chain(geometry.solids.iter().flatten().copied());
+    if !points.all(|point| point.abs().cmple(Vec3::splat(MAX_REACH)).all()) {
+        let cause = format!("this reaches over {MAX_REACH} from its origin");
+        return Err(name.fault(cause, "make it smaller, or split it"));
+    }
+    if geometry.polygons.len() > MAX_FACES {
+        let cause = format!("this has over {MAX_FACES} faces");
+        return Err(name.fault(cause, "use fewer or smaller shapes"));
+    }
+    Ok(())
+}
 
 /// Turns lines into geometry.
 pub(crate) struct Modeller<'m> {

@@ -114,7 +114,11 @@ pub(crate) fn colour(library: &Library, word: &Word, swaps: &Swaps) -> Result<Co
         let cause = format!("`{}` is a {}", name.text, block.header.keyword.text);
         return Err(word.fault(cause, "name a colour here"));
     }
-    block.no_body()?;
+    if let Some(line) = block.body.first() {
+        return Err(line
+            .keyword
+            .fault("a colour is one line", "make it a `texture` to draw on it"));
+    }
     let digits = block.header.next("six hexadecimal digits, without `#`")?;
     block.header.finish()?;
     let value = u32::from_str_radix(&digits.text, 16).ok();

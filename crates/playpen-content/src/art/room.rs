@@ -78,30 +78,13 @@ impl Room<'_> {
         self.furniture.polygons.extend(seen);
     }
 
-    /// A room too large for 16 bits, as an arena is, is drawn only within reach of `focus`.
-    pub fn scenery(
-        self,
-        focus: Vec3,
-        library: &Library,
-        paints: &mut Paints,
-    ) -> Result<RoomScenery> {
-        let bounds = self.plan.rooms[self.index].bounds;
-        let (a, b) = (from_world(bounds.lo), from_world(bounds.hi));
-        let slack = ((a - b).abs() / 2.0 - (REACH - CELL)).max(Vec3::ZERO);
-        let origin = focus
-            .clamp(a.midpoint(b) - slack, a.midpoint(b) + slack)
-            .round();
+    /// Faces of a prop that reach out of the largest room that there can be are left out.
+    pub fn scenery(self, library: &Library, paints: &mut Paints) -> Result<RoomScenery> {
+        let origin = from_world(self.plan.rooms[self.index].bounds.middle());
         let in_reach = |point: Vec3| (point - origin).abs().max_element() <= REACH;
-
         let mut terrain = Terrain::new(self.plan, self.looks, self.index);
         for tile in self.tiles {
-            if in_reach(Vec3::new(
-                tile.cell[0] as f32 * CELL,
-                origin.y,
-                tile.cell[1] as f32 * CELL,
-            )) {
-                terrain.dress(tile);
-            }
+            terrain.dress(tile);
         }
         let lighting = self.looks.rooms[self.index]
             .lighting
@@ -147,5 +130,5 @@ fn is_hidden(plan: &Plan<'_>, polygon: &Polygon, indoors: bool) -> bool {
     let near = |tile: &Tile<'_>| {
         ((tile.floor_at([before.x, before.z]) - before.y) as f32).abs() < UNSEEN_UNDERSIDE
     };
-    facing.y < -0.6 && tiles.any(|tile| !tile.open_below && near(tile))
+    facing.y < -0.95 && tiles.any(|tile| !tile.open_below && near(tile))
 }

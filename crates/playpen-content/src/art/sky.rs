@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::geometry::{AROUND, Corner, Geometry, grid};
 use super::library::{Kind, Library};
-use super::model::Modeller;
+use super::model::{Modeller, check_size};
 use super::paint::{self, Colour, Paint, Paints, Swaps};
 use super::space::circle;
 use super::syntax::Word;
@@ -52,6 +52,7 @@ pub(crate) fn read(
         };
         sky.add(&AROUND.map(corner), Paint::plain(Vec3::ONE));
     }
+    check_size(&sky, name)?;
     sky.polygons
         .retain(|it| it.finish.two_sided || it.facing().dot(it.middle()) < 0.0);
     sky.polygons

@@ -14,7 +14,7 @@ use super::geometry::{Extent, Geometry};
 use super::library::{Kind, Library};
 use super::light::{Baker, Lighting};
 use super::mesh::{mesh, rgb};
-use super::model::Modeller;
+use super::model::{Modeller, check_size};
 use super::paint::{self, Colour, Paint, Paints, Swaps};
 use super::room::{self, Room};
 use super::space::{from_world, to_world};
@@ -23,10 +23,8 @@ use super::{Art, Fixture, Prop, PropId, sky};
 use crate::plan::Plan;
 use crate::source::{Error, OneOrMany, Result, Table, Value, suggest};
 
-/// How far from its origin a prop may reach.
-const MAX_REACH: f32 = 30000.0;
-/// The most faces that a level's fixed props may have together, far more than the console holds.
-const MAX_FIXED_FACES: usize = 200_000;
+/// The most faces of a level's different props, and of all its fixed ones. The console holds far fewer.
+const MAX_FACES: usize = 100_000;
 /// What is seen past the edge of a level with no sky.
 const INDOOR_BACKDROP: Colour = Vec3::new(0.2, 0.13, 0.18);
 
@@ -41,6 +39,7 @@ pub(crate) struct Studio<'v> {
     library: &'v Library,
     paints: Paints,
     props: Vec<Geometry>,
+    faces: usize,
     /// Props by their name, scale and swaps.
     known: BTreeMap<String, Prop>,
     /// Each with the number of its first model.
@@ -59,6 +58,7 @@ impl<'v> Studio<'v> {
             library: &art.library,
             paints: Paints::default(),
             props: Vec::new(),
+            faces: 0,
             known: BTreeMap::new(),
             sitters: Vec::new(),
             model_count: 0,
@@ -106,9 +106,10 @@ impl<'v> Studio<'v> {
         block.header.finish()?;
         let shapes = Modeller::new(self.library, &mut self.paints).model(block.body, swaps)?;
         let [least, most] = shapes.extent().unwrap_or_default();
-        if (least.abs().max(most.abs()) * scale).max_element() > MAX_REACH {
-            let cause = format!("this prop reaches over {MAX_REACH} from its origin");
-            return Err(name.fault(cause, "make it smaller, or split it"));
+        self.faces += shapes.polygons.len() + shapes.masses.len() + shapes.solids.len();
+        if self.faces > MAX_FACES {
+            let cause = format!("with this one, the level's props have over {MAX_FACES} faces");
+            return Err(name.fault(cause, "use fewer props, scales and swaps"));
         }
         let middle = if centred {
             least.midpoint(most)
@@ -120,6 +121,7 @@ impl<'v> Studio<'v> {
             &shapes,
             &(Affine3::from_scale(scale) * Affine3::from_translation(-middle)),
         );
+        check_size(&geometry, name)?;
         let [least, most] = geometry.extent().unwrap_or_default();
         let outline = [if centred { least } else { least.with_y(0.0) }, most];
         let boxes = match &geometry.solids[..] {
@@ -198,7 +200,7 @@ impl<'v> Studio<'v> {
         let scenery = &mut level.scenery;
         let tint = self.add_look(look, scenery)?;
         self.add_models(Lighting::studio(tint), scenery)?;
-        self.add_rooms(plan, fixtures, from_world(level.start.position), scenery)?;
+        self.add_rooms(plan, fixtures, scenery)?;
         scenery.video = self.paints.video.blocks;
         Ok(())
     }
@@ -261,12 +263,11 @@ impl<'v> Studio<'v> {
         &mut self,
         plan: &Plan<'_>,
         fixtures: &[Fixture],
-        start: Vec3,
         scenery: &mut Scenery,
     ) -> Result<()> {
         let faces = |fixture: &Fixture| self.props[fixture.prop.0].polygons.len();
-        if fixtures.iter().map(faces).sum::<usize>() > MAX_FIXED_FACES {
-            let cause = format!("the level's fixed props have over {MAX_FIXED_FACES} faces");
+        if fixtures.iter().map(faces).sum::<usize>() > MAX_FACES {
+            let cause = format!("the level's fixed props have over {MAX_FACES} faces");
             return Err(Error::new(cause, "place fewer of them"));
         }
         let looks = room::looks(plan, self.library, &mut self.paints)?;
@@ -291,7 +292,7 @@ impl<'v> Studio<'v> {
         }
         scenery.rooms.resize_with(rooms.len(), Default::default);
         for (room, slot) in rooms.into_iter().zip(&mut scenery.rooms) {
-            let made = room.scenery(start, self.library, &mut self.paints)?;
+            let made = room.scenery(self.library, &mut self.paints)?;
             (slot.origin, slot.meshes) = (made.origin, made.meshes);
         }
         Ok(())

@@ -38,7 +38,7 @@ pub(crate) struct Style {
     pub outside: bool,
 }
 
-const KEYWORDS: [&str; 10] = [
+pub(crate) const KEYWORDS: [&str; 10] = [
     "floor", "ledge", "side", "water", "slippery", "wall", "cap", "ceiling", "frame", "light",
 ];
 

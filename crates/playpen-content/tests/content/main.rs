@@ -1,5 +1,6 @@
 //! The compiler, scenarios and the built-in game, through the crate's public interface.
 
+mod cast;
 mod compile;
 mod files;
 mod maps;
