@@ -255,8 +255,8 @@ impl<'t> Terrain<'t> {
         upright: Upright,
         over: Option<&Tile<'_>>,
     ) -> Option<&'t Style> {
-        let shows =
-            |style: &&Style| !style.wall.is_empty() && !(style.outside && self.is_indoors());
+        let is_hidden = |style: &Style| style.outside && self.is_indoors();
+        let shows = |style: &&Style| !style.wall.is_empty() && !is_hidden(style);
         let walled = |look| self.looks.of(look).filter(shows);
         let Some(opening) = over else {
             return walled(self.plan.wall_look(tile, upright.edge));
