@@ -1,5 +1,6 @@
 //! Playpen's build, benchmark and release chores.
 
+mod console;
 mod files;
 mod peer;
 mod picture;
@@ -12,12 +13,14 @@ use clap::Parser;
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Command {
+    Console(console::Command),
     Peer(peer::Command),
 }
 
 /// Exits with 0 for success, 1 for a failed check, and 2 for bad input.
 fn main() -> ExitCode {
     let passed = match Command::parse() {
+        Command::Console(command) => command.run(),
         Command::Peer(command) => command.run().map(|()| true),
     };
     match passed {

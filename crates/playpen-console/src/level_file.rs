@@ -1,0 +1,246 @@
+//! Laying a level out as the console program reads it.
+
+use std::collections::BTreeMap;
+
+use playpen_sim::Level;
+use playpen_sim::level::{self, Bounds, Rgb, Scenery, VideoBlock};
+use psx_math::Vec3;
+
+use crate::format::{Face, Header, MAX_VERTICES, Mesh, NO_MESH, Portal, Room, Run, SECTOR, Vertex};
+
+const COPY_TO_VIDEO: u32 = 0xa000_0000;
+const SHADED_POLYGON: u32 = 0x3000_0000;
+const BLEND_MODE_SHIFT: u32 = 5;
+
+pub fn write(level: &Level) -> Vec<u8> {
+    let scenery = &level.scenery;
+    let mut lists = Lists::default();
+    scenery
+        .rooms
+        .iter()
+        .for_each(|room| lists.add_room(level, room));
+    let sky = scenery
+        .sky
+        .as_ref()
+        .map_or(NO_MESH, |sky| lists.add_mesh(sky, &sky.faces, |_| false));
+    let first_model = lists.meshes.len() as u32;
+    scenery
+        .models
+        .iter()
+        .for_each(|model| _ = lists.add_mesh(model, &model.faces, |_| false));
+
+    let textures: Vec<u32> = scenery.video.iter().flat_map(upload).collect();
+    // Only a sequence of unknown length fails to serialise, and a level has none.
+    let rules = postcard::to_allocvec(&Level {
+        scenery: Scenery::default(),
+        ..level.clone()
+    })
+    .unwrap_or_default();
+    let drawn = lists.bytes();
+    let header = Header {
+        textures: size_of_val(&textures[..]) as u32,
+        rules: rules.len() as u32,
+        scenery: drawn.len() as u32,
+        rooms: lists.rooms.len() as u32,
+        portals: lists.portals.len() as u32,
+        meshes: lists.meshes.len() as u32,
+        vertices: lists.vertices.len() as u32,
+        faces: lists.faces.len() as u32,
+        first_model,
+        sky,
+        backdrop: colour(scenery.backdrop),
+    };
+    let mut file = Vec::new();
+    for part in [
+        bytemuck::bytes_of(&header),
+        bytemuck::cast_slice(&textures),
+        &rules,
+        &drawn,
+    ] {
+        file.extend(part);
+        file.resize(file.len().next_multiple_of(SECTOR), 0);
+    }
+    file
+}
+
+/// The GPU command that copies a block to its place.
+fn upload(block: &VideoBlock) -> Vec<u32> {
+    let rows = block
+        .words
+        .len()
+        .checked_div(block.width.into())
+        .unwrap_or(0);
+    if rows == 0 {
+        return Vec::new();
+    }
+    let pixels = block.words[..rows * usize::from(block.width)].chunks(2);
+    let start = [
+        COPY_TO_VIDEO,
+        pair(block.x, block.y),
+        pair(block.width, rows as u16),
+    ];
+    start
+        .into_iter()
+        .chain(pixels.map(|two| pair(two[0], two.get(1).copied().unwrap_or(0))))
+        .collect()
+}
+
+#[derive(Default)]
+struct Lists {
+    rooms: Vec<Room>,
+    portals: Vec<Portal>,
+    meshes: Vec<Mesh>,
+    vertices: Vec<Vertex>,
+    faces: Vec<Face>,
+}
+
+impl Lists {
+    fn bytes(&self) -> Vec<u8> {
+        use bytemuck::cast_slice;
+        let Self {
+            rooms,
+            portals,
+            meshes,
+            vertices,
+            faces,
+        } = self;
+        [
+            cast_slice::<_, u8>(rooms),
+            cast_slice(portals),
+            cast_slice(meshes),
+            cast_slice(vertices),
+            cast_slice(faces),
+        ]
+        .concat()
+    }
+
+    fn add_room(&mut self, level: &Level, room: &level::RoomScenery) {
+        let is_floor = |corners: [Vec3; 3]| {
+            let middle = room.origin + (corners[0] + corners[1] + corners[2]).map(|c| c / 3);
+            let is_flat = |corner: &Vec3| (corner.y - corners[0].y).abs() <= level::CELL / 2;
+            let storey = level.grid.storey_at(middle - Vec3::down(16));
+            corners.iter().all(is_flat)
+                && storey.is_some_and(|storey| (storey.floor - middle.y).abs() <= 2)
+        };
+        let start = self.meshes.len() as u32;
+        for mesh in &room.meshes {
+            // However its faces share corners, so many have no more vertices than can be held.
+            let most = if mesh.vertices.len() > MAX_VERTICES {
+                MAX_VERTICES / 4
+            } else {
+                usize::MAX
+            };
+            mesh.faces
+                .chunks(most)
+                .for_each(|faces| _ = self.add_mesh(mesh, faces, is_floor));
+        }
+        let portal = |portal: &level::Portal| Portal {
+            corners: portal.corners.map(Vec3::to_array),
+            to: portal.to.0.into(),
+        };
+        self.rooms.push(Room {
+            origin: room.origin.to_array(),
+            meshes: Run {
+                start,
+                end: self.meshes.len() as u32,
+            },
+            portals: append(&mut self.portals, room.portals.iter().map(portal)),
+        });
+    }
+
+    /// Adds some of a mesh's faces as a mesh, and returns its index. Faces that would take it past the
+    /// most vertices are left out.
+    fn add_mesh(
+        &mut self,
+        mesh: &level::Mesh,
+        faces: &[level::Face],
+        is_floor: impl Fn([Vec3; 3]) -> bool,
+    ) -> u32 {
+        let mut indices: BTreeMap<[i16; 3], u16> = BTreeMap::new();
+        let mut points: Vec<Vec3> = Vec::new();
+        let faces = faces.iter().map_while(|face| {
+            let used = [0, 1, 2, if face.quad { 3 } else { 2 }].map(|corner| face.corners[corner]);
+            let at = used.map(|index| {
+                mesh.vertices
+                    .get(usize::from(index))
+                    .copied()
+                    .unwrap_or_default()
+            });
+            if points.len()
+                + at.iter()
+                    .filter(|point| !indices.contains_key(*point))
+                    .count()
+                > MAX_VERTICES
+            {
+                return None;
+            }
+            let corners = at.map(|point| {
+                *indices.entry(point).or_insert_with(|| {
+                    points.push(point.into());
+                    points.len() as u16 - 1
+                })
+            });
+            Some(polygon(
+                face,
+                corners,
+                is_floor([0, 1, 2].map(|corner| at[corner].into())),
+            ))
+        });
+        let faces = append(&mut self.faces, faces);
+        let bounds = points
+            .iter()
+            .map(|point| Bounds::between(*point, *point))
+            .reduce(|all, next| all.union(&next));
+        let centre = bounds.unwrap_or_default().middle();
+        let radius = points
+            .iter()
+            .map(|point| (*point - centre).dot_wide(*point - centre).isqrt() as i32 + 1)
+            .max();
+        let vertex = |point: &Vec3| [pair(point.x as u16, point.y as u16), point.z as u32];
+        let vertices = append(&mut self.vertices, points.iter().map(vertex));
+        self.meshes.push(Mesh {
+            centre: centre.to_array(),
+            radius: radius.unwrap_or(0),
+            vertices,
+            faces,
+        });
+        self.meshes.len() as u32 - 1
+    }
+}
+
+fn polygon(face: &level::Face, corners: [u16; 4], is_floor: bool) -> Face {
+    let bit = |set: bool, bit: u32| if set { bit } else { 0 };
+    let mut colours = face.colours.map(colour);
+    colours[0] |= SHADED_POLYGON
+        | bit(face.quad, Face::QUAD)
+        | bit(face.texture.is_some(), Face::TEXTURED)
+        | bit(face.blend.is_some(), Face::BLENDED);
+    colours[1] |= bit(face.two_sided, Face::TWO_SIDED) | bit(is_floor, Face::FLOOR);
+    let level::Texture { uvs, page, palette } = face.texture.unwrap_or_default();
+    let page = face.blend.map_or(page, |blend| {
+        page & !(3 << BLEND_MODE_SHIFT) | (blend as u16) << BLEND_MODE_SHIFT
+    });
+    let [a, b, c, d] = uvs.map(u16::from_le_bytes);
+    Face {
+        corners,
+        colours,
+        texture: [pair(a, palette), pair(b, page), pair(c, d)],
+    }
+}
+
+fn append<T>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Run {
+    let start = list.len() as u32;
+    list.extend(items);
+    Run {
+        start,
+        end: list.len() as u32,
+    }
+}
+
+fn pair(low: u16, high: u16) -> u32 {
+    u32::from(low) | u32::from(high) << 16
+}
+
+fn colour([red, green, blue]: Rgb) -> u32 {
+    u32::from_le_bytes([red, green, blue, 0])
+}
