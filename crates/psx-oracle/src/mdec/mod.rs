@@ -72,9 +72,7 @@ impl Mdec {
         if offset != DATA {
             return self.status();
         }
-        if self.readable() == 0 {
-            return 0;
-        }
+        // Some programs read without waiting for the status, so the data is there before its time.
         let word = self.job.output.next_by_blocks(self.format());
         self.decode(wires.now);
         word
@@ -100,7 +98,7 @@ impl Mdec {
     }
 
     pub fn steady_until(&self, offset: u32, now: Cycles) -> Cycles {
-        if offset == DATA && self.readable() > 0 {
+        if offset == DATA && self.job.output.len() > 0 {
             now
         } else {
             Cycles::NEVER
