@@ -3,10 +3,12 @@
 mod cast;
 mod compile;
 mod files;
+mod goals;
 mod maps;
 mod measured;
 mod mistakes;
 mod objects;
 mod play;
+mod properties;
 mod rules;
 mod scenarios;
