@@ -14,7 +14,12 @@ pub trait Library: Send + Sync {
     /// Its levels, in the order of their numbers.
     fn levels(&self) -> &[LevelEntry];
 
-    /// Builds one of [`Self::levels`], and [checks](Level::check) it.
+    /// The same with any that are kept off the list, such as a proving ground for tests.
+    fn all_levels(&self) -> &[LevelEntry] {
+        self.levels()
+    }
+
+    /// Builds one of [`Self::all_levels`], and [checks](Level::check) it.
     ///
     /// # Errors
     /// If the level's data is at fault, or has no such player.
@@ -33,7 +38,7 @@ pub trait Library: Send + Sync {
     /// # Errors
     /// If there is none; the error suggests the nearest name.
     fn find(&self, name: &str) -> Result<&LevelEntry> {
-        find(self.levels(), name)
+        find(self.all_levels(), name)
     }
 
     /// The level that a new game starts in: number 1, or else the first.

@@ -53,7 +53,7 @@ impl Columns {
             .filter(|name| !["", "frame"].contains(&&*fold(name)))
         {
             let mut field = spelling(run.level(), name);
-            for entry in run.library().levels() {
+            for entry in run.library().all_levels() {
                 if field.is_err() && run.is_campaign() {
                     field = spelling(&run.library().build(entry, Detail::Rules.into())?, name)
                         .or(field);

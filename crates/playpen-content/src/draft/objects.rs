@@ -175,7 +175,7 @@ impl<'v> Placer<'_, 'v> {
     }
 
     /// Adds an object. One that nothing can move, hide or name is baked into its room, and if it
-    /// is not solid either then the rules never hear of it.
+    /// is neither solid nor an entrance then the rules never hear of it.
     fn place(
         &mut self,
         mut placement: Placement,
@@ -186,7 +186,7 @@ impl<'v> Placer<'_, 'v> {
         let (draft, template) = (&mut *self.draft, &design.template);
         let inert =
             template.behaviour == Behaviour::Prop && template.thing.is_none() && !template.usable;
-        let unnamed = names.is_empty() && !placement.hidden && placement.entrance.is_none();
+        let unnamed = names.is_empty() && !placement.hidden;
         let fixed = inert && unnamed && draft.places.site.is_some();
         if let Some((prop, workshop)) = design
             .drawn
@@ -201,7 +201,8 @@ impl<'v> Placer<'_, 'v> {
                 position,
                 angles,
             });
-            if template.shape.boxes().is_empty() || !(template.solid || template.blocks_sight) {
+            let met = !template.shape.boxes().is_empty() && (template.solid || template.blocks_sight);
+if !met && placement.entrance.is_none() {
                 return;
             }
             placement.template = share(template.clone(), draft);

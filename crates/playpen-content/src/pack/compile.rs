@@ -21,7 +21,9 @@ pub(super) fn level(
 ) -> Result<Level> {
     let mut keys = Table::new(source)?;
     keys.version(VERSION)?;
+    // The pack has read these two.
     keys.value("number");
+    keys.value("listed");
     let look = keys.value("look");
     let site = Site::read(&mut keys)?;
     let mut level = Level {

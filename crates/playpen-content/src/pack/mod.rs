@@ -37,6 +37,7 @@ const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/game.rs")
 pub struct Pack {
     manifest: Manifest,
     levels: Vec<LevelEntry>,
+    listed: Vec<LevelEntry>,
     /// In the order of `levels`.
     sources: Vec<Value>,
     built_in: Shelf,
@@ -152,9 +153,16 @@ impl Pack {
 
     fn new(mut own: Shelf, folder: Option<Folder>) -> Result<Self> {
         let shared = |role: &Role| matches!(role, Role::Kit | Role::Art);
-        let (levels, sources): (Vec<_>, _) =
+        let (levels, sources): (Vec<_>, Vec<_>) =
             number(std::mem::take(&mut own.levels))?.into_iter().unzip();
+        let mut listed = Vec::new();
+        for (level, source) in levels.iter().zip(&sources) {
+            if source.peek("listed").map_or(Ok(true), Value::read)? {
+                listed.push(level.clone());
+            }
+        }
         Ok(Self {
+            listed,
             manifest: Manifest::read(own.manifest.as_ref(), &levels)?,
             levels,
             sources,
@@ -186,6 +194,10 @@ impl Library for Pack {
     }
 
     fn levels(&self) -> &[LevelEntry] {
+        &self.listed
+    }
+
+    fn all_levels(&self) -> &[LevelEntry] {
         &self.levels
     }
 

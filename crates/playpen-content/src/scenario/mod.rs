@@ -141,7 +141,7 @@ impl Scenario {
             .build(entry, request)
             .map_err(self.blame("character"))?;
         match self.additions() {
-            Some(additions) => additions.table(|keys| crate::amend(level, keys, library.levels())),
+            Some(additions) => additions.table(|keys| crate::amend(level, keys, library.all_levels())),
             None => Ok(level),
         }
     }

@@ -104,6 +104,14 @@ fn levels_without_a_number_take_the_free_ones_and_the_hub_is_first() {
 }
 
 #[test]
+fn an_unlisted_level_is_still_found_by_name() {
+    let lab = format!("listed = false\n{ROOM}");
+    let pack = Pack::from_files([("levels/hub.toml", ROOM), ("levels/lab.toml", &lab)]).unwrap();
+    assert_eq!((pack.levels().len(), pack.all_levels().len()), (1, 2));
+    assert_eq!(pack.load("lab", Detail::Rules).unwrap().number, LevelNumber(2));
+}
+
+#[test]
 fn a_pack_knows_when_its_folder_has_changed() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("levels")).unwrap();

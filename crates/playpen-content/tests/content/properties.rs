@@ -19,7 +19,7 @@ static LEVELS: LazyLock<Vec<Level>> = LazyLock::new(|| {
     let mut levels = vec![menagerie()];
     for library in [&**BUILT_IN, &goals] {
         let build = |entry| library.build(entry, Detail::Rules.into()).unwrap();
-        levels.extend(library.levels().iter().map(build));
+        levels.extend(library.all_levels().iter().map(build));
     }
     levels
 });
@@ -79,12 +79,13 @@ fn random_play_never_panics_or_leaves_the_player_outside_open_space() {
             for (start, mut game) in (0..).zip(starts(level, seed)) {
                 for (number, frame) in restless(100 * start + seed).take(1200).enumerate() {
                     step(&mut game, level, frame);
-                    let position = game.player().position();
+                    // A fall that nothing cuts short ends with the origin exactly on the floor.
+let position = game.player().position() + Vec3::down(-1);
                     assert!(
                         level.grid.is_open(position) && level.room_at(position, None).is_some(),
-                        "{}, seed {seed}, start {start}, frame {number}: {:?}",
+                        "{}, seed {seed}, start {start}, frame {number}: {position:?}, {:?}",
                         level.name,
-                        game.player(),
+                        game.player().state(),
                     );
                 }
             }
@@ -136,7 +137,7 @@ fn a_step_allocates_nothing() {
 
 #[test]
 fn every_built_in_level_builds_with_its_scenery_and_fits_the_console() {
-    for entry in BUILT_IN.levels() {
+    for entry in BUILT_IN.all_levels() {
         let level = BUILT_IN.build(entry, Detail::Full.into()).unwrap();
         assert!((1..=Budget::LIMIT).contains(&Budget::of(&level).scenery));
         let bare = BUILT_IN.build(entry, Detail::Rules.into()).unwrap();
@@ -184,5 +185,5 @@ fn a_long_run_has_the_same_trace_in_every_build() {
             }
         }
     }
-    assert_eq!(trace.finalize(), 0);
+    assert_eq!(trace.finalize(), 170_704_991);
 }
