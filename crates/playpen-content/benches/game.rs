@@ -24,23 +24,32 @@ fn names() -> Vec<String> {
 
 /// All that a command does before frame 1.
 fn start(name: &str, detail: Detail) -> (Level, Game) {
-    let text = if name == "arena" { "[arena]".into() } else { format!("level = '{name}'") };
+    let text = if name == "arena" {
+        "[arena]".into()
+    } else {
+        format!("level = '{name}'")
+    };
     let begin = |scenario: Scenario| {
         let level = scenario.build(&Pack::built_in()?, detail)?;
         scenario.begin(&level).map(|game| (level, game))
     };
-    Scenario::parse(name, &text).and_then(begin).expect("the built-in game is sound")
+    Scenario::parse(name, &text)
+        .and_then(begin)
+        .expect("the built-in game is sound")
 }
 
 #[divan::bench(args = names())]
 fn step(bencher: Bencher, name: &str) {
     let (level, game) = start(name, Detail::Rules);
     let pad: Script = PAD.parse().expect("the script is sound");
-    bencher.counter(ItemsCount::new(pad.len())).with_inputs(|| game.clone()).bench_refs(|game| {
-        for frame in pad.frames() {
-            game.step(&level, frame.pad, frame.dt.into());
-        }
-    });
+    bencher
+        .counter(ItemsCount::new(pad.len()))
+        .with_inputs(|| game.clone())
+        .bench_refs(|game| {
+            for frame in pad.frames() {
+                game.step(&level, frame.pad, frame.dt.into());
+            }
+        });
 }
 
 #[divan::bench(args = names())]

@@ -17,7 +17,9 @@ struct Ran {
 impl Folder {
     fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(path, text)| folder.write(path, text));
+        files
+            .iter()
+            .for_each(|(path, text)| folder.write(path, text));
         folder
     }
 
@@ -29,9 +31,17 @@ impl Folder {
 
     fn run(&self, line: &str) -> Ran {
         let mut command = Command::new(env!("CARGO_BIN_EXE_playpen"));
-        let output = command.args(line.split(' ')).current_dir(&self.0).output().unwrap();
+        let output = command
+            .args(line.split(' '))
+            .current_dir(&self.0)
+            .output()
+            .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Ran {
+            status: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -60,34 +70,60 @@ const CAMPAIGN: [(&str, &str); 2] = [
 fn a_trace_has_a_header_and_a_row_for_each_frame() {
     let folder = Folder::with(&[("turn.toml", TURN)]);
     let chosen = folder.run("trace turn.toml --fields Heading,bell.z");
-    assert_eq!((chosen.status, &*chosen.stdout), (0, "frame,heading,bell.z\n1,1888,9\n2,1728,9\n3,1568,9\n"));
+    assert_eq!(
+        (chosen.status, &*chosen.stdout),
+        (0, "frame,heading,bell.z\n1,1888,9\n2,1728,9\n3,1568,9\n")
+    );
     let usual = folder.run("trace turn.toml").stdout;
     let header = "frame,x,y,z,heading,speed,health,state,clip,vx,vy,vz,camera,eye_x,eye_y,eye_z,\
                   look_x,look_y,look_z,bell.x,bell.y,bell.z,bell.heading";
     assert_eq!(usual.lines().next(), Some(header));
     let lines = folder.run("trace turn.toml --json --fields heading").stdout;
     assert_eq!(lines.lines().last(), Some(r#"{"frame":3,"heading":1568}"#));
-    assert!(folder.run("trace turn.toml --list-fields").stdout.contains("\nbell.presence "));
+    assert!(
+        folder
+            .run("trace turn.toml --list-fields")
+            .stdout
+            .contains("\nbell.presence ")
+    );
 }
 
 #[test]
 fn bad_input_is_status_2_with_the_place_and_the_remedy() {
     let bad = "arena = {}\npad = '''\n1 up\n2 crosss\n'''";
     let level = "start = '@'\nmap = '.@'\nsetings = {}";
-    let folder = Folder::with(&[("turn.toml", TURN), ("bad.toml", bad), ("p/levels/a.toml", level)]);
-    folder.write("wall.toml", "arena.walls = [[0, 0, 1024, 1024]]\nput.position = [5, -245, 5]");
+    let folder = Folder::with(&[
+        ("turn.toml", TURN),
+        ("bad.toml", bad),
+        ("p/levels/a.toml", level),
+    ]);
+    folder.write(
+        "wall.toml",
+        "arena.walls = [[0, 0, 1024, 1024]]\nput.position = [5, -245, 5]",
+    );
     let cases = [
         ("trace bad.toml", "bad.toml:4", "`cross`"),
         ("replay wall.toml", "wall.toml:2", "open floor"),
-        ("trace turn.toml --fields haeding", "no field `haeding`", "`heading`"),
+        (
+            "trace turn.toml --fields haeding",
+            "no field `haeding`",
+            "`heading`",
+        ),
         ("replay missing.toml", "missing.toml", "give the path"),
         ("levels --pack p --check", "a.toml:3", "`settings`"),
         ("levels --pack nowhere", "nowhere", "playpen new"),
     ];
     for (line, place, remedy) in cases {
-        let Ran { status, stdout, stderr } = folder.run(line);
+        let Ran {
+            status,
+            stdout,
+            stderr,
+        } = folder.run(line);
         assert_eq!((status, &*stdout), (2, ""), "{line}");
-        assert!(stderr.contains(place) && stderr.contains(remedy), "{line}: {stderr}");
+        assert!(
+            stderr.contains(place) && stderr.contains(remedy),
+            "{line}: {stderr}"
+        );
     }
 }
 
@@ -95,9 +131,15 @@ fn bad_input_is_status_2_with_the_place_and_the_remedy() {
 fn levels_are_listed_with_their_names_first() {
     let folder = Folder::with(&CAMPAIGN);
     assert!(folder.run("levels").stdout.starts_with("hub "));
-    assert_eq!(folder.run("levels --pack p").stdout, "hub   1  hub\nden   2  The den\n");
+    assert_eq!(
+        folder.run("levels --pack p").stdout,
+        "hub   1  hub\nden   2  The den\n"
+    );
     let listed: Value = serde_json::from_str(&folder.run("levels --pack p --json").stdout).unwrap();
-    assert_eq!(listed[1], json!({ "name": "den", "number": 2, "title": "The den" }));
+    assert_eq!(
+        listed[1],
+        json!({ "name": "den", "number": 2, "title": "The den" })
+    );
 }
 
 #[test]
@@ -114,14 +156,20 @@ fn a_replay_says_how_it_ended_and_only_a_win_is_status_0() {
     for (scenario, status, start) in cases {
         folder.write("run.toml", scenario);
         let ran = folder.run("replay run.toml --pack p");
-        assert!(ran.status == status && ran.stdout.starts_with(start), "{scenario}: {}{}", ran.stdout, ran.stderr);
+        assert!(
+            ran.status == status && ran.stdout.starts_with(start),
+            "{scenario}: {}{}",
+            ran.stdout,
+            ran.stderr
+        );
     }
 }
 
 #[test]
 fn the_state_hash_is_repeatable_and_follows_the_seed() {
     let folder = Folder::with(&[("a.toml", TURN), ("b.toml", &format!("seed = 1\n{TURN}"))]);
-    let hash = |line| serde_json::from_str::<Value>(&folder.run(line).stdout).unwrap()["hash"].clone();
+    let hash =
+        |line| serde_json::from_str::<Value>(&folder.run(line).stdout).unwrap()["hash"].clone();
     assert_eq!(hash("replay a.toml --json"), hash("replay a.toml --json"));
     assert_ne!(hash("replay a.toml --json"), hash("replay b.toml --json"));
 }
@@ -130,7 +178,9 @@ fn the_state_hash_is_repeatable_and_follows_the_seed() {
 fn a_campaigns_trace_follows_its_exits() {
     let folder = Folder::with(&CAMPAIGN);
     folder.write("run.toml", "campaign = true\npad = '3 none'");
-    let trace = folder.run("trace run.toml --pack p --fields clock,bell.x").stdout;
+    let trace = folder
+        .run("trace run.toml --pack p --fields clock,bell.x")
+        .stdout;
     assert_eq!(trace, "frame,clock,bell.x\n1,0,\n2,300,1536\n3,290,1536\n");
 }
 
@@ -138,19 +188,36 @@ fn a_campaigns_trace_follows_its_exits() {
 fn a_level_that_has_changed_since_a_recording_is_reported() {
     let folder = Folder::with(&CAMPAIGN);
     let pack = playpen_content::Pack::open(&folder.0.path().join("p")).unwrap();
-    let level = playpen_content::Library::load(&pack, "den", playpen_content::Detail::Full).unwrap();
-    folder.write("run.toml", &playpen_content::Scenario::of_level(&level).to_string());
+    let level =
+        playpen_content::Library::load(&pack, "den", playpen_content::Detail::Full).unwrap();
+    folder.write(
+        "run.toml",
+        &playpen_content::Scenario::of_level(&level).to_string(),
+    );
     assert_eq!(folder.run("replay run.toml --pack p").stderr, "");
     folder.write(CAMPAIGN[1].0, &CAMPAIGN[1].1.replace("clock 1", "clock 2"));
-    assert!(folder.run("replay run.toml --pack p").stderr.contains("level `den` has changed"));
+    assert!(
+        folder
+            .run("replay run.toml --pack p")
+            .stderr
+            .contains("level `den` has changed")
+    );
 }
 
 #[test]
 fn a_new_pack_builds_and_is_never_overwritten() {
     let folder = Folder::with(&[]);
     assert_eq!(folder.run("new my/pack").status, 0);
-    assert!(folder.run("levels --pack my/pack --check").stdout.starts_with("first "));
+    assert!(
+        folder
+            .run("levels --pack my/pack --check")
+            .stdout
+            .starts_with("first ")
+    );
     folder.write("my/pack/levels/first.toml", "mine");
     assert_eq!(folder.run("new my/pack").status, 2);
-    assert_eq!(fs::read_to_string(folder.0.path().join("my/pack/levels/first.toml")).unwrap(), "mine");
+    assert_eq!(
+        fs::read_to_string(folder.0.path().join("my/pack/levels/first.toml")).unwrap(),
+        "mine"
+    );
 }

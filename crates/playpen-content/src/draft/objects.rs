@@ -48,7 +48,8 @@ pub(crate) fn add_box<'v>(source: &'v Value, draft: &mut Draft<'v>) -> Result<()
     let drawn = draft
         .workshop
         .as_mut()
-        .map(|it| it.studio.plain_prop(&boxes));
+        .map(|it| it.plain(&boxes, source))
+        .transpose()?;
     let template = Template {
         name: "box".into(),
         shape: Shape::new(boxes),
@@ -201,8 +202,9 @@ impl<'v> Placer<'_, 'v> {
                 position,
                 angles,
             });
-            let met = !template.shape.boxes().is_empty() && (template.solid || template.blocks_sight);
-if !met && placement.entrance.is_none() {
+            let met =
+                !template.shape.boxes().is_empty() && (template.solid || template.blocks_sight);
+            if !met && placement.entrance.is_none() {
                 return;
             }
             placement.template = share(template.clone(), draft);

@@ -63,7 +63,7 @@ impl<'v> Places<'v> {
         let locations = site.locate(keys)?;
         if locations.is_empty() {
             let remedy = "say where it is: `at = \"MARK\"` or `at = [column, row]`";
-            return Err(keys.missing("position", remedy));
+            return Err(keys.missing("at", remedy));
         }
         let up = keys.get::<Cells>("up")?.map(|it| it.0);
         Ok(locations

@@ -84,8 +84,12 @@ fn design_as<'v>(
     let zone = keys.value("kind").map(Kind::read).transpose()? == Some(Kind::Zone);
     let (boxes, body) = (design.template.shape.boxes(), keys.value("character"));
     if keys.or("visible", !zone)? && body.is_none() {
-        let workshop = draft.workshop.as_mut().filter(|_| !boxes.is_empty());
-        design.drawn = drawn.or_else(|| workshop.map(|it| it.studio.plain_prop(boxes)));
+        let workshop = draft
+            .workshop
+            .as_mut()
+            .filter(|_| drawn.is_none() && !boxes.is_empty());
+        let plain = workshop.map(|it| it.plain(boxes, keys.source()));
+        design.drawn = drawn.or(plain.transpose()?);
     }
     Ok(design)
 }

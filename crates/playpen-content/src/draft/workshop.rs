@@ -1,15 +1,19 @@
 //! The props and characters that a pack offers to its levels.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use playpen_sim::Level;
-use playpen_sim::level::CharacterId;
+use playpen_sim::level::{Bounds, CharacterId};
 
-use crate::art::{Art, Fixture, Prop, Studio};
+use crate::art::{Art, Fixture, Prop, PropId, Studio};
 use crate::source::{Error, Result, Table, Value, Word, fold, suggest};
 
 /// The longest chain of props, each a variant of the next.
 const MAX_VARIANTS: usize = 8;
+/// The most props that a level draws, counting each scale and paint.
+const MAX_LOOKS: usize = 512;
+/// The most boxes in all the different objects that are drawn as their boxes.
+const MAX_PLAIN_BOXES: usize = 4096;
 
 /// A pack's art, and what its kits say that props do.
 pub(crate) struct Workshop<'v> {
@@ -17,6 +21,8 @@ pub(crate) struct Workshop<'v> {
     pub studio: Studio<'v>,
     /// The `[props]` of each kit and of the level; an earlier one is hidden by a later.
     props: BTreeMap<&'v str, Vec<&'v Value>>,
+    looks: Vec<PropId>,
+    plain: HashMap<Vec<Bounds>, Prop>,
     pub fixtures: Vec<Fixture>,
 }
 
@@ -26,6 +32,8 @@ impl<'v> Workshop<'v> {
             art,
             studio: Studio::new(art),
             props: BTreeMap::new(),
+            looks: Vec::new(),
+            plain: HashMap::new(),
             fixtures: Vec::new(),
         }
     }
@@ -83,7 +91,29 @@ impl<'v> Workshop<'v> {
         if !self.art.props().any(|it| it == folded) {
             return Err(model.unknown("model", self.art.props()));
         }
-        self.studio.prop(&folded, keys).map(Some)
+        let prop = self.studio.prop(&folded, keys)?;
+        if !self.looks.contains(&prop.id) {
+            self.looks.push(prop.id);
+        }
+        if self.looks.len() > MAX_LOOKS {
+            let remedy = format!("keep to {MAX_LOOKS}, counting each `scale` and `paint`");
+            return Err(keys.error("the level draws too many different props", remedy));
+        }
+        Ok(Some(prop))
+    }
+
+    /// What is drawn for an object that is nothing but these boxes.
+    pub fn plain(&mut self, boxes: &[Bounds], source: &Value) -> Result<Prop> {
+        if let Some(prop) = self.plain.get(boxes) {
+            return Ok(prop.clone());
+        }
+        if self.plain.keys().map(Vec::len).sum::<usize>() + boxes.len() > MAX_PLAIN_BOXES {
+            let remedy = format!("keep to {MAX_PLAIN_BOXES}, or give some `visible = false`");
+            return Err(source.error("the level draws too many different boxes", remedy));
+        }
+        let prop = self.studio.plain_prop(boxes);
+        self.plain.insert(boxes.to_vec(), prop.clone());
+        Ok(prop)
     }
 
     /// The character with this name or number, which is added to `level` if it is not there yet.

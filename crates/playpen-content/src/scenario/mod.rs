@@ -141,7 +141,9 @@ impl Scenario {
             .build(entry, request)
             .map_err(self.blame("character"))?;
         match self.additions() {
-            Some(additions) => additions.table(|keys| crate::amend(level, keys, library.all_levels())),
+            Some(additions) => {
+                additions.table(|keys| crate::amend(level, keys, library.all_levels()))
+            }
             None => Ok(level),
         }
     }

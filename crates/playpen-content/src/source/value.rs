@@ -212,7 +212,7 @@ impl Value {
     pub fn entries(&self) -> Result<&[Entry]> {
         match &self.data {
             Data::Table(entries) => Ok(entries),
-            _ => Err(self.mismatch("a table, such as { key = value }")),
+            _ => Err(self.mismatch("a table, such as { key = value }; or, if this is a key of the file, move it above the first [table]")),
         }
     }
 
@@ -265,6 +265,8 @@ fn syntax_remedy(place: &Origin) -> &'static str {
         "replace the curly quotes with straight ones"
     } else if line.contains('\u{a0}') {
         "replace the no-break spaces on this line with ordinary ones"
+    } else if line.trim_start().starts_with("```") {
+        "remove the Markdown fences from round the text"
     } else if ["True", "TRUE", "False", "FALSE"].contains(&place.text()) {
         "write true and false in lower case"
     } else {

@@ -108,7 +108,10 @@ fn an_unlisted_level_is_still_found_by_name() {
     let lab = format!("listed = false\n{ROOM}");
     let pack = Pack::from_files([("levels/hub.toml", ROOM), ("levels/lab.toml", &lab)]).unwrap();
     assert_eq!((pack.levels().len(), pack.all_levels().len()), (1, 2));
-    assert_eq!(pack.load("lab", Detail::Rules).unwrap().number, LevelNumber(2));
+    assert_eq!(
+        pack.load("lab", Detail::Rules).unwrap().number,
+        LevelNumber(2)
+    );
 }
 
 #[test]

@@ -206,7 +206,7 @@ fn in_an_object() {
             "no prop `my-blal`",
             "`my-ball`",
         ),
-        ("prop = 'my-ball'", "`position` is missing", "at = "),
+        ("prop = 'my-ball'", "`at` is missing", "at = "),
         ("prop = 'my-ball', at = [0, 0]", "[0, 0] is solid", "from 0"),
         ("prop = 'my-ball', at = [1, 1e30]", "out of range", "256"),
         ("prop = 'my-ball', at = []", "a list of 0", "list of 2"),
@@ -366,6 +366,12 @@ fn in_a_rule() {
 #[test]
 fn past_a_limit() {
     let many = |item: &str, count| format!("{item}, ").repeat(count);
+    let each = |count: u32, keys: &str| -> String {
+        let varied = |n| keys.replace('#', &(1.0 + f64::from(n) / 500.0).to_string());
+        (0..count)
+            .map(|n| format!("{{ at = 'a', {} }}, ", varied(n)))
+            .collect()
+    };
     let cases = [
         (
             format!("rules = [{}]", many("{ on = 'begin', do = 'win' }", 257)),
@@ -391,6 +397,16 @@ fn past_a_limit() {
             format!("routes.a = [{}]", many("'c'", 2731)),
             "too many waypoints",
             "8192",
+        ),
+        (
+            format!("objects = [{}]", each(4097, "size = [#, 1, 1]")),
+            "different boxes",
+            "4096",
+        ),
+        (
+            format!("objects = [{}]", each(513, "prop = 'ball', scale = #")),
+            "different props",
+            "512",
         ),
         (format!("goal = '{}'", "a".repeat(241)), "too long", "240"),
         (format!("goal = {}", "[".repeat(100_000)), "not TOML", ""),

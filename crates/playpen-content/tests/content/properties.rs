@@ -26,22 +26,45 @@ static LEVELS: LazyLock<Vec<Level>> = LazyLock::new(|| {
 
 fn menagerie() -> Level {
     let files = [("levels/menagerie.toml", MENAGERIE)];
-    Pack::from_files(files).unwrap().load("menagerie", Detail::Rules).unwrap()
+    Pack::from_files(files)
+        .unwrap()
+        .load("menagerie", Detail::Rules)
+        .unwrap()
 }
 
 /// A player who holds each thing for a moment, mostly runs forward, and whose frames vary in length.
 fn restless(seed: u32) -> impl Iterator<Item = Frame> {
     use Buttons as B;
     const WAYS: [B; 6] = [B::UP, B::UP, B::UP, B::DOWN, B::LEFT, B::RIGHT];
-    const DEEDS: [B; 10] = [B::CROSS, B::CROSS, B::CIRCLE, B::TRIANGLE, B::SQUARE, B::L1, B::R1, B::L2, B::LEFT, B::RIGHT];
+    const DEEDS: [B; 10] = [
+        B::CROSS,
+        B::CROSS,
+        B::CIRCLE,
+        B::TRIANGLE,
+        B::SQUARE,
+        B::L1,
+        B::R1,
+        B::L2,
+        B::LEFT,
+        B::RIGHT,
+    ];
     let mut random = Progress::seeded(seed).random;
     let hold = move || {
-        let mut pick = |from: &[B], odds: usize| from.get(usize::from(random.draw()) % odds).copied();
-        let mut pad = Pad::from(pick(&WAYS, 8).unwrap_or_default() | pick(&DEEDS, 16).unwrap_or_default());
+        let mut pick =
+            |from: &[B], odds: usize| from.get(usize::from(random.draw()) % odds).copied();
+        let mut pad =
+            Pad::from(pick(&WAYS, 8).unwrap_or_default() | pick(&DEEDS, 16).unwrap_or_default());
         if random.draw() < 48 {
-            pad.stick = Stick { x: random.draw(), y: random.draw() };
+            pad.stick = Stick {
+                x: random.draw(),
+                y: random.draw(),
+            };
         }
-        let dt = if random.draw() < 128 { 10 } else { 10 + random.draw() % 31 };
+        let dt = if random.draw() < 128 {
+            10
+        } else {
+            10 + random.draw() % 31
+        };
         std::iter::repeat_n(Frame { pad, dt }, 1 + usize::from(random.draw() % 16))
     };
     std::iter::repeat_with(hold).flatten()
@@ -57,14 +80,27 @@ fn starts(level: &Level, seed: u32) -> Vec<Game> {
     let mut random = Random(seed);
     let mut all = vec![game.clone()];
     for room in &level.rooms {
-        let mut cell = |lo: i32, size: i32| lo + i32::from(random.draw()) % (size / 1024 + 1) * 1024 + 512;
+        let mut cell =
+            |lo: i32, size: i32| lo + i32::from(random.draw()) % (size / 1024 + 1) * 1024 + 512;
         let (lo, size) = (room.bounds.lo, room.bounds.size());
-        let tries = std::iter::repeat_with(|| Vec3::new(cell(lo.x, size.x), room.bounds.hi.y - 256, cell(lo.z, size.z)));
+        let tries = std::iter::repeat_with(|| {
+            Vec3::new(
+                cell(lo.x, size.x),
+                room.bounds.hi.y - 256,
+                cell(lo.z, size.z),
+            )
+        });
         if let Some(position) = tries.take(64).find(|it| level.grid.is_open(*it)) {
             let mut game = game.clone();
             let feet = level.characters[level.player].skeleton.feet;
             let position = position.with_y(level.grid.storey_at(position).unwrap().floor + feet);
-            game.put(level, Place { position, heading: Heading::new(seed as i32 * 700) });
+            game.put(
+                level,
+                Place {
+                    position,
+                    heading: Heading::new(seed as i32 * 700),
+                },
+            );
             game.reset_camera(level, None);
             all.push(game);
         }
@@ -80,7 +116,7 @@ fn random_play_never_panics_or_leaves_the_player_outside_open_space() {
                 for (number, frame) in restless(100 * start + seed).take(1200).enumerate() {
                     step(&mut game, level, frame);
                     // A fall that nothing cuts short ends with the origin exactly on the floor.
-let position = game.player().position() + Vec3::down(-1);
+                    let position = game.player().position() + Vec3::down(-1);
                     assert!(
                         level.grid.is_open(position) && level.room_at(position, None).is_some(),
                         "{}, seed {seed}, start {start}, frame {number}: {position:?}, {:?}",
@@ -126,11 +162,23 @@ fn a_game_serialised_at_any_frame_goes_on_identically() {
 
 #[test]
 fn a_step_allocates_nothing() {
-    assert_eq!(allocation_counter::measure(|| drop(std::hint::black_box(Box::new(1)))).count_total, 1);
+    assert_eq!(
+        allocation_counter::measure(|| drop(std::hint::black_box(Box::new(1)))).count_total,
+        1
+    );
     for level in &*LEVELS {
         for mut game in starts(level, 6) {
-            let play = || restless(6).take(400).for_each(|frame| step(&mut game, level, frame));
-            assert_eq!(allocation_counter::measure(play).count_total, 0, "{}", level.name);
+            let play = || {
+                restless(6)
+                    .take(400)
+                    .for_each(|frame| step(&mut game, level, frame))
+            };
+            assert_eq!(
+                allocation_counter::measure(play).count_total,
+                0,
+                "{}",
+                level.name
+            );
         }
     }
 }
@@ -151,15 +199,28 @@ fn with_plain_cast(mut level: Level) -> Level {
     let mut clips = Vec::new();
     for (name, clip) in Clip::NAMED {
         let first = level.animations.frames().len() as u16;
-        let root = if name.starts_with("climb") { [0, -64 * (clip.0 - 6), 200] } else { [0; 3] };
-        for (root, cues) in [([0; 3], Cues::FOOTSTEP), (root, Cues::GRAB | Cues::RELEASE), (root, Cues::NONE)] {
+        let root = if name.starts_with("climb") {
+            [0, -64 * (clip.0 - 6), 200]
+        } else {
+            [0; 3]
+        };
+        for (root, cues) in [
+            ([0; 3], Cues::FOOTSTEP),
+            (root, Cues::GRAB | Cues::RELEASE),
+            (root, Cues::NONE),
+        ] {
             level.animations.push_frame(30, cues, root, []);
         }
         clips.push((*clip, Animation { first, count: 3 }));
     }
     for who in &mut level.characters {
         let body = Bounds::between(Vec3::new(-300, -700, -300), Vec3::splat(300));
-        who.skeleton = Skeleton { body, feet: -245, parts: vec![Default::default()], ..Skeleton::default() };
+        who.skeleton = Skeleton {
+            body,
+            feet: -245,
+            parts: vec![Default::default()],
+            ..Skeleton::default()
+        };
         who.clips.clear();
         for (clip, animation) in &clips {
             who.set_animation(*clip, 0, *animation);
@@ -179,7 +240,10 @@ fn a_long_run_has_the_same_trace_in_every_build() {
     for (seed, mut game) in (0..).zip(starts(&level, 7)) {
         for frame in restless(seed).take(4000) {
             step(&mut game, &level, frame);
-            let places = game.objects().iter().flat_map(|it| it.position().to_array());
+            let places = game
+                .objects()
+                .iter()
+                .flat_map(|it| it.position().to_array());
             for number in places.chain(game.camera().eye().to_array()) {
                 trace.update(&number.to_le_bytes());
             }
