@@ -14,10 +14,12 @@ mod canvas;
 mod font;
 mod frame;
 mod gpu;
+mod overlay;
 mod picture;
 mod scene;
 mod sheets;
 pub mod space;
+mod staging;
 pub mod studio;
 mod visibility;
 

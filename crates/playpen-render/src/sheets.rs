@@ -6,7 +6,7 @@ use glam::Vec2;
 use playpen_sim::level::{CharacterId, Clip, Level, RoomId};
 
 use crate::studio::{INK, character_view, model_view, room_view};
-use crate::{Canvas, Colour, Darkroom, GraphicsError, Lettering, Picture, Scene, Size};
+use crate::{Canvas, Colour, Darkroom, GraphicsError, Lettering, Picture, Rooms, Scene, Size};
 
 /// The pictures of a turntable, and of a clip.
 const POSES: u32 = 8;
@@ -130,7 +130,12 @@ impl Sheet {
                 Vec2::new(room.x / 2.0, room.y - style.size * 0.8),
                 style,
             );
-            let picture = darkroom.picture(level, scene, &canvas, inner)?;
+            let mut scene = scene.clone();
+            if matches!(scene.rooms, Rooms::None(_)) {
+                // A figure is framed in a square, so a narrow picture need not keep a 4:3 one's width.
+                scene.camera.field_of_view *= (inner.aspect() * 0.75).clamp(0.65, 1.0);
+            }
+            let picture = darkroom.picture(level, &scene, &canvas, inner)?;
             let (x, y) = (index % columns * width, index / columns * height);
             sheet.paste(&picture, x + GUTTER / 2, y + GUTTER / 2);
         }

@@ -74,7 +74,7 @@ pub(crate) fn character_view(
     progress: f32,
     turn: f32,
 ) -> Scene {
-    let margin = if clip == Clip::IDLE { 1.0 } else { 1.25 };
+    let margin = if clip == Clip::IDLE { 1.05 } else { 1.2 };
     let camera = framing(level, &posed(level, who, Clip::IDLE, 0.0), turn, margin);
     on_paper(posed(level, who, clip, progress), camera)
 }
@@ -191,62 +191,4 @@ fn posed(level: &Level, who: CharacterId, clip: Clip, progress: f32) -> Vec<Piec
     parts
         .filter_map(|(index, (part, joint))| Some(piece(index, part.model?, joint)))
         .collect()
-}
-
-/// A level as it is placed, before any game is made of it.
-pub fn at_rest(level: &Level) -> Scene {
-    let mut scene = Scene::default();
-    let floor = |at: psx_math::Vec3| {
-        level
-            .grid
-            .spans_at(at)
-            .iter()
-            .find(|span| span.ceiling <= at.y)
-            .map_or(at.y, |span| span.floor)
-    };
-    let stand = |scene: &mut Scene, who: CharacterId, at: psx_math::Vec3, rotation: Quat| {
-        let foot = space::point(at.with_y(floor(at)));
-        let origin = Transform {
-            rotation,
-            ..Transform::at(foot + Vec3::Y * level.characters[who].skeleton.feet as f32)
-        };
-        for mut piece in posed(level, who, Clip::IDLE, 0.0) {
-            piece.transform.position = origin.apply(piece.transform.position);
-            piece.transform.rotation = rotation * piece.transform.rotation;
-            scene.pieces.push(piece);
-        }
-        scene.shadows.push(crate::Shadow {
-            object: ObjectId(0),
-            foot,
-            radius: 480.0,
-        });
-        origin
-    };
-    for placement in level.placements.iter().filter(|it| !it.hidden) {
-        let template = &level.templates[placement.template];
-        let rotation = space::rotation(&placement.angles.to_world());
-        if let playpen_sim::level::Behaviour::Character(mind) = template.behaviour {
-            stand(&mut scene, mind.character, placement.position, rotation);
-        } else if let Some(model) = template.model {
-            scene.pieces.push(piece(
-                0,
-                model,
-                Transform {
-                    rotation,
-                    ..Transform::at(space::point(placement.position))
-                },
-            ));
-        }
-    }
-    let player = stand(
-        &mut scene,
-        level.player,
-        level.start.position,
-        space::rotation(&level.start.heading.to_world()),
-    );
-    scene.camera = Camera::looking(
-        player.apply(Vec3::new(0.0, -1792.0, -4096.0)),
-        player.apply(Vec3::Y * -768.0),
-    );
-    scene
 }

@@ -6,13 +6,11 @@ mod instruments;
 mod mixer;
 mod pcm;
 mod score;
-#[expect(dead_code, reason = "the window is not there yet")]
 mod speaker;
 mod tune;
 
 pub use effects::Effect;
 pub use mixer::{Mixer, Placing, Volume};
 pub use pcm::{Pcm, RATE};
-#[expect(unused_imports, reason = "the window is not there yet")]
 pub(crate) use speaker::Speaker;
 pub use tune::Tune;

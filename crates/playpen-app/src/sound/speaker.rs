@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::mpsc::{self, Sender};
 
 use maudio::audio::sample_rate::SampleRate;
-use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 use maudio::device::Device;
+use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
 use super::{Effect, Mixer, Pcm, Placing, Tune, Volume};
 
@@ -17,7 +17,7 @@ enum Order {
 }
 
 /// Plays through the system's sound device.
-pub struct Speaker {
+pub(crate) struct Speaker {
     _device: Device<f32>,
     orders: Sender<Order>,
     /// To the thread that renders tunes, so that the game never waits for one.

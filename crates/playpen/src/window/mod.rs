@@ -1,22 +1,37 @@
 //! The commands that draw: `play` and `shot`.
 
+mod demo;
+mod play;
 mod shot;
+mod views;
+
+use std::io::{self, Write};
 
 use crate::output::Answer;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Opens the game
+    #[command(after_help = "Examples:
+  playpen play
+  playpen play hub --record run.toml
+  playpen play --replay run.toml
+  playpen play --pack my-game")]
+    Play(play::Play),
     /// Draws one picture, with no window
     #[command(after_help = "Examples:
   playpen shot hub -o hub.png
+  playpen shot run.toml -o run.png --frame 90 --hud
   playpen shot hub -o plan.png --above
-  playpen shot hub -o run.png --character pip --clip run,jump")]
-    Shot(shot::Shot),
+  playpen shot hub -o clips.png --character pip --clip run,jump")]
+    Shot(Box<shot::Shot>),
 }
 
 impl Command {
     pub fn run(self) -> miette::Result<Answer> {
+        quiet_mesa();
         match self {
+            Self::Play(play) => play.run(),
             Self::Shot(shot) => shot.run(),
         }
     }
@@ -24,5 +39,19 @@ impl Command {
 
 /// What `playpen` does with no command.
 pub fn open() -> miette::Result<Answer> {
-    miette::bail!("this build has no window")
+    Command::Play(play::Play::default()).run()
+}
+
+/// Tells the user something that is not the command's result.
+fn tell(message: impl std::fmt::Display) {
+    // With stderr closed there is nobody to tell.
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Outside a desktop session, Mesa prints a Wayland "error" while it chooses among its adapters.
+fn quiet_mesa() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: this is the first thing that these commands do, and no thread has been started.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
 }

@@ -1,177 +1,126 @@
 //! `playpen shot`: pictures with no window.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
 use miette::miette;
-use playpen_content::source::{fold, suggest};
-use playpen_content::{Detail, Library, Pack};
-use playpen_render::{Camera, Canvas, Darkroom, Look, Rooms, Scene, Sheet, Size, space, studio};
-use playpen_sim::Level;
-use playpen_sim::level::{CharacterId, Clip, RoomId};
-use psx_math::Vec3;
+use playpen_app::Film;
+use playpen_content::{Detail, Library, Run, Scenario, Setting};
+use playpen_render::{Canvas, Darkroom, Look, Picture, Size};
+use psx_pad::{Frame, Script};
 
+use super::views::View;
+use crate::game::{self, Source};
 use crate::output::{self, Answer};
+
+/// What stands for a frame's number in the name of one of several pictures.
+const NUMBER: &str = "{}";
 
 #[derive(clap::Args)]
 pub struct Shot {
     /// A level's name, or a scenario's file
     #[arg(value_name = "LEVEL|SCENARIO")]
-    subject: String,
+    subject: PathBuf,
     /// The picture to write
     #[arg(short, long, value_name = "FILE.png")]
     output: PathBuf,
+    /// Draws the moment after this frame, with nothing held once the pad has run out
+    /// [default: a scenario's last, a level's first]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=Script::MAX_FRAMES as u64))]
+    frame: Option<u64>,
+    /// Draws every Nth frame up to that one, each in a file with its number in place of {} in the name
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    every: Option<u64>,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720")]
     size: Size,
-    /// Draw 240 dithered lines, as the console does
+    /// Draws about 240 dithered lines, as the console does
     #[arg(long)]
     dithered: bool,
+    /// Adds the figures, prompts and messages that a player would see
+    #[arg(long)]
+    hud: bool,
+    /// Adds the collision near the player, and his probes
+    #[arg(long)]
+    collision: bool,
+    #[command(flatten)]
+    source: Source,
     #[command(flatten)]
     view: View,
-    /// Take the levels from a folder of sources
-    #[arg(long, value_name = "DIR")]
-    pack: Option<PathBuf>,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Other views than the game's camera")]
-struct View {
-    /// Look from this point, in world units (y grows downward)
-    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, group = "view")]
-    eye: Option<Vec3>,
-    /// With --eye: look at this point, and not at the player
-    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
-    look: Option<Vec3>,
-    /// The field of view across a 4:3 picture
-    #[arg(long, value_name = "DEGREES", value_parser = clap::value_parser!(u8).range(5..=150))]
-    lens: Option<u8>,
-    /// Draw a plan of the whole level, with north up
-    #[arg(long, group = "view")]
-    above: bool,
-    /// With --above: leave out what is higher than this y, to see a lower storey
-    #[arg(long, value_name = "Y", allow_hyphen_values = true, requires = "above")]
-    cut: Option<i32>,
-    /// Draw one room from each of its corners
-    #[arg(long, value_name = "NAME", group = "view")]
-    room: Option<String>,
-    /// Draw a sheet of all the rooms, each from two corners
-    #[arg(long, group = "view")]
-    rooms: bool,
-    /// Draw a sheet of the level's objects, or of those whose name contains a word
-    #[arg(long, value_name = "WORD", num_args = 0..=1, default_missing_value = "", group = "view")]
-    props: Option<String>,
-    /// Draw a sheet of the level's characters
-    #[arg(long, group = "view")]
-    cast: bool,
-    /// Draw one of the level's characters from all sides
-    #[arg(long, value_name = "NAME", group = "view")]
-    character: Option<String>,
-    /// With --character: draw a row for each of these clips
-    #[arg(
-        long,
-        value_name = "A,B,…",
-        value_delimiter = ',',
-        requires = "character"
-    )]
-    clip: Vec<String>,
-}
-
-fn point(text: &str) -> Result<Vec3, &'static str> {
-    let numbers: Result<Vec<i32>, _> = text.split(',').map(|n| n.trim().parse()).collect();
-    match numbers.as_deref() {
-        Ok(&[x, y, z]) => Ok(Vec3::new(x, y, z)),
-        _ => Err("write three whole numbers, as in 5000,-1200,9000"),
-    }
 }
 
 impl Shot {
     pub fn run(self) -> miette::Result<Answer> {
-        let pack = match &self.pack {
-            Some(folder) => Pack::open(folder)?,
-            None => Pack::built_in()?,
-        };
-        let level = Arc::new(pack.load(&self.subject, Detail::Full)?);
-        let mut scene = studio::at_rest(&level);
-        let sheet = self.view.sheet(&level, &scene)?;
-        self.view
-            .aim(&level, &mut scene, level.start.position, self.size);
+        let library = self.source.open()?;
+        let scenario = self.scenario(&*library)?;
+        let mut film = Film::new(Run::start(library, &scenario, Detail::Full)?);
+        let name = self.output.to_string_lossy();
+        if self.every.is_some() && !name.contains(NUMBER) {
+            return Err(miette!(
+                help = format!(
+                    "put {NUMBER} where the frame's number should go, as in frames/{NUMBER}.png"
+                ),
+                "--every writes several pictures, but {name} is the name of one"
+            ));
+        }
         let mut darkroom = Darkroom::new()?;
         if self.dithered {
             darkroom.look = Look::Dithered;
         }
-        let picture = match sheet {
-            Some(sheet) => sheet.draw(&mut darkroom, self.size)?,
-            None => darkroom.picture(&level, &scene, &Canvas::new(self.size), self.size)?,
-        };
-        output::save(&self.output, &picture.to_png())?;
+        let last = self.frame.unwrap_or(scenario.pad.len().max(1) as u64);
+        let frames = scenario.pad.frames().chain(std::iter::repeat(Frame::IDLE));
+        for (number, frame) in (1..=last).zip(frames) {
+            film.step(frame)?;
+            if self.every.is_some_and(|every| number % every == 0) {
+                let path = name.replace(NUMBER, &format!("{number:05}"));
+                output::save(
+                    Path::new(&path),
+                    &self.picture(&film, &mut darkroom)?.to_png(),
+                )?;
+            }
+            if film.run().is_over() {
+                break;
+            }
+        }
+        game::report_changed_level(film.run());
+        if self.every.is_none() {
+            output::save(&self.output, &self.picture(&film, &mut darkroom)?.to_png())?;
+        }
         Ok(Answer::Yes)
     }
-}
 
-impl View {
-    /// Moves the scene's camera as asked.
-    fn aim(&self, level: &Level, scene: &mut Scene, player: Vec3, size: Size) {
-        if let Some(eye) = self.eye {
-            let target = self.look.unwrap_or(player);
-            scene.camera = Camera::looking(space::point(eye), space::point(target));
-            scene.rooms = Rooms::Seen;
-        }
-        if let Some(degrees) = self.lens {
-            scene.camera.field_of_view = f32::from(degrees).to_radians();
-        }
-        if self.above {
-            studio::from_above(level, scene, self.cut, size.aspect());
+    /// The level that is named or, failing that, the scenario if the name could be a file's.
+    fn scenario(&self, library: &dyn Library) -> miette::Result<Scenario> {
+        let path = &self.subject;
+        match library.find(&path.to_string_lossy()) {
+            Ok(entry) => {
+                let mut scenario = Scenario::of_campaign();
+                (scenario.setting, scenario.campaign) = (Setting::Level(entry.name.clone()), false);
+                Ok(scenario)
+            }
+            Err(_)
+                if path.exists() || path.extension().is_some() || path.components().count() > 1 =>
+            {
+                Ok(Scenario::open(path)?)
+            }
+            Err(error) => Err(error.into()),
         }
     }
 
-    /// The contact sheet that is asked for, if one is.
-    fn sheet(&self, level: &Arc<Level>, scene: &Scene) -> miette::Result<Option<Sheet>> {
-        let mut sheet = Sheet::default();
-        if let Some(name) = &self.room {
-            let room = position("room", name, level.rooms.iter().map(|it| it.name.as_str()))?;
-            sheet.room(level, scene, RoomId::new(room), &[0, 1, 2, 3]);
-        } else if self.rooms {
-            (0..level.rooms.len())
-                .for_each(|room| sheet.room(level, scene, RoomId::new(room), &[0, 2]));
-        } else if let Some(word) = &self.props {
-            sheet.props(level, word);
-            if sheet.is_empty() {
-                let help = suggest(word, level.templates.iter().map(|it| &it.name));
-                return Err(miette!(
-                    help = help,
-                    "{} has no object `{word}` to draw",
-                    level.name
-                ));
-            }
-        } else if self.cast {
-            sheet.cast(level);
-        } else if let Some(name) = &self.character {
-            let names = level.characters.iter().map(|it| it.name.as_str());
-            let who = CharacterId::new(position("character", name, names)?);
-            for name in &self.clip {
-                let clip = position("clip", name, Clip::NAMED.iter().map(|(name, _)| *name))?;
-                sheet.clip(level, who, Clip::NAMED[clip].1, name);
-            }
-            if self.clip.is_empty() {
-                sheet.turntable(level, who);
-            }
+    fn picture(&self, film: &Film, darkroom: &mut Darkroom) -> miette::Result<Picture> {
+        let (level, game, mut scene) = (film.run().level(), film.run().game(), film.scene());
+        if self.collision {
+            scene.show_collision(level, game);
         }
-        Ok(Some(sheet).filter(|sheet| !sheet.is_empty()))
+        if let Some(sheet) = self.view.sheet(level, &scene)? {
+            return Ok(sheet.draw(darkroom, self.size)?);
+        }
+        self.view
+            .aim(level, &mut scene, game.player().position(), self.size);
+        let canvas = if self.hud {
+            film.hud(&scene, self.size)
+        } else {
+            Canvas::new(self.size)
+        };
+        Ok(darkroom.picture(level, &scene, &canvas, self.size)?)
     }
-}
-
-/// Where `name` is among the names of the level's things of some kind.
-fn position<'a>(
-    kind: &str,
-    name: &str,
-    names: impl Iterator<Item = &'a str> + Clone,
-) -> miette::Result<usize> {
-    let found = names.clone().position(|known| fold(known) == fold(name));
-    found.ok_or_else(|| {
-        miette!(
-            help = suggest(name, names),
-            "this level has no {kind} `{name}`"
-        )
-    })
 }

@@ -1,0 +1,275 @@
+//! From level to level: arriving, playing, leaving, and what is saved on the way.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use playpen_content::{Error, Library, Result};
+use playpen_sim::level::LevelNumber;
+use playpen_sim::{Exit, Outcome, Progress};
+
+use super::menu::{Menu, Page};
+use super::view::IRIS;
+use super::{Mode, Request, Shell, describe};
+use crate::input::Controls;
+use crate::session::Session;
+use crate::show::Noise;
+use crate::sound::Effect;
+use crate::ui;
+
+/// Seconds from a win or a loss to its card.
+const AFTERGLOW: f32 = 1.4;
+/// Seconds for which a replay shows a card.
+const GLANCE: f32 = 2.5;
+/// Frames between the writings of a recording, which bounds what a kill can lose.
+const RECORDING_STRIDE: usize = 150;
+
+impl Shell {
+    /// Takes up a library that has been read again, or shows why it could not be. A recording or a
+    /// replay keeps to the levels that it began with.
+    pub fn reload(&mut self, library: Result<Arc<dyn Library>>) {
+        if self.recording || self.playing.is_replaying() {
+            return;
+        }
+        match library.and_then(|library| self.playing.session.reloaded(library)) {
+            Ok(session) => {
+                self.library = Arc::clone(session.run().library());
+                self.carry_on_in(session);
+                self.trouble = None;
+                self.tell("Reloaded");
+            }
+            Err(error) if self.trouble.replace(describe(&error)) != self.trouble => {
+                self.requests.push(Request::Report(error));
+            }
+            Err(_) => {}
+        }
+    }
+
+    /// Asks for all that should be kept to be stored, and then to quit.
+    pub fn close(&mut self) {
+        self.keep_progress();
+        self.requests.push(Request::Quit);
+    }
+
+    pub(super) fn play_on(&mut self, elapsed: Duration, seconds: f32) -> Result<()> {
+        let exit = self.run().game().exit();
+        if self.mode == Mode::Title {
+            self.playing
+                .pass(elapsed, &mut Controls::default(), &self.kept.settings)?;
+            self.playing.show.pass(seconds);
+        } else if let Some(exit) = exit {
+            self.playing.show.pass(seconds);
+            self.since_exit += seconds;
+            self.see_out(exit)?;
+        } else if self.menus.is_empty() {
+            let (frames, replaying) = (self.playing.session.frames(), self.playing.is_replaying());
+            let noises = self
+                .playing
+                .pass(elapsed, &mut self.controls, &self.kept.settings)?;
+            self.playing
+                .show
+                .pass(if self.playing.frozen { 0.0 } else { seconds });
+            self.playing.show.read_for(seconds);
+            self.after_steps(noises);
+            if self.recording
+                && frames / RECORDING_STRIDE != self.playing.session.frames() / RECORDING_STRIDE
+            {
+                self.keep_progress();
+            }
+            if replaying && !self.playing.is_replaying() && self.run().game().exit().is_none() {
+                self.tell("The replay is over: it's your turn");
+            }
+        }
+        match self.menus[..] {
+            [Menu { page, age, .. }] if self.playing.is_replaying() && age > GLANCE => match page {
+                Page::Goal => self.menus.clear(),
+                Page::Results if !self.run().is_over() => self.arrive()?,
+                _ => {}
+            },
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn after_steps(&mut self, noises: Vec<Noise>) {
+        self.hear(noises);
+        let Some(exit) = self.run().game().exit() else {
+            return;
+        };
+        let (name, time) = (self.run().level().name.clone(), self.run().game().time());
+        let counts =
+            exit.outcome == Outcome::Won && !self.playing.session.assisted && !self.replayed;
+        self.new_best = counts
+            && self
+                .kept
+                .save
+                .best_times
+                .get(&name)
+                .is_none_or(|best| time < *best);
+        if self.new_best {
+            self.kept.save.best_times.insert(name, time);
+        }
+        self.since_exit = 0.0;
+        self.keep_progress();
+    }
+
+    /// Once a level's end has been seen for long enough, goes on to its card or the next level.
+    fn see_out(&mut self, exit: Exit) -> Result<()> {
+        if exit.outcome == Outcome::Left && !self.run().is_over() {
+            return if self.since_exit >= IRIS {
+                self.arrive()
+            } else {
+                Ok(())
+            };
+        }
+        if self.menus.is_empty() && self.since_exit >= AFTERGLOW {
+            self.open(if exit.to.is_none() {
+                Page::Ending
+            } else {
+                Page::Results
+            });
+        }
+        Ok(())
+    }
+
+    /// Begins the level that the session is at the start of, or that its exit leads to.
+    pub(super) fn arrive(&mut self) -> Result<()> {
+        let noises = self.playing.begin()?;
+        self.menus.clear();
+        self.controls.keep_only_moves(&self.kept.settings);
+        (self.since_arrival, self.new_best) = (0.0, false);
+        if self.mode == Mode::Title {
+            self.open(Page::Title);
+            return Ok(());
+        }
+        if let Some(level) = self
+            .run()
+            .changed_level()
+            .filter(|_| self.playing.is_replaying())
+        {
+            let cause = format!("the level `{level}` has changed since this run was recorded");
+            self.report(Error::new(
+                cause,
+                "it may go differently now; record it again",
+            ));
+        }
+        if self.run().level().rules.has_goal() {
+            self.open(Page::Goal);
+        } else if self.run().game().progress().previous.is_none() {
+            self.playing.show.say(ui::goal(self.run()).cloned());
+        }
+        self.after_steps(noises);
+        self.keep_progress();
+        Ok(())
+    }
+
+    /// Begins a level of a campaign.
+    pub(super) fn travel(
+        &mut self,
+        mode: Mode,
+        level: LevelNumber,
+        progress: Progress,
+    ) -> Result<()> {
+        self.playing
+            .switch_to(Session::resume(Arc::clone(&self.library), level, progress)?);
+        self.mode = mode;
+        self.arrive()
+    }
+
+    pub(super) fn go_home(&mut self) -> Result<()> {
+        let mut progress = self.run().game().progress().clone();
+        progress.previous = Some(self.run().level().number);
+        self.travel(self.mode, LevelNumber::HUB, progress)
+    }
+
+    pub(super) fn restart(&mut self) -> Result<()> {
+        self.playing.session.restart();
+        self.arrive()
+    }
+
+    /// After a level could not be built, says why and starts the last one again.
+    pub(super) fn recover(&mut self, result: Result<()>) {
+        if let Err(error) = result {
+            self.report(error);
+            // Going on from a won level would only fail again, and starting it again would undo the win.
+            let won = self
+                .run()
+                .game()
+                .exit()
+                .is_some_and(|exit| exit.outcome == Outcome::Won);
+            let result = match self.run().game().exit() {
+                Some(_) if won && !self.recording => self.go_home(),
+                Some(_) => self.restart(),
+                None => Ok(()),
+            };
+            self.requests.extend(result.err().map(Request::Report));
+        }
+    }
+
+    /// Asks for the saved game, the best times and the recording to be stored as they now are.
+    pub(super) fn keep_progress(&mut self) {
+        let (level, game) = (self.run().level(), self.run().game());
+        let next = game
+            .exit()
+            .map_or(level.number, |exit| exit.to.unwrap_or(LevelNumber::HUB));
+        let now = Some((next, game.progress().clone()));
+        let moved_on = self.mode == Mode::Saved && self.kept.save.game != now;
+        if moved_on {
+            self.kept.save.game = now;
+        }
+        if moved_on || self.new_best {
+            self.requests
+                .push(Request::KeepSave(Box::new(self.kept.save.clone())));
+        }
+        if self.recording {
+            self.requests.push(Request::KeepRecording(
+                self.playing.session.recording().to_string(),
+            ));
+        }
+    }
+
+    pub(super) fn quick_save(&mut self) {
+        if self.recording {
+            self.bookmark = Some(self.playing.session.clone());
+        } else {
+            let bytes = self.playing.session.quick_save();
+            self.requests.push(Request::KeepQuickSave(bytes.clone()));
+            self.kept.quick_save = Some(bytes);
+        }
+        self.sound(Effect::MenuChoose);
+        self.tell("Saved. {quick-load} comes back here");
+    }
+
+    pub(super) fn quick_load(&mut self) {
+        let found = match self.recording {
+            true => self.bookmark.clone().map(Ok),
+            false => self
+                .kept
+                .quick_save
+                .as_ref()
+                .map(|bytes| self.playing.session.quick_load(bytes)),
+        };
+        let won = self.run().game().progress().won.0;
+        match found {
+            None => self.tell("Nothing to come back to. {quick-save} makes a quick save"),
+            Some(Err(error)) => self.report(error),
+            Some(Ok(session))
+                if self.mode == Mode::Saved && won & !session.game().progress().won.0 != 0 =>
+            {
+                self.tell("That quick save is from before your last win, which it would undo");
+            }
+            Some(Ok(mut session)) => {
+                session.assisted = true;
+                self.carry_on_in(session);
+                self.sound(Effect::MenuBack);
+            }
+        }
+    }
+
+    /// Takes up another session in the middle of its level.
+    fn carry_on_in(&mut self, session: Session) {
+        if self.run().game().exit().is_some() && session.game().exit().is_none() {
+            self.menus.clear();
+        }
+        self.playing.switch_to(session);
+    }
+}

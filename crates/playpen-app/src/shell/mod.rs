@@ -1,0 +1,276 @@
+//! The whole game as a state machine, from the title to the ending.
+
+mod flow;
+mod handling;
+mod menu;
+mod pages;
+mod playing;
+mod view;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::Vec2;
+use playpen_content::{Error, Library, Result, Run, Scenario, Setting};
+use playpen_render::Size;
+use playpen_sim::level::LevelNumber;
+use psx_pad::Script;
+
+pub use self::menu::Page;
+use self::menu::{Menu, Repeater};
+use self::playing::Playing;
+pub use self::view::View;
+use crate::input::Controls;
+use crate::session::Session;
+use crate::show::Noise;
+use crate::sound::{Effect, Placing, Tune, Volume};
+use crate::ui::Keys;
+use crate::{Kept, Save, Settings};
+
+/// Where the game opens.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Start {
+    /// At the title, from which the saved game is played.
+    Title,
+    /// In the level with this name or number, as in a new game that is not saved.
+    Level(String),
+    /// In a scenario, whose pad is played before the player's.
+    Replay(Box<Scenario>),
+}
+
+/// Something that the shell wants done.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Request {
+    /// Start a sound.
+    Play(Effect, Placing),
+    /// Store the settings.
+    KeepSettings(Settings),
+    /// Store the saved game.
+    KeepSave(Box<Save>),
+    /// Store a quick save.
+    KeepQuickSave(Vec<u8>),
+    /// Store the text of the recording so far.
+    KeepRecording(String),
+    /// Tell whoever started the program of a fault, in full.
+    Report(Error),
+    /// Close the window.
+    Quit,
+}
+
+/// What is being played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Mode {
+    /// Nothing: the hub idles behind the title.
+    Title,
+    /// The saved game.
+    Saved,
+    /// Something whose progress is not kept.
+    Unsaved,
+}
+
+/// The game with its menus. See the [crate's description](crate).
+pub struct Shell {
+    library: Arc<dyn Library>,
+    kept: Kept,
+    mode: Mode,
+    playing: Playing,
+    /// The open pages, the one on top last.
+    menus: Vec<Menu>,
+    requests: Vec<Request>,
+
+    recording: bool,
+    /// The quick save of a recording, which must bring its pad with it.
+    bookmark: Option<Session>,
+    /// A replay has been played, and so no time counts.
+    replayed: bool,
+    /// The level has just been won in the best time.
+    new_best: bool,
+
+    controls: Controls,
+    repeater: Repeater,
+    pointer: Vec2,
+    size: Size,
+    overlay: bool,
+    /// A passing word to the player, and the seconds that it has left.
+    notice: Option<(String, f32)>,
+    /// Why the sources cannot be read, until they can.
+    trouble: Option<String>,
+
+    /// Seconds since the start, since the level began and since it ended.
+    time: f32,
+    since_arrival: f32,
+    since_exit: f32,
+}
+
+impl Shell {
+    /// Opens a game. One that is `recording` cannot be the saved one, so for the title it has a new
+    /// game that is not saved.
+    ///
+    /// # Errors
+    /// If the first level cannot be found or built.
+    pub fn new(
+        library: Arc<dyn Library>,
+        start: Start,
+        kept: Kept,
+        recording: bool,
+    ) -> Result<Self> {
+        let mode = match start {
+            Start::Title if !recording => Mode::Title,
+            _ => Mode::Unsaved,
+        };
+        let mut scenario = Scenario::of_campaign();
+        match start {
+            Start::Title => {}
+            Start::Level(name) => {
+                let entry = library.find(&name)?;
+                scenario.campaign = entry.number == LevelNumber::HUB;
+                scenario.setting = Setting::Level(entry.name.clone());
+            }
+            Start::Replay(replay) => scenario = *replay,
+        }
+        let replay = std::mem::take(&mut scenario.pad);
+        let mut shell = Self {
+            playing: Playing::new(Session::new(Arc::clone(&library), scenario)?, &replay),
+            library,
+            kept,
+            mode,
+            menus: Vec::new(),
+            requests: Vec::new(),
+            recording,
+            bookmark: None,
+            replayed: replay != Script::default(),
+            new_best: false,
+            controls: Controls::default(),
+            repeater: Repeater::default(),
+            pointer: Vec2::ZERO,
+            size: Size::new(1280, 720),
+            overlay: false,
+            notice: None,
+            trouble: None,
+            time: 0.0,
+            since_arrival: 0.0,
+            since_exit: 0.0,
+        };
+        shell.arrive()?;
+        Ok(shell)
+    }
+
+    /// Lets time pass. The game steps 30 times in each second of it, however it is divided up.
+    pub fn advance(&mut self, elapsed: Duration) {
+        // What only moves the eye waits for a stall to end, so that none of it is missed.
+        let seconds = elapsed.as_secs_f32().min(0.1);
+        self.time += seconds;
+        self.since_arrival += seconds;
+        self.notice = self
+            .notice
+            .take()
+            .map(|(text, left)| (text, left - seconds))
+            .filter(|it| it.1 > 0.0);
+        self.menus.iter_mut().for_each(|menu| menu.age += seconds);
+        if let Some(repeated) = self
+            .repeater
+            .pass(seconds, &self.controls, &self.kept.settings)
+        {
+            self.navigate(repeated);
+        }
+        let result = self.play_on(elapsed, seconds);
+        self.recover(result);
+    }
+
+    /// What to draw now.
+    pub fn view(&self) -> View {
+        view::of(self)
+    }
+
+    /// The tune that should be playing, and how loud everything should be.
+    pub fn music(&self) -> (Option<Tune>, Volume) {
+        let first_page = self.menus.first().map(|menu| menu.page);
+        let own = self
+            .run()
+            .level()
+            .scenery
+            .music
+            .as_deref()
+            .and_then(Tune::named);
+        let (tune, share) = match first_page {
+            Some(Page::Title) => (Some(Tune::TITLE), 1.0),
+            Some(Page::Ending) => (Some(Tune::ENDING), 1.0),
+            _ if self.run().game().exit().is_some() => (own, 0.0),
+            Some(Page::Pause) if self.menus.len() == 1 => (own, 0.35),
+            _ => (own, 1.0),
+        };
+        // Loudness is heard nearer to the root of a gain than to the gain.
+        let gain = |percent: u8| (f32::from(percent) / 100.0).powf(1.7);
+        let Settings { music, sounds, .. } = self.kept.settings;
+        (
+            tune,
+            Volume {
+                music: gain(music) * share,
+                effects: gain(sounds),
+            },
+        )
+    }
+
+    /// Gives up what it wants done, in order.
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.requests)
+    }
+
+    /// The page on top, if play is waiting for one.
+    pub fn page(&self) -> Option<Page> {
+        self.menus.last().map(|menu| menu.page)
+    }
+
+    /// The level and the game.
+    pub fn run(&self) -> &Run {
+        self.playing.run()
+    }
+
+    /// The settings as they now are.
+    pub fn settings(&self) -> &Settings {
+        &self.kept.settings
+    }
+
+    /// Shows a fault to the player, and asks for it to be reported.
+    pub fn report(&mut self, error: Error) {
+        self.notice = Some((describe(&error), 4.0 * view::NOTICE));
+        self.requests.push(Request::Report(error));
+    }
+
+    fn tell(&mut self, text: &str) {
+        self.notice = Some((text.to_owned(), view::NOTICE));
+    }
+
+    fn sound(&mut self, effect: Effect) {
+        self.hear([(effect, Placing::PLAIN)]);
+    }
+
+    fn hear(&mut self, noises: impl IntoIterator<Item = Noise>) {
+        let requests = noises
+            .into_iter()
+            .map(|(effect, placing)| Request::Play(effect, placing));
+        self.requests.extend(requests);
+    }
+
+    fn keys(&self) -> Keys<'_> {
+        Keys {
+            bindings: &self.kept.settings.bindings,
+            device: self.controls.device,
+            style: self.controls.style,
+        }
+    }
+}
+
+fn describe(error: &Error) -> String {
+    let place = error
+        .place()
+        .map(|(file, line)| format!("{file}, line {line}: "));
+    format!(
+        "{}{}\n{}",
+        place.unwrap_or_default(),
+        error.cause(),
+        error.remedy()
+    )
+}

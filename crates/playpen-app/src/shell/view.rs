@@ -1,0 +1,207 @@
+//! What the shell shows.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use glam::{Quat, Vec2, Vec3};
+use playpen_content::Run;
+use playpen_render::space::{self, UP};
+use playpen_render::{Camera, Canvas, Look, Rect, Scene, icon};
+use playpen_sim::{Level, Outcome};
+
+use super::menu::Page;
+use super::{Mode, Shell, pages};
+use crate::ui::colours::{BLUE, INK};
+use crate::ui::{self, Hud, Prose};
+
+/// Seconds in which the picture opens from a dot, or closes to one.
+pub(super) const IRIS: f32 = 0.5;
+/// Seconds for which a notice stays.
+pub(super) const NOTICE: f32 = 3.0;
+/// Seconds for which the controls are shown to a player who has won nothing yet.
+const FIRST_HINTS: f32 = 25.0;
+
+const HOW_TO_PLAY: &str =
+    "{move} Move    {jump} Jump    {grab} Pick up    {use} Use    {camera} Camera    {pause} Menu";
+
+/// One picture's worth of the game.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct View {
+    /// The level that the scene is of.
+    pub level: Arc<Level>,
+    /// The world.
+    pub scene: Scene,
+    /// What lies over it.
+    pub canvas: Canvas,
+    /// The manner to draw it in.
+    pub look: Look,
+}
+
+pub(super) fn of(shell: &Shell) -> View {
+    let (run, mut canvas) = (shell.run(), Canvas::new(shell.size));
+    let mut scene = shell.playing.scene();
+    if shell.mode == Mode::Title {
+        scene.camera = portrait(run, shell.time).unwrap_or(scene.camera);
+    } else {
+        if shell.overlay {
+            scene.show_collision(run.level(), run.game());
+        }
+        over_play(shell, &mut canvas, &scene.camera);
+    }
+    iris(shell, &mut canvas);
+    page(shell, &mut canvas);
+    let notice = shell.notice.as_ref().map(|(text, left)| (text, left * 4.0));
+    if let Some((text, opacity)) = shell.trouble.as_ref().map(|text| (text, 1.0)).or(notice) {
+        canvas.opacity = opacity.min(1.0);
+        let top = Vec2::new(
+            canvas.size().x / 2.0,
+            if shell.menus.is_empty() { 108.0 } else { 14.0 },
+        );
+        ui::label(
+            &mut canvas,
+            &Prose::new(text, ui::ink(23.0), 820.0, shell.keys()),
+            top,
+            0.0,
+        );
+    }
+    View {
+        level: Arc::clone(run.level()),
+        scene,
+        canvas,
+        look: shell.kept.settings.picture,
+    }
+}
+
+fn over_play(shell: &Shell, canvas: &mut Canvas, camera: &Camera) {
+    let (playing, run, keys) = (&shell.playing, shell.run(), shell.keys());
+    if !shell.menus.is_empty() || run.game().exit().is_some() {
+        return;
+    }
+    if playing.rewinding {
+        canvas.surround(canvas.whole().grown(-40.0), 240.0, 120.0, BLUE.faded(0.55));
+    }
+    Hud {
+        run,
+        show: &playing.show,
+        save: &shell.kept.save,
+        keys,
+    }
+    .draw(canvas, camera);
+    if shell.overlay {
+        ui::fields(canvas, run.level(), run.game(), playing.session.frames());
+    }
+    let beginner = run.game().progress().played.count() == 0 && !run.level().rules.has_goal();
+    let (text, size) = match () {
+        () if playing.frozen => (
+            "Frozen    {advance} Step    {rewind} Back    {freeze} Go".to_owned(),
+            21.0,
+        ),
+        () if playing.rewinding => (format!("{0}{0} Rewinding", icon::BACK), 23.0),
+        () if playing.is_replaying() => (format!("{} Replay", icon::NEXT), 21.0),
+        () if beginner && shell.since_arrival < FIRST_HINTS => {
+            canvas.opacity = (FIRST_HINTS - shell.since_arrival).min(1.0);
+            (HOW_TO_PLAY.replace("    ", "\n"), 21.0)
+        }
+        () => return,
+    };
+    let prose = Prose::new(&text, ui::ink(size), 600.0, keys);
+    let top = if beginner && !shell.overlay {
+        24.0
+    } else {
+        100.0
+    };
+    let x = if beginner {
+        prose.size().x / 2.0 + 46.0
+    } else {
+        canvas.size().x / 2.0
+    };
+    ui::label(canvas, &prose, Vec2::new(x, top), 0.0);
+    canvas.opacity = 1.0;
+}
+
+fn iris(shell: &Shell, canvas: &mut Canvas) {
+    let leaving = shell
+        .run()
+        .game()
+        .exit()
+        .is_some_and(|exit| exit.outcome == Outcome::Left);
+    let open = match leaving && !shell.run().is_over() {
+        true => 1.0 - shell.since_exit / IRIS,
+        false => shell.since_arrival / IRIS,
+    };
+    if open < 1.0 {
+        let width = canvas.size().length() * open.max(0.0).powi(2);
+        canvas.surround(
+            Rect::about(canvas.size() / 2.0, width, width),
+            width,
+            0.0,
+            INK,
+        );
+    }
+}
+
+fn page(shell: &Shell, canvas: &mut Canvas) {
+    let Some(menu) = shell.menus.last() else {
+        return;
+    };
+    let card = pages::contents(shell, menu).card;
+    canvas.opacity = (shell.menus[0].age * 7.0).min(1.0);
+    if menu.page != Page::Title {
+        canvas.fill(canvas.whole().grown(2.0), 0.0, INK.faded(0.35));
+    }
+    card.draw(
+        canvas,
+        &card.layout(canvas.size(), menu.first, shell.keys()),
+        menu.chosen,
+        shell.time,
+    );
+    let hint = match menu.page {
+        Page::Goal | Page::Pause => HOW_TO_PLAY,
+        Page::Controls(_) if menu.listening.is_some() => "{pause} Leave it as it is",
+        Page::Controls(_) => "{ok} Change",
+        _ => "{ok} Choose",
+    };
+    let bottom = Vec2::new(canvas.size().x / 2.0, canvas.size().y - 18.0);
+    ui::label(
+        canvas,
+        &Prose::new(hint, ui::ink(19.0), 900.0, shell.keys()),
+        bottom,
+        1.0,
+    );
+    canvas.opacity = 1.0;
+}
+
+/// A camera that sways in front of the player and has him to its right, if there is room for one.
+fn portrait(run: &Run, time: f32) -> Option<Camera> {
+    const DISTANCE: f32 = 3600.0;
+    const SWAY: f32 = 0.14;
+    let (level, player) = (run.level(), run.game().player());
+    let middle = space::point(player.position().with_y(player.floor())) + UP * 900.0;
+    let eye = |angle: f32| {
+        let turn = Quat::from_rotation_y(space::radians(player.heading().get()) + angle);
+        middle + turn * Vec3::new(0.0, -350.0, DISTANCE)
+    };
+    let is_free = |at: Vec3| {
+        let at = space::unit_at(at);
+        let mut things = run
+            .game()
+            .objects()
+            .iter()
+            .filter(|it| it.is_visible() && it.character().is_none());
+        let holds = |it: &playpen_sim::Object| {
+            let local = it.angles().to_local() * (at - it.position());
+            it.boxes(level).iter().any(|bounds| bounds.contains(local))
+        };
+        level.grid.is_open(at) && !things.any(holds)
+    };
+    let is_clear =
+        |angle: f32| (1..=11).all(|tenth| is_free(middle.lerp(eye(angle), tenth as f32 / 10.0)));
+    let angles = [1, -1, 2, -2, 3, -3, 4, -4].map(|step| step as f32 * TAU / 20.0);
+    let angle = angles
+        .into_iter()
+        .find(|it| is_clear(it - SWAY) && is_clear(it + SWAY))?;
+    let mut camera = Camera::looking(eye(angle + (time * 0.3).sin() * SWAY), middle);
+    camera.rotation = Quat::from_rotation_y(-0.22) * camera.rotation;
+    Some(camera)
+}

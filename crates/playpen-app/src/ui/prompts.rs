@@ -1,0 +1,131 @@
+//! What the player is told of the things about him: entrances' names, and what a button would do.
+
+use glam::Vec2;
+use playpen_content::LevelEntry;
+use playpen_render::space::point;
+use playpen_render::{Camera, Canvas, icon};
+use playpen_sim::level::{Behaviour, Flight, LevelNumber, ObjectId, Template};
+
+use super::{Hud, Prose, ink, label, stopwatch};
+
+/// An entrance's name fades in between these distances from the player.
+const TAG_FAR: f32 = 7000.0;
+const TAG_NEAR: f32 = 6000.0;
+
+impl Hud<'_> {
+    /// Hangs each near entrance's name over it.
+    pub(super) fn entrances(&self, canvas: &mut Canvas, camera: &Camera) {
+        let (level, game, room) = (self.run.level(), self.run.game(), canvas.size());
+        let (player, in_reach) = (game.object(level.player_object()), game.reach(level).usable);
+        let mut tags = Vec::new();
+        for id in (0..level.placements.len()).map(ObjectId::new) {
+            let object = game.object(id);
+            let distance = point(object.position()).distance(point(player.position()));
+            let shown = object.is_visible() && object.room() == player.room() && distance < TAG_FAR;
+            let Some(name) = self.entrance(id).filter(|_| shown && in_reach != Some(id)) else {
+                continue;
+            };
+            let outline = object.kind(level).shape.outline();
+            let middle = playpen_render::space::rotation(&object.angles().to_world())
+                * point(outline.middle());
+            let top = outline.lo.y.max(outline.hi.y - 1500) - 150;
+            let over = point(object.position()) + middle.with_y(top as f32);
+            let seen = camera
+                .project(over, room.x / room.y)
+                .filter(|at| at.x.abs() < 1.0);
+            tags.extend(seen.map(|at| (distance, (at + 1.0) / 2.0 * room, name)));
+        }
+        tags.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let opacity = canvas.opacity;
+        for (distance, at, name) in tags {
+            let prose = Prose::new(&name, ink(21.0), 420.0, self.keys);
+            let margin = Vec2::new(prose.size().x / 2.0 + 36.0, 150.0).min(room / 2.0);
+            canvas.opacity = opacity * ((TAG_FAR - distance) / (TAG_FAR - TAG_NEAR)).min(1.0);
+            label(canvas, &prose, at.clamp(margin, room - margin), 1.0);
+        }
+        canvas.opacity = opacity;
+    }
+
+    /// The level that an object leads to.
+    fn behind(&self, id: ObjectId) -> Option<&LevelEntry> {
+        let number = self.run.level().placements.get(id.index())?.entrance?;
+        self.run
+            .library()
+            .levels()
+            .iter()
+            .find(|it| it.number == number)
+    }
+
+    /// The title of the level behind an object, marked if it is locked or won.
+    fn entrance(&self, id: ObjectId) -> Option<String> {
+        let (LevelEntry { title, number, .. }, game) = (self.behind(id)?, self.run.game());
+        Some(
+            match (
+                game.object(id).is_locked(),
+                game.progress().won.contains(*number),
+            ) {
+                (true, _) => format!("{} {title}", icon::LOCK),
+                (false, true) => format!("{} {title}", icon::STAR),
+                (false, false) => title.clone(),
+            },
+        )
+    }
+
+    /// What the buttons would do now.
+    pub(super) fn prompt(&self) -> Option<String> {
+        let (level, game) = (self.run.level(), self.run.game());
+        if game.is_crying() {
+            return Some("Oh dear! Hold {rewind} to take that back".to_owned());
+        }
+        let (reach, kind) = (game.reach(level), |id| game.object(id).kind(level));
+        let mut prompts = Vec::from_iter(reach.usable.map(|id| self.using(id)));
+        prompts.extend(
+            reach
+                .portable
+                .map(|id| format!("{{grab}} Pick up{}", called(kind(id)))),
+        );
+        if reach.can_throw {
+            prompts.push("{use} Throw".to_owned());
+        }
+        let carried = game.player().carried().and_then(|id| kind(id).thing);
+        let can_put_down = level.settings.putting_down && game.player().is_steerable();
+        if carried.is_some_and(|it| it.flight != Flight::Splats) && can_put_down {
+            prompts.push("{grab} Put down".to_owned());
+        }
+        (!prompts.is_empty()).then(|| prompts.join("     "))
+    }
+
+    fn using(&self, id: ObjectId) -> String {
+        let object = self.run.game().object(id);
+        let kind = object.kind(self.run.level());
+        match (self.behind(id).zip(self.entrance(id)), object.is_locked()) {
+            (Some((_, name)), true) => format!("{name} is not open yet"),
+            (Some((entry, name)), false) if entry.number == LevelNumber::HUB => {
+                format!("{{use}} Go to {name}")
+            }
+            (Some((entry, name)), false) => match self.save.best_times.get(&entry.name) {
+                Some(best) => format!("{{use}} Play {name}   (best {})", stopwatch(*best)),
+                None => format!("{{use}} Play {name}"),
+            },
+            (None, true) => format!("{} Locked", icon::LOCK),
+            (None, false) => match kind.behaviour {
+                Behaviour::HingedDoor(_) | Behaviour::SlidingDoor(_) if object.is_open() => {
+                    "{use} Shut".to_owned()
+                }
+                Behaviour::HingedDoor(_) | Behaviour::SlidingDoor(_) => "{use} Open".to_owned(),
+                _ => format!("{{use}} Use{}", called(kind)),
+            },
+        }
+    }
+}
+
+/// " the beach ball" for `beach-ball`, and nothing for a name that is not made of words.
+fn called(kind: &Template) -> String {
+    let name = kind.name.replace(['-', '_'], " ");
+    let readable = !name.is_empty() && name.chars().all(|it| it.is_alphabetic() || it == ' ');
+    if readable {
+        format!(" the {name}")
+    } else {
+        String::new()
+    }
+}

@@ -1,0 +1,59 @@
+//! `playpen play`: the game in a window.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use playpen_app::{Launch, PlayError, Start};
+use playpen_content::{Pack, Scenario};
+use playpen_render::GraphicsError;
+
+use super::{demo, tell};
+use crate::game::Source;
+use crate::output::Answer;
+
+#[derive(Default, clap::Args)]
+pub struct Play {
+    /// Opens in this level and not at the title, leaving the saved game alone
+    level: Option<String>,
+    /// Writes the run as a scenario. With no level it is of a new game, which is not saved
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Plays a scenario, and then hands over the controls
+    #[arg(long, value_name = "FILE", conflicts_with = "level")]
+    replay: Option<PathBuf>,
+    #[command(flatten)]
+    source: Source,
+}
+
+impl Play {
+    pub fn run(self) -> miette::Result<Answer> {
+        let library = self.source.open()?;
+        let replay = self.replay.as_deref().map(Scenario::open).transpose()?;
+        let mut launch = Launch::new(Arc::clone(&library));
+        if let Some(level) = &self.level {
+            launch.start = Start::Level(library.find(level)?.name.clone());
+        }
+        if let Some(scenario) = &replay {
+            launch.start = Start::Replay(Box::new(scenario.clone()));
+        }
+        launch.pack = self.source.pack;
+        launch.record = self.record;
+        launch.report = |error| tell(format_args!("{:?}", miette::Report::new(error)));
+        match playpen_app::play(launch) {
+            Ok(()) => Ok(Answer::Yes),
+            Err(why @ (PlayError::NoDisplay | PlayError::Graphics(GraphicsError::NoAdapter))) => {
+                tell(format_args!(
+                    "playpen: {why}; playing a recorded run with no window"
+                ));
+                match replay {
+                    Some(scenario) => demo::play(library, &scenario),
+                    None => demo::play(
+                        Arc::new(Pack::built_in()?),
+                        &Scenario::parse("demo.toml", demo::DEMO)?,
+                    ),
+                }
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+}
