@@ -1,6 +1,7 @@
 //! The one error of the crate: a place, a cause and a remedy.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use miette::{
     Diagnostic, LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents,
@@ -19,7 +20,9 @@ pub struct Error(Box<Details>);
 struct Details {
     cause: String,
     remedy: String,
-    excerpt: Option<Excerpt>,
+    origin: Option<Origin>,
+    /// Made only when shown, since finding a line takes a pass over the file.
+    excerpt: OnceLock<Excerpt>,
 }
 
 /// The line at fault, cut to a length that can be shown.
@@ -39,20 +42,21 @@ impl Error {
         Self(Box::new(Details {
             cause: printable(cause.into().chars().take(LONGEST)),
             remedy: printable(remedy.into().chars().take(LONGEST)),
-            excerpt: None,
+            origin: None,
+            excerpt: OnceLock::new(),
         }))
     }
 
     /// Gives the error a place, unless it has one.
     #[must_use]
     pub fn at(mut self, origin: &Origin) -> Self {
-        self.0.excerpt.get_or_insert_with(|| Excerpt::of(origin));
+        self.0.origin.get_or_insert_with(|| origin.clone());
         self
     }
 
     /// The file and the line, counted from 1.
     pub fn place(&self) -> Option<(&str, usize)> {
-        let excerpt = self.0.excerpt.as_ref()?;
+        let excerpt = self.excerpt()?;
         Some((&excerpt.file, excerpt.line))
     }
 
@@ -64,6 +68,11 @@ impl Error {
     /// How to put it right.
     pub fn remedy(&self) -> &str {
         &self.0.remedy
+    }
+
+    fn excerpt(&self) -> Option<&Excerpt> {
+        let origin = self.0.origin.as_ref()?;
+        Some(self.0.excerpt.get_or_init(|| Excerpt::of(origin)))
     }
 }
 
@@ -124,11 +133,11 @@ impl Diagnostic for Error {
     }
 
     fn source_code(&self) -> Option<&dyn SourceCode> {
-        Some(self.0.excerpt.as_ref()?)
+        Some(self.excerpt()?)
     }
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
-        let label = LabeledSpan::underline(self.0.excerpt.as_ref()?.span);
+        let label = LabeledSpan::underline(self.excerpt()?.span);
         Some(Box::new([label].into_iter()))
     }
 }
