@@ -1,12 +1,92 @@
-//! The walk commands.
+//! `playpen walk`.
 
+mod jobs;
+mod report;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use playpen_walker::Walker;
+
+use crate::game::Source;
 use crate::output::Answer;
 
+/// The longest that `--optimize` may be asked to search: a week.
+const MOST_SECONDS: f64 = 604_800.0;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Walk(Walk),
+}
+
+/// Wins levels with nothing but the pad, and writes each run as a scenario
+///
+/// It knows no level: it plans from the geometry and the rules, and the same seed always gives the same
+/// run. The exit status is 1 if a level was not won; it then says what it could not do, and from where.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  playpen walk --out runs\n  \
+    playpen walk first --pack my-levels --map first.svg\n  \
+    playpen walk --from runs/first.toml --pack my-levels --optimize 10 --out faster\n  \
+    playpen walk --campaign --out runs")]
+pub struct Walk {
+    /// The levels to win; with none, every level that has a goal
+    #[arg(value_name = "LEVEL")]
+    levels: Vec<String>,
+    /// What the game's random state is made from
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u32,
+    /// Walks each level on this many seeds, counting up from --seed
+    #[arg(long, value_name = "COUNT", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    seeds: u32,
+    /// Writes each run as DIR/<level>.toml, and each failure as DIR/<level>.unfinished.toml and .svg
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Draws the level from above with the route; of several runs, each as FILE.<level>.svg
+    #[arg(long, value_name = "FILE.svg")]
+    map: Option<PathBuf>,
+    /// Then searches this long for a faster run of each level
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    optimize: Option<Duration>,
+    /// Starts from a recorded run: finishes it if it stops short, and improves it with --optimize
+    #[arg(long, value_name = "SCENARIO", conflicts_with_all = ["levels", "seed", "seeds"])]
+    from: Option<PathBuf>,
+    /// Plays a new game through the hub to its ending, as one run: DIR/campaign.toml
+    #[arg(long, conflicts_with_all = ["levels", "from", "seeds", "optimize"])]
+    campaign: bool,
+    /// Gives a level up after simulating this many frames
+    #[arg(long, value_name = "FRAMES", default_value_t = Walker::EFFORT)]
+    effort: u64,
+    /// Lists each errand on stderr as it is begun
+    #[arg(long, short)]
+    verbose: bool,
+    /// Prints a JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|it| (0.0..=MOST_SECONDS).contains(it));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| format!("give a number of seconds from 0 to {MOST_SECONDS}"))
+}
 
 impl Command {
     pub fn run(self) -> miette::Result<Answer> {
-        match self {}
+        let Self::Walk(walk) = self;
+        let library = walk.source.open()?;
+        report::prepare(&walk)?;
+        let walks = if walk.campaign {
+            jobs::campaign(&walk, &*library)?
+        } else {
+            jobs::levels(&walk, &*library)?
+        };
+        report::deliver(&walk, &walks)
     }
 }

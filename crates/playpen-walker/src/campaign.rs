@@ -1,0 +1,170 @@
+//! Playing a whole game, from level to level.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use playpen_sim::level::{Condition, Count, Effect, LevelNumber};
+use playpen_sim::{Game, Level, Progress};
+use psx_pad::Script;
+
+use crate::goals::{Objective, reading};
+use crate::{Failure, Walker};
+
+/// How often a level is entered between one new win and the next before it is passed over.
+const MOST_VISITS: u8 = 2;
+
+/// A game that is being played from its first level to its ending.
+#[derive(Clone, Debug)]
+pub struct Campaign {
+    progress: Progress,
+    hub: LevelNumber,
+    next: Option<LevelNumber>,
+    levels: BTreeMap<LevelNumber, Arc<Level>>,
+    /// How often each level has been entered since the last new win.
+    visits: BTreeMap<LevelNumber, u8>,
+}
+
+/// One stay in one level. The visits' scripts, end to end, are the campaign's.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Visit {
+    /// The level.
+    pub level: Arc<Level>,
+    /// The game on entering it.
+    pub start: Game,
+    /// The input up to the frame that leaves it, or why there is none.
+    pub result: Result<Script, Box<Failure>>,
+}
+
+impl Campaign {
+    /// A game that begins in `hub`.
+    pub fn new(hub: LevelNumber, progress: Progress) -> Self {
+        Self {
+            progress,
+            hub,
+            next: Some(hub),
+            levels: BTreeMap::new(),
+            visits: BTreeMap::new(),
+        }
+    }
+
+    /// Plays the next level; none once the game has ended or a visit has failed.
+    ///
+    /// A level with a goal is won. From any other, and from the hub, it goes through to the nearest level
+    /// that it has yet to win, and to one that ends the game only when it can get to no other. `load`
+    /// is asked for each level once, and `effort` and `watcher` are as for a [`Walker`].
+    ///
+    /// # Errors
+    /// Those of `load`.
+    pub fn visit<E>(
+        &mut self,
+        mut load: impl FnMut(LevelNumber) -> Result<Level, E>,
+        effort: u64,
+        watcher: &dyn Fn(&Level, &str),
+    ) -> Result<Option<Visit>, E> {
+        let Some(number) = self.next.take() else {
+            return Ok(None);
+        };
+        let level = self.level(number, &mut load)?;
+        let start = Game::new(&level, self.progress.clone());
+        let tell = |errand: &str| watcher(&level, errand);
+        let walker = Walker::new(&level).with_effort(effort).watched_by(&tell);
+        *self.visits.entry(number).or_default() += 1;
+        let (first, last) = self.objectives(&level, &mut load)?;
+        let early = first.and_then(|objective| walker.pursue(&start, &objective).ok());
+        let result = early.map_or_else(|| walker.pursue(&start, &last), Ok);
+        if let Ok((_, end)) = &result {
+            if end.progress().won != self.progress.won {
+                self.visits.clear();
+            }
+            self.progress = end.progress().clone();
+            self.next = end.exit().and_then(|exit| exit.to);
+        }
+        Ok(Some(Visit {
+            result: result.map(|(pad, _)| pad),
+            level: Arc::clone(&level),
+            start,
+        }))
+    }
+
+    fn level<E>(
+        &mut self,
+        number: LevelNumber,
+        load: &mut impl FnMut(LevelNumber) -> Result<Level, E>,
+    ) -> Result<Arc<Level>, E> {
+        if let Some(level) = self.levels.get(&number) {
+            return Ok(Arc::clone(level));
+        }
+        let level = Arc::new(load(number)?);
+        self.levels.insert(number, Arc::clone(&level));
+        Ok(level)
+    }
+
+    /// What to try for in a level first, if anything, and what to settle for.
+    fn objectives<E>(
+        &mut self,
+        level: &Level,
+        load: &mut impl FnMut(LevelNumber) -> Result<Level, E>,
+    ) -> Result<(Option<Objective>, Objective), E> {
+        let won = self.progress.won;
+        if level.number != self.hub && level.rules.has_goal() {
+            return Ok((None, Objective::win()));
+        }
+        let is_fresh = |to: &LevelNumber| {
+            *to != self.hub
+                && !won.contains(*to)
+                && self.visits.get(to).is_none_or(|it| *it < MOST_VISITS)
+        };
+        let mut all: Vec<LevelNumber> = exits(level).filter(is_fresh).collect();
+        let mut early = Vec::new();
+        for to in &all {
+            if !ends_the_game(&*self.level(*to, load)?) {
+                early.push(*to);
+            }
+        }
+        let win = ends_the_game(level) || (level.rules.has_goal() && !won.contains(level.number));
+        all.extend((level.number != self.hub).then_some(self.hub));
+        let first = (!early.is_empty() && (win || early.len() < all.len())).then_some(Objective {
+            win: false,
+            exits: early,
+        });
+        Ok((first, Objective { win, exits: all }))
+    }
+}
+
+fn effects(level: &Level) -> impl Iterator<Item = &Effect> {
+    level.rules.rules.iter().flat_map(|rule| &rule.effects)
+}
+
+fn ends_the_game(level: &Level) -> bool {
+    effects(level).any(|effect| *effect == Effect::WinCampaign)
+}
+
+fn exits(level: &Level) -> impl Iterator<Item = LevelNumber> {
+    let by_rule = effects(level).filter_map(|effect| match effect {
+        Effect::Leave(to) => Some(*to),
+        _ => None,
+    });
+    level
+        .placements
+        .iter()
+        .filter_map(|it| it.entrance)
+        .chain(by_rule)
+}
+
+/// Whether a level has a goal of its own: one that does not wait on wins in other levels, as a hub's does.
+pub fn stands_alone(level: &Level) -> bool {
+    let needs_others = |condition: &Condition| {
+        matches!(
+            condition,
+            Condition::Won(_) | Condition::AtLeast(Count::LevelsWon | Count::Pieces, 1..)
+        )
+    };
+    let mut goals = level
+        .rules
+        .rules
+        .iter()
+        .filter(|rule| rule.effects.iter().any(reading::wins));
+    let is_hub = level.number == LevelNumber::HUB && exits(level).next().is_some();
+    !is_hub && goals.any(|rule| !rule.conditions.iter().any(needs_others))
+}

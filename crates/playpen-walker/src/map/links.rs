@@ -1,0 +1,336 @@
+//! Joining the nodes: walks, climbs, drops, rides and leaps.
+
+use playpen_sim::Level;
+use playpen_sim::level::ObjectId;
+use psx_math::{Heading, Vec3};
+
+use super::{Arc, COMPASS, Cost, Footing, Link, Map, Node, NodeId, Passage};
+use crate::geometry::along;
+
+/// Two floors that meet within this are one.
+const SEAM: i32 = 24;
+/// The clearance beyond which there is nothing more to gain.
+const MOST_CLEARANCE: u8 = 6;
+/// What a column costs for each column of clearance that it lacks.
+const CRAMPED_TOLL: u16 = 70;
+/// What a gap of one column costs, which the body may not fit through.
+const PINCH_TOLL: u16 = 6000;
+/// A neighbouring floor this much higher is a wall to a leap.
+const WALL: i32 = 1100;
+/// A fall this deep hurts.
+const LONG_FALL: i32 = 3800;
+const CLIMB_COST: Cost = 2500;
+const LANDING_COST: Cost = 1500;
+const JUMP_COST: Cost = 3000;
+/// For a leap with less than [`SPARE`] to spare.
+const TIGHT_COST: Cost = 5000;
+const SPARE: i32 = 450;
+/// For a leap that only the best luck makes.
+const DESPERATE_COST: Cost = 150_000;
+const GRAZE_COST: Cost = 700;
+/// For getting on or off a mover, the wait included.
+const BOARDING_COST: Cost = 3000;
+/// For each box that a step needs.
+const BOX_COST: Cost = 25_000;
+/// The most boxes that are stacked.
+const TALLEST_STACK: i32 = 3;
+
+pub fn join(map: &mut Map, level: &Level) {
+    let mut links = Vec::new();
+    for id in map.ids() {
+        join_neighbours(map, level, id, &mut links);
+    }
+    cut_corners(map);
+    measure_clearance(map);
+    if !map.gait().floats {
+        let (usual, longest) = (map.gait().jump(), map.gait().longest_jump());
+        for id in map.ids() {
+            join_leaps(map, id, (&usual, &longest), &mut links);
+        }
+    }
+    links.retain_mut(|link| {
+        let (from, to) = (map[link.from].footing, map[link.to].footing);
+        if from.mover() != to.mover() {
+            link.cost += BOARDING_COST;
+        }
+        let missed = matches!(to, Footing::Deck { calls: false, .. }) && from.mover() != to.mover();
+        !missed && (link.kind == Passage::Toss) == matches!(from, Footing::Springboard(..))
+    });
+    links.sort_by_key(|link| link.to);
+    let mut next = 0;
+    for node in 0..=map.len() {
+        next += links[next..]
+            .iter()
+            .take_while(|it| it.to.index() < node)
+            .count();
+        map.first_link.push(next as u32);
+    }
+    map.links = links;
+}
+
+fn join_neighbours(map: &mut Map, level: &Level, id: NodeId, links: &mut Vec<Link>) {
+    let (node, gait) = (map[id], *map.gait());
+    let (x, z) = map.address(node.position);
+    for (way, (dx, dz)) in COMPASS.into_iter().enumerate().step_by(2) {
+        let mut open = false;
+        for other in map.column((x + dx, z + dz)).map(NodeId) {
+            let next = &map[other];
+            if next.position.y.min(node.position.y) - next.ceiling.max(node.ceiling) < gait.height {
+                continue;
+            }
+            let fall = |it: &Node| i32::from(it.slope[0]) * dx + i32::from(it.slope[1]) * dz;
+            let rise = (node.position.y + fall(&node)) - (next.position.y - fall(next));
+            open |= rise < WALL || gait.floats;
+            let mover = node.footing.mover();
+            let same_deck = mover.is_some() && mover == next.footing.mover();
+            let walks = match () {
+                () if gait.floats => true,
+                () if same_deck => rise.abs() < 200,
+                () => rise.abs() <= SEAM && is_steady(&node) && is_steady(next),
+            };
+            let taken = map[id].walks[way].some();
+            let is_better = |taken: NodeId| map[taken].gate.is_some() || map[taken].harmful;
+            if walks && taken.is_none_or(is_better) {
+                links.extend(taken.map(|to| link(id, to, Passage::Drop, map.pitch as Cost)));
+                map.nodes[id.index()].walks[way] = other;
+            } else if walks {
+                links.push(link(id, other, Passage::Drop, map.pitch as Cost));
+            } else if !same_deck && let Some((kind, cost)) = step(map, level, &node, next, rise) {
+                links.push(link(id, other, kind, cost));
+            }
+        }
+        map.nodes[id.index()].by_wall |= !open;
+    }
+    if let Footing::Deck { mover, pace, .. } = node.footing {
+        for other in map.under(node.position) {
+            let apart = (map[other].position.y - node.position.y).abs();
+            if other != id && map[other].footing.mover() == Some(mover) && apart < 700 {
+                let cost = apart * gait.pace() / pace;
+                links.push(link(id, other, Passage::Ride, cost as Cost));
+            }
+        }
+    }
+}
+
+fn link(from: NodeId, to: NodeId, kind: Passage, cost: Cost) -> Link {
+    Link {
+        from,
+        to,
+        kind,
+        cost,
+    }
+}
+
+/// Whether it stays put when stood on.
+fn is_steady(node: &Node) -> bool {
+    matches!(node.footing, Footing::Terrain | Footing::Top(_))
+}
+
+/// The way from one node to the next, which is `rise` higher.
+fn step(map: &Map, level: &Level, from: &Node, to: &Node, rise: i32) -> Option<(Passage, Cost)> {
+    let gait = map.gait();
+    if rise <= SEAM {
+        let cost = match -rise {
+            drop if drop <= gait.motion.step_limit => map.pitch as Cost,
+            drop if drop < LONG_FALL => LANDING_COST + drop as Cost / 2,
+            _ => 3 * LANDING_COST + LONG_FALL as Cost,
+        };
+        return Some((Passage::Drop, cost));
+    }
+    let room = level.room_at(from.position - Vec3::down(gait.waist), None);
+    if !to.climbable || room.is_some_and(|room| level.rooms[room].no_climbing) {
+        return None;
+    }
+    if rise <= gait.climb {
+        return Some((Passage::Climb, CLIMB_COST + rise as Cost));
+    }
+    let height = map.layout.step_height.filter(|it| *it > SEAM)?;
+    let layers = (rise - gait.climb + height - 1) / height;
+    let is_box = |id: ObjectId| {
+        level.templates[level.placements[id].template]
+            .thing
+            .is_some()
+    };
+    let fixed = is_steady(from) && is_steady(to) && !to.footing.object().is_some_and(is_box);
+    (fixed && layers <= TALLEST_STACK).then(|| {
+        (
+            Passage::Stack,
+            BOX_COST * (layers * (layers + 1) / 2) as Cost,
+        )
+    })
+}
+
+/// Joins diagonal neighbours where both ways round are walks.
+fn cut_corners(map: &mut Map) {
+    for id in map.ids() {
+        for way in (1..8).step_by(2) {
+            let (before, after) = (way - 1, (way + 1) % 8);
+            let by = |first: usize, second: usize| {
+                let between = map[id].walks[first].some()?;
+                let passable = map[between].gate.is_none() && !map[between].harmful;
+                map[between].walks[second].some().filter(|_| passable)
+            };
+            if let Some(corner) = by(before, after).filter(|it| by(after, before) == Some(*it)) {
+                map.nodes[id.index()].walks[way] = corner;
+            }
+        }
+    }
+}
+
+fn measure_clearance(map: &mut Map) {
+    let mut ring = Vec::new();
+    for id in map.ids() {
+        let node = &map[id];
+        let ends = |way: usize| {
+            let beyond = node.walks[way].some().map(|it| &map[it]);
+            beyond.is_none_or(|it| (it.harmful && !node.harmful) || it.gate > node.gate)
+        };
+        let at_edge = (0..8).any(ends) && !(node.harmful || node.gate.is_some());
+        let walled = |way: usize| node.walks[way] == NodeId::NONE;
+        let pinched = node.by_wall && [0, 2].into_iter().any(|way| walled(way) && walled(way + 4));
+        let at_edge = at_edge || (0..8).step_by(2).any(walled);
+        let node = &mut map.nodes[id.index()];
+        node.clearance = if at_edge { 0 } else { MOST_CLEARANCE };
+        node.toll = node
+            .toll
+            .saturating_add(if pinched { PINCH_TOLL } else { 0 });
+        ring.extend(at_edge.then_some(id));
+    }
+    for clearance in 1..MOST_CLEARANCE {
+        for id in std::mem::take(&mut ring) {
+            for next in map[id].walks.into_iter().filter_map(NodeId::some) {
+                if map[next].clearance > clearance {
+                    map.nodes[next.index()].clearance = clearance;
+                    ring.push(next);
+                }
+            }
+        }
+    }
+    let wanted = map.wanted_clearance();
+    for node in &mut map.nodes {
+        let lack = u16::from(wanted.saturating_sub(node.clearance));
+        node.toll = node
+            .toll
+            .saturating_add(CRAMPED_TOLL * lack * lack * 2 / u16::from(wanted));
+    }
+}
+
+impl Map {
+    /// The clearance with which the body runs freely.
+    pub fn wanted_clearance(&self) -> u8 {
+        ((self.gait().depth + 300) / self.pitch).clamp(1, 4) as u8
+    }
+}
+
+fn join_leaps(map: &Map, id: NodeId, jump: (&Arc, &Arc), links: &mut Vec<Link>) {
+    let node = &map[id];
+    let directions = (0..16).map(|turn| Heading::new(256 * turn));
+    if let Footing::Springboard(_, velocity) = node.footing {
+        let arc = Arc::toss(velocity);
+        directions.for_each(|it| leap(map, id, it, (&arc, &arc), Passage::Toss, links));
+    } else if node.clearance == 0 && node.gate.is_none() && !node.harmful {
+        let is_brink = |heading: &Heading| {
+            let way = (
+                heading.get() as usize / 1024 * 2,
+                heading.get() as usize / 512,
+            );
+            let ends = |way: usize| {
+                let beyond = node.walks[way % 8].some();
+                beyond.is_none_or(|it| map[it].harmful || map[it].gate.is_some())
+            };
+            ends(way.0) || (heading.get() % 1024 != 0 && ends(way.0 + 2)) || ends(way.1)
+        };
+        let outward = directions.filter(is_brink);
+        outward.for_each(|it| leap(map, id, it, jump, Passage::Jump, links));
+    }
+}
+
+/// Follows one leap, and links its start to each floor that it could end on.
+fn leap(
+    map: &Map,
+    start: NodeId,
+    heading: Heading,
+    (usual, longest): (&Arc, &Arc),
+    kind: Passage,
+    links: &mut Vec<Link>,
+) {
+    let (from, height) = (&map[start], map.gait().height);
+    let (mut under, mut ceiling, mut grazes) = (from, from.ceiling, 0);
+    // The floor that is being crossed needs no link, or has one already.
+    let mut settled = true;
+    let mut last_deck: Option<(Option<ObjectId>, i32)> = None;
+    let mut edge: Option<Link> = None;
+    for distance in (1..).map(|count| count * map.pitch) {
+        let Some(most) = longest.rise_at(distance) else {
+            break;
+        };
+        let highest = (from.position.y - most).max(ceiling + height);
+        let point = from.position + along(heading, distance);
+        let is_open = |id: &NodeId| {
+            map[*id].position.y >= highest && map[*id].ceiling + height <= under.position.y
+        };
+        let landing = |to: NodeId| {
+            let rise = from.position.y - map[to].position.y;
+            let risk = match () {
+                () if usual.reaches(distance + SPARE, rise + 40) => 0,
+                () if usual.reaches(distance, rise) => TIGHT_COST,
+                () => DESPERATE_COST,
+            };
+            let slant = if heading.get() % 1024 == 0 { 0 } else { 300 };
+            let cost = JUMP_COST + distance as Cost * 5 / 4 + risk + slant + grazes * GRAZE_COST;
+            link(start, to, kind, cost)
+        };
+        let mut below: Option<NodeId> = None;
+        for id in map.under(point).filter(is_open) {
+            let node = &map[id];
+            let deck = node
+                .footing
+                .mover()
+                .or(node.gate.filter(|it| Some(*it) == node.footing.object()));
+            if deck.is_none() && node.gate.is_none() {
+                below = below
+                    .filter(|it| map[*it].position.y < node.position.y)
+                    .or(Some(id));
+            } else if deck.is_some()
+                && deck != from.footing.object()
+                && node.clearance > 0
+                && last_deck.is_none_or(|it| it == (deck, distance) || it.0 != deck)
+            {
+                last_deck = Some((deck, distance));
+                links.push(landing(id));
+            }
+        }
+        let Some(id) = below else { break };
+        let node = &map[id];
+        let slope = |it: &Node| i32::from(it.slope[0].abs() + it.slope[1].abs());
+        let change = node.position.y - under.position.y;
+        let leaves = change.abs() > SEAM + 2 * (slope(node) + slope(under))
+            || node.harmful != under.harmful
+            || (std::ptr::eq(under, from) && from.footing.mover().is_some());
+        if leaves {
+            links.extend(edge.take());
+            let plain_drop = kind == Passage::Jump && distance <= 2 * map.pitch && change > 0;
+            settled = plain_drop || node.harmful;
+        } else if kind == Passage::Jump
+            && distance == 2 * map.pitch
+            && node.position.y == from.position.y
+            && settled
+            && !node.harmful
+        {
+            break;
+        } else if kind == Passage::Toss && std::ptr::eq(under, from) {
+            settled = node.footing == from.footing;
+        }
+        if !settled && node.clearance > 0 {
+            (settled, edge) = (true, None);
+            links.push(landing(id));
+        } else if !settled && edge.is_none() {
+            let mut link = landing(id);
+            link.cost += TIGHT_COST;
+            edge = Some(link);
+        }
+        grazes += Cost::from(node.by_wall && node.position.y > from.position.y - WALL);
+        (under, ceiling) = (node, ceiling.max(node.ceiling));
+    }
+    links.extend(edge);
+}

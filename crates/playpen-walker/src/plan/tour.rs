@@ -1,0 +1,127 @@
+//! The order in which to collect many things.
+
+use playpen_sim::{Game, Level};
+
+use crate::goals::Errand;
+use crate::guide::seeds;
+use crate::map::{Field, Limits, Map};
+
+/// What a leg with no way is counted as.
+const IMPASSABLE: u64 = 1 << 32;
+
+/// The errands in the order that makes the first `quota` quickest, and how many nodes that took to find.
+pub fn order(
+    level: &Level,
+    map: &Map,
+    game: &Game,
+    errands: &[Errand],
+    quota: usize,
+) -> (Vec<Errand>, usize) {
+    let seeds: Vec<_> = errands
+        .iter()
+        .map(|it| seeds(level, map, game, it))
+        .collect();
+    let best = |seeds: &Vec<crate::map::Seed>| {
+        let mut best = seeds.clone();
+        best.sort_by_key(|(id, cost)| (*cost, *id));
+        best.truncate(12);
+        best
+    };
+    let stands: Vec<_> = seeds.iter().map(best).collect();
+    let mut effort = 0;
+    // For each errand, the cost from each other and, last, from the player.
+    let costs: Vec<Vec<u64>> = seeds
+        .iter()
+        .map(|seeds| {
+            let field = Field::new(map, seeds, &Limits::default(), None);
+            effort += field.effort;
+            let others = stands
+                .iter()
+                .map(|it| it.iter().find_map(|(id, _)| field.cost(*id)));
+            let from = others.chain([field.locate(map, game).map(|(_, cost)| cost)]);
+            from.map(|cost| cost.map_or(IMPASSABLE, u64::from))
+                .collect()
+        })
+        .collect();
+    let tour = shortest(errands.len(), quota, |from, to| costs[to][from]);
+    (
+        tour.into_iter()
+            .map(|index| errands[index].clone())
+            .collect(),
+        effort,
+    )
+}
+
+/// A short path from `count`, which is the start, through `quota` of the stops `0..count`; then the rest.
+///
+/// It goes nearest first, and then reverses and moves stretches for as long as that helps.
+fn shortest(count: usize, quota: usize, cost: impl Fn(usize, usize) -> u64) -> Vec<usize> {
+    let mut tour: Vec<usize> = (0..count).collect();
+    for place in 0..count {
+        let from = place.checked_sub(1).map_or(count, |last| tour[last]);
+        let nearest = (place..count).min_by_key(|it| cost(from, tour[*it]));
+        tour.swap(place, nearest.unwrap_or(place));
+    }
+    let length = |tour: &[usize]| {
+        let stops = tour.iter().take(quota);
+        stops
+            .fold((count, 0), |(from, sum), to| (*to, sum + cost(from, *to)))
+            .1
+    };
+    let (mut best, mut trial) = (length(&tour), tour.clone());
+    loop {
+        let before = best;
+        for (first, last) in (0..quota.min(count)).flat_map(|a| (a + 1..count).map(move |b| (a, b)))
+        {
+            for change in 0..7 {
+                let stretch = &mut trial[first..=last];
+                match change {
+                    0 => stretch.reverse(),
+                    1..=3 => stretch.rotate_left(change % stretch.len()),
+                    _ => stretch.rotate_right((change - 3) % stretch.len()),
+                }
+                match length(&trial) {
+                    shorter if shorter < best => {
+                        best = shorter;
+                        tour.copy_from_slice(&trial);
+                    }
+                    _ => trial.copy_from_slice(&tour),
+                }
+            }
+        }
+        if best == before {
+            return tour;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn on_a_line(stops: &[i64], quota: usize) -> Vec<i64> {
+        let at = |index: usize| stops.get(index).copied().unwrap_or(0);
+        let tour = shortest(stops.len(), quota, |from, to| at(from).abs_diff(at(to)));
+        tour.into_iter().take(quota).map(at).collect()
+    }
+
+    #[test]
+    fn the_short_side_is_cleared_first_though_it_is_not_the_nearest() {
+        assert_eq!(on_a_line(&[1, 3, 20, -2], 4), [-2, 1, 3, 20]);
+    }
+
+    #[test]
+    fn a_cluster_beats_a_nearer_stray_when_only_some_are_needed() {
+        assert_eq!(on_a_line(&[-3, 5, 6, 7], 3), [5, 6, 7]);
+    }
+
+    #[test]
+    fn a_drop_with_no_way_back_is_left_to_the_last() {
+        let cost = |from: usize, to: usize| match (from, to) {
+            (0, _) => IMPASSABLE,
+            (_, 0) => 1,
+            _ => 10,
+        };
+        assert_eq!(shortest(3, 3, cost)[2], 0);
+    }
+}

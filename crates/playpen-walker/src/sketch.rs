@@ -1,0 +1,68 @@
+//! A failure drawn in text, for a terminal.
+
+use std::collections::HashSet;
+
+use playpen_sim::Level;
+use playpen_sim::level::CELL;
+use psx_math::Vec3;
+
+use crate::geometry::cell_of;
+use crate::{Failure, Trail};
+
+/// The most columns and rows that are shown.
+const WINDOW: (i32, i32) = (48, 36);
+const KEY: &str = "S set out  X nearest  G goal  * route  . in reach  - out of reach  # solid";
+
+/// Draws the part of a level round a failure, two characters a cell, with a key.
+///
+/// `trail` is that of [`Failure::pad`].
+pub fn sketch_map(level: &Level, trail: &Trail, failure: &Failure) -> String {
+    let (bounds, cell) = (level.grid.bounds(), |point: Vec3| cell_of(level, point));
+    let route: HashSet<_> = trail.path.iter().map(|(point, _)| cell(*point)).collect();
+    let reachable: HashSet<_> = failure.reachable.iter().map(|point| cell(*point)).collect();
+    let marks = [
+        (failure.target, 'G'),
+        (Some(failure.nearest), 'X'),
+        (Some(failure.from), 'S'),
+    ];
+    let (first, last) = (cell(bounds.lo), cell(bounds.hi));
+    let span = |least: i32, most: i32, middle: i32, size: i32| {
+        let start = (middle - size / 2).min(most + 2 - size).max(least - 1);
+        start..=(start + size - 1).min(most + 1)
+    };
+    let middle = cell(failure.nearest);
+    let columns = span(first.0, last.0, middle.0, WINDOW.0);
+    let ruler = columns.clone().map(|it| {
+        if it % 5 == 0 {
+            format!("{:<2}", it % 100)
+        } else {
+            "  ".to_owned()
+        }
+    });
+    let mut lines = vec![format!("    {}", ruler.collect::<String>())];
+    for row in span(last.1, first.1, middle.1, WINDOW.1) {
+        let symbol = |column: i32| {
+            let point = Vec3::new(column * CELL, bounds.hi.y, bounds.hi.z - (row - 1) * CELL);
+            let marked = marks
+                .iter()
+                .find(|(at, _)| at.map(cell) == Some((column, row)));
+            let symbol = match marked {
+                Some((_, mark)) => *mark,
+                None if route.contains(&(column, row)) => '*',
+                None if reachable.contains(&(column, row)) => '.',
+                None if level.grid.spans_at(point).is_empty() => '#',
+                None => '-',
+            };
+            [symbol, ' ']
+        };
+        lines.push(format!(
+            "{row:>3} {}",
+            columns.clone().flat_map(symbol).collect::<String>()
+        ));
+    }
+    lines.push(format!("    {KEY}"));
+    lines
+        .iter()
+        .flat_map(|line| [line.trim_end(), "\n"])
+        .collect()
+}

@@ -1,0 +1,169 @@
+//! What `playpen walk` prints and writes.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use miette::miette;
+use playpen_content::Scenario;
+use playpen_sim::{FULL_HEALTH, Ticks};
+use playpen_walker::{Trail, draw_map, sketch_map};
+use serde_json::{Value, json};
+
+use super::Walk;
+use super::jobs::Walked;
+use crate::output::{Answer, print, save};
+
+/// Makes the folder for the runs, so that a bad one is reported before the work is done.
+pub fn prepare(walk: &Walk) -> miette::Result<()> {
+    let Some(folder) = &walk.out else {
+        return Ok(());
+    };
+    std::fs::create_dir_all(folder).map_err(|error| {
+        let help = "give --out a folder that exists or can be made";
+        miette!(help = help, "cannot make {}: {error}", folder.display())
+    })
+}
+
+pub fn deliver(walk: &Walk, walks: &[Walked]) -> miette::Result<Answer> {
+    let trail = |it: &Walked| Trail::of(&it.level, &it.start, &it.scenario.pad);
+    let trails: Vec<Trail> = walks.iter().map(trail).collect();
+    let won = walks.iter().all(|it| it.failure.is_none());
+    let runs = || walks.iter().zip(&trails).enumerate();
+    for (index, (walked, trail)) in runs() {
+        write_files(walk, walked, trail, (index, walks.len()))?;
+    }
+    if let Some(folder) = walk.out.as_ref().filter(|_| walk.campaign) {
+        save_run(folder, "campaign", won, &whole_game(walk, walks))?;
+    }
+    let frames: usize = trails.iter().map(|trail| trail.frames).sum();
+    print(|out| {
+        if walk.json {
+            let runs: Vec<Value> = runs().map(|(_, (it, trail))| summary(it, trail)).collect();
+            return writeln!(
+                out,
+                "{:#}",
+                json!({ "won": won, "frames": frames, "runs": runs })
+            );
+        }
+        runs().try_for_each(|(_, (walked, trail))| tell(out, walk, walked, trail))?;
+        if walk.campaign {
+            writeln!(
+                out,
+                "campaign {} {}",
+                if won { "won in" } else { "not won after" },
+                length(frames)
+            )?;
+        }
+        Ok(())
+    })?;
+    Ok(won.into())
+}
+
+fn write_files(
+    walk: &Walk,
+    walked: &Walked,
+    trail: &Trail,
+    (index, count): (usize, usize),
+) -> miette::Result<()> {
+    let (level, failure) = (&walked.level, walked.failure.as_deref());
+    let name = match () {
+        () if walk.campaign => format!("{:02}-{}", index + 1, level.name),
+        () if walk.seeds > 1 => format!("{}.{}", level.name, walked.scenario.seed),
+        () => level.name.clone(),
+    };
+    let map = || draw_map(level, &walked.start, trail, failure);
+    if let Some(path) = &walk.map {
+        let each = path.with_extension(format!("{name}.svg"));
+        save(if count == 1 { path } else { &each }, map().as_bytes())?;
+    }
+    let Some(folder) = &walk.out else {
+        return Ok(());
+    };
+    if failure.is_some() {
+        save(
+            &folder.join(format!("{name}.unfinished.svg")),
+            map().as_bytes(),
+        )?;
+    }
+    if walk.campaign {
+        return Ok(());
+    }
+    save_run(folder, &name, failure.is_none(), &walked.scenario)
+}
+
+/// A run that does not win never takes the place of one that did.
+fn save_run(folder: &Path, name: &str, won: bool, scenario: &Scenario) -> miette::Result<()> {
+    let ending = if won { "toml" } else { "unfinished.toml" };
+    save(
+        &folder.join(format!("{name}.{ending}")),
+        scenario.to_string().as_bytes(),
+    )
+}
+
+fn whole_game(walk: &Walk, visits: &[Walked]) -> Scenario {
+    let mut scenario = Scenario::of_campaign();
+    scenario.seed = walk.seed;
+    for visit in visits {
+        scenario.pad.extend(visit.scenario.pad.frames());
+        scenario.level_hashes.extend(&visit.scenario.level_hashes);
+    }
+    scenario
+}
+
+fn length(frames: usize) -> String {
+    let seconds = frames / (Ticks::SECOND.0 / Ticks::FRAME.0) as usize;
+    format!("{frames} frames ({}:{:02})", seconds / 60, seconds % 60)
+}
+
+fn tell(out: &mut dyn Write, walk: &Walk, walked: &Walked, trail: &Trail) -> io::Result<()> {
+    write!(out, "{}", walked.level.name)?;
+    if walk.seeds > 1 {
+        write!(out, " (seed {})", walked.scenario.seed)?;
+    }
+    if let Some(failure) = &walked.failure {
+        writeln!(out, " not won: {failure}")?;
+        return write!(out, "{}", sketch_map(&walked.level, trail, failure));
+    }
+    write!(
+        out,
+        " {} in {}",
+        if trail.is_won() { "won" } else { "left" },
+        length(trail.frames)
+    )?;
+    if let Some(before) = walked.frames_before {
+        write!(out, ", {} frames saved", before - trail.frames)?;
+    }
+    if let Some(share) = trail.clock_to_spare {
+        write!(out, ", {share}% of the clock to spare")?;
+    }
+    if trail.least_health < FULL_HEALTH {
+        write!(out, ", health down to {}", trail.least_health)?;
+    }
+    if trail.tries_lost > 0 {
+        write!(out, ", tries lost: {}", trail.tries_lost)?;
+    }
+    writeln!(out)
+}
+
+fn summary(walked: &Walked, trail: &Trail) -> Value {
+    let failure = walked.failure.as_ref().map(|it| {
+        json!({
+            "goal": it.goal,
+            "from": it.from.to_array(),
+            "target": it.target.map(|point| point.to_array()),
+            "nearest": it.nearest.to_array(),
+            "message": it.to_string(),
+        })
+    });
+    json!({
+        "level": walked.level.name,
+        "seed": walked.scenario.seed,
+        "won": trail.is_won(),
+        "frames": trail.frames,
+        "frames_saved": walked.frames_before.map(|before| before - trail.frames),
+        "clock_to_spare": trail.clock_to_spare,
+        "least_health": trail.least_health,
+        "tries_lost": trail.tries_lost,
+        "failure": failure,
+    })
+}
