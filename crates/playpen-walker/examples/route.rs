@@ -7,12 +7,26 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use playpen_content::{Detail, Library, Pack, STARTER};
+use playpen_content::{Detail, Library, Pack};
 use playpen_sim::{Game, Level, Outcome, Progress, Ticks};
 use psx_pad::{Buttons, Script};
 
 /// How many frames each choice is held for.
 const HOLD: usize = 8;
+
+const LEVEL: &str = "
+start = { at = '@' }
+objects = [{ prop = 'star', at = 's' }]
+rules = [{ on = 'collect star', do = 'win' }]
+map = '''
+# # # # # # # # # # # #
+# . . . . . . . . . . #
+# . . . . . . . . . . #
+# . . . . # # . . . . #
+# . .@. . # # . . .s. #
+# . . . . # # . . . . #
+# # # # # # # # # # # #
+'''";
 
 fn search(level: &Level) -> Option<Script> {
     let [up, down, left, right] = [Buttons::UP, Buttons::DOWN, Buttons::LEFT, Buttons::RIGHT];
@@ -52,7 +66,7 @@ fn search(level: &Level) -> Option<Script> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let level = Pack::from_files(STARTER.iter().copied())?.load("first", Detail::Rules)?;
+    let level = Pack::from_files([("levels/bend.toml", LEVEL)])?.load("bend", Detail::Rules)?;
     print!(
         "{}",
         search(&level).ok_or("running about does not win this level")?

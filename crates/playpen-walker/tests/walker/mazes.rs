@@ -94,11 +94,18 @@ impl Maze {
         };
         self.fill(corner(to), [CHAMBER; 2], floor(beyond));
         match (kind, flaw) {
-            (_, Some(Flaw::Walled)) => {}
             (3 | 4, _) => self.fill(passage, [2, 2], 'P'),
             _ => self.fill(passage, [2, 2], floor(height)),
         }
         self.dug.push((to, beyond));
+        if flaw == Some(Flaw::Walled) {
+            let at = passage.map(|it| it as f64 + 0.5);
+            writeln!(
+                self.objects,
+                "{{ kind = 'prop', size = [2, 6, 2], at = {at:?} }},"
+            )
+            .unwrap();
+        }
         let (name, locked) = (self.dug.len(), kind == 6 || flaw == Some(Flaw::KeyInside));
         if kind == 5 || locked {
             // The hinge is at one side of the passage, halfway along it.
