@@ -57,16 +57,20 @@ impl Machine {
         size: u32,
         value: u32,
     ) -> Result<(), Exception> {
-        self.guard(address, Use::Write)?;
+        // A store that a debug register matches is still made.
+        let guarded = self.guard(address, Use::Write);
+        if guarded.is_err_and(|exception| exception != Exception::Debug) {
+            return guarded;
+        }
         // Programs isolate the cache to clear it, and we have none. Its control port is beyond it.
         if self.cpu.cop0.status & status::CACHE_ISOLATED != 0 && address < 0xa000_0000 {
-            return Ok(());
+            return guarded;
         }
         match Place::of(address) {
             Some(place) => self.ram.write(place, size, value, Some(Agent::Cpu)),
             None => self.store_device(address, size, value)?,
         }
-        Ok(())
+        guarded
     }
 
     #[inline(always)]

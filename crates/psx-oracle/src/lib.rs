@@ -38,6 +38,9 @@
 //! | Catch | [`break_at`](Oracle::break_at), [`watch`](Oracle::watch), [`log_calls`](Oracle::log_calls) |
 //! | Go back | [`snapshot`](Oracle::snapshot), [`restore`](Oracle::restore) |
 
+// What only the recompiler uses is still built for hosts that have none.
+#![cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+
 pub mod asm;
 mod backtrace;
 mod bus;

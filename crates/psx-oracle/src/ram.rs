@@ -132,7 +132,6 @@ impl Ram {
         }
     }
 
-    #[cfg(target_arch = "x86_64")]
     pub fn as_mut_ptr(&mut self) -> *mut u8 {
         self.words.as_mut_ptr().cast()
     }

@@ -195,8 +195,17 @@ impl Cop0 {
             Use::Read => (self.data_break, 1 << 25 | 1 << 26, 0b0_1101),
             Use::Write => (self.data_break, 1 << 25 | 1 << 27, 0b1_0101),
         };
-        let enables = enables | DEBUG_ON | 1 << (29 + u32::from(self.in_user_mode()));
-        if self.debug & enables == enables && (address ^ wanted) & mask == 0 {
+        // Bit 30 is documented as the enable for user mode, but PCSX-Redux's tests use it in kernel mode.
+        let modes = if self.in_user_mode() {
+            1 << 30
+        } else {
+            3 << 29
+        };
+        let enables = enables | DEBUG_ON;
+        if self.debug & enables == enables
+            && self.debug & modes != 0
+            && (address ^ wanted) & mask == 0
+        {
             self.debug |= reports;
             if self.debug & DEBUG_TRAPS != 0 {
                 return Err(Exception::Debug);

@@ -8,7 +8,7 @@ use super::calls::{Body, FUNCTIONS, Table};
 use super::firmware::{FIRMWARE, label};
 use super::guest::length;
 use super::layout::*;
-use super::{Arguments, events, files, graphics, heap, interrupts, threads};
+use super::{Arguments, cd, files, graphics, heap, interrupts, threads};
 use crate::cpu::cop0::status;
 use crate::cpu::timing::Ticks;
 use crate::isa::Reg;
@@ -103,7 +103,7 @@ pub(super) fn configure(m: &mut Machine, [event_count, thread_count, stack, _]: 
         m.set_field(table, 4, size);
     }
     threads::boot(m);
-    events::boot(m);
+    cd::boot(m);
     interrupts::boot(m);
     m.kernel.stack_top = stack;
     0

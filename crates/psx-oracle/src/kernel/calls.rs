@@ -174,8 +174,8 @@ pub(super) const FUNCTIONS: &[Function] = functions! {
     [A 0x4d] GetGPUStatus = Rust(graphics::status);
     [A 0x4e] gpu_sync = Rust(graphics::sync);
 
-    [A 0x54, A 0x71] _96_init = Mips("return_1");
-    [A 0x56, A 0x72] _96_remove = Mips("return_1");
+    [A 0x54, A 0x71] _96_init = Rust(cd::init);
+    [A 0x56, A 0x72] _96_remove = Rust(cd::remove);
     [A 0x95, A 0x9e, A 0xa2, A 0xa3] cd_interrupt_setting = Mips("return_1");
     [A 0x78] CdAsyncSeekL = Rust(cd::seek);
     [A 0x7c] CdAsyncGetStatus = Rust(cd::report_status);
@@ -242,6 +242,13 @@ pub(super) const FUNCTIONS: &[Function] = functions! {
     [] begin_counters = Rust(interrupts::begin_counters);
     [] default_interrupts = Rust(interrupts::default_interrupts);
 
+    // The console's own table has nothing at these.
+    [
+        A 0x57, A 0x58, A 0x59, A 0x5a, A 0x73, A 0x74, A 0x75, A 0x76, A 0x77, A 0x79, A 0x7a, A 0x7b,
+        A 0x7d, A 0x7f, A 0x80, A 0x82, A 0x83, A 0x84, A 0x85, A 0x86, A 0x87, A 0x88, A 0x89, A 0x8a,
+        A 0x8b, A 0x8c, A 0x8d, A 0x8e, A 0x8f, A 0xb0, A 0xb1, A 0xb3, C 0x0e, C 0x0f, C 0x10, C 0x11,
+        C 0x14
+    ] nothing = Mips("return_0");
     [] unknown_a = Rust(|m, _| unknown(m, Table::A));
     [] unknown_b = Rust(|m, _| unknown(m, Table::B));
     [] unknown_c = Rust(|m, _| unknown(m, Table::C));

@@ -4,7 +4,7 @@
 use psx_disc::{Entry, Lba, Msf, Sector};
 use serde::{Deserialize, Serialize};
 
-use super::events::{self, CD_CLASS};
+use super::events::{self, BECOMES_READY};
 use super::guest::{latin1, length};
 use super::{Arguments, FAILED};
 use crate::machine::Machine;
@@ -13,6 +13,7 @@ use crate::time::Cycles;
 pub(super) const SECTOR: u32 = Sector::DATA_SIZE as u32;
 const SECTOR_TIME: Cycles = Cycles(Cycles::SECOND.0 / 150);
 
+const CD_CLASS: u32 = 0xf000_0003;
 const COMPLETED: u32 = 0x20;
 const ERROR: u32 = 0x8000;
 const MOTOR_ON: u32 = 2;
@@ -24,6 +25,31 @@ pub(super) struct Driver {
     pub directory: String,
     /// Where the asynchronous calls read next.
     position: Lba,
+    /// The handles of the driver's own events, which count against the program's allowance.
+    events: Vec<u32>,
+}
+
+pub(super) fn boot(m: &mut Machine) {
+    m.kernel.cd.events.clear();
+    init(m, [0; 4]);
+}
+
+pub(super) fn init(m: &mut Machine, arguments: Arguments) -> u32 {
+    remove(m, arguments);
+    for spec in [0x10, COMPLETED, 0x40, 0x80, ERROR] {
+        let handle = events::open(m, [CD_CLASS, spec, BECOMES_READY, 0]);
+        events::enable(m, [handle, 0, 0, 0]);
+        m.kernel.cd.events.push(handle);
+    }
+    1
+}
+
+/// The SDK calls this as it starts, and so has all the events to itself.
+pub(super) fn remove(m: &mut Machine, _: Arguments) -> u32 {
+    for handle in std::mem::take(&mut m.kernel.cd.events) {
+        events::close(m, [handle, 0, 0, 0]);
+    }
+    1
 }
 
 pub(super) fn find(m: &mut Machine, path: &str) -> Option<Entry> {

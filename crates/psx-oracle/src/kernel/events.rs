@@ -11,21 +11,11 @@ const CALLBACK: u32 = 16;
 
 const FREE: u32 = 0;
 const CALLS_BACK: u32 = 0x1000;
-const BECOMES_READY: u32 = 0x2000;
+pub(super) const BECOMES_READY: u32 = 0x2000;
 const FIRST_HANDLE: u32 = 0xf100_0000;
 
 /// Callbacks that never return leave the rest of the queue behind; it stops growing here.
 const MOST_QUEUED: usize = 256;
-
-pub(super) const CD_CLASS: u32 = 0xf000_0003;
-
-/// Opens the five events of the kernel's CD driver, so that a program's handles are the usual ones.
-pub(super) fn boot(m: &mut Machine) {
-    for spec in [0x10, 0x20, 0x40, 0x80, 0x8000] {
-        let handle = open(m, [CD_CLASS, spec, BECOMES_READY, 0]);
-        enable(m, [handle, 0, 0, 0]);
-    }
-}
 
 pub(super) fn open(m: &mut Machine, [class, spec, mode, callback]: Arguments) -> u32 {
     let mut blocks = (FIRST_HANDLE..).zip(m.blocks(EVENTS, EVENT_SIZE));

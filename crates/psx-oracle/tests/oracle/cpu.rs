@@ -174,6 +174,22 @@ fn an_interrupt_never_returns_to_a_gte_command() {
 }
 
 #[test]
+fn a_store_that_the_debug_registers_match_is_made_and_then_trapped() {
+    let main = "la t0, vector; lw t0, 0(t0); li a0, BUFFER; sw t0, 0x40(zero)
+                mtc0 a0, $5; li t0, -16; mtc0 t0, $9; li t0, 0xca800000; mtc0 t0, $7
+                sw s7, 16(a0); here: sw s7, 4(a0)";
+    let psx = run(
+        main,
+        "vector: j handler; handler: mfc0 v0, $14; mfc0 v1, $7; b done; nop",
+    );
+    assert_eq!(
+        [psx.reg(Reg::V0), psx.reg(Reg::V1)],
+        [psx.at("here"), 0xca80_0015]
+    );
+    assert_eq!(psx.read::<u32>(BUFFER + 4).unwrap(), 0x1f80_1000);
+}
+
+#[test]
 fn memory_is_mirrored_in_three_segments_and_four_times_over() {
     let main = "li a0, BUFFER; li t0, 77; sw t0, 0(a0); li a0, 0xa0700000; lw v0, 0(a0); li a0, 0x100000; lw v1, 0(a0); nop";
     assert_eq!(results(main), [77, 77]);

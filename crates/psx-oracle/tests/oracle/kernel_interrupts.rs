@@ -1,6 +1,6 @@
 //! The kernel's events, interrupt chains, threads, counters and pad driver.
 
-use psx_oracle::Table::{B, C};
+use psx_oracle::Table::{A, B, C};
 use psx_oracle::{Oracle, Reg};
 use psx_pad::{Buttons, Pad};
 
@@ -45,10 +45,15 @@ fn an_event_is_pending_from_its_delivery_until_it_is_tested() {
 }
 
 #[test]
-fn events_run_out_where_the_configuration_says() {
+fn events_run_out_at_16_less_the_5_that_the_cd_driver_holds_until_it_is_removed() {
     let mut psx = idle();
-    let opened = std::iter::repeat_with(|| psx.kernel(B, 0x08, &[1, 2, 0x2000, 0]));
-    assert_eq!(opened.take_while(|&handle| handle != FAILED).count(), 11);
+    let open_all = |psx: &mut Oracle| {
+        let opened = std::iter::repeat_with(|| psx.kernel(B, 0x08, &[1, 2, 0x2000, 0]));
+        opened.take_while(|&handle| handle != FAILED).count()
+    };
+    assert_eq!(open_all(&mut psx), 11);
+    psx.kernel(A, 0x72, &[]);
+    assert_eq!(open_all(&mut psx), 5);
 }
 
 #[test]

@@ -1,17 +1,23 @@
 //! Files on the disc (`cdrom:`), on the cards (`bu00:`, `bu10:`) and the terminal (`tty:`).
 
+mod devices;
+mod names;
+mod search;
+
 use psx_disc::{CardError, Lba, MemoryCard};
 use serde::{Deserialize, Serialize};
 
-use super::guest::{latin1, length};
-use super::layout::{DEVICE_SIZE, DEVICES};
+pub(super) use devices::{add_device, remove_device};
+pub(super) use search::{first_file, next_file};
+
+use super::guest::length;
 use super::{Arguments, FAILED, card, cd, events};
 use crate::machine::Machine;
+use names::{Device, card_path, parse, resolve};
+use search::Found;
 
 const HANDLES: usize = 16;
 const FRAME: u32 = MemoryCard::FRAME_SIZE as u32;
-/// A longer name is cut here, and then matches nothing.
-const LONGEST_PATH: usize = 256;
 
 /// Bits of `open`'s mode. The top half is the blocks of a new file.
 const CREATE: u32 = 0x200;
@@ -45,13 +51,6 @@ impl From<CardError> for Errno {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Device {
-    Terminal,
-    Disc,
-    Card { port: u32 },
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Source {
     Terminal,
@@ -70,15 +69,6 @@ enum Source {
 struct File {
     source: Source,
     position: u32,
-}
-
-/// A file that `firstfile` found.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Found {
-    name: String,
-    attributes: u32,
-    size: u32,
-    first_sector: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -116,61 +106,8 @@ fn attempt(
     })
 }
 
-/// The device that the string at `name` begins with, and the rest of it.
-fn parse(m: &mut Machine, name: u32) -> Result<(Device, String), Errno> {
-    let name = m.string(name);
-    let name = latin1(&name[..name.len().min(LONGEST_PATH)]);
-    let (device, path) = name
-        .trim_start()
-        .split_once(':')
-        .ok_or(Errno::UnknownDevice)?;
-    let (kind, port) = device.split_at(
-        device
-            .find(|c: char| c.is_ascii_digit())
-            .unwrap_or(device.len()),
-    );
-    let device = match kind {
-        "tty" => Device::Terminal,
-        "cdrom" => Device::Disc,
-        "bu" => Device::Card {
-            port: u32::from_str_radix(port, 16).unwrap_or(0),
-        },
-        _ => return Err(Errno::UnknownDevice),
-    };
-    Ok((device, path.to_owned()))
-}
-
-fn card_path(m: &mut Machine, name: u32) -> Result<(u32, String), Errno> {
-    match parse(m, name)? {
-        (Device::Card { port }, path) => Ok((port, path.chars().take(20).collect())),
-        _ => Err(Errno::Invalid),
-    }
-}
-
 fn card_at(m: &mut Machine, port: u32) -> Result<&mut MemoryCard, Errno> {
     card::at(m, port).ok_or(Errno::Device)
-}
-
-/// `?` stands for any character or for the end, and `*` for all the rest.
-fn matches(pattern: &str, name: &str) -> bool {
-    let mut name = name.chars();
-    for wanted in pattern.chars() {
-        match (wanted, name.next()) {
-            ('*', _) | ('?', None) => return true,
-            ('?', _) => {}
-            (_, found) if found == Some(wanted) => {}
-            _ => return false,
-        }
-    }
-    name.next().is_none()
-}
-
-/// The full name of the first file on the card that matches.
-fn resolve(card: &MemoryCard, pattern: &str) -> Result<String, Errno> {
-    let mut names = card.files().into_iter().map(|file| file.name);
-    names
-        .find(|name| matches(pattern, name))
-        .ok_or(Errno::NotFound)
 }
 
 fn file(m: &mut Machine, handle: u32) -> Result<&mut File, Errno> {
@@ -405,88 +342,6 @@ pub(super) fn rename(m: &mut Machine, [old, new, ..]: Arguments) -> u32 {
         (port, _) if port != old_port? => Err(Errno::AcrossDevices),
         (_, new) => Ok(card.rename(&resolve(card, path)?, &new)?),
     })
-}
-
-fn search(m: &mut Machine, name: u32) -> Option<Vec<Found>> {
-    let (device, path) = parse(m, name).ok()?;
-    let (mut all, pattern): (Vec<Found>, String) = match device {
-        Device::Terminal => return None,
-        Device::Card { port } => {
-            let found = card::at(m, port)?.files().into_iter().map(|file| Found {
-                attributes: 0x50,
-                size: file.size() as u32,
-                first_sector: file.frame_at(0).unwrap_or(0).into(),
-                name: file.name,
-            });
-            (found.collect(), path)
-        }
-        Device::Disc => {
-            let (directory, pattern) = path.split_at(path.rfind('\\').map_or(0, |slash| slash + 1));
-            let directory = cd::find(m, directory)?;
-            let found = m
-                .disc
-                .as_ref()?
-                .list(&directory)
-                .ok()?
-                .into_iter()
-                .map(|entry| Found {
-                    name: format!("{}{}", entry.name(), if entry.is_dir() { "" } else { ";1" }),
-                    attributes: 0,
-                    size: entry.size,
-                    first_sector: entry.lba.0,
-                });
-            (found.collect(), pattern.to_ascii_uppercase())
-        }
-    };
-    let unversioned = |name: &str| matches(&pattern, name.trim_end_matches(";1"));
-    all.retain(|found| {
-        pattern.is_empty() || matches(&pattern, &found.name) || unversioned(&found.name)
-    });
-    all.reverse();
-    Some(all)
-}
-
-pub(super) fn first_file(m: &mut Machine, [name, entry, ..]: Arguments) -> u32 {
-    m.kernel.files.found = search(m, name).unwrap_or_default();
-    next_file(m, [entry, 0, 0, 0])
-}
-
-pub(super) fn next_file(m: &mut Machine, [entry, ..]: Arguments) -> u32 {
-    let Some(found) = m.kernel.files.found.pop() else {
-        return 0;
-    };
-    let mut bytes: Vec<u8> = found.name.chars().map(|c| c as u8).collect();
-    bytes.resize(20, 0);
-    bytes.extend(
-        [found.attributes, found.size, 0, found.first_sector]
-            .map(u32::to_le_bytes)
-            .as_flattened(),
-    );
-    m.set_bytes(entry, &bytes);
-    entry
-}
-
-/// Lists a program's own device. Its functions are never called.
-pub(super) fn add_device(m: &mut Machine, [description, ..]: Arguments) -> u32 {
-    let bytes = m.bytes(description, DEVICE_SIZE);
-    let free = m
-        .blocks(DEVICES, DEVICE_SIZE)
-        .find(|&block| m.field(block, 0) == 0);
-    free.map(|block| m.set_bytes(block, &bytes))
-        .is_some()
-        .into()
-}
-
-pub(super) fn remove_device(m: &mut Machine, [name, ..]: Arguments) -> u32 {
-    let name = m.string(name);
-    let listed = m
-        .blocks(DEVICES, DEVICE_SIZE)
-        .take(16)
-        .find(|&block| m.string(m.field(block, 0)) == name);
-    listed
-        .map(|block| m.set_field(block, 0, 0))
-        .is_some()
-        .into()
 }
 
 pub(super) fn last_error(m: &mut Machine, _: Arguments) -> u32 {
