@@ -57,7 +57,7 @@ impl Session {
     ) -> Result<Self> {
         let mut scenario = Scenario::of_campaign();
         // A level that has since left the game leaves the player at home.
-        if let Some(entry) = library.levels().iter().find(|it| it.number == level) {
+        if let Ok(entry) = library.find(&level.0.to_string()) {
             scenario.setting = Setting::Level(entry.name.clone());
         }
         let mut session = Self::new(library, scenario)?;

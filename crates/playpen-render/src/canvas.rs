@@ -152,25 +152,6 @@ impl Lettering {
         text.chars().map(|letter| self.advance(letter)).sum()
     }
 
-    /// Breaks text at its line ends, and between words so that lines are no wider than `width`.
-    pub fn wrap(&self, text: &str, width: f32) -> Vec<String> {
-        let mut lines = Vec::new();
-        for paragraph in text.lines() {
-            let mut line = String::new();
-            for word in paragraph.split_whitespace() {
-                if !line.is_empty()
-                    && self.width(&line) + self.advance(' ') + self.width(word) > width
-                {
-                    lines.push(std::mem::take(&mut line));
-                }
-                line.extend((!line.is_empty()).then_some(' '));
-                line.push_str(word);
-            }
-            lines.push(line);
-        }
-        lines
-    }
-
     fn unit(&self) -> f32 {
         self.size / font::EM
     }
@@ -323,12 +304,5 @@ mod tests {
             assert!((size - Canvas::LEAST).min_element().abs() < 0.01, "{size}");
             assert!((size.x / size.y - picture.aspect()).abs() < 1e-4);
         }
-    }
-
-    #[test]
-    fn wrapping_keeps_every_word_and_every_line_end() {
-        let style = Lettering::new(20.0, Colour::hex(0));
-        let lines = style.wrap("one two three\nfour", style.width("one two") + 1.0);
-        assert_eq!(lines, ["one two", "three", "four"]);
     }
 }

@@ -151,6 +151,7 @@ impl Control {
             Self::Key(Key::ArrowRight) => "→".to_owned(),
             Self::Key(Key::Escape) => "Esc".to_owned(),
             Self::Key(Key::ShiftLeft) => "Shift".to_owned(),
+            Self::Key(Key::ShiftRight) => "Right Shift".to_owned(),
             Self::Key(key) => words(key).join(" "),
         }
     }

@@ -1,6 +1,5 @@
 //! What the shell does with each input.
 
-use glam::Vec2;
 use playpen_content::Result;
 use playpen_render::{Canvas, Rect};
 use playpen_sim::Progress;
@@ -176,7 +175,7 @@ impl Shell {
         };
         self.choose(row);
         let track = Layout::track(rect);
-        let Vec2 { x: share, .. } = (self.pointer - track.corner()) / track.size;
+        let share = (self.pointer.x - track.corner().x) / track.size.x;
         match items[row] {
             Item::Turn(Dial::Picture | Dial::Fullscreen) => self.navigate(Move::Accept),
             Item::Turn(dial) if track.grown(24.0).contains(self.pointer) => {

@@ -138,14 +138,12 @@ pub(super) struct Repeater {
 
 impl Repeater {
     pub fn pass(&mut self, seconds: f32, controls: &Controls, settings: &Settings) -> Option<Move> {
-        let keys = controls
+        let mut keys = controls
             .held()
             .iter()
             .rev()
             .filter_map(|it| Move::of(*it, settings));
-        let key = keys
-            .into_iter()
-            .find(|it| !matches!(it, Move::Accept | Move::Back));
+        let key = keys.find(|it| !matches!(it, Move::Accept | Move::Back));
         let held = key.or(Move::of_stick(controls.stick));
         if std::mem::replace(&mut self.held, held) != held {
             self.wait = REPEAT[0];

@@ -14,7 +14,6 @@ use glam::Vec2;
 use playpen_content::{Error, Library, Result, Run, Scenario, Setting};
 use playpen_render::Size;
 use playpen_sim::level::LevelNumber;
-use psx_pad::Script;
 
 pub use self::menu::Page;
 use self::menu::{Menu, Repeater};
@@ -140,7 +139,7 @@ impl Shell {
             requests: Vec::new(),
             recording,
             bookmark: None,
-            replayed: replay != Script::default(),
+            replayed: !replay.is_empty(),
             new_best: false,
             controls: Controls::default(),
             repeater: Repeater::default(),

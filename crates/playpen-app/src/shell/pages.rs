@@ -2,7 +2,6 @@
 
 use playpen_render::icon;
 use playpen_sim::Outcome;
-use playpen_sim::level::LevelNumber;
 
 use super::menu::{Dial, Item, Menu, Page};
 use super::{Mode, Shell};
@@ -128,7 +127,7 @@ fn pause(shell: &Shell) -> Contents {
     let mut page = Contents::new(&run.level().title);
     page.say(ui::goal(run));
     page.offer("Carry on", Item::Close);
-    if run.level().number != LevelNumber::HUB || run.level().rules.has_goal() {
+    if !ui::is_at_home(run) {
         page.offer("Start the level again", Item::Restart);
         offer_home(shell, &mut page, "Go home");
     }
@@ -164,14 +163,18 @@ fn results(shell: &Shell) -> Contents {
     if outcome == Outcome::Won {
         let time = format!("{} {}", icon::CLOCK, ui::stopwatch(run.game().time()));
         let remark = match (shell.new_best, session.assisted) {
-            (true, _) => Some(format!("{} Your best time!", icon::STAR)),
+            (true, _) => Some("Your best time!".to_owned()),
             (_, true) => Some("with time turned back".to_owned()),
             _ => best_time(shell),
         };
         page.figures([Some(time), remark].into_iter().flatten());
-        let pieces = run.game().progress().pieces & !session.progress_at_start().pieces;
-        let prize = (pieces != 0).then(|| format!("{} You won a prize!", icon::FLOWER));
-        page.figures([prize, Standing(run).keepsakes()].into_iter().flatten());
+        let standing = Standing(run);
+        let gained = run.game().progress().pieces != session.progress_at_start().pieces;
+        let pieces = standing
+            .campaign()
+            .into_iter()
+            .take((gained && run.is_campaign()).into());
+        page.figures(pieces.chain(standing.keepsakes()));
     }
     let goes_on = !run.is_over();
     if goes_on && (outcome == Outcome::Won || shell.playing.is_replaying()) {

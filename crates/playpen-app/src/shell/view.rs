@@ -91,33 +91,34 @@ fn over_play(shell: &Shell, canvas: &mut Canvas, camera: &Camera) {
     if shell.overlay {
         ui::fields(canvas, run.level(), run.game(), playing.session.frames());
     }
-    let beginner = run.game().progress().played.count() == 0 && !run.level().rules.has_goal();
-    let (text, size) = match () {
-        () if playing.frozen => (
-            "Frozen    {advance} Step    {rewind} Back    {freeze} Go".to_owned(),
-            21.0,
-        ),
-        () if playing.rewinding => (format!("{0}{0} Rewinding", icon::BACK), 23.0),
-        () if playing.is_replaying() => (format!("{} Replay", icon::NEXT), 21.0),
-        () if beginner && shell.since_arrival < FIRST_HINTS => {
-            canvas.opacity = (FIRST_HINTS - shell.since_arrival).min(1.0);
-            (HOW_TO_PLAY.replace("    ", "\n"), 21.0)
-        }
-        () => return,
-    };
-    let prose = Prose::new(&text, ui::ink(size), 600.0, keys);
-    let top = if beginner && !shell.overlay {
-        24.0
+    let state = if playing.frozen {
+        Some("Frozen    {advance} Step    {rewind} Back    {freeze} Go".to_owned())
+    } else if playing.rewinding {
+        Some(format!("{0}{0} Rewinding", icon::BACK))
     } else {
-        100.0
+        playing
+            .is_replaying()
+            .then(|| format!("{} Replay", icon::NEXT))
     };
-    let x = if beginner {
-        prose.size().x / 2.0 + 46.0
-    } else {
-        canvas.size().x / 2.0
-    };
-    ui::label(canvas, &prose, Vec2::new(x, top), 0.0);
-    canvas.opacity = 1.0;
+    if let Some(state) = state {
+        let top = Vec2::new(canvas.size().x / 2.0, 100.0);
+        ui::label(
+            canvas,
+            &Prose::new(&state, ui::ink(21.0), 600.0, keys),
+            top,
+            0.0,
+        );
+    } else if run.game().progress().played.count() == 0 && ui::is_at_home(run) {
+        let hints = Prose::new(HOW_TO_PLAY, ui::ink(19.0), 700.0, keys);
+        canvas.opacity = (FIRST_HINTS - shell.since_arrival).clamp(0.0, 1.0);
+        ui::label(
+            canvas,
+            &hints,
+            Vec2::new(hints.size().x / 2.0 + 46.0, 24.0),
+            0.0,
+        );
+        canvas.opacity = 1.0;
+    }
 }
 
 fn iris(shell: &Shell, canvas: &mut Canvas) {
@@ -197,7 +198,7 @@ fn portrait(run: &Run, time: f32) -> Option<Camera> {
     };
     let is_clear =
         |angle: f32| (1..=11).all(|tenth| is_free(middle.lerp(eye(angle), tenth as f32 / 10.0)));
-    let angles = [1, -1, 2, -2, 3, -3, 4, -4].map(|step| step as f32 * TAU / 20.0);
+    let angles = [-1, 0, -2, 1, -3, 2, -4, 3].map(|step| step as f32 * TAU / 20.0);
     let angle = angles
         .into_iter()
         .find(|it| is_clear(it - SWAY) && is_clear(it + SWAY))?;

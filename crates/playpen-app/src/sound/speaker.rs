@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::sync::mpsc::{self, Sender};
 
 use maudio::audio::sample_rate::SampleRate;
+use maudio::backend::Backend;
+use maudio::context::ContextBuilder;
 use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 
@@ -14,6 +16,24 @@ enum Order {
     Play(Pcm, Placing),
     Song(Option<Pcm>),
     Volume(Volume),
+}
+
+/// The sound systems to try. ALSA with no card, and JACK with no server, would each fill the terminal
+/// with complaints.
+fn backends() -> Vec<Backend> {
+    let has_card = std::fs::read_dir("/dev/snd")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .any(|node| node.file_name().as_encoded_bytes().starts_with(b"pcm"));
+    let mut backends = vec![
+        Backend::Wasapi,
+        Backend::CoreAudio,
+        Backend::Sndio,
+        Backend::PulseAudio,
+    ];
+    backends.extend(has_card.then_some(Backend::Alsa));
+    backends
 }
 
 /// Plays through the system's sound device.
@@ -30,10 +50,15 @@ pub(crate) struct Speaker {
 impl Speaker {
     /// Opens the default device; none if that cannot be done.
     pub fn open() -> Option<Self> {
+        let context = ContextBuilder::new()
+            .preferred_backends(backends())
+            .build()
+            .ok()?;
         let (orders, inbox) = mpsc::channel();
         let mut mixer = Mixer::default();
         let mut device = DeviceBuilder::playback()
             .f32()
+            .context(&context)
             .playback_channels(2)
             .sample_rate(SampleRate::Sr44100)
             .with_callback(move |_, out: &mut [f32]| {

@@ -36,7 +36,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            music: 60,
+            music: 70,
             sounds: 90,
             picture: Look::Sharp,
             fullscreen: false,

@@ -16,9 +16,16 @@ pub(crate) fn fields(canvas: &mut Canvas, level: &Level, game: &Game, frame: usi
     let rows: Vec<_> = std::iter::once(("frame".to_owned(), frame as i64))
         .chain(traced)
         .collect();
-    let in_a_column = ((canvas.size().y - TOP - 40.0) / LINE) as usize;
+    let in_a_column = ((canvas.size().y - TOP - 20.0) / LINE) as usize;
     for (column, rows) in rows.chunks(in_a_column).enumerate() {
-        let corner = Vec2::new(20.0 + column as f32 * (COLUMN + 18.0), TOP);
+        // From the two sides in turn, which leaves the player in view.
+        let inset = 20.0 + (column / 2) as f32 * (COLUMN + 18.0);
+        let x = if column % 2 == 0 {
+            inset
+        } else {
+            canvas.size().x - inset - COLUMN
+        };
+        let corner = Vec2::new(x, TOP);
         let back = Rect::from_corner(corner, COLUMN, rows.len() as f32 * LINE);
         canvas.fill(back.grown(7.0), 8.0, Colour([20, 14, 12, 190]));
         for (line, (name, value)) in rows.iter().enumerate() {

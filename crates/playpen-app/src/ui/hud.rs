@@ -29,6 +29,11 @@ pub(crate) fn goal(run: &Run) -> Option<&String> {
     level.scenery.messages.get(stage.goal?.index())
 }
 
+/// Whether play is in a hub that is only there to be roamed.
+pub(crate) fn is_at_home(run: &Run) -> bool {
+    run.level().number == LevelNumber::HUB && !run.level().rules.has_goal()
+}
+
 /// The figures of a run, each with its icon, if it has such a thing.
 pub(crate) struct Standing<'a>(pub &'a Run);
 
@@ -73,28 +78,24 @@ impl Standing<'_> {
         (all > 0).then(|| format!("{} {found} / {}", icon::GEM, all.min(32)))
     }
 
-    /// The levels won, the pieces held and the keepsakes found in the whole game.
+    /// The whole game's pieces or, if it has none, its levels won; and its keepsakes.
     pub fn campaign(&self) -> Vec<String> {
         let progress = self.0.game().progress();
         let numbers = self.0.library().levels().iter().map(|it| it.number);
-        let numbers: Vec<_> = numbers.filter(|it| *it != LevelNumber::HUB).collect();
-        let won = numbers
-            .iter()
-            .filter(|it| progress.won.contains(**it))
-            .count();
-        let (pieces, keepsakes) = (
-            self.0.level().settings.campaign.pieces,
-            progress.keepsakes(),
-        );
+        let numbers = numbers.filter(|it| *it != LevelNumber::HUB);
+        let (held, all) = match self.0.level().settings.campaign.pieces {
+            0 => (
+                numbers
+                    .clone()
+                    .filter(|it| progress.won.contains(*it))
+                    .count(),
+                numbers.count(),
+            ),
+            pieces => (progress.pieces.count_ones() as usize, pieces.into()),
+        };
+        let keepsakes = progress.keepsakes();
         let figures = [
-            (!numbers.is_empty()).then(|| format!("{} {won} / {}", icon::STAR, numbers.len())),
-            (pieces > 0).then(|| {
-                format!(
-                    "{} {} / {pieces}",
-                    icon::FLOWER,
-                    progress.pieces.count_ones()
-                )
-            }),
+            (all > 0).then(|| format!("{} {held} / {all}", icon::STAR)),
             (keepsakes > 0).then(|| format!("{} {keepsakes}", icon::GEM)),
         ];
         figures.into_iter().flatten().collect()
@@ -116,7 +117,7 @@ impl Hud<'_> {
         }
         self.entrances(canvas, camera);
 
-        let at_home = level.number == LevelNumber::HUB && !level.rules.has_goal();
+        let at_home = is_at_home(self.run);
         let mut y = EDGE;
         if (level.settings.damage && !at_home) || game.player().health() < FULL_HEALTH {
             self.hearts(canvas, hurt);

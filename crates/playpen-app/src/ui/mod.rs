@@ -13,7 +13,7 @@ use playpen_sim::Ticks;
 pub(crate) use self::card::{Card, Layout, Row, Setting, Style};
 use self::colours::{INK, PAPER};
 pub(crate) use self::fields::fields;
-pub(crate) use self::hud::{Hud, Standing, goal};
+pub(crate) use self::hud::{Hud, Standing, goal, is_at_home};
 pub(crate) use self::prose::{Keys, Prose};
 
 pub(crate) mod colours {

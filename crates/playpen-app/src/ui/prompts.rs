@@ -113,6 +113,14 @@ impl Hud<'_> {
                     "{use} Shut".to_owned()
                 }
                 Behaviour::HingedDoor(_) | Behaviour::SlidingDoor(_) => "{use} Open".to_owned(),
+                Behaviour::Character(mind) => {
+                    let mut letters = self.run.level().characters[mind.character].name.chars();
+                    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+                    format!(
+                        "{{use}} Say hello to {}",
+                        first.chain(letters).collect::<String>()
+                    )
+                }
                 _ => format!("{{use}} Use{}", called(kind)),
             },
         }

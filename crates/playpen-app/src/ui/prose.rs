@@ -3,7 +3,7 @@
 use glam::Vec2;
 use playpen_render::{Align, Canvas, Colour, Lettering, Rect, icon};
 
-use super::colours::{BLUE, INK, PINK, RED, TEAL, WHITE, YELLOW};
+use super::colours::{BLUE, GREEN, INK, RED, TEAL, WHITE, YELLOW};
 use crate::input::{Action, Bindings, Button, Control, Device, Key, PadStyle};
 
 /// From one line to the next, in sizes of the lettering.
@@ -175,8 +175,8 @@ fn colour_of(letter: char) -> Option<Colour> {
         icon::HEART => Some(RED),
         icon::STAR => Some(YELLOW),
         icon::GEM => Some(BLUE),
-        icon::FLOWER => Some(PINK),
-        icon::TICK => Some(super::colours::GREEN),
+
+        icon::TICK => Some(GREEN),
         _ => None,
     }
 }

@@ -56,7 +56,7 @@ fn each_option_changes_and_is_kept() {
     } = player.kept.settings;
     assert_eq!(
         (music, sounds, picture, fullscreen, dead_zone, stick_range),
-        (55, 85, Look::Dithered, true, 20, 80)
+        (65, 85, Look::Dithered, true, 20, 80)
     );
     assert!(
         player.shell.music().1.music < loud.music && player.shell.music().1.effects < loud.effects
@@ -71,7 +71,7 @@ fn a_held_stick_repeats_until_the_slider_ends() {
     let mut player = in_options();
     player.input(Input::Stick(Vec2::NEG_X));
     player.wait(5);
-    assert_eq!(player.kept.settings.music, 55);
+    assert_eq!(player.kept.settings.music, 65);
     player.wait(90);
     assert_eq!(
         (player.kept.settings.music, player.shell.music().1.music),

@@ -293,7 +293,8 @@ fn eyes_of(
             let (area, [width, height]) = (entry.area, entry.area.size());
             let word = |video, i| word_of(video, key.0, area, i % width, i / width);
             let differs = |other| (0..width * height).any(|i| word(other, i) != word(video, i));
-            if videos.iter().any(differs) {
+            let near = |frame| key.0.may_read(area.lo[1]..=area.hi[1], frame);
+            if blink.frames.iter().any(near) && videos.iter().any(differs) {
                 entry.empty = false;
                 for (step, video) in steps.iter_mut().zip(&videos) {
                     step.push(decode(video, *key, entry));

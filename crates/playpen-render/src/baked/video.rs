@@ -1,5 +1,7 @@
 //! The console's video memory, and how it samples a texture there.
 
+use std::ops::RangeInclusive;
+
 use playpen_sim::level::VideoBlock;
 
 const WIDTH: usize = 1024;
@@ -10,7 +12,7 @@ const HEIGHT: usize = 512;
 pub(super) struct Page {
     x: usize,
     y: usize,
-    /// Texels in a word: 4, 2 or 1.
+    /// A word holds 2 to this power of texels.
     packing: usize,
     palette: (usize, usize),
 }
@@ -19,16 +21,23 @@ impl Page {
     /// Decodes the GPU's texture page and palette words.
     pub fn new(page: u16, palette: u16) -> Self {
         let (page, palette) = (usize::from(page), usize::from(palette));
-        let packing = [4, 2, 1, 1][page >> 7 & 3];
+        let packing = [2, 1, 0, 0][page >> 7 & 3];
         Self {
             x: 64 * (page & 15),
             y: 256 * (page >> 4 & 1),
             packing,
             palette: match packing {
-                1 => (0, 0),
+                0 => (0, 0),
                 _ => (16 * (palette & 63), palette >> 6 & 511),
             },
         }
+    }
+
+    /// Whether a texel in `rows` could be changed by what `block` writes.
+    pub fn may_read(&self, rows: RangeInclusive<u8>, block: &VideoBlock) -> bool {
+        let height = block.words.len().div_ceil(block.width.max(1).into());
+        let written = |y: usize| (y + HEIGHT - usize::from(block.y) % HEIGHT) % HEIGHT < height;
+        written(self.palette.1) || rows.into_iter().any(|v| written(self.y + usize::from(v)))
     }
 }
 
@@ -54,12 +63,12 @@ impl Video {
     /// The colour word of a texel.
     pub fn texel(&self, page: Page, u: u8, v: u8) -> u16 {
         let (u, v) = (usize::from(u), usize::from(v));
-        let word = self.0[index(page.x + u / page.packing, page.y + v)];
-        if page.packing == 1 {
+        let word = self.0[index(page.x + (u >> page.packing), page.y + v)];
+        if page.packing == 0 {
             return word;
         }
-        let bits = 16 / page.packing;
-        let entry = usize::from(word) >> (u % page.packing * bits) & ((1 << bits) - 1);
+        let bits = 16 >> page.packing;
+        let entry = usize::from(word) >> (u * bits % 16) & ((1 << bits) - 1);
         self.0[index(page.palette.0 + entry, page.palette.1)]
     }
 }

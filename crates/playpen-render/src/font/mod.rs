@@ -10,7 +10,7 @@ use glam::Vec2;
 pub mod icon {
     /// Health.
     pub const HEART: char = '♥';
-    /// A count, or a level won.
+    /// A level won, or a piece of the campaign.
     pub const STAR: char = '★';
     /// The clock.
     pub const CLOCK: char = '◷';
@@ -18,11 +18,10 @@ pub mod icon {
     pub const FACE: char = '☺';
     /// A keepsake.
     pub const GEM: char = '◆';
-    /// A piece of the campaign.
-    pub const FLOWER: char = '✿';
+
     /// Something locked.
     pub const LOCK: char = '🔒';
-    /// Something done.
+    /// A count toward a goal.
     pub const TICK: char = '✓';
     /// Forward, or more.
     pub const NEXT: char = '▶';
@@ -258,9 +257,7 @@ mod tests {
 
     #[test]
     fn the_font_has_ascii_western_accents_and_its_icons() {
-        let icons = [
-            HEART, STAR, CLOCK, FACE, GEM, FLOWER, LOCK, TICK, NEXT, BACK,
-        ];
+        let icons = [HEART, STAR, CLOCK, FACE, GEM, LOCK, TICK, NEXT, BACK];
         let others = "àéîõüÇÑÅ’“”–…×←↑→↓✕○△".chars().chain(icons);
         for letter in (' '..='~').chain(others) {
             assert!(Font::get().glyphs.contains_key(&letter), "{letter}");
