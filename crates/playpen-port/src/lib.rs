@@ -24,13 +24,15 @@ use psx_math::{Heading, Vec3};
 const POSITIONS: RangeInclusive<i64> = -(1 << 24)..=1 << 24;
 const HEIGHTS: RangeInclusive<i64> = -32767..=32767;
 
-/// Draws a game, or says why it cannot. The run's level may have been built without its scenery.
-pub type Painter = fn(&Run) -> std::result::Result<Picture, String>;
+/// Draws a game, or says why it cannot.
+pub type Painter = fn(&Arc<Level>, &Game) -> std::result::Result<Picture, String>;
 
 /// The engine, playing the levels of one library.
 pub struct Engine {
     library: Arc<dyn Library>,
     painter: Option<Painter>,
+    /// What the last reset asked for.
+    scenario: Option<Scenario>,
     run: Option<Run>,
     slots: HashMap<Slot, Run>,
     /// The fields asked for so far, and the level that they are of.
@@ -44,6 +46,7 @@ impl Engine {
         Self {
             library,
             painter: None,
+            scenario: None,
             run: None,
             slots: HashMap::new(),
             fields: HashMap::new(),
@@ -150,6 +153,7 @@ impl Port for Engine {
         }
         self.run =
             Some(Run::start(Arc::clone(&self.library), &scenario, Detail::Rules).map_err(explain)?);
+        self.scenario = Some(scenario);
         Ok(())
     }
 
@@ -225,6 +229,12 @@ impl Port for Engine {
         let painter = self
             .painter
             .ok_or_else(|| Error::Unsupported("picture".into()))?;
-        painter(self.run()?).map_err(refuse)
+        // Play needs no scenery, so the level is built again with it.
+        let name = self.run()?.level().name.clone();
+        let level = match &self.scenario {
+            Some(scenario) if !scenario.campaign => scenario.build(&*self.library, Detail::Full),
+            _ => self.library.load(&name, Detail::Full),
+        };
+        painter(&Arc::new(level.map_err(explain)?), self.run()?.game()).map_err(refuse)
     }
 }

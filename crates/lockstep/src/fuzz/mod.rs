@@ -135,7 +135,10 @@ impl Fuzz {
                 let mut player = Player::new(plan, &start, new_port()?)?;
                 let mut found = pad(index);
                 found.truncate(found_after);
-                let pad = shrink::shrink(&found, &mut |pad| Ok(player.play(pad)?.diverged_after))?;
+                // A shorter pad that makes either side fail outright is no use, and must not lose the finding.
+                let pad = shrink::shrink(&found, &plan.rules.fuzz.buttons, &mut |pad| {
+                    player.play(pad).ok()?.diverged_after
+                });
                 let scenario = plan
                     .scenario
                     .text_with_pad(&pad, &plan.rules.ignored_keys)?;

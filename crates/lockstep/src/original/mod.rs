@@ -9,6 +9,7 @@ mod why;
 use std::collections::HashMap;
 use std::fmt;
 use std::hash::Hash;
+use std::net::TcpListener;
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -40,6 +41,8 @@ pub struct Original {
     image: Image,
     path: Option<PathBuf>,
     content_key: OnceLock<u128>,
+    /// Whether it must be what a profile's `[recognise]` says.
+    is_checked: bool,
     cache: Option<Cache>,
     log: Option<Box<Log>>,
     boots: Mutex<HashMap<u128, Booted>>,
@@ -59,6 +62,7 @@ impl Original {
             image,
             path: None,
             content_key: OnceLock::new(),
+            is_checked: true,
             cache: None,
             log: None,
             boots: Mutex::default(),
@@ -78,6 +82,15 @@ impl Original {
     /// The program.
     pub fn image(&self) -> &Image {
         &self.image
+    }
+
+    /// Plays it whatever a profile's `[recognise]` says, as a patched copy needs.
+    #[must_use]
+    pub fn unchecked(self) -> Self {
+        Self {
+            is_checked: false,
+            ..self
+        }
     }
 
     /// Keeps boots in `cache`, for later runs.
@@ -125,7 +138,9 @@ impl Original {
     /// A console at the first frame boundary: from memory, from the cache, or by booting it.
     fn boot<'p>(&'p self, plan: &'p Plan) -> Result<Session<'p>> {
         let mut session = self.power_on(plan);
-        identity::recognise(&self.name, &self.image, &mut session)?;
+        if self.is_checked {
+            identity::recognise(&self.name, &self.image, &mut session)?;
+        }
         let booted = {
             let mut boots = self.boots.lock().unwrap_or_else(PoisonError::into_inner);
             if boots.len() >= BOOTS_KEPT && !boots.contains_key(&plan.boot_key) {
@@ -200,6 +215,15 @@ impl Original {
         let (mut session, given) = self.pause_before(plan, frame, true)?;
         session.play_original(given)?;
         Ok(session.screen()?)
+    }
+
+    /// Plays up to the start of `frame`, and hands the console to the first debugger that connects.
+    ///
+    /// The hooks go on acting, the frame's input stays held, and the debugger gets control again at
+    /// each frame boundary that is an address.
+    pub fn debug(&self, plan: &Plan, frame: u32, listener: &TcpListener) -> Result<()> {
+        let (mut session, given) = self.pause_before(plan, frame, true)?;
+        Ok(session.debug(given, listener)?)
     }
 
     /// The state after the scenario's steps, from which any number of pads can be played.

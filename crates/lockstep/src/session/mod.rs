@@ -1,6 +1,7 @@
 //! One run of the original under a plan: the interpreter of its scripts, and the state they act on.
 
 mod boot;
+mod debug;
 mod evaluate;
 mod execute;
 mod frames;

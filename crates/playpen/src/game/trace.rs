@@ -7,6 +7,7 @@ use playpen_content::{Columns, Detail, Run, Scenario, all_fields};
 use serde_json::json;
 
 use super::{Source, report_changed_level};
+use crate::compare::OfTheOriginal;
 use crate::output::{Answer, print};
 
 /// Runs a scenario with no window, and prints its state after each frame as CSV
@@ -19,17 +20,25 @@ pub struct Trace {
     #[arg(long, value_name = "A,B,…", value_delimiter = ',')]
     fields: Vec<String>,
     /// Lists the fields that this scenario has, and does not run it
-    #[arg(long, conflicts_with_all = ["fields", "json"])]
+    #[arg(long, conflicts_with_all = ["fields", "json", "original"])]
     list_fields: bool,
     /// Prints a JSON object for each frame, one a line
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     source: Source,
+    #[command(flatten)]
+    original: OfTheOriginal,
 }
 
 impl Trace {
     pub fn run(self) -> miette::Result<Answer> {
+        if let Some(answer) =
+            self.original
+                .trace(&self.scenario, &self.fields, self.json, &self.source)?
+        {
+            return Ok(answer);
+        }
         let scenario = Scenario::open(&self.scenario)?;
         let mut run = Run::start(self.source.open()?, &scenario, Detail::Rules)?;
         if self.list_fields {

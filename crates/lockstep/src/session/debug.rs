@@ -1,0 +1,46 @@
+//! The original under a debugger.
+
+use std::mem::swap;
+use std::net::TcpListener;
+
+use psx_oracle::Stop;
+use psx_oracle::gdb::{self, Verdict};
+use psx_pad::Frame;
+
+use super::{Flow, Session};
+use crate::error::Error;
+
+impl Session<'_> {
+    /// Begins a frame, and lets the first debugger that connects play it.
+    pub fn debug(&mut self, given: Frame, listener: &TcpListener) -> Flow {
+        self.begin_frame(given)?;
+        let when = self.plan.rules.frame.when.as_ref();
+        let boundary = self.state.kept.boundary.map(|address| (address, when));
+        self.arm(boundary)?;
+        // The server holds the console, and lends it back for each of our own stops.
+        let mut console = self.guest.oracle.clone();
+        let mut hooks = Ok(());
+        let served = gdb::serve(&mut console, listener, |console, stop| {
+            let Stop::Breakpoint(_) = stop else {
+                self.work = 0;
+                return Verdict::RunOn;
+            };
+            swap(console, &mut self.guest.oracle);
+            let at_boundary = self.serve_stop(self.guest.pc(), boundary);
+            swap(console, &mut self.guest.oracle);
+            match at_boundary {
+                Ok(true) => Verdict::Trap,
+                Ok(false) => Verdict::RunOn,
+                Err(halt) => {
+                    hooks = Err(halt);
+                    Verdict::End
+                }
+            }
+        });
+        served.map_err(|error| {
+            let remedy = "connect with a gdb that knows MIPS, such as gdb-multiarch";
+            Error::new(format!("the debugger's connection failed: {error}"), remedy)
+        })?;
+        hooks
+    }
+}

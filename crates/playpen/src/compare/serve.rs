@@ -1,0 +1,32 @@
+//! `playpen serve`.
+
+use std::io;
+
+use miette::miette;
+
+use super::ports::engine;
+use crate::game::Source;
+use crate::output::Answer;
+
+/// Speaks lockstep's line protocol on stdin and stdout, with Playpen's engine as the port
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  printf 'reset level=hub\\nstep 16 127 127 127 127 10\\nget x z state\\n' | playpen serve"
+)]
+pub struct Serve {
+    #[command(flatten)]
+    source: Source,
+}
+
+impl Serve {
+    pub fn run(self) -> miette::Result<Answer> {
+        let mut port = engine(self.source.open()?);
+        match lockstep_port::serve(&mut port, io::stdin().lock(), io::stdout().lock()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(miette!(
+                help = "send one request a line, as docs/lockstep-protocol.md describes",
+                "cannot go on serving: {error}"
+            )),
+            _ => Ok(Answer::Yes),
+        }
+    }
+}
