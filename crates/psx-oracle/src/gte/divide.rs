@@ -21,8 +21,8 @@ pub fn perspective(distance: u16, depth: u16) -> Option<u32> {
     if u32::from(distance) >= 2 * u32::from(depth) {
         return None;
     }
-    let shift = depth.leading_zeros();
-    let divisor = u32::from(depth << shift);
+    let shift = u32::from(depth).leading_zeros() - 16;
+    let divisor = u32::from(depth) << shift;
     let guess = u32::from(GUESSES[((divisor & 0x7fff) + 0x40) as usize >> 7]);
     let correction = (0x200_0080 - divisor * guess) >> 8;
     let reciprocal = (0x80 + correction * guess) >> 8;

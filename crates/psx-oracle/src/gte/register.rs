@@ -1,5 +1,7 @@
 //! The registers' numbers, and their contents as vectors and matrices.
 
+use std::sync::atomic::{Ordering, compiler_fence};
+
 use super::Gte;
 
 pub const VXY0: usize = 0;
@@ -77,7 +79,8 @@ impl Gte {
     /// The `n`th signed halfword counted from the low half of `reg`.
     #[inline(always)]
     pub(super) fn half(&self, reg: usize, n: usize) -> i64 {
-        i64::from((self.regs[reg + n / 2] >> (n % 2 * 16)) as i16)
+        let halves: &[i16; 128] = bytemuck::cast_ref(&self.regs);
+        halves[(2 * reg + n) ^ usize::from(cfg!(target_endian = "big"))].into()
     }
 
     /// Three whole registers from `first`.
@@ -127,6 +130,8 @@ impl Gte {
     pub(super) fn push<const N: usize>(&mut self, first: usize, value: u32) {
         for reg in first..first + N - 1 {
             self.regs[reg] = self.regs[reg + 1];
+            // Merged into one wide load, the moves would stall on the last push's narrow stores.
+            compiler_fence(Ordering::SeqCst);
         }
         self.regs[first + N - 1] = value;
     }

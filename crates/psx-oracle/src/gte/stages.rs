@@ -95,11 +95,13 @@ impl<const SF: bool, const LM: bool> Pipeline<'_, SF, LM> {
             });
         }
         std::hint::cold_path();
-        each(|i| {
-            (0..3).fold(offset[i] << 12, |sum, j| {
-                self.accumulate(i, sum + matrix[i][j] * vector[j])
-            })
-        })
+        let mut sums = each(|i| offset[i] << 12);
+        for (i, sum) in sums.iter_mut().enumerate() {
+            for (element, component) in matrix[i].into_iter().zip(vector) {
+                *sum = self.accumulate(i, *sum + element * component);
+            }
+        }
+        sums
     }
 
     /// Shifts sums into `MAC1` to `MAC3`, and returns what those now hold.
@@ -176,10 +178,13 @@ impl<const SF: bool, const LM: bool> Pipeline<'_, SF, LM> {
 
     #[inline(always)]
     fn screen_coordinate(&mut self, fixed: i64, flag: u32) -> u32 {
-        if !(-0x400..=0x3ff).contains(&(fixed >> 16)) {
+        let mut whole = fixed >> 16;
+        if !(-0x400..=0x3ff).contains(&whole) {
+            std::hint::cold_path();
             self.check_scalar(fixed);
+            whole = self.limit(whole, -0x400, 0x3ff, flag);
         }
-        self.limit_rarely(fixed >> 16, -0x400, 0x3ff, flag) as u32 & 0xffff
+        whole as u32 & 0xffff
     }
 
     /// Sets `IR0` to the amount of fog at a perspective scale.

@@ -61,7 +61,7 @@ fn run<const DEPTH: u8, const TINT: u8, const MIXES: bool>(
     brush: &Brush,
 ) {
     let textured = DEPTH != UNTEXTURED;
-    let sampler = Sampler::<DEPTH>::new(brush, canvas.palette);
+    let sampler = Sampler::<DEPTH, TINT, MIXES>::new(brush, canvas.palette);
     let [red, green, blue] = brush.colour;
     let ramps = [Ramp::new(red), Ramp::new(green), Ramp::new(blue)];
     let level = brush.colour.map(|plane| plane.at(Point { x: 0, y: 0 }));

@@ -13,7 +13,10 @@ use crate::gpu::vram::{HEIGHT, STRIDE, WIDTH};
 type Memory = [u16; STRIDE * HEIGHT];
 
 /// A texture page of `DEPTH` bits a texel, and a primitive's way across it.
-pub struct Sampler<'a, const DEPTH: u8> {
+///
+/// The other two parameters only give each painting loop a sampler of its own. The compiler then
+/// inlines it, which it cannot be told to do for a function with a target feature.
+pub struct Sampler<'a, const DEPTH: u8, const TINT: u8, const MIXES: bool> {
     ramps: [Ramp; 2],
     /// The window, for u and for v.
     keep: [Lanes; 2],
@@ -28,7 +31,7 @@ pub struct Sampler<'a, const DEPTH: u8> {
     small_palette: [Lanes; 2],
 }
 
-impl<'a, const DEPTH: u8> Sampler<'a, DEPTH> {
+impl<'a, const DEPTH: u8, const TINT: u8, const MIXES: bool> Sampler<'a, DEPTH, TINT, MIXES> {
     #[inline]
     #[target_feature(enable = "avx2")]
     pub fn new(brush: &Brush, palette: &'a [u16; 256]) -> Self {
@@ -75,7 +78,7 @@ impl<'a, const DEPTH: u8> Sampler<'a, DEPTH> {
         if self.runs_along_rows && first_u + wanted.min(BATCH) <= 256 {
             self.in_a_row(memory, first_u, _mm256_cvtsi256_si32(v) as usize & 0xff)
         } else {
-            self.scattered(memory, u, v)
+            self.scattered(memory, u, v, wanted)
         }
     }
 
@@ -91,14 +94,17 @@ impl<'a, const DEPTH: u8> Sampler<'a, DEPTH> {
                 let spread = _mm_unpacklo_epi8(bytes, _mm_srli_epi16::<4>(bytes));
                 self.look_up_nibbles(_mm256_cvtepu8_epi16(spread))
             }
-            8 => self.look_up(pod_read_unaligned(&row[u..][..BATCH])),
+            8 => {
+                let indices = &row[u..][..BATCH];
+                collect(BATCH, |lane| self.palette[usize::from(indices[lane])])
+            }
             _ => pod_read_unaligned(&row[2 * u..][..2 * BATCH]),
         }
     }
 
     #[inline]
     #[target_feature(enable = "avx2")]
-    fn scattered(&self, memory: &Memory, u: Lanes, v: Lanes) -> Lanes {
+    fn scattered(&self, memory: &Memory, u: Lanes, v: Lanes, wanted: usize) -> Lanes {
         let bytes_across = match DEPTH {
             4 => _mm256_srli_epi16::<1>(u),
             8 => u,
@@ -108,27 +114,26 @@ impl<'a, const DEPTH: u8> Sampler<'a, DEPTH> {
         let x = _mm256_and_si256(x, splat(2 * WIDTH as u16 - 1));
         let y = _mm256_add_epi16(v, splat(self.top));
         let weights = _mm256_set1_epi32(1 | (2 * STRIDE as i32) << 16);
-        let gather = |pairs: Lanes| {
+        let low: [u32; 8] = cast(_mm256_madd_epi16(_mm256_unpacklo_epi16(x, y), weights));
+        let high: [u32; 8] = cast(_mm256_madd_epi16(_mm256_unpackhi_epi16(x, y), weights));
+        // Read back from memory, an offset costs one load; out of a register it costs more.
+        let offsets = [low, high];
+        let offsets = std::hint::black_box(&offsets);
+        let fetched = collect(wanted, |lane| {
+            let offset = offsets[lane / 4 % 2][lane / 8 * 4 + lane % 4];
             // SAFETY: x is within a row and y is under 512, and each row is followed by spare bytes.
-            let words = unsafe {
-                _mm256_i32gather_epi32::<1>(
-                    memory.as_ptr().cast(),
-                    _mm256_madd_epi16(pairs, weights),
-                )
-            };
-            _mm256_and_si256(
-                words,
-                _mm256_set1_epi32(if DEPTH == 15 { 0xffff } else { 0xff }),
-            )
-        };
-        let low = gather(_mm256_unpacklo_epi16(x, y));
-        let fetched = _mm256_packus_epi32(low, gather(_mm256_unpackhi_epi16(x, y)));
+            let texel = unsafe { memory.as_ptr().byte_add(offset as usize).read_unaligned() };
+            if DEPTH == 8 {
+                self.palette[usize::from(texel as u8)]
+            } else {
+                texel
+            }
+        });
         match DEPTH {
             4 => {
                 let is_odd = top_bit(_mm256_slli_epi16::<15>(u));
                 self.look_up_nibbles(select(is_odd, _mm256_srli_epi16::<4>(fetched), fetched))
             }
-            8 => self.look_up(cast::<_, [u16; BATCH]>(fetched).map(|index| index as u8)),
             _ => fetched,
         }
     }
@@ -143,14 +148,17 @@ impl<'a, const DEPTH: u8> Sampler<'a, DEPTH> {
         let high = _mm256_slli_epi16::<8>(_mm256_shuffle_epi8(high, indices));
         _mm256_or_si256(_mm256_shuffle_epi8(low, indices), high)
     }
+}
 
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    fn look_up(&self, indices: [u8; BATCH]) -> Lanes {
-        let c = |lane: usize| self.palette[usize::from(indices[lane])] as i16;
-        _mm256_set_m128i(
-            _mm_setr_epi16(c(8), c(9), c(10), c(11), c(12), c(13), c(14), c(15)),
-            _mm_setr_epi16(c(0), c(1), c(2), c(3), c(4), c(5), c(6), c(7)),
-        )
+/// Fills at least the first `wanted` lanes, one by one. On many hosts that beats a gather.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn collect(wanted: usize, lane: impl Fn(usize) -> u16) -> Lanes {
+    let at = |n: usize| lane(n) as i16;
+    let low = _mm_setr_epi16(at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7));
+    if wanted <= 8 {
+        return _mm256_zextsi128_si256(low);
     }
+    let high = _mm_setr_epi16(at(8), at(9), at(10), at(11), at(12), at(13), at(14), at(15));
+    _mm256_set_m128i(high, low)
 }
