@@ -1,7 +1,7 @@
 //! Where the television's beam is, worked out from the time.
 //!
 //! A field is counted from the start of its vertical blank, and a line from the start of its
-//! horizontal one. A field keeps the standard and the ranges with which it began. Each standard
+//! horizontal one. A field keeps the number of lines and the ranges with which it began. Each standard
 //! runs on its own region's video clock.
 
 use serde::{Deserialize, Serialize};
@@ -87,6 +87,7 @@ pub struct Beam {
     pub dots: Counter,
     ticks_per_dot: u16,
     hblank_length: Cycles,
+    first_shown_line: u64,
     vblank_end: Cycles,
     field_end: Cycles,
 }
@@ -103,6 +104,7 @@ impl Beam {
             false => standard.lines,
         };
         let lines = standard.counter(start, line, 1);
+        let first_shown_line = line + height - u64::from(display.shown_lines());
         let ticks_per_dot = display.ticks_per_dot();
         let blank_ticks = standard.half_ticks_per_line / 2 - u64::from(display.shown_ticks());
         Self {
@@ -111,7 +113,8 @@ impl Beam {
             dots: standard.counter(start, dot, standard.dots_per_line(ticks_per_dot)),
             ticks_per_dot,
             hblank_length: Cycles(blank_ticks * Cycles::SECOND.0 / standard.clock),
-            vblank_end: lines.time_of(line + height - u64::from(display.shown_lines())),
+            first_shown_line,
+            vblank_end: lines.time_of(first_shown_line),
             field_end: lines.time_of(line + height),
             lines,
         }
@@ -124,14 +127,25 @@ impl Beam {
         *self = Self::field(display, self.fields + 1, now, line, dot);
     }
 
-    /// Changes the dot clock from `now` on, if the display's width asks for another.
-    pub fn follow_resolution(&mut self, display: &Display, now: Cycles) {
-        if self.ticks_per_dot != display.ticks_per_dot() {
-            self.ticks_per_dot = display.ticks_per_dot();
-            let standard = Standard::of(self.is_pal);
-            let per_line = standard.dots_per_line(self.ticks_per_dot);
-            self.dots = standard.counter(now, self.dots.count(now), per_line);
+    /// Changes the clocks from `now` on, if the display's mode asks for others.
+    pub fn follow_mode(&mut self, display: &Display, now: Cycles) {
+        let mode = (display.is_pal(), display.ticks_per_dot());
+        if mode == (self.is_pal, self.ticks_per_dot) {
+            return;
         }
+        let standard = Standard::of(mode.0);
+        if self.is_pal != mode.0 {
+            // The line in progress starts again, at the new length.
+            let lines = standard.counter(now, self.lines.count(now), 1);
+            for moment in [&mut self.vblank_end, &mut self.field_end] {
+                if *moment > now {
+                    *moment = lines.time_of(self.lines.count(*moment));
+                }
+            }
+            self.lines = lines;
+        }
+        self.dots = standard.counter(now, self.dots.count(now), standard.dots_per_line(mode.1));
+        (self.is_pal, self.ticks_per_dot) = mode;
     }
 
     pub fn fields(&self) -> u64 {
@@ -175,7 +189,7 @@ impl Beam {
             (self.shows_odd_rows(display), self.field_end)
         } else {
             let line = self.lines.count(now);
-            let is_odd = (line - self.lines.count(self.vblank_end)) % 2 == 1;
+            let is_odd = (line ^ self.first_shown_line) % 2 == 1;
             (
                 is_odd != display.starts_on_odd_row(),
                 self.lines.time_of(line + 1),

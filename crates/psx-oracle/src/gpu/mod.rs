@@ -177,7 +177,7 @@ impl Gpu {
             }
             command => self.display.set(command, word),
         }
-        self.beam.follow_resolution(&self.display, now);
+        self.beam.follow_mode(&self.display, now);
     }
 
     fn abandon_commands(&mut self, now: Cycles) {

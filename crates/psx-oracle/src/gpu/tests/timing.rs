@@ -91,3 +91,15 @@ fn the_status_holds_for_as_long_as_it_is_said_to() {
         bench.now += Cycles(1);
     }
 }
+
+#[test]
+fn a_change_of_standard_changes_the_lines_at_once_and_keeps_their_number() {
+    let mut bench = in_mode(0x03);
+    let first = bench.gpu.hblanks(bench.now);
+    bench.now = bench.gpu.time_of_hblanks(first + 63);
+    bench.gp1(0x0800_000b);
+    let dots = bench.gpu.dots(bench.now);
+    bench.next_blank();
+    assert_eq!(bench.gpu.hblanks(bench.now) - first, 263);
+    assert_eq!(bench.gpu.dots(bench.now) - dots, 200 * 851);
+}
