@@ -1,7 +1,9 @@
 //! Playpen's build, benchmark and release chores.
 
 mod console;
+mod bench;
 mod files;
+mod outside;
 mod peer;
 mod picture;
 
@@ -14,6 +16,8 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Command {
     Console(console::Command),
+    Bench(bench::Command),
+    Outside(outside::Command),
     Peer(peer::Command),
 }
 
@@ -21,6 +25,8 @@ enum Command {
 fn main() -> ExitCode {
     let passed = match Command::parse() {
         Command::Console(command) => command.run(),
+        Command::Bench(command) => command.run(),
+        Command::Outside(command) => command.run(),
         Command::Peer(command) => command.run().map(|()| true),
     };
     match passed {

@@ -4,10 +4,13 @@ mod libretro;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::Duration;
 
 use cpu_time::ProcessTime;
-use miette::{Result, bail, miette};
+use miette::{IntoDiagnostic, Result, bail, miette};
 use psx_disc::MemoryCard;
+use psx_oracle::Picture;
 use psx_pad::Script;
 
 use crate::{files, picture};
@@ -102,5 +105,79 @@ impl Command {
             Some(path) => files::save(path, core.card()?),
             None => Ok(()),
         }
+    }
+}
+
+/// A core to run programs in, each in a process of its own: a core can crash, and cannot be reset.
+#[derive(Clone, Debug, clap::Args)]
+pub struct Peer {
+    /// A libretro core to compare with, such as pcsx_rearmed_libretro.so
+    #[arg(long = "peer", value_name = "CORE", required = false)]
+    core: PathBuf,
+    /// Sets one of that core's options
+    #[arg(long = "peer-option", value_name = "KEY=VALUE", requires = "core")]
+    options: Vec<String>,
+}
+
+impl Peer {
+    /// The picture after so many vertical blanks.
+    pub fn picture(&self, image: &Path, blanks: usize, pad: &Script) -> Result<Picture> {
+        let folder = files::scratch()?;
+        let (script, screenshot) = (
+            folder.path().join("pad.txt"),
+            folder.path().join("last.png"),
+        );
+        files::save(&script, pad.to_string().as_bytes())?;
+        self.run(
+            image,
+            blanks,
+            &[
+                "--pad".as_ref(),
+                &script,
+                "--screenshot".as_ref(),
+                &screenshot,
+            ],
+        )?;
+        picture::load(&screenshot)
+    }
+
+    /// The CPU time that so many vertical blanks take, without the loading.
+    pub fn time(&self, image: &Path, blanks: usize) -> Result<Duration> {
+        let messages = self.run(image, blanks, &[])?;
+        let seconds = messages
+            .lines()
+            .rev()
+            .find_map(|line| line.strip_prefix(TIME_LABEL)?.parse().ok());
+        seconds
+            .map(Duration::from_secs_f64)
+            .ok_or_else(|| miette!("the peer's run gave no time"))
+    }
+
+    fn run(&self, image: &Path, blanks: usize, more: &[&Path]) -> Result<String> {
+        let output = std::process::Command::new(std::env::current_exe().into_diagnostic()?)
+            .arg("peer")
+            .args([&self.core, image])
+            .arg(format!("--frames={blanks}"))
+            .args(
+                self.options
+                    .iter()
+                    .map(|option| format!("--option={option}")),
+            )
+            .args(more)
+            .stdout(Stdio::null())
+            .output()
+            .into_diagnostic()?;
+        let messages = String::from_utf8_lossy(&output.stderr).into_owned();
+        if !output.status.success() {
+            let last: Vec<&str> = messages.lines().rev().take(4).collect();
+            let help = last.into_iter().rev().collect::<Vec<_>>().join("\n");
+            bail!(
+                help = help,
+                "the peer ended with {} on {}",
+                output.status,
+                image.display()
+            );
+        }
+        Ok(messages)
     }
 }

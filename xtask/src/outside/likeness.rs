@@ -1,0 +1,100 @@
+//! How alike two pictures are. Both are cut to the console's five bits a channel first.
+
+use std::collections::HashMap;
+
+use psx_oracle::Picture;
+
+/// The levels, of 32, by which a channel may differ from the peer's: dither and rounding.
+const TOLERANCE: u8 = 2;
+
+fn pixel(picture: &Picture, x: i32, y: i32) -> Option<[u8; 3]> {
+    let (x, y) = (u32::try_from(x).ok()?, u32::try_from(y).ok()?);
+    let index =
+        (x < picture.width && y < picture.height).then(|| (y * picture.width + x) as usize)?;
+    Some(picture.rgb.as_chunks::<3>().0[index].map(|level| level >> 3))
+}
+
+fn places(picture: &Picture, step: usize) -> impl Iterator<Item = (i32, i32)> {
+    let width = picture.width as i32;
+    let rows = (0..picture.height as i32).step_by(step);
+    rows.flat_map(move |y| (0..width).step_by(step).map(move |x| (x, y)))
+}
+
+/// The pixels of `reference` that `ours` does not have. Some references lack the last rows.
+pub fn differing(ours: &Picture, reference: &Picture) -> usize {
+    let differs = |&(x, y): &(i32, i32)| pixel(ours, x, y) != pixel(reference, x, y);
+    places(reference, 1).filter(differs).count()
+}
+
+/// Whether a picture is all one colour.
+pub fn is_blank(picture: &Picture) -> bool {
+    let pixels = picture.rgb.as_chunks::<3>().0;
+    pixels.iter().all(|pixel| *pixel == pixels[0])
+}
+
+/// A picture from another emulator, which need not be exact to the pixel.
+pub struct Likeness<'a> {
+    theirs: &'a Picture,
+    background: [u8; 3],
+}
+
+fn is_near(a: [u8; 3], b: [u8; 3]) -> bool {
+    (0..3).all(|i| a[i].abs_diff(b[i]) <= TOLERANCE)
+}
+
+impl<'a> Likeness<'a> {
+    pub fn to(theirs: &'a Picture) -> Self {
+        let mut counts = HashMap::new();
+        for colour in places(theirs, 1).filter_map(|(x, y)| pixel(theirs, x, y)) {
+            *counts.entry(colour).or_insert(0) += 1;
+        }
+        let commonest = counts
+            .into_iter()
+            .max_by_key(|&(colour, count)| (count, colour));
+        let background = commonest.map_or([0; 3], |(colour, _)| colour);
+        Self { theirs, background }
+    }
+
+    /// The share of pixels that agree, from 0 to 1, looking at every `step`th row and column.
+    ///
+    /// Pixels that are background in both do not count, so an empty screen is like nothing.
+    pub fn of(&self, ours: &Picture, step: usize) -> f64 {
+        let (mut counted, mut agreeing) = (0, 0);
+        for (x, y) in places(self.theirs, step) {
+            let theirs = pixel(self.theirs, x, y).unwrap_or_default();
+            let ours = pixel(ours, x, y).unwrap_or(self.background);
+            if !(is_near(ours, self.background) && is_near(theirs, self.background)) {
+                counted += 1;
+                agreeing += u32::from(is_near(ours, theirs));
+            }
+        }
+        f64::from(agreeing) / f64::from(counted.max(1))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn row(levels: &[u8]) -> Picture {
+        Picture {
+            width: levels.len() as u32,
+            height: 1,
+            rgb: levels.iter().flat_map(|&level| [level; 3]).collect(),
+        }
+    }
+
+    #[test]
+    fn only_the_top_five_bits_are_compared_and_a_missing_pixel_differs() {
+        assert_eq!(differing(&row(&[255, 8]), &row(&[248, 0, 0])), 2);
+    }
+
+    #[test]
+    fn a_shared_background_earns_nothing() {
+        let theirs = row(&[0, 0, 0, 200, 200]);
+        let likeness = Likeness::to(&theirs);
+        assert_eq!(likeness.of(&row(&[0, 0, 0, 0, 0]), 1), 0.0);
+        assert_eq!(likeness.of(&row(&[0, 0, 0, 208, 100]), 1), 0.5);
+        assert_eq!(likeness.of(&theirs, 1), 1.0);
+    }
+}

@@ -1,0 +1,292 @@
+//! Checks the oracle on other people's programs, which are not part of this repository.
+
+pub mod catalogue;
+mod likeness;
+mod scenes;
+mod sheet;
+mod trial;
+
+use std::path::{Path, PathBuf};
+
+use miette::{Result, bail};
+use psx_oracle::{Config, Image};
+
+use crate::peer::Peer;
+use crate::{files, picture};
+use catalogue::{Folder, Known, Suite};
+use scenes::SCENES;
+use sheet::Pair;
+use trial::Trial;
+
+/// Checks the oracle on the outside programs in a folder
+///
+/// Programs and their reference pictures are found by hash, at any depth and under any name.
+/// docs/oracle-tests.md says where they come from.
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Example:\n  cargo xtask outside ~/psx-programs --peer pcsx_rearmed_libretro.so"
+)]
+pub struct Command {
+    /// The folder to search
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    peer: Option<Peer>,
+    /// Only the programs whose suite or name contains this
+    #[arg(
+        long,
+        value_name = "TEXT",
+        default_value = "",
+        hide_default_value = true
+    )]
+    only: String,
+    /// Leaves out the runs on the interpreter and without drawing, which take most of the time
+    #[arg(long)]
+    quick: bool,
+    /// Where the contact sheets go, and the pictures and text of whatever fails
+    #[arg(long, value_name = "DIR", default_value = "target/outside")]
+    out: PathBuf,
+}
+
+/// What the checks of one program found.
+#[derive(Default)]
+pub struct Verdict {
+    passes: Vec<String>,
+    failures: Vec<String>,
+    pairs: Vec<Pair>,
+    /// What the program printed.
+    text: String,
+}
+
+impl Verdict {
+    fn pass(&mut self, finding: impl Into<String>) {
+        self.passes.push(finding.into());
+    }
+
+    fn fail(&mut self, finding: impl Into<String>) {
+        self.failures.push(finding.into());
+    }
+
+    fn check(&mut self, passed: bool, if_so: impl Into<String>, if_not: impl Into<String>) {
+        if passed {
+            self.pass(if_so)
+        } else {
+            self.fail(if_not)
+        }
+    }
+
+    /// Runs checks. An error is one more failure.
+    fn of(checks: impl FnOnce(&mut Self) -> Result<()>) -> Self {
+        let mut verdict = Self::default();
+        if let Err(error) = checks(&mut verdict) {
+            verdict.fail(error.to_string());
+        }
+        verdict
+    }
+
+    /// The standing, and the findings that explain it.
+    fn judge(&self, known: &[Known]) -> (Standing, Vec<String>) {
+        let cause = |failure: &String| known.iter().find(|known| known.failure == *failure);
+        let new = self
+            .failures
+            .iter()
+            .filter(|failure| cause(failure).is_none());
+        let gone = known
+            .iter()
+            .filter(|known| !self.failures.contains(&known.failure));
+        let gone = gone.map(|known| format!("the catalogue expects {:?}", known.failure));
+        let faults: Vec<String> = new.cloned().chain(gone).collect();
+        if !faults.is_empty() {
+            (Standing::Failed, faults)
+        } else if known.is_empty() {
+            (Standing::Passed, self.passes.clone())
+        } else {
+            let explained = known
+                .iter()
+                .map(|known| format!("{}: {}", known.failure, known.cause));
+            (Standing::Known, explained.collect())
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Standing {
+    Passed,
+    Known,
+    Failed,
+    Absent,
+}
+
+/// One line of the report. It has no verdict if the program is not in the folder.
+struct Entry<'a> {
+    name: &'a str,
+    known: &'a [Known],
+    verdict: Option<Verdict>,
+}
+
+impl Command {
+    /// Returns whether every program that was found did as expected.
+    pub fn run(self) -> Result<bool> {
+        let folder = Folder::search(&self.folder)?;
+        let mut standings = Vec::new();
+        for suite in &folder.suites {
+            standings.extend(self.report(&suite.name, self.try_suite(suite, &folder))?);
+        }
+        standings.extend(self.report(scenes::SUITE, self.try_scenes(&folder))?);
+
+        let count = |wanted| {
+            standings
+                .iter()
+                .filter(|&&standing| standing == wanted)
+                .count()
+        };
+        let [passed, known, failed, absent] = [
+            Standing::Passed,
+            Standing::Known,
+            Standing::Failed,
+            Standing::Absent,
+        ]
+        .map(count);
+        if absent == standings.len() {
+            let help = "docs/oracle-tests.md says where they come from; check --only too";
+            bail!(
+                help = help,
+                "{} holds none of the programs",
+                self.folder.display()
+            );
+        }
+        println!(
+            "{passed} passed, {known} known to differ, {failed} failed, {absent} not in the folder"
+        );
+        eprintln!("Contact sheets are in {}", self.out.display());
+        Ok(failed == 0)
+    }
+
+    fn wants(&self, suite: &str, name: &str) -> bool {
+        suite.contains(&self.only) || name.contains(&self.only)
+    }
+
+    fn try_suite<'a>(&self, suite: &'a Suite, folder: &Folder) -> impl Iterator<Item = Entry<'a>> {
+        let wanted = suite
+            .programs
+            .iter()
+            .filter(|program| self.wants(&suite.name, &program.name));
+        wanted.map(|program| Entry {
+            name: &program.name,
+            known: &program.known,
+            verdict: folder.program(program).map(|path| {
+                Verdict::of(|verdict| Trial::new(self, suite, program, path, folder)?.run(verdict))
+            }),
+        })
+    }
+
+    fn try_scenes(&self, folder: &Folder) -> impl Iterator<Item = Entry<'static>> {
+        let wanted = SCENES
+            .iter()
+            .filter(|scene| self.wants(scenes::SUITE, scene.name));
+        wanted.map(|scene| {
+            let paths: Option<Vec<&Path>> = scene
+                .programs
+                .iter()
+                .map(|name| folder.named(name))
+                .collect();
+            let verdict = paths.map(|paths| {
+                Verdict::of(|verdict| {
+                    let images: Result<Vec<_>, _> = paths.iter().map(Image::open).collect();
+                    match self.quick {
+                        true => (scene.run)(&images?, &Config::default(), verdict),
+                        false => scene.run_on_both(&images?, verdict),
+                    }
+                })
+            });
+            Entry {
+                name: scene.name,
+                known: &[],
+                verdict,
+            }
+        })
+    }
+
+    /// Prints a suite's findings, and writes its pictures.
+    fn report<'a>(
+        &self,
+        suite: &str,
+        entries: impl Iterator<Item = Entry<'a>>,
+    ) -> Result<Vec<Standing>> {
+        let (mut standings, mut pairs) = (Vec::new(), Vec::new());
+        for Entry {
+            name,
+            known,
+            verdict,
+        } in entries
+        {
+            let Some(verdict) = verdict else {
+                println!("absent  {suite}: {name}");
+                standings.push(Standing::Absent);
+                continue;
+            };
+            let (standing, findings) = verdict.judge(known);
+            let word = match standing {
+                Standing::Passed => "ok",
+                Standing::Known => "known",
+                _ => "FAILED",
+            };
+            let findings = if findings.is_empty() {
+                "runs".into()
+            } else {
+                findings.join("; ")
+            };
+            println!("{word:7} {suite}: {name}: {findings}");
+            if standing != Standing::Passed {
+                self.keep_evidence(&format!("{suite}-{name}"), &verdict)?;
+            }
+            standings.push(standing);
+            pairs.extend(verdict.pairs);
+        }
+        for (number, pairs) in (1..).zip(pairs.chunks(sheet::PAIRS)) {
+            picture::save(
+                &self.out.join(format!("{suite}-{number}.png")),
+                &sheet::compose(pairs),
+            )?;
+        }
+        Ok(standings)
+    }
+
+    fn keep_evidence(&self, name: &str, verdict: &Verdict) -> Result<()> {
+        let folder = self
+            .out
+            .join(name.replace(|c: char| !c.is_ascii_alphanumeric(), "-"));
+        for (number, pair) in (1..).zip(&verdict.pairs) {
+            picture::save(&folder.join(format!("ours-{number}.png")), &pair.ours)?;
+            if let Some(theirs) = &pair.theirs {
+                picture::save(&folder.join(format!("theirs-{number}.png")), theirs)?;
+            }
+        }
+        files::save(&folder.join("printed.txt"), verdict.text.as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_known_failure_fails_when_it_changes_or_goes_away() {
+        let known = [Known {
+            failure: "3 differ".into(),
+            cause: "so".into(),
+        }];
+        let standing = |failures: &[&str]| {
+            let failures = failures.iter().map(|&failure| failure.into()).collect();
+            Verdict {
+                failures,
+                ..Verdict::default()
+            }
+            .judge(&known)
+            .0
+        };
+        assert_eq!(standing(&["3 differ"]), Standing::Known);
+        assert_eq!(standing(&["4 differ"]), Standing::Failed);
+        assert_eq!(standing(&[]), Standing::Failed);
+    }
+}
