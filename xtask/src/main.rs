@@ -1,7 +1,7 @@
 //! Playpen's build, benchmark and release chores.
 
-mod console;
 mod bench;
+mod console;
 mod files;
 mod outside;
 mod peer;

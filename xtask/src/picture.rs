@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use miette::{IntoDiagnostic, Result};
+use miette::Result;
 use psx_oracle::Picture;
 
 use crate::files;
@@ -30,12 +30,5 @@ pub fn load(path: &Path) -> Result<Picture> {
 }
 
 pub fn save(path: &Path, picture: &Picture) -> Result<()> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width, picture.height);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header().into_diagnostic()?;
-    writer.write_image_data(&picture.rgb).into_diagnostic()?;
-    writer.finish().into_diagnostic()?;
-    files::save(path, &bytes)
+    files::save(path, &picture.to_png())
 }

@@ -93,7 +93,12 @@ impl Command {
         if wants(Part::Commands) {
             commands::measure(self.playpen.as_deref(), runs, &mut table)?;
         }
-        match self.folder.as_deref().map(Folder::search).transpose()? {
+        match self
+            .folder
+            .as_deref()
+            .map(|root| Folder::search(root, None))
+            .transpose()?
+        {
             Some(folder) => {
                 if wants(Part::Workloads) {
                     oracle::workloads(&folder, peer, runs, &mut table)?;

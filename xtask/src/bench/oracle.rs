@@ -160,7 +160,6 @@ pub fn busy_code(folder: &Folder, runs: Runs, table: &mut Table) -> Result<()> {
     // A skipped loop cannot have held more than one instruction a cycle, so this counts too few.
     let ((all, _), (_, skipped)) = (sample(Cpu::Interpreter)?, sample(Cpu::Jit)?);
     let per_blank = all.saturating_sub(skipped.0).max(1) as f64 / SAMPLE as f64;
-    eprintln!("{all} {skipped}");
     let blanks = SETTLE + (INSTRUCTIONS / per_blank).ceil() as u64;
     let [seconds] = runs.medians(|| {
         let mut psx = boot(&image, Cpu::Jit, false);

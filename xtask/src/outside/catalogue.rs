@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use miette::{IntoDiagnostic, Result};
+use miette::{Result, miette};
 use serde::Deserialize;
 
 use crate::files;
@@ -64,19 +64,27 @@ pub struct Folder {
     by_banner: HashMap<String, PathBuf>,
 }
 
-fn suites() -> Result<Vec<Suite>> {
+/// The suites of a user's catalogue, or of our own.
+fn suites(catalogue: Option<&Path>) -> Result<Vec<Suite>> {
     #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
     struct Catalogue {
         suite: Vec<Suite>,
     }
-    let catalogue = toml::from_str::<Catalogue>(include_str!("catalogue.toml"));
-    Ok(catalogue.into_diagnostic()?.suite)
+    let text = catalogue.map(files::read_text).transpose()?;
+    let parsed =
+        toml::from_str::<Catalogue>(text.as_deref().unwrap_or(include_str!("catalogue.toml")));
+    let name = catalogue.unwrap_or("catalogue.toml".as_ref()).display();
+    let help = "xtask/src/outside/catalogue.toml shows the form";
+    Ok(parsed
+        .map_err(|error| miette!(help = help, "{name}: {error}"))?
+        .suite)
 }
 
 impl Folder {
     /// Reads every file at any depth. Links are followed to files, but not to folders.
-    pub fn search(root: &Path) -> Result<Self> {
-        let suites = suites()?;
+    pub fn search(root: &Path, catalogue: Option<&Path>) -> Result<Self> {
+        let suites = suites(catalogue)?;
         let (mut by_hash, mut by_banner) = (HashMap::new(), HashMap::new());
         for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
             let path = entry
@@ -132,7 +140,11 @@ mod tests {
     #[test]
     fn every_entry_has_a_name_of_its_own_one_identity_and_a_sound_script() {
         let mut names = std::collections::HashSet::new();
-        for program in suites().unwrap().iter().flat_map(|suite| &suite.programs) {
+        for program in suites(None)
+            .unwrap()
+            .iter()
+            .flat_map(|suite| &suite.programs)
+        {
             assert!(names.insert(program.name.clone()), "{} twice", program.name);
             assert_ne!(
                 program.sha1.is_some(),
@@ -152,7 +164,7 @@ mod tests {
         files::save(&program, b"PS-X EXE \ngpu/lines").unwrap();
         files::save(&root.path().join("a/a.c"), b"source \ngpu/quad").unwrap();
         files::save(&other, b"abc").unwrap();
-        let folder = Folder::search(root.path()).unwrap();
+        let folder = Folder::search(root.path(), None).unwrap();
         assert_eq!(folder.named("gpu/lines"), Some(&*program));
         assert_eq!(folder.named("gpu/quad"), None);
         assert_eq!(

@@ -26,6 +26,39 @@ pub fn differing(ours: &Picture, reference: &Picture) -> usize {
     places(reference, 1).filter(differs).count()
 }
 
+/// As [`differing`], for a reference whose levels went through a rising curve, such as a gamma.
+///
+/// The curve takes each of our levels to the one that the reference most often has in its place.
+pub fn differing_but_for_tone(ours: &Picture, reference: &Picture) -> usize {
+    let theirs = reference.rgb.as_chunks::<3>().0;
+    let pairs = || {
+        places(reference, 1)
+            .map(|(x, y)| pixel(ours, x, y))
+            .zip(theirs)
+    };
+    let mut counts = [[0u32; 256]; 32];
+    for (ours, theirs) in pairs() {
+        for (level, &tone) in ours.into_iter().flatten().zip(theirs) {
+            counts[usize::from(level)][usize::from(tone)] += 1;
+        }
+    }
+    let mut highest = None;
+    let curve = counts.map(|tones| {
+        let seen = (0..=u8::MAX).filter(|&tone| tones[usize::from(tone)] > 0);
+        let tone = seen
+            .max_by_key(|&tone| tones[usize::from(tone)])
+            .filter(|&tone| Some(tone) > highest);
+        highest = highest.max(tone);
+        tone
+    });
+    let agrees = |ours: [u8; 3], theirs: &[u8; 3]| {
+        ours.map(|level| curve[usize::from(level)]) == theirs.map(Some)
+    };
+    pairs()
+        .filter(|&(ours, theirs)| !ours.is_some_and(|ours| agrees(ours, theirs)))
+        .count()
+}
+
 /// Whether a picture is all one colour.
 pub fn is_blank(picture: &Picture) -> bool {
     let pixels = picture.rgb.as_chunks::<3>().0;
@@ -87,6 +120,15 @@ mod tests {
     #[test]
     fn only_the_top_five_bits_are_compared_and_a_missing_pixel_differs() {
         assert_eq!(differing(&row(&[255, 8]), &row(&[248, 0, 0])), 2);
+    }
+
+    #[test]
+    fn a_tone_curve_is_forgiven_only_if_it_is_one_curve_and_rises() {
+        let differing =
+            |ours: &[u8]| differing_but_for_tone(&row(ours), &row(&[0, 175, 175, 175, 255]));
+        assert_eq!(differing(&[0, 120, 120, 120, 255]), 0);
+        assert_eq!(differing(&[0, 120, 120, 128, 255]), 1);
+        assert_eq!(differing(&[0; 5]), 2);
     }
 
     #[test]

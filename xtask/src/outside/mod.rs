@@ -32,6 +32,9 @@ pub struct Command {
     folder: PathBuf,
     #[command(flatten)]
     peer: Option<Peer>,
+    /// A list of programs and checks, in place of the built-in one
+    #[arg(long, value_name = "FILE.toml")]
+    catalogue: Option<PathBuf>,
     /// Only the programs whose suite or name contains this
     #[arg(
         long,
@@ -127,7 +130,7 @@ struct Entry<'a> {
 impl Command {
     /// Returns whether every program that was found did as expected.
     pub fn run(self) -> Result<bool> {
-        let folder = Folder::search(&self.folder)?;
+        let folder = Folder::search(&self.folder, self.catalogue.as_deref())?;
         let mut standings = Vec::new();
         for suite in &folder.suites {
             standings.extend(self.report(&suite.name, self.try_suite(suite, &folder))?);

@@ -3,7 +3,7 @@
 use miette::Result;
 use psx_disc::MemoryCard;
 use psx_math::Vec3;
-use psx_oracle::{Config, Cpu, Image, Oracle};
+use psx_oracle::{Config, Cpu, Image, Oracle, Reg};
 use psx_pad::Script;
 
 use super::Verdict;
@@ -108,19 +108,29 @@ fn vector_normal(images: &[Image], config: &Config, verdict: &mut Verdict) -> Re
     Ok(())
 }
 
-/// The writer opens the file `test` without making it, so the card starts with an empty one.
+/// The writer has two faults of its own, which are made good here: it opens the file `test`
+/// without making it, and asks to write 28 bytes, where the SDK takes only multiples of 128.
 fn card(images: &[Image], config: &Config, verdict: &mut Verdict) -> Result<()> {
+    const MEM_CARD_WRITE_DATA: u32 = 0x8001_f468;
+    const BLANKS: u64 = 240;
     const PHRASE: &[u8] = b"I LOVE YOU SO MUCH LONG TIME";
     let holds_phrase = |bytes: &[u8]| memchr::memmem::find(bytes, PHRASE).is_some();
-    let run = |image: &Image, card: Option<&MemoryCard>| {
+    let boot = |image: &Image, card: Option<&MemoryCard>| {
         let mut config = config.clone();
         config.cards[0] = card.cloned();
-        play(image, &config, &Script::default(), 600, |_| {})
+        Oracle::boot_with(image, &config)
+    };
+    let run = |image: &Image, card: Option<&MemoryCard>| {
+        let mut psx = boot(image, card);
+        psx.run_blanks(BLANKS).map(|_| psx)
     };
 
     let mut empty = MemoryCard::formatted();
     empty.create("test", 1)?;
-    let writer = run(&images[0], Some(&empty))?;
+    let mut writer = boot(&images[0], Some(&empty));
+    writer.run_to(MEM_CARD_WRITE_DATA, BLANKS)?;
+    writer.set_reg(Reg::A2, 128);
+    writer.run_blanks(BLANKS)?;
     let file = writer.card(0).and_then(|card| card.read_file("test"));
     let is_written = file.is_some_and(|file| file.starts_with(PHRASE));
     verdict.check(

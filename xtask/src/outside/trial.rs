@@ -146,10 +146,15 @@ impl<'a> Trial<'a> {
 
     fn check_references(&self, psx: &Oracle, verdict: &mut Verdict) -> Result<()> {
         let references = [
-            (&self.program.vram, "video memory", psx.vram_picture()),
-            (&self.program.screen, "the screen", psx.screenshot()),
+            (
+                &self.program.vram,
+                "video memory",
+                psx.vram_picture(),
+                false,
+            ),
+            (&self.program.screen, "the screen", psx.screenshot(), true),
         ];
-        for (sha1, what, ours) in references {
+        for (sha1, what, ours, may_be_toned) in references {
             let Some(sha1) = sha1 else { continue };
             let Some(path) = self.folder.file(sha1) else {
                 verdict.fail(format!(
@@ -158,7 +163,10 @@ impl<'a> Trial<'a> {
                 continue;
             };
             let theirs = picture::load(path)?;
-            let differing = likeness::differing(&ours, &theirs);
+            let mut differing = likeness::differing(&ours, &theirs);
+            if may_be_toned {
+                differing = differing.min(likeness::differing_but_for_tone(&ours, &theirs));
+            }
             let failure = format!("{differing} pixels of {what} differ");
             verdict.check(differing == 0, format!("{what} is exact"), failure);
             self.show("", ours, Some(theirs), verdict);

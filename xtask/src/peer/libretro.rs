@@ -68,7 +68,9 @@ struct Frontend {
     format: c_uint,
     buttons: Buttons,
     wants_picture: bool,
-    picture: Option<Picture>,
+    /// The last picture, in the core's format.
+    size: Option<[u32; 2]>,
+    pixels: Vec<u8>,
 }
 
 fn frontend() -> MutexGuard<'static, Frontend> {
@@ -79,12 +81,38 @@ fn frontend() -> MutexGuard<'static, Frontend> {
         format: FORMAT_XRGB1555,
         buttons: Buttons::NONE,
         wants_picture: false,
-        picture: None,
+        size: None,
+        pixels: Vec::new(),
     });
     FRONTEND.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Frontend {
+    fn picture(&self) -> Option<Picture> {
+        let [width, height] = self.size?;
+        let red = if self.format == FORMAT_XRGB1555 {
+            10
+        } else {
+            11
+        };
+        let widen = |&bytes: &[u8; 2]| {
+            let levels =
+                [red, red - 5, 0].map(|shift| (u16::from_ne_bytes(bytes) >> shift) as u8 & 31);
+            levels.map(|level| level << 3 | level >> 2)
+        };
+        let rgb = match self.format {
+            FORMAT_XRGB8888 => self
+                .pixels
+                .as_chunks()
+                .0
+                .iter()
+                .flat_map(|&[b, g, r, _]| [r, g, b])
+                .collect(),
+            _ => self.pixels.as_chunks().0.iter().flat_map(widen).collect(),
+        };
+        Some(Picture { width, height, rgb })
+    }
+
     /// Takes an option declared as `Title; default|other|…`.
     fn declare(&mut self, key: &CStr, description: &CStr) {
         let description = description.to_string_lossy();
@@ -131,22 +159,19 @@ unsafe extern "C" fn video(data: *const u8, width: c_uint, height: c_uint, pitch
     if !frontend.wants_picture || data.is_null() {
         return;
     }
-    let format = frontend.format;
-    let size = if format == FORMAT_XRGB8888 { 4 } else { 2 };
-    let red_shift = if format == FORMAT_XRGB1555 { 10 } else { 11 };
-    let mut rgb = Vec::new();
+    let row_bytes = width as usize
+        * if frontend.format == FORMAT_XRGB8888 {
+            4
+        } else {
+            2
+        };
+    frontend.size = Some([width, height]);
+    frontend.pixels.clear();
     for y in 0..height as usize {
         // SAFETY: the core passes `height` rows of `width` pixels, `pitch` bytes apart.
-        let row = unsafe { std::slice::from_raw_parts(data.add(y * pitch), width as usize * size) };
-        rgb.extend(row.chunks_exact(size).flat_map(|pixel| match *pixel {
-            [b, g, r, _] => [r, g, b],
-            _ => [red_shift, red_shift - 5, 0].map(|shift| {
-                let level = (u16::from_le_bytes([pixel[0], pixel[1]]) >> shift) as u8 & 31;
-                level << 3 | level >> 2
-            }),
-        }));
+        let row = unsafe { std::slice::from_raw_parts(data.add(y * pitch), row_bytes) };
+        frontend.pixels.extend_from_slice(row);
     }
-    frontend.picture = Some(Picture { width, height, rgb });
 }
 
 extern "C" fn input(port: c_uint, device: c_uint, _index: c_uint, id: c_uint) -> i16 {
@@ -246,7 +271,7 @@ impl Core {
             .any(|known| known.as_bytes() == key.as_bytes())
     }
 
-    /// Runs to the next vertical blank. Converting a picture takes time, so it must be asked for.
+    /// Runs to the next vertical blank. Keeping a picture takes time, so it must be asked for.
     pub fn run_blank(&mut self, buttons: Buttons, wants_picture: bool) {
         {
             let mut frontend = frontend();
@@ -258,7 +283,7 @@ impl Core {
 
     /// The last picture that was asked for and given.
     pub fn picture(&self) -> Option<Picture> {
-        frontend().picture.clone()
+        frontend().picture()
     }
 
     /// The first memory card, if the core leaves it to the front end.

@@ -5,6 +5,7 @@ mod libretro;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
 use cpu_time::ProcessTime;
@@ -63,6 +64,27 @@ fn as_cores_expect(image: &Path, folder: &Path) -> Result<PathBuf> {
     Ok(copy)
 }
 
+/// Ends the process if the core spends too long on one blank. Each blank is to be sent here.
+fn watchdog() -> Sender<()> {
+    const PATIENCE: Duration = Duration::from_secs(5);
+    let (sender, blanks) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut last = ProcessTime::now();
+        loop {
+            std::thread::sleep(Duration::from_millis(250));
+            if blanks.try_iter().count() > 0 {
+                last = ProcessTime::now();
+            } else if last.elapsed() > PATIENCE {
+                eprintln!(
+                    "the core has hung: no vertical blank in {PATIENCE:?} of CPU time; try other options"
+                );
+                std::process::exit(1);
+            }
+        }
+    });
+    sender
+}
+
 impl Command {
     pub fn run(self) -> Result<()> {
         let script: Script = match &self.pad {
@@ -87,10 +109,11 @@ impl Command {
         }
 
         let mut pads = script.frames().map(|frame| frame.pad.buttons);
-        let start = ProcessTime::now();
+        let (watchdog, start) = (watchdog(), ProcessTime::now());
         for _ in 0..self.frames {
             // A core may give no picture when nothing has changed, so every one is taken.
             core.run_blank(pads.next().unwrap_or_default(), self.screenshot.is_some());
+            watchdog.send(()).into_diagnostic()?;
         }
         eprintln!("\n{TIME_LABEL}{}", start.elapsed().as_secs_f64());
 

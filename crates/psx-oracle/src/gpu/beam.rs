@@ -87,6 +87,7 @@ pub struct Beam {
     pub dots: Counter,
     ticks_per_dot: u16,
     hblank_length: Cycles,
+    field_start: Cycles,
     first_shown_line: u64,
     vblank_end: Cycles,
     field_end: Cycles,
@@ -113,6 +114,7 @@ impl Beam {
             dots: standard.counter(start, dot, standard.dots_per_line(ticks_per_dot)),
             ticks_per_dot,
             hblank_length: Cycles(blank_ticks * Cycles::SECOND.0 / standard.clock),
+            field_start: start,
             first_shown_line,
             vblank_end: lines.time_of(first_shown_line),
             field_end: lines.time_of(line + height),
@@ -154,6 +156,11 @@ impl Beam {
 
     pub fn is_odd_field(&self) -> bool {
         self.fields % 2 == 1
+    }
+
+    /// Whether `time` is within about a line of this field's start, on either side.
+    pub fn is_near_field_start(&self, time: Cycles) -> bool {
+        time.0.abs_diff(self.field_start.0) < Cycles::from_micros(64).0
     }
 
     pub fn field_end(&self) -> Cycles {

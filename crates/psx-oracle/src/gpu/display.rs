@@ -65,6 +65,10 @@ impl Display {
             | u32::from(self.is_off) << 23
     }
 
+    pub fn is_on(&self) -> bool {
+        !self.is_off
+    }
+
     pub fn is_pal(&self) -> bool {
         self.mode & PAL != 0
     }

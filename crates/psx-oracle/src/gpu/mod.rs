@@ -71,6 +71,8 @@ pub(crate) struct Gpu {
     latch: u32,
     workload: Workload,
     display: Display,
+    /// When the display was last reset, and what it had been until then.
+    before_reset: Option<(Cycles, Display)>,
     beam: Beam,
     dma: DmaDirection,
     /// Set by GP0(1Fh) until GP1(02h).
@@ -94,6 +96,7 @@ impl Gpu {
             workload: Workload::default(),
             beam: Beam::new(&display),
             display,
+            before_reset: None,
             dma: DmaDirection::Off,
             interrupting: false,
             options: Options::default(),
@@ -157,7 +160,8 @@ impl Gpu {
             0x00 => {
                 self.abandon_commands(now);
                 self.environment.reset();
-                self.display = Display::new(false);
+                let display = std::mem::replace(&mut self.display, Display::new(false));
+                self.before_reset = Some((now, display));
                 self.dma = DmaDirection::Off;
                 self.interrupting = false;
             }
@@ -263,8 +267,16 @@ impl Gpu {
     }
 
     /// What the television shows; in 480 lines, both fields.
+    ///
+    /// A reset within a line of the blank has had no time to darken the screen, and is left out.
     pub fn screenshot(&self) -> Picture {
-        self.display.picture(&self.vram)
+        let display = match &self.before_reset {
+            Some((time, earlier)) if earlier.is_on() && self.beam.is_near_field_start(*time) => {
+                earlier
+            }
+            _ => &self.display,
+        };
+        display.picture(&self.vram)
     }
 
     /// All of video memory as 15-bit colour, each channel times 8.

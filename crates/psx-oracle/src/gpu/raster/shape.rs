@@ -55,23 +55,28 @@ impl Bounds {
         }
     }
 
+    #[inline]
     pub fn width(self) -> i32 {
         self.right - self.left
     }
 
+    #[inline]
     pub fn height(self) -> i32 {
         self.bottom - self.top
     }
 
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.width() <= 0 || self.height() <= 0
     }
 
+    #[inline]
     pub fn pixels(self) -> u32 {
         (self.width().max(0) * self.height().max(0)) as u32
     }
 
     /// The same pixels, for a box within [`Bounds::MEMORY`].
+    #[inline]
     pub fn region(self) -> Region {
         Region {
             x: self.left as u16,
@@ -108,6 +113,7 @@ impl Clip {
     }
 
     /// How many of so many pixels are on rows that are drawn.
+    #[inline]
     pub fn share_of(self, pixels: u32) -> u32 {
         pixels >> u32::from(self.spared_parity.is_some())
     }

@@ -102,3 +102,15 @@ fn the_picture_is_black_when_off_and_otherwise_15_or_24_bits() {
     bench.gp1(0x0800_0010);
     assert_eq!(bench.gpu.screenshot().rgb[..6], [0x1f, 0x40, 5, 6, 7, 8]);
 }
+
+#[test]
+fn a_reset_at_the_blank_darkens_the_screen_only_if_it_lasts() {
+    let mut bench = Bench::new();
+    bench.put(0, 0, &[31]);
+    bench.gp1(0x0300_0000);
+    bench.next_blank();
+    bench.gp1(0);
+    assert_eq!(bench.gpu.screenshot().rgb[0], 255);
+    bench.next_blank();
+    assert_eq!(bench.gpu.screenshot().rgb[0], 0);
+}
