@@ -15,6 +15,9 @@ use crate::isa::Reg;
 use crate::machine::Machine;
 use crate::ram::RAM_SIZE;
 
+/// The state of `rand` in a program that never calls `srand`, as PCSX-ReARMed's results show it.
+const FIRST_RANDOM: u32 = 0x2404_0001;
+
 /// The most that fit in the kernel's heap together.
 const MOST_THREADS: u32 = 16;
 const MOST_EVENTS: u32 = 128;
@@ -33,6 +36,7 @@ pub(crate) fn boot(m: &mut Machine, exe: &Exe, config: Option<&SystemCnf>) {
     let argument = settings.argument.bytes().take(0x7f);
     m.set_bytes(BOOT_ARGUMENT, &argument.collect::<Vec<u8>>());
     graphics::boot(m);
+    m.kernel.random = FIRST_RANDOM;
 
     m.set_bytes(exe.load_address, &exe.text);
     m.set_bytes(exe.bss_address, &vec![0; length(exe.bss_size) as usize]);

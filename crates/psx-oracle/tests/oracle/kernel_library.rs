@@ -287,3 +287,10 @@ fn any_call_with_any_arguments_neither_panics_nor_hangs() {
     }
     assert!(returned > 400, "{returned}");
 }
+
+/// The values are PCSX-ReARMed's.
+#[test]
+fn rand_has_a_sequence_of_its_own_before_any_srand() {
+    let mut psx = idle();
+    assert_eq!([(); 2].map(|()| psx.kernel(A, 0x2f, &[])), [0x4f7a, 0x4422]);
+}
