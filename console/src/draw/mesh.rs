@@ -12,11 +12,11 @@ use crate::hardware::gte::{self, Projected};
 use crate::load::Loaded;
 
 /// The distance that one of the list's depths covers, as a power of two.
-const DEPTH_SHIFT: u32 = 4;
+const DEPTH_SHIFT: u32 = 3;
 /// The last two depths are for setting the picture up and for the sky.
 const SKY_DEPTH: usize = DEPTHS - 2;
-/// How much further than it is the floor counts as, so that rugs and feet are drawn over it.
-const FLOOR_BIAS: u32 = 1400;
+/// How much further than it is the terrain counts as, so that rugs, pictures and feet are drawn over it.
+const TERRAIN_BIAS: u32 = 1100;
 /// Dithered, with a blend mode still to be added.
 const DRAW_MODE: u32 = 0xe100_0600;
 const SUBTRACT: u32 = 2 << 5;
@@ -120,10 +120,10 @@ impl Painter<'_> {
                     / 4
             }
             _ => a.depth.max(b.depth).max(c.depth).max(d.depth).into(),
-        } + if flags & Face::FLOOR == 0 {
+        } + if flags & Face::TERRAIN == 0 {
             0
         } else {
-            FLOOR_BIAS
+            TERRAIN_BIAS
         };
         let depth = if sorting == Sorting::Behind {
             SKY_DEPTH

@@ -2,6 +2,7 @@
 //!
 //! While one picture is shown the GPU draws the other, and the processor fills the list for the next.
 
+use super::dma::Channel;
 use super::{Port, port};
 
 pub const WIDTH: i32 = 320;
@@ -15,11 +16,6 @@ const DRAW: Port<u32> = port(0x810);
 /// Takes control commands, and reads as the status.
 const CONTROL: Port<u32> = port(0x814);
 const READY_FOR_COMMAND: u32 = 1 << 26;
-const DMA_ENABLE: Port<u32> = port(0xf0);
-const DMA_BUSY: u32 = 1 << 24;
-/// The address, size and control registers of the GPU's channel, and of the one that empties a list.
-const GPU_DMA: [Port<u32>; 3] = [port(0xa0), port(0xa4), port(0xa8)];
-const CLEAR_DMA: [Port<u32>; 3] = [port(0xe0), port(0xe4), port(0xe8)];
 
 /// Commands linked far to near. Of two at one depth, the first added is drawn last.
 #[repr(C)]
@@ -57,7 +53,6 @@ pub fn start() {
     for command in [0, 0x0400_0002, 0x0800_0001, 0x06c6_0260, 0x0704_0010] {
         CONTROL.set(command);
     }
-    DMA_ENABLE.set(DMA_ENABLE.get() | 0x0800_0800);
     upload(&[0x0200_0000, 0, (HEIGHT << 16 | (2 * WIDTH)) as u32]);
     CONTROL.set(0x0300_0000);
 }
@@ -66,13 +61,9 @@ pub fn start() {
 pub fn upload(words: &[u32]) {
     finish();
     for block in words.chunks(0x8000) {
-        wait_for(GPU_DMA);
-        transfer(
-            GPU_DMA,
-            block.as_ptr(),
-            (block.len() as u32) << 16 | 1,
-            0x0100_0201,
-        );
+        // SAFETY: it reads just this block, and is waited for.
+        unsafe { Channel::Gpu.start(block.as_ptr(), (block.len() as u32) << 16 | 1, 0x0100_0201) };
+        Channel::Gpu.wait();
     }
     finish();
     DRAW.set(0x0100_0000);
@@ -85,13 +76,11 @@ pub fn compose(backdrop: u32, fill: impl FnOnce(&mut List)) {
             &mut screens.lists[screens.filling],
             (screens.filling as i32 * WIDTH) as u32,
         );
-        transfer(
-            CLEAR_DMA,
-            &raw const list.depths[DEPTHS - 1],
-            DEPTHS as u32,
-            0x1100_0002,
-        );
-        wait_for(CLEAR_DMA);
+        // SAFETY: it writes just the depths, and is waited for.
+        unsafe {
+            Channel::ClearList.start(&raw mut list.depths[DEPTHS - 1], DEPTHS as u32, 0x1100_0002)
+        };
+        Channel::ClearList.wait();
         list.used = 0;
         let corner = (HEIGHT as u32 - 1) << 10 | (left + WIDTH as u32 - 1);
         // Dithering, the area and its offset, then the backdrop.
@@ -118,7 +107,8 @@ pub fn show_next() {
             finish();
             screens.filling ^= 1;
             CONTROL.set(0x0500_0000 | (screens.filling as i32 * WIDTH) as u32);
-            transfer(GPU_DMA, &raw const list.depths[DEPTHS - 1], 0, 0x0100_0401);
+            // SAFETY: it only reads the list, which is not touched until the next has been shown.
+            unsafe { Channel::Gpu.start(&raw const list.depths[DEPTHS - 1], 0, 0x0100_0401) };
         }
     });
 }
@@ -145,25 +135,7 @@ impl List {
     }
 }
 
-fn transfer([address, size, control]: [Port<u32>; 3], memory: *const u32, words: u32, mode: u32) {
-    address.set(memory.expose_provenance() as u32);
-    size.set(words);
-    barrier();
-    control.set(mode);
-}
-
-fn wait_for([.., control]: [Port<u32>; 3]) {
-    while control.get() & DMA_BUSY != 0 {}
-    barrier();
-}
-
 fn finish() {
-    wait_for(GPU_DMA);
+    Channel::Gpu.wait();
     while CONTROL.get() & READY_FOR_COMMAND == 0 {}
-}
-
-/// Keeps the compiler from moving memory accesses across the start or the end of a transfer.
-fn barrier() {
-    // SAFETY: it is empty.
-    unsafe { core::arch::asm!("", options(nostack)) }
 }

@@ -1,12 +1,16 @@
-//! The console's hardware. Interrupts are off except while the kernel reads the disc; all else is polled.
+//! The console's hardware. Every interrupt is masked, and all of it is polled.
 
 pub mod clock;
+mod dma;
+pub mod drive;
 pub mod gpu;
 pub mod gte;
 pub mod kernel;
 pub mod pad;
 
 use core::marker::PhantomData;
+
+const INTERRUPT_MASK: Port<u32> = port(0x74);
 
 /// A hardware register, by its offset from the start of the ports.
 #[derive(Clone, Copy)]
@@ -23,13 +27,14 @@ impl<T: Copy> Port<T> {
     }
 
     fn set(self, value: T) {
-        // SAFETY: as above. The transfers that a write can start only read memory.
+        // SAFETY: as above. Only `Channel::start` begins a transfer, and its caller answers for that.
         unsafe { core::ptr::with_exposed_provenance_mut::<T>(self.0).write_volatile(value) }
     }
 }
 
 pub fn start() {
-    kernel::allow_interrupts(false);
+    INTERRUPT_MASK.set(0);
+    drive::start();
     gte::start();
     gpu::start();
     clock::start();

@@ -97,6 +97,6 @@ impl Face {
     pub const BLENDED: u32 = 0x02 << 24;
     /// A flag: it is seen from both sides.
     pub const TWO_SIDED: u32 = 1 << 24;
-    /// A flag: it is part of the terrain's floor, and is sorted behind whatever lies on it.
-    pub const FLOOR: u32 = 2 << 24;
+    /// A flag: it is one of the terrain's floors, walls or ceilings, and is sorted behind what is on it.
+    pub const TERRAIN: u32 = 2 << 24;
 }

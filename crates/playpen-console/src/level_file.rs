@@ -115,12 +115,17 @@ impl Lists {
     }
 
     fn add_room(&mut self, level: &Level, room: &level::RoomScenery) {
-        let is_floor = |corners: [Vec3; 3]| {
-            let middle = room.origin + (corners[0] + corners[1] + corners[2]).map(|c| c / 3);
-            let is_flat = |corner: &Vec3| (corner.y - corners[0].y).abs() <= level::CELL / 2;
-            let storey = level.grid.storey_at(middle - Vec3::down(16));
-            corners.iter().all(is_flat)
-                && storey.is_some_and(|storey| (storey.floor - middle.y).abs() <= 2)
+        let is_terrain = |[a, b, c]: [Vec3; 3]| {
+            let (u, v) = ((b - a).normalized(), (c - a).normalized());
+            let away = Vec3::new(
+                u.y * v.z - u.z * v.y,
+                u.z * v.x - u.x * v.z,
+                u.x * v.y - u.y * v.x,
+            );
+            let behind = away.normalized_long().mul_toward_zero(4);
+            !level
+                .grid
+                .is_open(room.origin + (a + b + c).map(|sum| sum / 3) + behind)
         };
         let start = self.meshes.len() as u32;
         for mesh in &room.meshes {
@@ -132,7 +137,7 @@ impl Lists {
             };
             mesh.faces
                 .chunks(most)
-                .for_each(|faces| _ = self.add_mesh(mesh, faces, is_floor));
+                .for_each(|faces| _ = self.add_mesh(mesh, faces, is_terrain));
         }
         let portal = |portal: &level::Portal| Portal {
             corners: portal.corners.map(Vec3::to_array),
@@ -154,7 +159,7 @@ impl Lists {
         &mut self,
         mesh: &level::Mesh,
         faces: &[level::Face],
-        is_floor: impl Fn([Vec3; 3]) -> bool,
+        is_terrain: impl Fn([Vec3; 3]) -> bool,
     ) -> u32 {
         let mut indices: BTreeMap<[i16; 3], u16> = BTreeMap::new();
         let mut points: Vec<Vec3> = Vec::new();
@@ -183,7 +188,7 @@ impl Lists {
             Some(polygon(
                 face,
                 corners,
-                is_floor([0, 1, 2].map(|corner| at[corner].into())),
+                is_terrain([0, 1, 2].map(|corner| at[corner].into())),
             ))
         });
         let faces = append(&mut self.faces, faces);
@@ -208,14 +213,14 @@ impl Lists {
     }
 }
 
-fn polygon(face: &level::Face, corners: [u16; 4], is_floor: bool) -> Face {
+fn polygon(face: &level::Face, corners: [u16; 4], is_terrain: bool) -> Face {
     let bit = |set: bool, bit: u32| if set { bit } else { 0 };
     let mut colours = face.colours.map(colour);
     colours[0] |= SHADED_POLYGON
         | bit(face.quad, Face::QUAD)
         | bit(face.texture.is_some(), Face::TEXTURED)
         | bit(face.blend.is_some(), Face::BLENDED);
-    colours[1] |= bit(face.two_sided, Face::TWO_SIDED) | bit(is_floor, Face::FLOOR);
+    colours[1] |= bit(face.two_sided, Face::TWO_SIDED) | bit(is_terrain, Face::TERRAIN);
     let level::Texture { uvs, page, palette } = face.texture.unwrap_or_default();
     let page = face.blend.map_or(page, |blend| {
         page & !(3 << BLEND_MODE_SHIFT) | (blend as u16) << BLEND_MODE_SHIFT
