@@ -11,14 +11,16 @@ use psx_oracle::{Image, Symbols};
 /// The most mastered discs that are kept for the scenarios to come.
 const DISCS_KEPT: usize = 8;
 
+/// What decides a disc: the first level's name, the character, and whether it is a campaign.
+type Contents = (String, Option<u8>, bool);
+
 /// A disc, once somebody has mastered it.
 type Mastered = Arc<Mutex<Option<Arc<Original>>>>;
 
 /// Our own game's original, with its profile and its scenarios.
 pub struct Edition {
     pub library: Arc<dyn Library>,
-    /// By the first level's name, the character and whether it is a campaign.
-    discs: Mutex<HashMap<(String, Option<u8>, bool), Mastered>>,
+    discs: Mutex<HashMap<Contents, Mastered>>,
 }
 
 impl Edition {

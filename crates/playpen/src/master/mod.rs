@@ -49,7 +49,7 @@ impl Command {
 /// The console edition with every level of a library.
 pub fn whole_disc(library: &dyn Library) -> miette::Result<Disc> {
     let levels = library
-        .levels()
+        .all_levels()
         .par_iter()
         .map(|entry| library.build(entry, Detail::Full.into()));
     Ok(playpen_console::disc(
