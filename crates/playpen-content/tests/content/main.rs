@@ -4,6 +4,7 @@ mod cast;
 mod compile;
 mod files;
 mod goals;
+mod home;
 mod maps;
 mod measured;
 mod mistakes;
