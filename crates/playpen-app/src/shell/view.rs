@@ -109,7 +109,7 @@ fn over_play(shell: &Shell, canvas: &mut Canvas, camera: &Camera) {
             0.0,
         );
     } else if run.game().progress().played.count() == 0 && ui::is_at_home(run) {
-        let hints = Prose::new(HOW_TO_PLAY, ui::ink(19.0), 700.0, keys);
+        let hints = Prose::new(HOW_TO_PLAY, ui::ink(17.0), f32::INFINITY, keys);
         canvas.opacity = (FIRST_HINTS - shell.since_arrival).clamp(0.0, 1.0);
         ui::label(
             canvas,

@@ -30,9 +30,12 @@ impl Hud<'_> {
                 * point(outline.middle());
             let top = outline.lo.y.max(outline.hi.y - 1500) - 150;
             let over = point(object.position()) + middle.with_y(top as f32);
+            // The name of what lies between the eye and the player would cover him.
+            let beyond =
+                camera.to_local(over).z > camera.to_local(point(player.position())).z - 500.0;
             let seen = camera
                 .project(over, room.x / room.y)
-                .filter(|at| at.x.abs() < 1.0);
+                .filter(|at| beyond && at.x.abs() < 1.0);
             tags.extend(seen.map(|at| (distance, (at + 1.0) / 2.0 * room, name)));
         }
         tags.sort_by(|a, b| b.0.total_cmp(&a.0));
