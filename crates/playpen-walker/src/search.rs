@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use playpen_sim::level::{Behaviour, Count, CounterId, ObjectId};
-use playpen_sim::{Game, Level, State, Ticks};
+use playpen_sim::{Game, Level, Object, State, Ticks};
 use psx_math::{Turn, Vec3};
 use psx_pad::Pad;
 
@@ -353,7 +353,7 @@ pub fn plot(level: &Level, game: &Game) -> u64 {
 /// The same for two games between which there is nothing to choose. Time counts only near what moves.
 fn likeness(level: &Level, game: &Game) -> (Vec3, i32, i64) {
     let player = game.player();
-    let is_lively = |(_, object): (_, &playpen_sim::Object)| {
+    let is_lively = |(_, object): (_, &Object)| {
         object.is_awake() && (object.position() - player.position()).largest() < 16_000
     };
     let timed = game.clock().is_some() && player.speed() == 0 || placed(level, game).any(is_lively);

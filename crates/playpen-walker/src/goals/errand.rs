@@ -4,6 +4,11 @@ use playpen_sim::level::{Behaviour, Condition, Count, LevelNumber, ObjectId};
 use playpen_sim::{Event, Exit, Game, Level, Outcome};
 use psx_math::{Heading, Vec3};
 
+use crate::geometry::{Block, flat_distance};
+
+/// Further than the player goes in a frame by himself.
+const STEP: i32 = 500;
+
 /// One thing to do, which needs no other doing first but getting there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Errand {
@@ -85,10 +90,14 @@ impl Errand {
         matches!(self, Self::PutDown | Self::Pause | Self::Await(_))
     }
 
-    /// Whether the frame just played has done it. The rest are judged by the moves that do them.
-    pub fn is_done(&self, level: &Level, game: &Game, events: &[Event]) -> bool {
+    /// Whether the frame just played, which the player began at `before`, has done it. The rest are
+    /// judged by the moves that do them.
+    pub fn is_done(&self, level: &Level, game: &Game, events: &[Event], before: Vec3) -> bool {
         match *self {
-            Self::Reach(ref condition) => game.holds(level, condition),
+            Self::Reach(ref condition) => {
+                game.holds(level, condition)
+                    || was_whisked_from(level, game, condition, events, before)
+            }
             Self::Touch(id) => {
                 events.contains(&Event::Collected(id)) || events.contains(&Event::Defeated(id))
             }
@@ -122,6 +131,36 @@ impl Errand {
             Self::Await(None) => "wait for the clock".to_owned(),
             Self::Pause => "pause".to_owned(),
         }
+    }
+}
+
+/// Whether the player got to a place, and a rule moved him away within the frame.
+fn was_whisked_from(
+    level: &Level,
+    game: &Game,
+    place: &Condition,
+    events: &[Event],
+    before: Vec3,
+) -> bool {
+    let moved = || {
+        events.contains(&Event::Cut)
+            && (game.player().position() - before).largest() > 2 * STEP as u32
+    };
+    match place {
+        Condition::InRoom(room) => events.contains(&Event::Entered(*room)),
+        Condition::Near(group, radius) => {
+            moved()
+                && group
+                    .iter()
+                    .any(|id| flat_distance(game.object(*id).position(), before) < radius + STEP)
+        }
+        Condition::Inside(group) | Condition::StandingOn(group) => {
+            moved()
+                && group
+                    .iter()
+                    .any(|id| Block::outline_of(level, game.object(*id)).gap(before) < STEP)
+        }
+        _ => false,
     }
 }
 

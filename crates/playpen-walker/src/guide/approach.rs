@@ -18,6 +18,8 @@ const HAND: i32 = 750;
 const WELL_INSIDE: i32 = 300;
 /// What stands less than this above a line of sight is reached or jumped over.
 const LOW: i32 = 600;
+/// A region larger than this is walked into, and not jumped at.
+const LARGEST_MARK: i32 = 5000;
 const MARGINAL_COST: Cost = 1500;
 /// For a leap at something overhead, and for one over an edge at something that is not.
 const LEAP_COST: [Cost; 2] = [6000, 20_000];
@@ -230,7 +232,7 @@ impl View<'_> {
     /// The nodes from which a jump or a toss can meet a box.
     fn leaps(&self, block: Block) -> Vec<Seed> {
         let (gait, middle) = (self.map.gait(), block.middle());
-        if gait.floats {
+        if gait.floats || block.radius() > LARGEST_MARK {
             return Vec::new();
         }
         let jump = gait.jump();
@@ -283,7 +285,7 @@ impl View<'_> {
         let (range, middle) = (throw_range(self.level, self.game), block.middle());
         let lobbed = range == THROW_RANGE[0];
         self.sift(middle, block.radius() + range.min(7000), |node| {
-            let gap = block.gap(node.position);
+            let gap = block.gap(node.position).min(range);
             let flight = if lobbed {
                 gap * 3 / 8 - gap * gap / 7260
             } else {

@@ -4,7 +4,7 @@ mod approach;
 
 use std::rc::Rc;
 
-use playpen_sim::level::ObjectId;
+use playpen_sim::level::{Behaviour, ObjectId};
 use playpen_sim::{Game, Level};
 use psx_math::Vec3;
 
@@ -12,7 +12,7 @@ pub use approach::{THROW_RANGE, arms_length, focus, seeds, throw_range};
 
 use crate::geometry::flat_distance;
 use crate::goals::Errand;
-use crate::map::{Cost, Field, Limits, Link, Map, NodeId, Passage, is_loose, placed};
+use crate::map::{Cost, Field, Footing, Limits, Link, Map, NodeId, Passage, is_loose, placed};
 
 /// The most nodes that are looked ahead.
 const SIGHT: usize = 40;
@@ -72,10 +72,7 @@ impl<'a> Guide<'a> {
     ) -> Self {
         let strays = placed(level, game).filter(|(id, object)| {
             let kind = object.kind(level);
-            let gives_way = matches!(
-                kind.behaviour,
-                playpen_sim::level::Behaviour::Collectible(_)
-            );
+            let gives_way = matches!(kind.behaviour, Behaviour::Collectible(_));
             kind.solid && is_loose(kind) && !gives_way && Some(*id) != errand.subject()
         });
         Self {
@@ -230,7 +227,7 @@ impl<'a> Guide<'a> {
             .filter(|_| map[link.to].clearance == 0)
         {
             let placement = &self.level.placements[id];
-            if matches!(map[link.to].footing, crate::map::Footing::Springboard(..)) {
+            if matches!(map[link.to].footing, Footing::Springboard(..)) {
                 onto = placement.position.with_y(onto.y);
             }
         }

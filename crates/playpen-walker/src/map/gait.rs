@@ -27,6 +27,8 @@ pub struct Gait {
     pub depth: i32,
     /// The tallest rise that it can climb.
     pub climb: i32,
+    /// The same with empty hands.
+    pub free_climb: i32,
     pub jumps: bool,
     pub floats: bool,
 }
@@ -39,23 +41,22 @@ impl Gait {
         let burdened = carried
             .and_then(|kind| kind.thing)
             .is_some_and(|thing| thing.flight != Flight::Held);
-        let most = if burdened {
-            Clip::CLIMB_2
-        } else {
-            Clip::CLIMB_6
+        let climb = |most: Clip| match level.settings.tallest_climb.min(most).0 - Clip::CLIMB_1.0 {
+            ..0 => 0,
+            clips => LOWEST_CLIMB + 128 * i32::from(clips),
         };
-        let clips = i32::from(level.settings.tallest_climb.min(most).0 - Clip::CLIMB_1.0);
         let skeleton = &character.skeleton;
         Self {
             motion: character.motion,
             height: -(skeleton.feet + skeleton.body.lo.y),
             waist: -skeleton.feet,
             depth: skeleton.body.reach().z,
-            climb: if clips < 0 {
-                0
+            climb: climb(if burdened {
+                Clip::CLIMB_2
             } else {
-                LOWEST_CLIMB + 128 * clips
-            },
+                Clip::CLIMB_6
+            }),
+            free_climb: climb(Clip::CLIMB_6),
             jumps: level.settings.jumping,
             floats: player.state() == State::Float,
         }

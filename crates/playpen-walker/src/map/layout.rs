@@ -1,7 +1,7 @@
 //! What the objects and the rules add to the terrain: all that a map is made from.
 
 use playpen_sim::level::{
-    Behaviour, Condition, Effect, ObjectId, RoomId, SlideControl, Template, Travel,
+    Behaviour, Condition, Effect, Flight, ObjectId, RoomId, SlideControl, Template, Thing, Travel,
 };
 use playpen_sim::{Game, Level, Object, Presence, Ticks};
 use psx_math::Vec3;
@@ -145,7 +145,7 @@ impl Layout {
         let gone = object.position() - home;
         let here = (0..=places).min_by_key(|place| (offset_at(*place) - gone).largest());
         let parked = object.is_locked() && !object.is_awake();
-        let roams = !travel.starts_on_landing && !travel.lift && travel.shuttles;
+
         for place in 0..=places {
             let is_here = Some(place) == here;
             let role = match (parked, is_here) {
@@ -157,10 +157,7 @@ impl Layout {
                 }
                 (true, false) => Role::Promised,
                 (false, _) => Role::Deck {
-                    calls: roams
-                        || !travel.starts_on_landing
-                        || is_here
-                        || (travel.lift && place == 0),
+                    calls: !travel.starts_on_landing || is_here || (travel.lift && place == 0),
                     pace,
                 },
             };
@@ -232,8 +229,7 @@ pub fn is_loose(kind: &Template) -> bool {
 
 /// Whether it is a box that can be carried, stacked and climbed.
 pub fn is_step(kind: &Template) -> bool {
-    let stacks =
-        |thing: playpen_sim::level::Thing| thing.flight == playpen_sim::level::Flight::Bounces;
+    let stacks = |thing: Thing| thing.flight == Flight::Bounces;
     kind.solid && kind.climbable && kind.thing.is_some_and(stacks)
 }
 

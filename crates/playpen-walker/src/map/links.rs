@@ -1,14 +1,13 @@
-//! Joining the nodes: walks, climbs, drops, rides and leaps.
+//! Joining the nodes: walks, climbs, drops and rides.
 
 use playpen_sim::Level;
 use playpen_sim::level::ObjectId;
-use psx_math::{Heading, Vec3};
+use psx_math::Vec3;
 
-use super::{Arc, COMPASS, Cost, Footing, Link, Map, Node, NodeId, Passage};
-use crate::geometry::along;
+use super::{COMPASS, Cost, Footing, Link, Map, Node, NodeId, Passage, leaps};
 
 /// Two floors that meet within this are one.
-const SEAM: i32 = 24;
+pub const SEAM: i32 = 24;
 /// The clearance beyond which there is nothing more to gain.
 const MOST_CLEARANCE: u8 = 6;
 /// What a column costs for each column of clearance that it lacks.
@@ -16,18 +15,11 @@ const CRAMPED_TOLL: u16 = 70;
 /// What a gap of one column costs, which the body may not fit through.
 const PINCH_TOLL: u16 = 6000;
 /// A neighbouring floor this much higher is a wall to a leap.
-const WALL: i32 = 1100;
+pub const WALL: i32 = 1100;
 /// A fall this deep hurts.
 const LONG_FALL: i32 = 3800;
 const CLIMB_COST: Cost = 2500;
 const LANDING_COST: Cost = 1500;
-const JUMP_COST: Cost = 3000;
-/// For a leap with less than [`SPARE`] to spare.
-const TIGHT_COST: Cost = 5000;
-const SPARE: i32 = 450;
-/// For a leap that only the best luck makes.
-const DESPERATE_COST: Cost = 150_000;
-const GRAZE_COST: Cost = 700;
 /// For getting on or off a mover, the wait included.
 const BOARDING_COST: Cost = 3000;
 /// For each box that a step needs.
@@ -45,7 +37,7 @@ pub fn join(map: &mut Map, level: &Level) {
     if !map.gait().floats {
         let (usual, longest) = (map.gait().jump(), map.gait().longest_jump());
         for id in map.ids() {
-            join_leaps(map, id, (&usual, &longest), &mut links);
+            leaps::join(map, id, (&usual, &longest), &mut links);
         }
     }
     links.retain_mut(|link| {
@@ -112,7 +104,7 @@ fn join_neighbours(map: &mut Map, level: &Level, id: NodeId, links: &mut Vec<Lin
     }
 }
 
-fn link(from: NodeId, to: NodeId, kind: Passage, cost: Cost) -> Link {
+pub fn link(from: NodeId, to: NodeId, kind: Passage, cost: Cost) -> Link {
     Link {
         from,
         to,
@@ -145,7 +137,7 @@ fn step(map: &Map, level: &Level, from: &Node, to: &Node, rise: i32) -> Option<(
         return Some((Passage::Climb, CLIMB_COST + rise as Cost));
     }
     let height = map.layout.step_height.filter(|it| *it > SEAM)?;
-    let layers = (rise - gait.climb + height - 1) / height;
+    let layers = ((rise - gait.free_climb + height - 1) / height).max(1);
     let is_box = |id: ObjectId| {
         level.templates[level.placements[id].template]
             .thing
@@ -220,117 +212,4 @@ impl Map {
     pub fn wanted_clearance(&self) -> u8 {
         ((self.gait().depth + 300) / self.pitch).clamp(1, 4) as u8
     }
-}
-
-fn join_leaps(map: &Map, id: NodeId, jump: (&Arc, &Arc), links: &mut Vec<Link>) {
-    let node = &map[id];
-    let directions = (0..16).map(|turn| Heading::new(256 * turn));
-    if let Footing::Springboard(_, velocity) = node.footing {
-        let arc = Arc::toss(velocity);
-        directions.for_each(|it| leap(map, id, it, (&arc, &arc), Passage::Toss, links));
-    } else if node.clearance == 0 && node.gate.is_none() && !node.harmful {
-        let is_brink = |heading: &Heading| {
-            let way = (
-                heading.get() as usize / 1024 * 2,
-                heading.get() as usize / 512,
-            );
-            let ends = |way: usize| {
-                let beyond = node.walks[way % 8].some();
-                beyond.is_none_or(|it| map[it].harmful || map[it].gate.is_some())
-            };
-            ends(way.0) || (heading.get() % 1024 != 0 && ends(way.0 + 2)) || ends(way.1)
-        };
-        let outward = directions.filter(is_brink);
-        outward.for_each(|it| leap(map, id, it, jump, Passage::Jump, links));
-    }
-}
-
-/// Follows one leap, and links its start to each floor that it could end on.
-fn leap(
-    map: &Map,
-    start: NodeId,
-    heading: Heading,
-    (usual, longest): (&Arc, &Arc),
-    kind: Passage,
-    links: &mut Vec<Link>,
-) {
-    let (from, height) = (&map[start], map.gait().height);
-    let (mut under, mut ceiling, mut grazes) = (from, from.ceiling, 0);
-    // The floor that is being crossed needs no link, or has one already.
-    let mut settled = true;
-    let mut last_deck: Option<(Option<ObjectId>, i32)> = None;
-    let mut edge: Option<Link> = None;
-    for distance in (1..).map(|count| count * map.pitch) {
-        let Some(most) = longest.rise_at(distance) else {
-            break;
-        };
-        let highest = (from.position.y - most).max(ceiling + height);
-        let point = from.position + along(heading, distance);
-        let is_open = |id: &NodeId| {
-            map[*id].position.y >= highest && map[*id].ceiling + height <= under.position.y
-        };
-        let landing = |to: NodeId| {
-            let rise = from.position.y - map[to].position.y;
-            let risk = match () {
-                () if usual.reaches(distance + SPARE, rise + 40) => 0,
-                () if usual.reaches(distance, rise) => TIGHT_COST,
-                () => DESPERATE_COST,
-            };
-            let slant = if heading.get() % 1024 == 0 { 0 } else { 300 };
-            let cost = JUMP_COST + distance as Cost * 5 / 4 + risk + slant + grazes * GRAZE_COST;
-            link(start, to, kind, cost)
-        };
-        let mut below: Option<NodeId> = None;
-        for id in map.under(point).filter(is_open) {
-            let node = &map[id];
-            let deck = node
-                .footing
-                .mover()
-                .or(node.gate.filter(|it| Some(*it) == node.footing.object()));
-            if deck.is_none() && node.gate.is_none() {
-                below = below
-                    .filter(|it| map[*it].position.y < node.position.y)
-                    .or(Some(id));
-            } else if deck.is_some()
-                && deck != from.footing.object()
-                && node.clearance > 0
-                && last_deck.is_none_or(|it| it == (deck, distance) || it.0 != deck)
-            {
-                last_deck = Some((deck, distance));
-                links.push(landing(id));
-            }
-        }
-        let Some(id) = below else { break };
-        let node = &map[id];
-        let slope = |it: &Node| i32::from(it.slope[0].abs() + it.slope[1].abs());
-        let change = node.position.y - under.position.y;
-        let leaves = change.abs() > SEAM + 2 * (slope(node) + slope(under))
-            || node.harmful != under.harmful
-            || (std::ptr::eq(under, from) && from.footing.mover().is_some());
-        if leaves {
-            links.extend(edge.take());
-            let plain_drop = kind == Passage::Jump && distance <= 2 * map.pitch && change > 0;
-            settled = plain_drop || node.harmful;
-        } else if kind == Passage::Jump
-            && distance == 2 * map.pitch
-            && node.position.y == from.position.y
-            && settled
-            && !node.harmful
-        {
-            break;
-        } else if kind == Passage::Toss && std::ptr::eq(under, from) {
-            settled = node.footing == from.footing;
-        }
-        if !settled && node.clearance > 0 {
-            (settled, edge) = (true, None);
-            links.push(landing(id));
-        } else if !settled && edge.is_none() {
-            let mut link = landing(id);
-            link.cost += TIGHT_COST;
-            edge = Some(link);
-        }
-        grazes += Cost::from(node.by_wall && node.position.y > from.position.y - WALL);
-        (under, ceiling) = (node, ceiling.max(node.ceiling));
-    }
-    links.extend(edge);
 }

@@ -5,6 +5,7 @@
 mod field;
 mod gait;
 mod layout;
+mod leaps;
 mod links;
 mod nodes;
 

@@ -10,6 +10,7 @@ use crate::geometry::{Block, along, flat_distance, toward, turned};
 use crate::goals::Errand;
 use crate::guide::{THROW_RANGE, throw_range};
 use crate::map::DOOR_TIME;
+use crate::search::plot;
 
 /// The longest that a thing is waited for to come to rest, in frames.
 const SETTLING: usize = 240;
@@ -157,7 +158,7 @@ impl Pilot<'_, '_> {
     fn deliver(&mut self, point: Vec3, count: &Count, way: u8) -> Flow {
         let thing = self.game().player().carried().ok_or(Halt::Balked)?;
         let before = self.game().count(self.level(), count);
-        let plot = crate::search::plot(self.level(), self.game());
+        let story = plot(self.level(), self.game());
         let askew = Turn([0, 0, 400][usize::from(way % 3)]);
         let thrown = way == 1 || self.flight() == Some(Flight::Splats);
         self.face(
@@ -173,7 +174,7 @@ impl Pilot<'_, '_> {
         self.take.done = self.game().player().carried().is_none()
             && (self.game().count(self.level(), count) > before
                 || !self.game().object(thing).is_visible()
-                || crate::search::plot(self.level(), self.game()) != plot);
+                || plot(self.level(), self.game()) != story);
         Ok(())
     }
 

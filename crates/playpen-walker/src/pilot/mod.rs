@@ -234,7 +234,10 @@ impl<'a> Pilot<'a, '_> {
         self.spent += 1;
         take.pads.push(pad);
         take.velocity = take.game.player().position() - before;
-        take.done |= self.guide.errand.is_done(level, &take.game, &events);
+        take.done |= self
+            .guide
+            .errand
+            .is_done(level, &take.game, &events, before);
         let lost = i32::from(health - take.game.player().health()).max(0);
         take.blemish += lost * if health < 100 { 6 } else { 2 };
         if let Some(exit) = take.game.exit() {

@@ -92,8 +92,10 @@ impl Pilot<'_, '_> {
                 pilot.deck().is_none() && rise.abs() < 300 && cost.is_some_and(|it| it < way.cost)
             };
             pilot.take.done
-                || crossing.deck.map_or_else(|| ashore(pilot), |_| true)
-                    && (crossing.deck.is_none() || pilot.deck() == crossing.deck)
+                || match crossing.deck {
+                    Some(deck) => pilot.deck() == Some(deck),
+                    None => ashore(pilot),
+                }
         };
         let walked = self.attempt(|pilot| {
             for _ in 0..40 {

@@ -1,22 +1,22 @@
 //! Playing a whole level: one errand after another, going back on those that lead nowhere.
 
 mod choice;
+mod moment;
 mod steps;
 mod tour;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
-use playpen_sim::level::{Condition, Count, ObjectId};
-use playpen_sim::{Game, Level, State, Ticks};
+use playpen_sim::{Game, Level, Presence, Ticks};
 use psx_pad::Pad;
 
 use crate::failure::{Cause, Failure};
-use crate::goals::{Agenda, Errand, Objective, Options, tidy};
+use crate::goals::{Agenda, Errand, Objective, Options};
 use crate::map::{Layout, Limits, Map, placed};
 use crate::pilot::Terms;
-use crate::search::{Leg, NODES_PER_FRAME, Search, plot};
+use crate::search::{Leg, NODES_PER_FRAME, Search};
 use choice::Choices;
+use moment::{Moment, pads_of};
 
 /// The dead ends after which an attempt is given up.
 const DEAD_ENDS: usize = 10;
@@ -52,27 +52,6 @@ impl Temper {
         lenient: false,
         hasty: false,
     };
-}
-
-/// A moment between two errands.
-struct Moment {
-    leg: Leg,
-    /// The errand that led here.
-    errand: Option<Errand>,
-    signature: u64,
-    pauses: u8,
-    /// The boxes that have been put in place as steps.
-    built: Vec<ObjectId>,
-    /// What the goal asks for here.
-    wanted: Options,
-    /// Made when first needed, and dropped with its map once the plan has gone far beyond.
-    choices: Option<Choices>,
-    /// The errands that have been run from here.
-    tried: Vec<Errand>,
-    /// Who stood in the way of the last errand that failed, until he has been hit.
-    blocker: Option<ObjectId>,
-    /// How many kinds of errand have been offered: see [`Planner::widen`].
-    widened: u8,
 }
 
 pub struct Planner<'a> {
@@ -130,15 +109,23 @@ impl<'a> Planner<'a> {
             game.step(self.level, *pad, Ticks::FRAME);
         }
         self.tour.clear();
-        let mut plan = vec![self.moment(Leg { game, pads }, None, None)];
+        let mut plan = vec![Moment::new(
+            self.level,
+            self.objective,
+            Leg { game, pads },
+            None,
+            None,
+        )];
         let mut dead_ends = 0;
-        while dead_ends < DEAD_ENDS && plan.len() < LONGEST_PLAN && self.allowance > 0 {
+        while dead_ends < DEAD_ENDS && plan.len() < LONGEST_PLAN {
             if let Some(exit) = plan.last()?.leg.game.exit() {
                 let pads = pads_of(&plan);
                 let game = plan.pop()?.leg.game;
                 return self.objective.is_met_by(exit).then_some(Leg { game, pads });
             }
-            if let Some(next) = self.advance(&mut plan, temper) {
+            if self.allowance == 0 {
+                break;
+            } else if let Some(next) = self.advance(&mut plan, temper) {
                 if let Some(old) = plan.len().checked_sub(MAPS_KEPT) {
                     (plan[old].choices, plan[old].widened) = (None, 0);
                 }
@@ -148,36 +135,10 @@ impl<'a> Planner<'a> {
                 self.retreat(&mut plan, temper);
             }
         }
-        if self.furthest.is_none() && !plan.is_empty() {
+        if self.furthest.is_none() || plan.len() == LONGEST_PLAN {
             self.note(&plan, None, Cause::TooLong, None);
         }
         None
-    }
-
-    fn moment(&self, leg: Leg, errand: Option<Errand>, before: Option<&Moment>) -> Moment {
-        let pauses = before
-            .filter(|_| errand == Some(Errand::Pause))
-            .map_or(0, |it| it.pauses + 1);
-        let mut built = before.map_or_else(Vec::new, |it| it.built.clone());
-        if let (Some(Errand::Stack { .. }), Some(before)) = (&errand, before) {
-            built.extend(before.leg.game.player().carried());
-        }
-        let mut wanted = Agenda::new(self.level, &leg.game).toward(self.objective);
-        tidy(&mut wanted);
-        Moment {
-            signature: signature(self.level, &leg.game, pauses),
-            blocker: before
-                .and_then(|it| it.blocker)
-                .filter(|_| matches!(errand, Some(Errand::PickUp(_)))),
-            leg,
-            errand,
-            pauses,
-            built,
-            wanted,
-            choices: None,
-            tried: Vec::new(),
-            widened: 0,
-        }
     }
 
     /// Runs errands from the plan's last moment until one is done.
@@ -219,7 +180,15 @@ impl<'a> Planner<'a> {
             let result = search.run(&here.leg.game);
             plan.last_mut()?.tried.push(errand.clone());
             match result {
-                Ok(leg) => return Some(self.moment(leg, Some(errand), plan.last())),
+                Ok(leg) => {
+                    return Some(Moment::new(
+                        self.level,
+                        self.objective,
+                        leg,
+                        Some(errand),
+                        plan.last(),
+                    ));
+                }
                 Err(stuck) => {
                     let cause = if self.allowance == 0 {
                         Cause::TooLong
@@ -276,7 +245,7 @@ impl<'a> Planner<'a> {
             1 => {
                 choices.prefer(here.wanted.clone());
                 if let Some(blocker) = here.blocker {
-                    choices.prefer(agenda.strike(blocker, false));
+                    choices.prefer(agenda.strike(blocker, true));
                     return true;
                 }
                 let Some((rank, first)) = here.wanted.first().filter(|(_, it)| !it.stays_put())
@@ -288,13 +257,8 @@ impl<'a> Planner<'a> {
                 if temper.provident && game.clock().is_some() {
                     supplies.extend(agenda.more_time());
                 }
-                if game.player().health()
-                    < if temper.provident {
-                        2 * LOW_HEALTH
-                    } else {
-                        LOW_HEALTH
-                    }
-                {
+                let wanted_health = LOW_HEALTH * if temper.provident { 2 } else { 1 };
+                if game.player().health() < wanted_health {
                     supplies.extend(agenda.more_health());
                 }
                 if next.is_some() || !supplies.is_empty() {
@@ -309,18 +273,17 @@ impl<'a> Planner<'a> {
                 }
             }
             2 => {
-                choices.prefer(agenda.experiments());
+                let mut experiments = agenda.experiments();
+                experiments.retain(|(_, errand)| Some(errand) != here.errand.as_ref());
+                choices.prefer(experiments);
                 choices.prefer(
                     here.blocker
-                        .map_or_else(Options::new, |id| agenda.strike(id, false)),
+                        .map_or_else(Options::new, |id| agenda.strike(id, true)),
                 );
             }
-            3 => choices.prefer(
-                vec![(0, Errand::Pause)]
-                    .into_iter()
-                    .filter(|_| here.wanted.is_empty() || is_lively(self.level, game))
-                    .collect(),
-            ),
+            3 if here.wanted.is_empty() || is_lively(self.level, game) => {
+                choices.prefer(vec![(0, Errand::Pause)]);
+            }
             _ => return false,
         }
         true
@@ -335,7 +298,7 @@ impl<'a> Planner<'a> {
             return None;
         }
         if !errands.iter().all(|errand| self.tour.contains(errand)) {
-            let quota = quota(self.level, game, &errands);
+            let quota = tour::quota(self.level, game, &errands);
             let effort;
             (self.tour, effort) = tour::order(self.level, map, game, &errands, quota);
             self.charge(effort);
@@ -449,74 +412,8 @@ impl<'a> Planner<'a> {
     }
 }
 
-fn pads_of(plan: &[Moment]) -> Vec<Pad> {
-    plan.iter().flat_map(|it| &it.leg.pads).copied().collect()
-}
-
 /// Whether anything is on the move that waiting could make a difference to.
 fn is_lively(level: &Level, game: &Game) -> bool {
-    placed(level, game).any(|(_, it)| {
-        it.presence() == playpen_sim::Presence::Flying || (it.is_awake() && it.kind(level).solid)
-    })
-}
-
-/// How many of the things must be collected, as far as the rules' counts tell.
-fn quota(level: &Level, game: &Game, errands: &[Errand]) -> usize {
-    let conditions = level.rules.rules.iter().flat_map(|rule| &rule.conditions);
-    let lacking = conditions.filter_map(|condition| match condition {
-        Condition::AtLeast(count @ Count::Done(group), least) => {
-            let covers = errands
-                .iter()
-                .filter_map(Errand::subject)
-                .all(|id| group.contains(&id));
-            usize::try_from(least - game.count(level, count))
-                .ok()
-                .filter(|_| covers)
-        }
-        _ => None,
-    });
-    lacking.max().filter(|it| *it > 0).unwrap_or(errands.len())
-}
-
-/// The same for two moments in which the same errand would come to the same.
-fn signature(level: &Level, game: &Game, pauses: u8) -> u64 {
-    let (mut hasher, player) = (DefaultHasher::new(), game.player());
-    let room = game.object(level.player_object()).room();
-    (
-        plot(level, game),
-        pauses,
-        game.progress().flags,
-        room,
-        game.tries(),
-    )
-        .hash(&mut hasher);
-    let floats = player.state() == State::Float;
-    (
-        player.character(),
-        player.carried(),
-        floats,
-        player.is_held_in_place(),
-    )
-        .hash(&mut hasher);
-    for (id, object) in placed(level, game) {
-        let npc = game.npc(id).map(|it| (it.body().health(), it.usual_mode()));
-        let kind = object.kind(level);
-        let lies = kind.thing.is_some()
-            || matches!(
-                kind.behaviour,
-                playpen_sim::level::Behaviour::Collectible(_)
-            );
-        let place =
-            (lies && player.carried() != Some(id)).then(|| object.position().map(|c| c >> 9));
-        (
-            object.is_visible(),
-            object.is_locked(),
-            object.is_done(),
-            object.is_open(),
-            npc,
-            place,
-        )
-            .hash(&mut hasher);
-    }
-    hasher.finish()
+    placed(level, game)
+        .any(|(_, it)| it.presence() == Presence::Flying || (it.is_awake() && it.kind(level).solid))
 }

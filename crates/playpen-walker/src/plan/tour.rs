@@ -1,10 +1,11 @@
 //! The order in which to collect many things.
 
+use playpen_sim::level::{Condition, Count};
 use playpen_sim::{Game, Level};
 
 use crate::goals::Errand;
 use crate::guide::seeds;
-use crate::map::{Field, Limits, Map};
+use crate::map::{Field, Limits, Map, Seed};
 
 /// What a leg with no way is counted as.
 const IMPASSABLE: u64 = 1 << 32;
@@ -21,7 +22,7 @@ pub fn order(
         .iter()
         .map(|it| seeds(level, map, game, it))
         .collect();
-    let best = |seeds: &Vec<crate::map::Seed>| {
+    let best = |seeds: &Vec<Seed>| {
         let mut best = seeds.clone();
         best.sort_by_key(|(id, cost)| (*cost, *id));
         best.truncate(12);
@@ -50,6 +51,24 @@ pub fn order(
             .collect(),
         effort,
     )
+}
+
+/// How many of the things must be collected, as far as the rules' counts tell.
+pub fn quota(level: &Level, game: &Game, errands: &[Errand]) -> usize {
+    let conditions = level.rules.rules.iter().flat_map(|rule| &rule.conditions);
+    let lacking = conditions.filter_map(|condition| match condition {
+        Condition::AtLeast(count @ Count::Done(group), least) => {
+            let covers = errands
+                .iter()
+                .filter_map(Errand::subject)
+                .all(|id| group.contains(&id));
+            usize::try_from(least - game.count(level, count))
+                .ok()
+                .filter(|_| covers)
+        }
+        _ => None,
+    });
+    lacking.max().filter(|it| *it > 0).unwrap_or(errands.len())
 }
 
 /// A short path from `count`, which is the start, through `quota` of the stops `0..count`; then the rest.

@@ -1,5 +1,6 @@
 //! The walker, on levels made for one skill each, on generated mazes and on the built-in game.
 
+mod built_in;
 mod campaign;
 mod failures;
 mod mazes;

@@ -5,7 +5,7 @@
 
 use std::fmt::Write;
 
-use playpen_sim::Level;
+use playpen_sim::{Event, Level, Outcome, Progress};
 use playpen_walker::{Cause, Walker};
 use psx_math::Random;
 
@@ -29,6 +29,8 @@ struct Maze {
     cells: Vec<Vec<char>>,
     objects: String,
     rules: String,
+    /// Furniture can be jumped from, so there is none where a ledge must be out of reach.
+    furnished: bool,
     /// The chambers dug so far, each with its floor in halves of a cell.
     dug: Vec<([usize; 2], usize)>,
 }
@@ -108,14 +110,8 @@ impl Maze {
         }
         let (name, locked) = (self.dug.len(), kind == 6 || flaw == Some(Flaw::KeyInside));
         if kind == 5 || locked {
-            // The hinge is at one side of the passage, halfway along it.
-            let [x, y] = passage.map(|it| it as f64);
-            let (at, heading) = if across == 0 {
-                ([x + 0.5, y - 0.45], 1024)
-            } else {
-                ([x - 0.45, y + 0.5], 0)
-            };
-            let keys = "kind = 'hinged-door', box = [0, -2500, -40, 1960, 0, 40], rate = 1500, two_way = true";
+            let (at, heading) = (passage.map(|it| it as f64 + 0.5), 1024 * (1 - across));
+            let keys = "kind = 'hinged-door', box = [0, -2500, -40, 1960, 0, 40], rate = 1500, open = -1024, two_way = true";
             let own =
                 format!("name = 'door{name}', at = {at:?}, heading = {heading}, locked = {locked}");
             writeln!(self.objects, "{{ {keys}, {own} }},").unwrap();
@@ -137,7 +133,7 @@ impl Maze {
             )
             .unwrap();
         }
-        if self.draw(3) == 0 {
+        if self.draw(3) == 0 && self.furnished {
             let (heading, tall) = (self.draw(16) * 64, 1 + self.draw(2));
             self.place(
                 &format!("kind = 'prop', size = [1, {tall}, 1], heading = {heading}"),
@@ -150,10 +146,11 @@ impl Maze {
 
 fn maze(seed: u32, flaw: Option<Flaw>) -> Level {
     let mut maze = Maze {
-        random: playpen_sim::Progress::seeded(seed).random,
+        random: Progress::seeded(seed).random,
         cells: vec![vec!['#'; SIDE * PITCH]; SIDE * PITCH],
         objects: String::new(),
         rules: String::new(),
+        furnished: flaw != Some(Flaw::TooHigh),
         dug: vec![([0, 0], 2)],
     };
     maze.fill([1, 1], [CHAMBER; 2], floor(2));
@@ -161,7 +158,9 @@ fn maze(seed: u32, flaw: Option<Flaw>) -> Level {
         maze.dig(flaw.filter(|_| count == 0));
     }
     let (last, _) = maze.dug[maze.dug.len() - 1];
-    maze.place("kind = 'collectible', name = 'prize'", last, [4, 4]);
+    // Near an edge it might be touched by a jump from below.
+    let spot = if maze.furnished { [4, 4] } else { [2, 2] };
+    maze.place("kind = 'collectible', name = 'prize'", last, spot);
     let rows = maze
         .cells
         .iter()
@@ -176,21 +175,35 @@ fn maze(seed: u32, flaw: Option<Flaw>) -> Level {
 
 #[test]
 fn it_wins_at_least_95_of_100_mazes() {
-    let lost: Vec<String> = (0..100)
-        .filter_map(|seed| {
-            let level = maze(seed, None);
-            let start = start(&level, seed);
-            match Walker::new(&level).win(&start) {
-                Ok(pad) => {
-                    assert!(playpen_walker::Trail::of(&level, &start, &pad).is_won());
-                    None
-                }
-                Err(failure) => Some(format!("maze {seed}: {failure}")),
+    let (mut lost, mut deeds) = (Vec::new(), [0; 3]);
+    for seed in 0..100 {
+        let level = maze(seed, None);
+        let mut game = start(&level, seed);
+        let pad = Walker::new(&level).win(&game).unwrap_or_else(|failure| {
+            lost.push(format!("maze {seed}: {failure}"));
+            failure.pad
+        });
+        for frame in pad.frames() {
+            for event in game.step(&level, frame.pad, frame.dt.into()).iter() {
+                deeds[0] += usize::from(matches!(event, Event::Used(_)));
+                deeds[1] += usize::from(matches!(event, Event::Jumped(_)));
+                deeds[2] += usize::from(matches!(event, Event::Climbed(_)));
             }
-        })
-        .collect();
-    println!("won {} of 100 {lost:#?}", 100 - lost.len());
+        }
+        let won = game.exit().is_some_and(|exit| exit.outcome == Outcome::Won);
+        assert!(
+            won || lost
+                .last()
+                .is_some_and(|it| it.starts_with(&format!("maze {seed}:")))
+        );
+    }
+    println!(
+        "won {} of 100, with {deeds:?} doors, jumps and climbs",
+        100 - lost.len()
+    );
     assert!(lost.len() <= 5, "{lost:#?}");
+    // Obstacles that could be walked round would prove nothing.
+    assert!(deeds.iter().all(|count| *count >= 30), "{deeds:?}");
 }
 
 #[test]
@@ -205,13 +218,16 @@ fn it_wins_mazes_with_speed_and_turning_changed_by_a_tenth() {
 
 #[test]
 fn it_says_that_a_flawed_maze_has_no_way_through() {
-    for (seed, flaw) in (200..212).zip(
+    for (seed, flaw) in (200..230).zip(
         [Flaw::Walled, Flaw::TooHigh, Flaw::KeyInside]
             .into_iter()
             .cycle(),
     ) {
         let level = maze(seed, Some(flaw));
-        let failure = Walker::new(&level).win(&start(&level, seed)).unwrap_err();
+        let result = Walker::new(&level).win(&start(&level, seed));
+        let Err(failure) = result else {
+            panic!("maze {seed} was won, though {flaw:?}")
+        };
         assert!(
             matches!(failure.cause, Cause::NoWay(_)),
             "maze {seed}, {flaw:?}: {failure}"

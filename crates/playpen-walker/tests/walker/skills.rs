@@ -64,6 +64,20 @@ skills! {
     it_passes_guards_and_stuns_a_blocker "guards" Event::Thrown(_),
     it_keeps_to_an_order_and_leaves_a_drop_to_the_last "order" Event::Used(_),
     it_wins_a_race_and_sees_a_friend_home "race" Event::StageBegan(_),
+    it_carries_boxes_up_by_half_steps "halfsteps" Event::PutDown(_),
+    it_builds_a_stair_of_six_boxes "tall" Event::PutDown(_),
+    it_gets_through_a_gate_before_it_shuts "timed" Event::Used(_),
+    it_finds_a_bridge_and_a_teleport "bridge" Event::Struck(_),
+    it_outlasts_a_chaser "survive" Event::Footstep(..),
+    it_steers_the_dog_through_corridors "dogmaze" Event::Jumped(_),
+    it_unlocks_a_lift_and_calls_a_ferry "calllift" Event::Used(_),
+    it_hops_along_stepping_stones "stones" Event::Jumped(_),
+    it_passes_what_swings_spins_and_breaks "swings" Event::Collected(_),
+    it_stands_back_from_a_door_that_opens_toward_it "toward" Event::Stopped(_),
+    it_picks_up_time_when_the_clock_is_too_short "time" Event::Collected(_),
+    it_leads_a_follower "herd" Event::Used(_),
+    it_takes_a_lift_to_the_storey_above "storeys" Event::Started(_),
+    it_collects_over_a_pit_and_from_a_raft "aircoin" Event::Jumped(_),
 }
 
 #[test]
