@@ -55,6 +55,9 @@ pub struct Program {
 pub struct Known {
     pub failure: String,
     pub cause: String,
+    /// Whether it shows only beside the peer.
+    #[serde(default)]
+    pub peer: bool,
 }
 
 /// A folder of programs and pictures, under any names.

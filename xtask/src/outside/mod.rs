@@ -130,7 +130,16 @@ struct Entry<'a> {
 impl Command {
     /// Returns whether every program that was found did as expected.
     pub fn run(self) -> Result<bool> {
-        let folder = Folder::search(&self.folder, self.catalogue.as_deref())?;
+        let mut folder = Folder::search(&self.folder, self.catalogue.as_deref())?;
+        for program in folder
+            .suites
+            .iter_mut()
+            .flat_map(|suite| &mut suite.programs)
+        {
+            program
+                .known
+                .retain(|known| !known.peer || self.peer.is_some());
+        }
         let mut standings = Vec::new();
         for suite in &folder.suites {
             standings.extend(self.report(&suite.name, self.try_suite(suite, &folder))?);
@@ -278,6 +287,7 @@ mod tests {
         let known = [Known {
             failure: "3 differ".into(),
             cause: "so".into(),
+            peer: false,
         }];
         let standing = |failures: &[&str]| {
             let failures = failures.iter().map(|&failure| failure.into()).collect();

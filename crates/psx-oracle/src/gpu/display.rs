@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::vram::{Vram, channels};
+use super::vram::{HEIGHT, Vram, channels};
 use crate::picture::Picture;
 
 const TALL: u8 = 1 << 2;
@@ -113,7 +113,7 @@ impl Display {
     /// The picture without its borders, one pixel a dot.
     pub fn picture(&self, vram: &Vram) -> Picture {
         let width = usize::from((self.shown_ticks() / self.ticks_per_dot() + 2) & !3).max(4);
-        let height = usize::from(self.shown_lines()) << u32::from(self.is_tall());
+        let height = (usize::from(self.shown_lines()) << u32::from(self.is_tall())).min(HEIGHT);
         let mut rgb = vec![0; width * height * 3];
         if !self.is_off {
             for (y, line) in rgb.chunks_exact_mut(width * 3).enumerate() {
