@@ -386,3 +386,29 @@ fn what_the_console_edition_cannot_play_is_refused() {
         desk.says(2, "compare run.toml", &[why]);
     }
 }
+
+#[test]
+fn the_mastered_disc_starts_in_the_hub_draws_it_and_answers_the_pad() {
+    let desk = Desk::new();
+    desk.run(0, "master -o disc");
+    desk.write("run.pad", "420 none\n60 up");
+    let run = "oracle run disc/playpen.cue --frames 480";
+    // The program prints only when it panics.
+    assert_eq!(desk.run(0, &format!("{run} --screenshot still.png")), "");
+    desk.run(0, &format!("{run} --screenshot moved.png --pad run.pad"));
+    let [still, moved] = ["still.png", "moved.png"].map(|name| fs::read(desk.0.path().join(name)).unwrap());
+    // A picture of one colour packs into a few hundred bytes.
+    assert!(still.len() > 20_000 && moved.len() > 20_000 && still != moved);
+}
+
+#[test]
+fn the_walkers_run_of_the_whole_campaign_agrees_with_the_console() {
+    let desk = Desk::new();
+    desk.run(0, "walk --campaign --out runs");
+    desk.says(0, "compare runs", &["agrees", ", exact"]);
+}
+
+#[test]
+fn random_pads_agree_with_the_console() {
+    Desk::new().says(0, "compare --fuzz 14", &["14"]);
+}

@@ -35,6 +35,9 @@ pub struct Command {
     /// Only says whether the committed executable was built from the present sources
     #[arg(long)]
     check: bool,
+    /// Only runs clippy on the program, with warnings denied
+    #[arg(long, conflicts_with = "check")]
+    lint: bool,
     /// The standard library's sources (`…/lib/rustlib/src/rust/library`), if rustup does not have them
     #[arg(long, value_name = "DIR")]
     rust_src: Option<PathBuf>,
@@ -54,7 +57,14 @@ impl Command {
             );
             return Ok(fresh);
         }
-        let elf = build(self.rust_src.as_deref())?;
+        if self.lint {
+            return cargo("clippy", &["--", "-Dwarnings"], self.rust_src.as_deref());
+        }
+        if !cargo("build", &[], self.rust_src.as_deref())? {
+            bail!("the console program did not build");
+        }
+        let elf =
+            files::read(&root().join(format!("console/target/{TARGET}/release/playpen-psx.exe")))?;
         let (exe, symbols) = (to_exe(&elf)?, Symbols::parse(&elf)?);
         let built = root().join(BUILT);
         files::save(
@@ -117,8 +127,8 @@ fn stamp() -> Result<String> {
     Ok(format!("{hash:016x}"))
 }
 
-/// Builds the program, and returns its ELF file.
-fn build(rust_src: Option<&Path>) -> Result<Vec<u8>> {
+/// Runs a cargo command on the program, and says whether it succeeded.
+fn cargo(command: &str, last: &[&str], rust_src: Option<&Path>) -> Result<bool> {
     let folder = root().join("console");
     let home = std::env::var_os("CARGO_HOME")
         .map(PathBuf::from)
@@ -158,7 +168,7 @@ fn build(rust_src: Option<&Path>) -> Result<Vec<u8>> {
     );
     let status = process::Command::new("cargo")
         .args([
-            "build",
+            command,
             "--release",
             "--locked",
             "--target",
@@ -170,6 +180,7 @@ fn build(rust_src: Option<&Path>) -> Result<Vec<u8>> {
             "-Zbuild-std=core,alloc",
             "-Zbuild-std-features=compiler-builtins-mem",
         ])
+        .args(last)
         .envs([
             ("RUSTC_BOOTSTRAP", "1"),
             ("PLAYPEN_STAMP", &stamp()?),
@@ -180,15 +191,7 @@ fn build(rust_src: Option<&Path>) -> Result<Vec<u8>> {
         .status()
         .into_diagnostic()
         .wrap_err("cannot run cargo")?;
-    if !status.success() {
-        bail!("the console program did not build");
-    }
-    files::read(
-        &folder
-            .join("target")
-            .join(TARGET)
-            .join("release/playpen-psx.exe"),
-    )
+    Ok(status.success())
 }
 
 fn to_exe(elf: &[u8]) -> Result<Exe> {
