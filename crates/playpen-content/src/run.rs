@@ -68,13 +68,15 @@ impl Scenario {
     /// # Errors
     /// If the player is put where there is no space.
     pub fn begin(&self, level: &Level) -> Result<Game> {
-        if let Some(put) = self
-            .put
-            .filter(|it| level.grid.spans_at(it.position).is_empty())
-        {
+        if let Some(put) = self.put.filter(|it| {
+            level
+                .grid
+                .storey_at(it.position)
+                .is_none_or(|storey| it.position.y > storey.floor)
+        }) {
             let Vec3 { x, y, z } = put.position;
             return Err(self.blame("put")(Error::new(
-                format!("[{x}, {y}, {z}] is in a wall, or outside the level"),
+                format!("[{x}, {y}, {z}] is in a wall, under a floor, or outside the level"),
                 "put the player over open floor; y grows downward, and the child stands 245 above it",
             )));
         }

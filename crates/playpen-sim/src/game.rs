@@ -94,6 +94,7 @@ impl Game {
         .is_crying()
         {
             cast.player.update(frame, camera, pad);
+            director.notice_footing(frame, &mut cast.player.body);
             camera.update(frame.space(), &cast.player.body, dt);
             cast.run_scheduler(frame);
             cast.player.body.ride(frame);

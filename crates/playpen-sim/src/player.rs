@@ -55,7 +55,7 @@ impl Player {
         if self.body.is_steerable() {
             let motion = self.body.motion(frame.level);
             let held_near = frame.level.settings.held_faces_away.then_some(view);
-            (intent.runs, intent.spot_turn) = self.steer(motion, stick, view, held_near);
+            self.steer(motion, stick, view, held_near, &mut intent);
         } else if self.body.hands.throwing && self.body.state.is_on_foot() {
             (self.body.speed, self.body.wanted) = (0, self.body.heading);
         } else {
@@ -72,8 +72,8 @@ impl Player {
         self.body.update(frame, intent);
     }
 
-    /// Sets the wanted heading, the speed and the way; says whether that is a run, and what turn is to
-    /// be made on the spot. There is no acceleration, and letting go stops a turn at once.
+    /// Sets the wanted heading, the speed and the way, and what the intent says of them. There is no
+    /// acceleration, and letting go stops a turn at once.
     #[doc(alias = "0x8005be24", alias = "0x800590d4")]
     fn steer(
         &mut self,
@@ -81,7 +81,8 @@ impl Player {
         stick: Vec3,
         view: Heading,
         held_near: Option<Heading>,
-    ) -> (bool, Turn) {
+        intent: &mut Intent,
+    ) {
         let body = &mut self.body;
         let push = stick.length().min(ONE);
         let pushed = push >= LEAST_PUSH;
@@ -102,15 +103,11 @@ impl Player {
         let moves = pushed && turn.size() <= WIDEST_MOVING_TURN && !body.held_in_place;
         body.speed = if moves { mul_down(push, top_speed) } else { 0 };
         body.way = body.matrix() * Vec3::ahead(ONE);
-        let runs = body.speed > mul_down(motion.run_speed, RUN_THRESHOLD);
-        (
-            runs,
-            if pushed && body.speed == 0 {
-                turn
-            } else {
-                Turn::NONE
-            },
-        )
+        intent.runs = body.speed > mul_down(motion.run_speed, RUN_THRESHOLD);
+        intent.pushed = pushed;
+        if pushed && body.speed == 0 {
+            intent.spot_turn = turn;
+        }
     }
 }
 

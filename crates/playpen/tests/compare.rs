@@ -396,7 +396,8 @@ fn the_mastered_disc_starts_in_the_hub_draws_it_and_answers_the_pad() {
     // The program prints only when it panics.
     assert_eq!(desk.run(0, &format!("{run} --screenshot still.png")), "");
     desk.run(0, &format!("{run} --screenshot moved.png --pad run.pad"));
-    let [still, moved] = ["still.png", "moved.png"].map(|name| fs::read(desk.0.path().join(name)).unwrap());
+    let [still, moved] =
+        ["still.png", "moved.png"].map(|name| fs::read(desk.0.path().join(name)).unwrap());
     // A picture of one colour packs into a few hundred bytes.
     assert!(still.len() > 20_000 && moved.len() > 20_000 && still != moved);
 }

@@ -65,6 +65,10 @@ pub(super) fn arena(pack: &Pack, arena: &Arena, request: Request) -> Result<Leve
         name: "arena".into(),
         title: "Arena".into(),
         start: arena.start(),
+        settings: playpen_sim::level::Settings {
+            respawn_at_start: false,
+            ..Default::default()
+        },
         ..ground(&plan)?
     };
     // Whatever reaches into the arena is in its room, even with its origin under the floor.

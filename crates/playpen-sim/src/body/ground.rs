@@ -169,6 +169,8 @@ impl Update<'_, '_> {
         };
         if accepted {
             self.body.way = along;
+        } else {
+            self.body.slant = face.slant;
         }
         accepted
     }

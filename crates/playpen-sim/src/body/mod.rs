@@ -84,6 +84,8 @@ pub(crate) struct Support {
 pub(crate) struct Intent {
     /// The speed is enough to run.
     pub runs: bool,
+    /// The stick is pushed.
+    pub pushed: bool,
     /// The turn that is to be acted on the spot.
     pub spot_turn: Turn,
     pub jump: bool,
@@ -312,7 +314,7 @@ impl Body {
             self.position += step;
         }
         if steers {
-            self.turn(&rig.character.motion, intent.spot_turn, frame.dt);
+            self.turn(&rig.character.motion, &intent, frame.dt);
         }
         self.check_floor(&level.grid, start);
         self.moved =
@@ -348,11 +350,13 @@ impl Body {
     }
 
     #[doc(alias = "0x8005bbf4")]
-    fn turn(&mut self, motion: &Motion, spot_turn: Turn, dt: Ticks) {
-        let rate = if spot_turn == Turn::NONE {
-            motion.turn_rate
-        } else {
+    fn turn(&mut self, motion: &Motion, intent: &Intent, dt: Ticks) {
+        // A blocked step has by now zeroed the speed, so that turn too is on the spot.
+        let on_the_spot = intent.spot_turn != Turn::NONE || (intent.pushed && self.speed == 0);
+        let rate = if on_the_spot {
             motion.spot_turn_rate
+        } else {
+            motion.turn_rate
         };
         self.heading = self.heading.toward(self.wanted, Turn(dt.of_rate(rate)));
     }

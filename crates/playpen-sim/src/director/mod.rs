@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use conditions::Judge;
 
 use crate::bits::Bits;
-use crate::body::{FULL_HEALTH, Intent, State};
+use crate::body::{Body, FULL_HEALTH, Intent, State};
 use crate::camera::Camera;
 use crate::cast::Cast;
 use crate::level::{
@@ -41,7 +41,7 @@ pub(crate) struct Director {
     fired: Bits,
     /// The rules without a trigger whose conditions held when last tested.
     holding: Bits,
-    /// The room that the player was in, and the object that he stood on, at the end of the last frame.
+    /// The room that the player was in, and the object that he stood on, when last looked at.
     room: Option<RoomId>,
     footing: Option<ObjectId>,
     pub water_hurts: bool,
@@ -72,6 +72,17 @@ impl Director {
             water_hurts: level.settings.water_hurts,
             water_timers: [Ticks::ZERO; 2],
         }
+    }
+
+    /// Tells an object that the player has just come to stand on it, in time for its turn in this frame.
+    pub fn notice_footing(&mut self, frame: &mut Frame, player: &mut Body) {
+        let footing = player
+            .standing_on()
+            .filter(|_| player.state != State::Climb);
+        if let Some(id) = footing.filter(|_| self.footing != footing) {
+            objects::tread(frame, id, player);
+        }
+        self.footing = footing;
     }
 
     pub fn has_fired(&self, rule: usize) -> bool {
@@ -127,7 +138,7 @@ impl Scene<'_, '_> {
         }
     }
 
-    /// Looks at where the player now is: a new room, a new footing, or water.
+    /// Looks at where the player now is: a new room, or water.
     #[doc(alias = "0x80077a54")]
     fn notice_player(&mut self) {
         let (level, director, player) = (
@@ -146,13 +157,6 @@ impl Scene<'_, '_> {
                 self.frame.emit(Event::Cut);
             }
         }
-        let footing = player
-            .standing_on()
-            .filter(|_| player.state != State::Climb);
-        if let Some(id) = footing.filter(|_| director.footing != footing) {
-            objects::tread(self.frame, id, player);
-        }
-        director.footing = footing;
         let wading = director.water_hurts
             && player.surface.has(Surface::WATER)
             && !(player.is_airborne() || player.state == State::Float || player.support.is_some());

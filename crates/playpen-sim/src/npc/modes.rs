@@ -7,7 +7,7 @@ use psx_math::{Heading, ONE, Vec3};
 
 use super::Npc;
 use crate::body::{Body, FULL_HEALTH, State};
-use crate::level::{Behaviour, Clip, Cues, Mind, Mode, ObjectId};
+use crate::level::{Behaviour, Clip, Cues, Mind, Mode, ObjectId, SlideControl};
 use crate::world::{Frame, Presence};
 use crate::{Event, Ticks, objects};
 
@@ -24,6 +24,8 @@ const SHRINK_PER_FRAME: i16 = 250;
 const ERRAND_TIME: Ticks = Ticks(3000);
 /// How far beyond its own nose a character picks a toy up; it lets go of it at three times this.
 const FETCH_REACH: i32 = 700;
+/// How nearly it must face the player to put the toy down for him.
+const FACING: i32 = 128;
 
 /// What becomes of the body this frame.
 pub enum Next {
@@ -343,7 +345,7 @@ impl Thinker<'_, '_> {
             self.npc.body.position,
         );
         let in_zone = (player - home).rough_flat_length() < self.mind.range
-            && (player.y - own.y).abs() < GUARDED_HEIGHT;
+            && (player.y - home.y).abs() < GUARDED_HEIGHT;
         let goal = if in_zone { player } else { home };
         if (in_zone || self.mind.habits.tied_to_home) && self.distance_to(goal) >= self.mind.reach {
             return self.go(goal, self.table_speed());
@@ -353,7 +355,7 @@ impl Thinker<'_, '_> {
             let met = space
                 .sight(self.npc.body.object, own, player)
                 .and_then(|met| met.object());
-            met.is_some_and(|id| !matches!(space.template(id).behaviour, Behaviour::SlidingDoor(_)))
+            met.is_some_and(|id| !matches!(space.template(id).behaviour, Behaviour::SlidingDoor(door) if door.control == SlideControl::Proximity))
         };
         if in_zone
             && self.mind.habits.attacks
@@ -390,7 +392,8 @@ impl Thinker<'_, '_> {
             return Next::Stay;
         };
         let object = self.frame.world.objects[toy];
-        let near = self.distance_to(object.position) < self.npc.body.bounds.reach().z + FETCH_REACH;
+        let near = self.distance_to(object.position)
+            < self.npc.body.bounds.reach().z + object.size + FETCH_REACH;
         let level_with_it = (object.position.y - self.npc.body.floor).abs() < 2 * FETCH_REACH;
         if near
             && level_with_it
@@ -417,12 +420,17 @@ impl Thinker<'_, '_> {
             .reach()
             .z;
         let near = self.distance_to(self.player.position) < nose + 3 * FETCH_REACH;
+        let bearing = Heading::of(self.player.position - self.npc.body.position);
+        let facing = self.npc.body.heading.turn_to(bearing).size() < FACING;
         if self.npc.timer.run_down(self.frame.dt) {
             self.npc.mode = Mode::GiveUp;
-        } else if near && self.npc.body.is_steerable() {
+        } else if near && facing && self.npc.body.is_steerable() {
             self.npc.body.begin_put_down(self.frame.level);
         }
-        self.go(self.player.position, self.running_speed())
+        self.go(
+            self.player.position,
+            if near { 0 } else { self.running_speed() },
+        )
     }
 
     fn running_speed(&self) -> i32 {

@@ -70,8 +70,7 @@ impl Door {
         let rate = LEAST_SWING_RATE + mul_toward_zero(swing.easing, sin(along));
         let target = if self.open { swing.shut } else { swing.open };
         match self.turn_toward(frame, id, target, rate) {
-            Ok(arrived) if arrived || self.travel == target => {
-                self.open = target == swing.open;
+            Ok(true) => {
                 let pauses = if self.open {
                     swing.pause_open
                 } else {

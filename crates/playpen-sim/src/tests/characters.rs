@@ -574,3 +574,46 @@ fn a_character_that_collides_by_its_parts_is_met_where_they_are() {
         assert_eq!(yard.play().run("60 up").get("z"), stop);
     }
 }
+
+#[test]
+fn a_fetcher_takes_a_large_toy_and_turns_to_the_player_before_putting_it_down() {
+    let mut yard = Yard::new();
+    let mut toy = thing(500, Flight::Rolls);
+    toy.thing.as_mut().unwrap().fetched = true;
+    let toy = yard.add("toy", toy, place(20000, 524, 22500, 0));
+    let habits = Habits {
+        fetches: true,
+        ..Habits::default()
+    };
+    yard.add_npc(
+        "dog",
+        mind(Mode::Idle, habits),
+        0,
+        place(20000, 0, 21000, 0),
+    );
+    let mut play = yard.play();
+    play.game.world.flights.to_fetch = Some(toy);
+    play.run("120 none");
+    assert_eq!(
+        (play.saw(Event::PutDown(toy)), play.get("dog.heading")),
+        (1, 2048)
+    );
+}
+
+#[test]
+fn a_guards_zone_is_measured_from_the_height_of_its_home() {
+    let moves = |home_y| {
+        let mut yard = Yard::new();
+        yard.add_npc(
+            "guard",
+            mind(Mode::Guard, Habits::default()),
+            0,
+            place(20000, home_y, 23000, 2048),
+        );
+        yard.play().run("9 none").get("guard.z") != 23000
+    };
+    assert_eq!(
+        [moves(STANDING - 2799), moves(STANDING - 2800)],
+        [true, false]
+    );
+}

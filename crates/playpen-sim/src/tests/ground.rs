@@ -376,3 +376,14 @@ fn a_monster_bites_and_roars_with_the_buttons_for_things() {
         [(State::Bite, 10), (State::Stand, 2), (State::Roar, 1)]
     );
 }
+
+#[test]
+fn a_slow_character_that_stands_blocked_turns_at_its_rate_on_the_spot() {
+    let mut yard = Yard::new();
+    yard.level.characters[0].motion = Motion::DOG;
+    let mut play = yard
+        .wall([0, 20, 72, 21])
+        .start(place(20000, STANDING, 20200, 0))
+        .play();
+    assert_eq!(play.trace("3 right", "heading"), [69, 138, 207]);
+}

@@ -184,7 +184,7 @@ fn a_self_swinging_door_goes_to_and_fro_and_hurts_at_most_once_in_51_blanks() {
     let mut play = yard.play();
     let headings = runs(&play.trace("200 none", "door.heading"));
     assert!(
-        headings.contains(&(1024, 32)) && headings[1..].contains(&(0, 1)),
+        headings.contains(&(1024, 32)) && headings[1..].iter().any(|(heading, _)| *heading == 0),
         "{headings:?}"
     );
     let blows = frames_of(
@@ -295,8 +295,9 @@ fn a_lift_overshoots_and_stays_down_while_ridden() {
     let mut play = yard.play();
     play.put(place(65540, -5000, 8708, 0));
     play.game.cast.player.body.fall(&play.level);
-    while play.run("1 none").get("lift.awake") == 0 {}
-    assert_eq!(play.run("204 none").get("lift.y"), 7662);
+    while play.run("1 none").get("state") != 10 {}
+    assert_eq!(play.get("lift.y"), -4578 + 60);
+    assert_eq!(play.run("203 none").get("lift.y"), 7662);
     assert_eq!(play.run("1 none").get("lift.y"), 7722);
     assert_eq!(
         play.run("750 none").all(["lift.y", "y"]),
