@@ -47,6 +47,8 @@ pub enum Cause {
     NoWay(Option<ObjectId>),
     /// Its map has a way, which no move that it tried would follow.
     Stuck,
+    /// The same, and this character stood there.
+    Blocked(ObjectId),
     /// The clock ran out.
     TimeUp,
     /// Each way that it tried cost a try, or lost the level.
@@ -58,11 +60,11 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub(crate) fn of(halt: Option<Halt>) -> Self {
+    pub(crate) fn of(halt: Option<Halt>, blocker: Option<ObjectId>) -> Self {
         match halt {
             Some(Halt::TimeUp) => Self::TimeUp,
             Some(Halt::Cried | Halt::Lost) => Self::Beaten,
-            _ => Self::Stuck,
+            _ => blocker.map_or(Self::Stuck, Self::Blocked),
         }
     }
 }
@@ -119,6 +121,7 @@ impl Failure {
             ),
             Cause::NoWay(None) => format!("there is no way there. It can get as near as {nearest}"),
             Cause::Stuck => format!("it got stuck at {nearest}"),
+            Cause::Blocked(who) => format!("it got stuck at {nearest}, by {}", name_of(level, who)),
             Cause::TimeUp => format!("the clock ran out at {nearest}"),
             Cause::Beaten => {
                 format!("every way that it tried lost a try or the level, near {nearest}")

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use playpen_sim::level::{Behaviour, Count, CounterId, ObjectId};
+use playpen_sim::level::{Behaviour, Count, CounterId, Mode, ObjectId};
 use playpen_sim::{Game, Level, Object, State, Ticks};
 use psx_math::{Turn, Vec3};
 use psx_pad::Pad;
@@ -27,7 +27,7 @@ const BOREDOM: i64 = 2;
 /// The longest wait for the rules to move on when there is no clock, in frames.
 const LONGEST_WAIT: i64 = 5400;
 const PAUSE: i64 = 30;
-/// A character this near to where a search stops may be the reason.
+/// A character this near to where a search stops may be the reason. One who blocks tosses from further off.
 const BLOCKING: u32 = 2500;
 /// Working out this many nodes of a field takes about as long as a frame.
 pub const NODES_PER_FRAME: u64 = 25;
@@ -62,14 +62,16 @@ impl Stuck {
     /// A character that stands where the search came to a stop.
     pub fn blocker(&self, level: &Level) -> Option<ObjectId> {
         let game = &self.nearest.game;
-        let characters =
-            placed(level, game).filter(|(_, it)| it.is_visible() && it.character().is_some());
-        let distances =
-            characters.map(|(id, it)| ((it.position() - game.player().position()).largest(), id));
-        distances
-            .min()
-            .filter(|(distance, _)| *distance < BLOCKING)
-            .map(|(_, id)| id)
+        let suspects = placed(level, game).filter_map(|(id, object)| {
+            let distance = (object.position() - game.player().position()).largest();
+            let within = match game.npc(id).filter(|_| object.is_visible())?.usual_mode() {
+                Mode::Follow => return None,
+                Mode::Block => 2 * BLOCKING,
+                _ => BLOCKING,
+            };
+            (distance < within).then_some((distance, id))
+        });
+        suspects.min().map(|(_, id)| id)
     }
 }
 

@@ -90,10 +90,12 @@ impl Trail {
         self.path.push((player.position(), stride));
         self.least_health = self.least_health.min(player.health());
         self.tries_lost += u32::from(events.contains(&Event::Cried));
-        let is_deed = |event: &&Event| match event {
-            Event::Collected(_) | Event::Used(_) | Event::Cried => true,
-            Event::PickedUp(_) | Event::PutDown(_) | Event::Thrown(_) => true,
-            _ => false,
+        let is_deed = |event: &&Event| {
+            use Event::{Collected, Cried, PickedUp, PutDown, Thrown, Used};
+            matches!(
+                event,
+                Collected(_) | Used(_) | PickedUp(_) | PutDown(_) | Thrown(_) | Cried
+            )
         };
         self.deeds.extend(
             events

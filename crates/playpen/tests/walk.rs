@@ -132,7 +132,7 @@ fn a_given_run_is_finished_and_then_made_faster() {
         .as_u64()
         .unwrap();
     assert!(finished > 300);
-    let run = &shop.json("walk --from slow.toml --optimize 0.3 --out runs")["runs"][0];
+    let run = &shop.json("walk --from slow.toml --optimize 0 --out runs")["runs"][0];
     let [frames, saved] = ["frames", "frames_saved"].map(|key| run[key].as_u64().unwrap());
     assert_eq!(frames + saved, finished);
     assert!(saved >= 299);
@@ -169,5 +169,16 @@ fn bad_input_is_refused_with_status_2() {
     ] {
         let (status, said) = shop.run(line);
         assert!(status == 2 && said.contains(cause), "{line}: {said}");
+    }
+}
+
+#[test]
+fn its_run_of_the_whole_game_agrees_with_the_console_edition_on_every_frame() {
+    let folder = tempfile::tempdir().unwrap();
+    for line in ["walk --campaign --out .", "compare campaign.toml"] {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_playpen"));
+        command.args(line.split(' ')).env("PLAYPEN_CACHE", "cache");
+        let output = command.current_dir(&folder).output().unwrap();
+        assert!(output.status.success(), "{line}: {output:?}");
     }
 }

@@ -84,7 +84,7 @@ pub fn seeds(level: &Level, map: &Map, game: &Game, errand: &Errand) -> Vec<Seed
                     .then(|| 4 * flat_distance(node.position, stance) as Cost)
             })
         }
-        Errand::Await(Some(id)) => view.region(&Condition::Near(vec![*id], 2500)),
+        Errand::Await(Some(id)) => view.region(&Condition::Near(vec![*id], 1400)),
         Errand::Await(None) | Errand::PutDown | Errand::Pause => Vec::new(),
     }
 }

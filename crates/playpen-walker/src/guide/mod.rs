@@ -10,7 +10,7 @@ use psx_math::Vec3;
 
 pub use approach::{THROW_RANGE, arms_length, focus, seeds, throw_range};
 
-use crate::geometry::flat_distance;
+use crate::geometry::{along, flat_distance, toward, turned};
 use crate::goals::Errand;
 use crate::map::{Cost, Field, Footing, Limits, Link, Map, NodeId, Passage, is_loose, placed};
 
@@ -201,7 +201,7 @@ impl<'a> Guide<'a> {
         };
         let end = (link.is_none() && route.peek().is_none()).then_some(last);
         let slippery = walk.iter().take(4).any(|id| map[*id].slippery);
-        walk.truncate(walk.len().saturating_sub(run_up as usize).max(2).min(SIGHT));
+        walk.truncate(walk.len().saturating_sub(run_up as usize).clamp(2, SIGHT));
         Way {
             aim: self.farthest_in_line(&walk, position),
             crossing,
@@ -213,24 +213,6 @@ impl<'a> Guide<'a> {
 
     fn crossing(&self, field: &Field, link: &Link, walk: &[NodeId]) -> Crossing {
         let map = self.map;
-        let mut onto = link.to;
-        for step in field.route(map, link.to).take(3) {
-            if step.link.is_some() || map[step.to].clearance < map[onto].clearance {
-                break;
-            }
-            onto = step.to;
-        }
-        let mut onto = map[onto].position;
-        if let Some(id) = map[link.to]
-            .footing
-            .object()
-            .filter(|_| map[link.to].clearance == 0)
-        {
-            let placement = &self.level.placements[id];
-            if matches!(map[link.to].footing, Footing::Springboard(..)) {
-                onto = placement.position.with_y(onto.y);
-            }
-        }
         let lengths = walk
             .windows(2)
             .map(|it| flat_distance(map[it[0]].position, map[it[1]].position));
@@ -238,9 +220,35 @@ impl<'a> Guide<'a> {
             kind: link.kind,
             from: map[link.from].position,
             to: map[link.to].position,
-            onto,
+            onto: self.safe_landing(field, link),
             deck: map[link.to].footing.mover(),
             distance: lengths.sum(),
+        }
+    }
+
+    /// A place a little beyond a link's end. After a jump it lies straight on, since steering to the side
+    /// would take the body into the walls of a narrow passage.
+    fn safe_landing(&self, field: &Field, link: &Link) -> Vec3 {
+        let (map, end) = (self.map, &self.map[link.to]);
+        if let (Footing::Springboard(id, _), 0) = (end.footing, end.clearance) {
+            return self.level.placements[id].position.with_y(end.position.y);
+        }
+        let mut onto = link.to;
+        for step in field.route(map, link.to).take(3) {
+            if step.link.is_some() || map[step.to].clearance < map[onto].clearance {
+                break;
+            }
+            onto = step.to;
+        }
+        let heading = toward(map[link.from].position, end.position);
+        let further = turned(map[onto].position - end.position, -heading.get()).z;
+        let ahead = end.position + along(heading, further.max(0));
+        let is_safe =
+            |id: NodeId| map[id].position.y == ahead.y && map[id].clearance >= end.clearance;
+        if link.kind == Passage::Jump && map.under(ahead).any(is_safe) {
+            ahead
+        } else {
+            map[onto].position
         }
     }
 

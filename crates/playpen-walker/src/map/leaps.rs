@@ -129,8 +129,12 @@ impl Leap<'_> {
             } else if !settled && edge.is_none() {
                 edge = Some(self.landing(id, distance, grazes + TIGHT_COST));
             }
-            if node.by_wall && node.position.y > from.position.y - WALL {
-                grazes += GRAZE_COST;
+            if node.position.y > from.position.y - WALL {
+                grazes += match node.clearance {
+                    _ if node.by_wall => GRAZE_COST,
+                    1 => GRAZE_COST / 5,
+                    _ => 0,
+                };
             }
             (under, ceiling) = (node, ceiling.max(node.ceiling));
         }

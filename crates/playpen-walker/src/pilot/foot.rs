@@ -1,6 +1,6 @@
 //! Following the map on foot, or afloat.
 
-use playpen_sim::level::ObjectId;
+use playpen_sim::level::{Mode, ObjectId};
 use playpen_sim::{Presence, State};
 use psx_math::{Heading, ONE, Turn, Vec3, atan2, cos};
 use psx_pad::{Buttons, Pad};
@@ -17,6 +17,8 @@ const STRIDE: usize = 7;
 const LONGEST_TURN: usize = 50;
 /// How far ahead characters and small things are steered round.
 const LOOKOUT: i32 = 2200;
+/// How near it keeps to someone whom it sees home, and half of that while he waits for it.
+const COMPANY: i32 = 2400;
 /// The hardest push that is not a run.
 const TROT: i32 = 3990;
 
@@ -215,10 +217,17 @@ impl Pilot<'_, '_> {
 
     /// Stands, or keeps up with whoever is waited for.
     pub(super) fn linger(&mut self) -> Flow {
+        let npc = self
+            .guide
+            .errand
+            .subject()
+            .and_then(|id| self.game().npc(id));
+        let waiting = npc.is_some_and(|npc| npc.mode() == Mode::Wait);
+        let company = if waiting { COMPANY / 2 } else { COMPANY };
         let far = self
             .guide
             .focus(self.game())
-            .is_some_and(|it| flat_distance(it, self.position()) > 3000);
+            .is_some_and(|it| flat_distance(it, self.position()) > company);
         let follows = far
             && !self.game().player().is_held_in_place()
             && self.guide.way(&self.take.game).is_some();
@@ -228,7 +237,9 @@ impl Pilot<'_, '_> {
                 self.take.done = self.game().player().carried().is_none();
                 Ok(())
             }
-            Errand::Await(Some(id)) if let Some(aside) = self.out_of_the_way_of(*id) => {
+            Errand::Await(Some(id))
+                if !waiting && let Some(aside) = self.out_of_the_way_of(*id) =>
+            {
                 self.dash(aside)
             }
             _ if follows => self.follow(Style {

@@ -190,17 +190,18 @@ impl<'a> Planner<'a> {
                     ));
                 }
                 Err(stuck) => {
+                    let blocker = stuck
+                        .blocker(self.level)
+                        .filter(|id| Some(*id) != errand.subject());
                     let cause = if self.allowance == 0 {
                         Cause::TooLong
                     } else {
-                        Cause::of(stuck.halt)
+                        Cause::of(stuck.halt, blocker)
                     };
                     if plan.last()?.widened == 1 {
                         self.note(plan, Some(&errand), cause, Some(&stuck.nearest));
                     }
-                    let blocker = stuck
-                        .blocker(self.level)
-                        .filter(|id| Some(*id) != errand.subject());
+
                     plan.last_mut()?.blocker = blocker;
                     let limits = Limits {
                         snags: [stuck.snags.clone(), stuck.snags].concat(),

@@ -61,6 +61,19 @@ fn a_locked_door_is_named_with_the_goal_and_the_start() {
 }
 
 #[test]
+fn a_blocker_with_nothing_to_throw_at_him_is_named() {
+    let keys = "character = 'otto', name = 'bouncer', mode = 'block', immune = true, range = 2000";
+    let level = rooms(
+        &format!("{{ {keys}, at = [7, 2.5], heading = 'west' }}"),
+        WIN,
+    );
+    assert_eq!(
+        failure(&level).cause,
+        Cause::Blocked(level.object_named("bouncer").unwrap())
+    );
+}
+
+#[test]
 fn a_clock_that_is_too_short_is_blamed() {
     let rules =
         format!("{WIN}, {{ on = 'begin', do = 'clock 1' }}, {{ on = 'time-up', do = 'lose' }}");

@@ -100,6 +100,13 @@ fn it_neither_bumps_nor_slips() {
 }
 
 #[test]
+fn it_does_not_keep_a_friend_waiting() {
+    // Left alone he would wait for 1500 frames.
+    let (pad, _) = win(&skills().load("race", Detail::Rules).unwrap(), 0);
+    assert!(pad.len() < 400, "{}", pad.len());
+}
+
+#[test]
 fn a_seed_always_gives_the_same_run() {
     let level = skills().load("fight", Detail::Rules).unwrap();
     let elsewhere = std::thread::scope(|scope| scope.spawn(|| win(&level, 5).0).join().unwrap());

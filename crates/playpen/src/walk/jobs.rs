@@ -145,12 +145,13 @@ fn walk_one(
     let time = walk.optimize.filter(|_| failure.is_none());
     let frames_before = time.map(|_| scenario.pad.len());
     if let Some(time) = time {
-        let (began, mut shown) = (Instant::now(), 0);
+        let (began, mut shown) = (Instant::now(), None);
         let faster = walker.optimize(&start, &scenario.pad, |frames| {
-            if std::mem::replace(&mut shown, frames) != frames {
+            let last = shown.replace(frames);
+            if last != Some(frames) {
                 tell(&format!("{frames} frames"));
             }
-            began.elapsed() < time
+            last.is_none() || began.elapsed() < time
         });
         scenario.pad = faster.unwrap_or(scenario.pad);
     }
