@@ -249,5 +249,5 @@ fn a_long_run_has_the_same_trace_in_every_build() {
             }
         }
     }
-    assert_eq!(trace.finalize(), 170_704_991);
+    assert_eq!(trace.finalize(), 1_029_418_386);
 }

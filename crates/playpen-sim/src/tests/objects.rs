@@ -184,7 +184,7 @@ fn a_self_swinging_door_goes_to_and_fro_and_hurts_at_most_once_in_51_blanks() {
     let mut play = yard.play();
     let headings = runs(&play.trace("200 none", "door.heading"));
     assert!(
-        headings.contains(&(1024, 32)) && headings[1..].iter().any(|(heading, _)| *heading == 0),
+        headings.contains(&(1024, 32)) && headings[1..].contains(&(0, 1)),
         "{headings:?}"
     );
     let blows = frames_of(
