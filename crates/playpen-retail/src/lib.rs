@@ -1,1 +1,28 @@
-//! Reads the retail disc into Playpen levels.
+//! Reads a user's own copy of the retail disc, SLUS-00650, into Playpen levels.
+//!
+//! [`Retail`] is a [`Library`](playpen_content::Library) like any other. [`Retail::check`] tests a disc
+//! against every figure that is known of it, and [`Retail::export`] writes its content as glTF, PNG and WAV.
+//!
+//! **None of this has been run on a retail disc.** It is written from the public reverse-engineering
+//! notes at <https://github.com/Toyz/rugrats>, and tested on discs that the tests make.
+
+#![forbid(unsafe_code)]
+
+mod bytes;
+mod check;
+mod compare;
+mod executable;
+mod export;
+mod files;
+mod format;
+mod image;
+mod library;
+mod rules;
+mod scene;
+#[cfg(test)]
+mod tests;
+
+pub use check::{Finding, Report, Verdict};
+pub use compare::{PROFILE, SUITE};
+pub use export::Exported;
+pub use library::Retail;

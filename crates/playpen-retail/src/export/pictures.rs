@@ -1,0 +1,106 @@
+//! Pages of video memory as pictures.
+
+use std::collections::BTreeMap;
+
+use playpen_content::{Error, Result};
+use playpen_sim::level::{Texture, VideoBlock};
+
+use crate::bytes::REMEDY;
+use crate::format::video;
+
+/// The most pairs of page and palette in a level.
+const MAX_TEXTURES: usize = 4096;
+/// The bits of a page's word that give its place and its depth.
+const PLACE_AND_DEPTH: u16 = 0x19f;
+
+/// A page seen through a palette.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sheet {
+    page: u16,
+    palette: u16,
+}
+
+impl From<Texture> for Sheet {
+    fn from(texture: Texture) -> Self {
+        Self {
+            page: texture.page & PLACE_AND_DEPTH,
+            palette: texture.palette,
+        }
+    }
+}
+
+/// A level's sheets, each made when it is first asked for.
+pub struct Textures {
+    memory: Vec<u16>,
+    made: BTreeMap<Sheet, Vec<u8>>,
+}
+
+impl Textures {
+    pub fn new(blocks: &[VideoBlock]) -> Self {
+        Self {
+            memory: video::memory(blocks),
+            made: BTreeMap::new(),
+        }
+    }
+
+    /// A PNG of 256 by 256.
+    pub fn png(&mut self, sheet: Sheet) -> Result<&[u8]> {
+        if !self.made.contains_key(&sheet) {
+            if self.made.len() == MAX_TEXTURES {
+                return Err(Error::new(
+                    format!("a level has over {MAX_TEXTURES} textures"),
+                    REMEDY,
+                ));
+            }
+            let pixels: Vec<_> = (0..256 * 256)
+                .map(|it| self.texel(sheet, it % 256, it / 256))
+                .collect();
+            self.made.insert(sheet, png(256, &pixels)?);
+        }
+        Ok(&self.made[&sheet])
+    }
+
+    pub fn made(&self) -> impl Iterator<Item = (String, &[u8])> {
+        self.made.iter().map(|(it, png)| {
+            (
+                format!("page-{:03x}-palette-{:04x}", it.page, it.palette),
+                &png[..],
+            )
+        })
+    }
+
+    fn texel(&self, sheet: Sheet, u: usize, v: usize) -> [u8; 4] {
+        let (page, palette) = (usize::from(sheet.page), usize::from(sheet.palette));
+        let word = |x: usize, y: usize| self.memory[1024 * (y % 512) + x % 1024];
+        let in_page = |x: usize| word(64 * (page & 15) + x, 256 * ((page >> 4) & 1) + v);
+        let in_palette = |index: u16| word(16 * (palette & 63) + usize::from(index), palette >> 6);
+        let colour = match page >> 7 {
+            0 => in_palette((in_page(u / 4) >> (4 * (u % 4))) & 0xf),
+            1 => in_palette((in_page(u / 2) >> (8 * (u % 2))) & 0xff),
+            _ => in_page(u),
+        };
+        let [r, g, b] = [0, 5, 10].map(|low| (((colour >> low) & 31) * 255 / 31) as u8);
+        [r, g, b, if colour == 0 { 0 } else { 255 }]
+    }
+}
+
+pub fn png(width: u16, pixels: &[[u8; 4]]) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(
+        &mut bytes,
+        width.into(),
+        pixels.len() as u32 / u32::from(width),
+    );
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    let written = encoder
+        .write_header()
+        .and_then(|mut it| it.write_image_data(pixels.as_flattened()));
+    written.map_err(|error| {
+        Error::new(
+            format!("a picture cannot be encoded: {error}"),
+            "report this",
+        )
+    })?;
+    Ok(bytes)
+}

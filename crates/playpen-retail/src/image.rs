@@ -1,0 +1,144 @@
+//! Recognising the disc, and reading its files by number.
+
+use playpen_content::{Error, Result};
+use psx_disc::{Disc, Lba, Sector};
+
+use crate::bytes::{Blob, REMEDY};
+use crate::executable::{self, Executable, Extent};
+use crate::files::File;
+use crate::format::cinematic::{self, Cinematic};
+
+/// The largest ordinary file: it has to fit the console's memory.
+const MAX_FILE_BYTES: u32 = 2 << 20;
+/// What a sector of a stream adds to the size in the file table.
+pub const STREAM_SECTOR_BYTES: u32 = 2336;
+const WANTED: &str = "the US release of Rugrats: Search for Reptar (SLUS_006.50)";
+
+/// A disc that has been recognised.
+pub struct Image {
+    pub disc: Disc,
+    pub exe: Executable,
+}
+
+/// A fault of the image itself, met while reading `what`.
+pub fn unreadable(what: impl std::fmt::Display, error: &psx_disc::Error) -> Error {
+    Error::new(format!("{what}: {error}"), error.remedy())
+}
+
+impl Image {
+    pub fn recognise(disc: Disc) -> Result<Self> {
+        let boot = disc
+            .boot()
+            .map_err(|it| unreadable("the disc's program cannot be read", &it))?;
+        let (name, exe) = (
+            boot.path.rsplit(['/', '\\']).next().unwrap_or_default(),
+            &boot.exe,
+        );
+        let layout = (exe.load_address, exe.entry, exe.text.len());
+        let wanted = (
+            executable::LOAD_ADDRESS,
+            executable::ENTRY,
+            executable::TEXT_SIZE,
+        );
+        if layout == wanted && name.eq_ignore_ascii_case(executable::NAME) {
+            return Ok(Self {
+                exe: Executable::new(exe),
+                disc,
+            });
+        }
+        let found = if name.eq_ignore_ascii_case(executable::NAME) {
+            format!(
+                "another build of {name}, of {} bytes that start at {:#x}",
+                layout.2, layout.1
+            )
+        } else {
+            let region = disc.region().map(|it| format!(", for {it}"));
+            format!("{name}{}", region.unwrap_or_default())
+        };
+        Err(Error::new(
+            format!("{} holds {found}; the disc wanted is {WANTED}", disc.name()),
+            "give an image of that disc, or leave out --disc to play the built-in game",
+        ))
+    }
+
+    pub fn has(&self, file: File) -> bool {
+        matches!(self.exe.extent(file), Ok(Some(_)))
+    }
+
+    pub fn extent(&self, file: File) -> Result<Extent> {
+        let absent = || Error::new(format!("{file} is not in the disc's file table"), REMEDY);
+        self.exe.extent(file)?.ok_or_else(absent)
+    }
+
+    /// An ordinary file.
+    pub fn read(&self, file: File) -> Result<Blob> {
+        self.read_extent(file.to_string(), self.extent(file)?)
+    }
+
+    /// The same, or nothing if the table has no such file.
+    pub fn read_or_empty(&self, file: File) -> Result<Blob> {
+        if self.has(file) {
+            return self.read(file);
+        }
+        Ok(Blob {
+            name: file.to_string(),
+            data: Vec::new(),
+        })
+    }
+
+    pub fn read_extent(&self, name: String, Extent { lba, size }: Extent) -> Result<Blob> {
+        if size > MAX_FILE_BYTES {
+            let cause =
+                format!("{name} is said to have {size} bytes, and the most is {MAX_FILE_BYTES}");
+            return Err(Error::new(cause, REMEDY));
+        }
+        let mut data = Vec::new();
+        for sector in self
+            .disc
+            .sectors(lba, size.div_ceil(Sector::DATA_SIZE as u32))
+        {
+            let sector = sector
+                .map_err(|it| unreadable(format!("{name} at offset {:#x}", data.len()), &it))?;
+            data.extend(sector.data());
+        }
+        data.truncate(size as usize);
+        Ok(Blob { name, data })
+    }
+
+    /// Up to `count` raw sectors of a stream, from its sector `skip` on.
+    pub fn stream(
+        &self,
+        file: File,
+        skip: u32,
+        count: u32,
+    ) -> Result<impl Iterator<Item = Result<Sector>>> {
+        self.need_streams()?;
+        let Extent { lba, size } = self.extent(file)?;
+        let count = size
+            .div_ceil(STREAM_SECTOR_BYTES)
+            .saturating_sub(skip)
+            .min(count);
+        let count = count.min(self.disc.end().0);
+        let first = Lba(lba.0.min(self.disc.end().0).saturating_add(skip));
+        let sectors = self.disc.sectors(first, count).zip(skip..);
+        Ok(sectors.map(move |(sector, index)| {
+            sector.map_err(|it| unreadable(format!("{file} at sector {index}"), &it))
+        }))
+    }
+
+    pub fn cinematic(&self, number: u8) -> Result<Cinematic> {
+        let (file, channel) = self.exe.cinematic(number)?;
+        let sectors = self.stream(file, 2 * u32::from(channel.unwrap_or(0)), u32::MAX)?;
+        cinematic::read(&format!("cinematic {number} in {file}"), sectors, channel)
+    }
+
+    pub fn need_streams(&self) -> Result<()> {
+        if self.disc.keeps_streams() {
+            return Ok(());
+        }
+        Err(Error::new(
+            "an image of 2048-byte sectors cannot hold speech, movies or cinematics",
+            "make a raw image of 2352-byte sectors, as .cue and .bin or as .chd",
+        ))
+    }
+}

@@ -1,0 +1,120 @@
+//! The disc as a library of levels.
+
+use std::path::Path;
+
+use playpen_content::{Error, LevelEntry, Library, Request, Result};
+use playpen_sim::Level;
+use playpen_sim::level::{LevelNumber, MessageId, Stage};
+use psx_disc::Disc;
+
+use crate::files::Part;
+use crate::image::Image;
+use crate::rules::RuleFile;
+use crate::scene::{self, Scene};
+
+/// A user's own disc. Its levels are named `hub` and `level-2` to `level-31`.
+pub struct Retail {
+    pub(crate) image: Image,
+    levels: Vec<LevelEntry>,
+}
+
+impl Retail {
+    /// Opens a disc image of any kind.
+    ///
+    /// # Errors
+    /// If it cannot be read, or as [`Self::new`].
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::new(Disc::open(path).map_err(|error| Error::new(error.to_string(), error.remedy()))?)
+    }
+
+    /// Recognises a disc by its executable.
+    ///
+    /// # Errors
+    /// If it is another game or another release; the error names the one found and the one wanted.
+    pub fn new(disc: Disc) -> Result<Self> {
+        let image = Image::recognise(disc)?;
+        let mut levels = Vec::new();
+        for number in scene::playable().filter(|it| image.has(Part::Rooms.of(*it))) {
+            let standing = match RuleFile::of(number)? {
+                None => " (rules missing)",
+                Some(file) if file.missing()?.is_empty() => "",
+                Some(_) => " (rules partial)",
+            };
+            let name = if number == 1 {
+                "hub".into()
+            } else {
+                format!("level-{number}")
+            };
+            let title = title(&image, number) + standing;
+            levels.push(LevelEntry::new(name, LevelNumber(number), title));
+        }
+        Ok(Self { image, levels })
+    }
+
+    /// What a user should know of this image: what was repaired in it, and what it cannot hold.
+    pub fn notes(&self) -> Vec<String> {
+        let repairs = self
+            .image
+            .disc
+            .repairs()
+            .iter()
+            .map(|it| format!("repaired: {it}"));
+        let streams = self.image.need_streams().err().map(|error| {
+            format!(
+                "{}, so objects start where they are placed; {}",
+                error.cause(),
+                error.remedy()
+            )
+        });
+        repairs.chain(streams).collect()
+    }
+
+    /// A level as the disc has it, and the same with its rule file laid on if it has one.
+    pub(crate) fn decode(
+        &self,
+        entry: &LevelEntry,
+        request: Request,
+    ) -> Result<(Scene, Option<Result<Level>>)> {
+        let number = entry.number.0;
+        let mut scene = scene::build(&self.image, number, request)?;
+        (scene.level.name, scene.level.title) = (entry.name.clone(), title(&self.image, number));
+        let ruled = RuleFile::of(number)?.map(|file| file.lay_on(&scene, &self.levels));
+        Ok((scene, ruled))
+    }
+}
+
+fn title(image: &Image, level: u8) -> String {
+    image
+        .exe
+        .title(level)
+        .unwrap_or_else(|| format!("Level {level}"))
+}
+
+impl Library for Retail {
+    fn title(&self) -> &str {
+        "Rugrats: Search for Reptar"
+    }
+
+    fn levels(&self) -> &[LevelEntry] {
+        &self.levels
+    }
+
+    /// A level whose rules are missing, or name something that the disc lacks, can be roamed, and its
+    /// goal says so.
+    fn build(&self, level: &LevelEntry, request: Request) -> Result<Level> {
+        let (scene, ruled) = self.decode(level, request)?;
+        let goal = match ruled {
+            Some(Ok(level)) => return Ok(level),
+            Some(Err(_)) => "This level's rules do not fit the disc: `playpen disc check` says why",
+            None => "This level has no rules yet, and can only be roamed",
+        };
+        let mut level = scene.level;
+        level.scenery.messages = vec![goal.into()];
+        level.rules.stages.push(Stage {
+            name: "roam".into(),
+            goal: Some(MessageId(0)),
+            tally: None,
+        });
+        Ok(level)
+    }
+}

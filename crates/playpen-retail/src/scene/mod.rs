@@ -1,0 +1,162 @@
+//! From a level's number to a [`Level`]: the disc's files, and what the game's code adds to them.
+
+mod cast;
+mod kinds;
+mod objects;
+mod opening;
+mod settings;
+mod textures;
+
+use std::collections::BTreeMap;
+
+use playpen_content::{Detail, Error, Request, Result};
+use playpen_sim::Level;
+use playpen_sim::level::{Effect, LevelNumber, Place, RoomCamera, RoomId, Rule, Trigger};
+
+use self::cast::Shapes;
+use crate::bytes::REMEDY;
+use crate::files::{File, Part, usable_databases};
+use crate::format::placements::{self, Placements};
+use crate::format::{collision, models, rooms, templates};
+use crate::image::Image;
+
+/// A level with no rules but those of its data, and what was noticed on the way.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub level: Level,
+    /// How many objects there are of each type that is drawn but does nothing, its class being unknown.
+    pub inert: BTreeMap<usize, usize>,
+    /// The group of spots that the disc gives to each type of collectible.
+    pub spots: BTreeMap<usize, usize>,
+    /// Why the objects are not where the opening cinematic leaves them, if they are not.
+    pub opening: Option<Error>,
+}
+
+/// The levels that can be played: not the front end, nor the opening's stage.
+pub fn playable() -> impl Iterator<Item = u8> {
+    usable_databases().filter(|number| ![0, 22].contains(number))
+}
+
+pub fn build(image: &Image, number: u8, request: Request) -> Result<Scene> {
+    let read = |part: Part| image.read(part.of(number));
+    let rooms = rooms::read(read(Part::Rooms)?.bytes())?;
+    let types = templates::read(image.read(File::TEMPLATES)?.bytes())?;
+    let mut placed = placements::read(read(Part::Placements)?.bytes(), types.len())?;
+    let mut shapes = Shapes::new(models::read(read(Part::Models)?.bytes())?);
+    let mut level = Level {
+        number: LevelNumber(number),
+        grid: collision::read(read(Part::Collision)?.bytes())?,
+        rooms: rooms.rooms,
+        waypoints: std::mem::take(&mut placed.waypoints),
+        spot_groups: std::mem::take(&mut placed.spot_groups),
+        settings: settings::of(number, image.exe.tries(number)?),
+        arcs: image.exe.arc_cosines()?,
+        ..Level::default()
+    };
+    set_up_rooms(&mut level, &placed);
+
+    let (own, mut objects) = (settings::player(number), placed.objects);
+    objects.retain(|it| kinds::is_created(it.kind, number));
+    let wanted = request.player.unwrap_or(own);
+    let needed = objects.iter().filter_map(|it| types[it.kind].skeleton());
+    cast::add(image, &mut level, &mut shapes, needed.chain([own, wanted]))?;
+    level.player = level.character_numbered(wanted).ok_or_else(|| {
+        let known: Vec<_> = level
+            .characters
+            .iter()
+            .map(|it| it.number.to_string())
+            .collect();
+        let remedy = format!("choose one of {}", known.join(", "));
+        let cause = format!("{} has no character {wanted}", Part::Skeletons.of(number));
+        Error::new(
+            cause,
+            if request.player.is_some() {
+                &remedy
+            } else {
+                REMEDY
+            },
+        )
+    })?;
+
+    // The player takes over the first object with his skeleton.
+    let with = |who| {
+        objects
+            .iter()
+            .position(|it| types[it.kind].skeleton() == Some(who))
+    };
+    let mut player = with(wanted)
+        .or(with(own))
+        .map(|index| objects.remove(index));
+    let opening = opening::play(image, &level, &types, &mut objects, player.as_mut()).err();
+    level.start = match player {
+        Some(it) => Place {
+            position: it.position,
+            heading: it.angles.heading,
+        },
+        None => image.exe.start(number)?,
+    };
+    if level.number == LevelNumber::HUB {
+        add_arrivals(image, &mut level)?;
+    }
+
+    let mut scene = Scene {
+        level,
+        inert: BTreeMap::new(),
+        spots: BTreeMap::new(),
+        opening,
+    };
+    objects::place(&mut scene, &objects, &types, &mut shapes)?;
+    if request.detail == Detail::Full {
+        let level = &mut scene.level;
+        (level.scenery.rooms, level.scenery.models) = (rooms.scenery, shapes.into_meshes());
+        textures::add(image, level, player.map(|it| it.id))?;
+    }
+    let fault = |fault| Error::new(format!("database {number}: {fault}"), REMEDY);
+    scene.level.check().map_err(fault)?;
+    Ok(scene)
+}
+
+/// Gives rooms their cameras and checkpoints.
+fn set_up_rooms(level: &mut Level, placed: &Placements) {
+    for settings in &placed.rooms {
+        let Some(room) = level.rooms.get_mut(usize::from(settings.room)) else {
+            continue;
+        };
+        let post = placements::waypoint(settings.post, level.waypoints.len());
+        room.camera = match settings.camera {
+            3 => post.map(|it| RoomCamera::Post(level.waypoints[it].position)),
+            _ if matches!(level.number.0, 20 | 21) => None,
+            1 | 10 | 12 | 13 => Some(RoomCamera::Follow(None)),
+            6 => Some(RoomCamera::Follow(Some(200))),
+            7 | 11 => Some(RoomCamera::Follow(Some(500))),
+            8 => Some(RoomCamera::Follow(Some(1600))),
+            9 => Some(RoomCamera::Follow(Some(2000))),
+            _ => None,
+        };
+        if settings.checkpoint {
+            level.rules.rules.push(Rule {
+                trigger: Some(Trigger::Enter(RoomId(settings.room.into()))),
+                effects: vec![Effect::Checkpoint(None)],
+                ..Rule::default()
+            });
+        }
+    }
+    if let (1 | 12, Some(room)) = (level.number.0, level.rooms.get_mut(4)) {
+        room.no_climbing = true;
+    }
+}
+
+/// Puts a player who comes back to the hub beside the way that he left it by. Training has no such way.
+fn add_arrivals(image: &Image, level: &mut Level) -> Result<()> {
+    for from in playable().filter(|it| ![1, 16].contains(it)) {
+        let place = image.exe.hub_return(from, level.start.heading)?;
+        if has_space(level, place.position) {
+            level.arrivals.push((LevelNumber(from), place));
+        }
+    }
+    Ok(())
+}
+
+fn has_space(level: &Level, point: psx_math::Vec3) -> bool {
+    level.grid.storey_at(point).is_some() && level.room_at(point, None).is_some()
+}

@@ -1,0 +1,60 @@
+//! The check of a disc. A stand-in fails most of it, as it should.
+
+use playpen_sim::level::Behaviour;
+
+use super::stand_in::StandIn;
+use super::writer::{Poke, at};
+use crate::{Report, Verdict};
+
+fn verdict(report: &Report, subject: &str) -> Verdict {
+    report
+        .findings
+        .iter()
+        .find(|it| it.subject == subject)
+        .unwrap()
+        .verdict
+}
+
+#[test]
+fn each_figure_passes_or_fails_by_itself() {
+    let mut hub = StandIn::new(1, 1);
+    hub.add(200, Behaviour::Prop, 1);
+    let mut press = hub.press();
+    let sines: Vec<_> = (0..=1024).map(psx_math::sin).collect();
+    press.text.shorts(at(0x800b_cd50), &sines);
+    let roots: Vec<_> = (64..256).map(|it| ((1_i32 << 30) / it).isqrt()).collect();
+    press.text.shorts(at(0x800b_d584), &roots);
+    press.text.shorts(at(0x800b_7d60) + 2, &[1]);
+    press
+        .text
+        .words(at(0x800b_b4e8) + 4, &[0x8002_0000_u32 as i32]);
+    press.text.put(at(0x8002_0000), b"The game's own words");
+    press.files.get_mut(&239).unwrap().put(56 * 200 + 4, &[6]);
+    let report = super::open(&press).check();
+    let passes = [
+        "CRC-32 of the sine table",
+        "CRC-32 of the reciprocal root table",
+        "SLUS_006.50's size",
+        "entries that match no file of the directory",
+        "DB01's rooms",
+        "LEVEL01.BIN's spare bytes and spare textures",
+        "DB01MOD.BIN's spare bytes",
+        "character 1's standing height in DB01",
+        "hub builds",
+    ];
+    for subject in passes {
+        assert_eq!(verdict(&report, subject), Verdict::Passed, "{subject}");
+    }
+    let text = report.to_string();
+    let lines = [
+        "FAIL  CRC-32 of the arc tangent table: expected \"522a946b\"; found \"",
+        "FAIL  DB05's rooms: expected 76; found LEVEL05.BIN is not in the disc's file table",
+        "FAIL  hub's rules fit: expected true; found rules/1.toml:",
+        "warn  SHA-1 of the raw image",
+        "warn  hub, inert objects by type: expected {}; found {200: 1}",
+    ];
+    for line in lines {
+        assert!(text.contains(line), "no `{line}` in\n{text}");
+    }
+    assert!(!text.contains("own words"));
+}
