@@ -1,4 +1,4 @@
-//! The comparison scenarios. The tests of the `playpen` command run them against a stand-in program.
+//! The comparison scenarios. The tests of the `playpen` command run their profile on a stand-in program.
 
 use playpen_content::{Scenario, Setting};
 
