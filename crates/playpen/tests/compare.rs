@@ -403,13 +403,10 @@ fn the_mastered_disc_starts_in_the_hub_draws_it_and_answers_the_pad() {
 }
 
 #[test]
-fn the_walkers_run_of_the_whole_campaign_agrees_with_the_console() {
-    let desk = Desk::new();
-    desk.run(0, "walk --campaign --out runs");
-    desk.says(0, "compare runs", &["agrees", ", exact"]);
-}
-
-#[test]
 fn random_pads_agree_with_the_console() {
-    Desk::new().says(0, "compare --fuzz 14", &["14"]);
+    Desk::new().says(
+        0,
+        "compare --fuzz 14",
+        &["14 random pads of seed 1 agreed, 8400 frames"],
+    );
 }

@@ -86,9 +86,11 @@ impl Course {
 
     fn seconds_to_clone(&self) -> Result<f64> {
         const CLONES: u32 = 50_000;
-        let clone_all =
-            || (0..CLONES).for_each(|_| drop(black_box(black_box(&self.start).clone())));
-        Ok(timed(|| Ok::<_, miette::Report>(clone_all()))?.as_secs_f64() / f64::from(CLONES))
+        let clone_all = || -> Result<()> {
+            (0..CLONES).for_each(|_| drop(black_box(black_box(&self.start).clone())));
+            Ok(())
+        };
+        Ok(timed(clone_all)?.as_secs_f64() / f64::from(CLONES))
     }
 }
 
@@ -114,7 +116,7 @@ fn mansion(rooms: usize) -> String {
         String::from("version = 1\ntitle = \"Mansion\"\nstart = { at = [7, 7] }\nmap = '''\n");
     for y in 0..=height {
         let cell = |x: usize| match (x % SIDE, y % SIDE) {
-            _ if x % width == 0 || y % height == 0 => "# ",
+            _ if x.is_multiple_of(width) || y.is_multiple_of(height) => "# ",
             (0, 6..=8) | (6..=8, 0) => "+ ",
             (0, _) | (_, 0) => "# ",
             _ => ". ",

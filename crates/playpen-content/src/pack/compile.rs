@@ -35,7 +35,7 @@ pub(super) fn level(
     level.settings.campaign = pack.manifest.campaign.clone();
     let mut workshop = pack.workshop()?;
     workshop.add_props(&mut keys)?;
-    let mut draft = Draft::new(level, &pack.levels, Some(&site), Some(workshop));
+    let mut draft = Draft::new(level, &pack.all, Some(&site), Some(workshop));
     draft.flags = &pack.manifest.flags;
     for (room, source) in draft.level.rooms.iter_mut().zip(&site.rooms) {
         (room.name, room.no_climbing) = (source.name.to_owned(), !source.climbing);
@@ -77,7 +77,7 @@ pub(super) fn arena(pack: &Pack, arena: &Arena, request: Request) -> Result<Leve
         bounds: *level.grid.bounds(),
         ..Room::default()
     };
-    let mut draft = Draft::new(level, &pack.levels, None, Some(pack.workshop()?));
+    let mut draft = Draft::new(level, &pack.all, None, Some(pack.workshop()?));
     play_as(request.player.unwrap_or(USUAL_PLAYER), &mut draft)?;
     for source in arena.boxes() {
         draft::add_box(source, &mut draft)?;

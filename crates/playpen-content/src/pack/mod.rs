@@ -36,9 +36,9 @@ const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/game.rs")
 /// ```
 pub struct Pack {
     manifest: Manifest,
-    levels: Vec<LevelEntry>,
+    all: Vec<LevelEntry>,
     listed: Vec<LevelEntry>,
-    /// In the order of `levels`.
+    /// In the order of `all`.
     sources: Vec<Value>,
     built_in: Shelf,
     own: Shelf,
@@ -164,7 +164,7 @@ impl Pack {
         Ok(Self {
             listed,
             manifest: Manifest::read(own.manifest.as_ref(), &levels)?,
-            levels,
+            all: levels,
             sources,
             built_in: Shelf::of(BUILT_IN.iter().copied(), shared)?,
             own,
@@ -198,13 +198,13 @@ impl Library for Pack {
     }
 
     fn all_levels(&self) -> &[LevelEntry] {
-        &self.levels
+        &self.all
     }
 
     fn build(&self, level: &LevelEntry, request: Request) -> Result<Level> {
         let number = self.find(&level.name)?.number;
-        let index = self.levels.partition_point(|it| it.number < number);
-        compile::level(self, &self.levels[index], &self.sources[index], request)
+        let index = self.all.partition_point(|it| it.number < number);
+        compile::level(self, &self.all[index], &self.sources[index], request)
     }
 
     fn build_arena(&self, arena: &Arena, request: Request) -> Result<Level> {
