@@ -1,4 +1,5 @@
 //! The original that goes with a source of levels: for a pack, the console edition.
+//! The retail disc is its own original, and needs only its profile and its scenarios.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -20,24 +21,32 @@ type Mastered = Arc<Mutex<Option<Arc<Original>>>>;
 /// Our own game's original, with its profile and its scenarios.
 pub struct Edition {
     pub library: Arc<dyn Library>,
+    is_retail: bool,
     discs: Mutex<HashMap<Contents, Mastered>>,
 }
 
 impl Edition {
-    pub fn new(library: Arc<dyn Library>) -> Self {
+    pub fn new(library: Arc<dyn Library>, is_retail: bool) -> Self {
         Self {
             library,
+            is_retail,
             discs: Mutex::default(),
         }
     }
 
     /// The built-in scenarios: each one's name and text.
     pub fn suite(&self) -> &'static [(&'static str, &'static str)] {
+        if self.is_retail {
+            return playpen_retail::SUITE;
+        }
         playpen_console::SUITE
     }
 
     /// The profile's text.
     pub fn profile(&self) -> String {
+        if self.is_retail {
+            return playpen_retail::PROFILE.into();
+        }
         playpen_console::profile(
             self.library
                 .levels()

@@ -68,7 +68,7 @@ impl<'a> Subject<'a> {
         image: Option<&'a Path>,
         is_foreign: bool,
     ) -> miette::Result<Self> {
-        let edition = Edition::new(source.open()?);
+        let edition = Edition::new(source.open()?, source.disc.is_some());
         let mut profile = match &driving.profile {
             Some(path) => Profile::open(path)?,
             None => Profile::parse("the built-in profile", &edition.profile())?,
@@ -76,6 +76,7 @@ impl<'a> Subject<'a> {
         for path in &driving.amend {
             profile.amend(Profile::open(path)?);
         }
+        let image = image.or(source.disc.as_deref());
         let image = image.map(|path| (path, OnceLock::new()));
         Ok(Self {
             driving,
@@ -242,6 +243,7 @@ impl<'a> Subject<'a> {
             ("--original", self.image.as_ref().map(|(path, _)| *path)),
             ("--profile", self.driving.profile.as_deref()),
             ("--pack", self.source.pack.as_deref()),
+            ("--disc", self.source.disc.as_deref()),
         ];
         let amendments = self
             .driving

@@ -1,5 +1,7 @@
 //! The disc commands.
 
+mod check;
+mod export;
 mod extract;
 mod info;
 mod list;
@@ -8,6 +10,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use miette::miette;
+use playpen_retail::Retail;
 use psx_disc::Image;
 
 use crate::output::Answer;
@@ -24,6 +27,8 @@ pub enum Action {
     Info(info::Info),
     Ls(list::List),
     Extract(extract::Extract),
+    Check(check::Check),
+    Export(export::Export),
 }
 
 impl Command {
@@ -33,6 +38,8 @@ impl Command {
             Action::Info(info) => info.run(),
             Action::Ls(list) => list.run(),
             Action::Extract(extract) => extract.run(),
+            Action::Check(check) => check.run(),
+            Action::Export(export) => export.run(),
         }
     }
 }
@@ -45,6 +52,13 @@ pub fn open(path: &Path) -> miette::Result<Image> {
         .iter()
         .for_each(|repair| note(&format!("repaired: {repair}")));
     Ok(image)
+}
+
+/// Opens the retail disc, and says on stderr what its image lacks.
+pub fn open_retail(path: &Path) -> miette::Result<Retail> {
+    let retail = Retail::open(path)?;
+    retail.notes().iter().for_each(|it| note(it));
+    Ok(retail)
 }
 
 fn note(text: &str) {
