@@ -155,8 +155,5 @@ impl Oracle {
     fn leave_from_hook(&mut self) {
         self.machine.cpu.ticks += RETURN;
         self.machine.cpu.at_check_point = true;
-        if let Some(tracker) = &mut self.tracker {
-            tracker.arrive(&self.machine);
-        }
     }
 }

@@ -127,6 +127,9 @@ impl Oracle {
     pub fn set_pc(&mut self, address: u32) {
         self.machine.cpu.jump(address);
         self.hooks_ran_at = None;
+        if let Some(tracker) = &mut self.tracker {
+            tracker.arrive(&self.machine);
+        }
     }
 
     /// A register. If a load is on its way to it, this is the loaded value.

@@ -273,3 +273,18 @@ fn a_bad_address_is_refused_and_nothing_is_written() {
         psx.break_at(0x8001_0002).is_err() && psx.watch(BUFFER, u32::MAX, Watch::Reads).is_err()
     );
 }
+
+#[test]
+fn a_call_left_by_setting_the_pc_is_no_longer_on_the_tracked_stack() {
+    let mut psx = Oracle::boot(&nested());
+    psx.track_calls(true);
+    psx.run_to(psx.at("inner"), 1).unwrap();
+    psx.set_pc(psx.reg(psx_oracle::Reg::RA));
+    let functions: Vec<_> = psx
+        .backtrace()
+        .frames
+        .iter()
+        .map(|frame| frame.function)
+        .collect();
+    assert_eq!(functions, [Some(psx.at("outer")), None]);
+}
