@@ -57,5 +57,14 @@ fn run(cli: Cli) -> miette::Result<Answer> {
 }
 
 fn main() -> ExitCode {
+    quiet_mesa();
     output::finish(run(Cli::parse()))
+}
+
+/// Outside a desktop session, Mesa prints a Wayland "error" while it chooses among its adapters.
+fn quiet_mesa() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: this is the first thing that the program does, and no thread has been started.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
 }

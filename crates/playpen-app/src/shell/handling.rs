@@ -102,6 +102,9 @@ impl Shell {
     fn pause(&mut self) {
         if self.is_in_play() {
             self.open(Page::Pause);
+            if self.recording {
+                self.keep_progress();
+            }
         }
     }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
-use playpen_content::{Error, Library, Result, Run, Scenario, Setting};
+use playpen_content::{Detail, Error, Library, Result, Run, Scenario, Setting};
 use playpen_render::Size;
 use playpen_sim::level::LevelNumber;
 
@@ -124,7 +124,9 @@ impl Shell {
             Start::Title => {}
             Start::Level(name) => {
                 let entry = library.find(&name)?;
-                scenario.campaign = entry.number == LevelNumber::HUB;
+                // A first level with a goal of its own is played by itself, like any other.
+                scenario.campaign = entry.number == LevelNumber::HUB
+                    && !library.build(entry, Detail::Rules.into())?.rules.has_goal();
                 scenario.setting = Setting::Level(entry.name.clone());
             }
             Start::Replay(replay) => scenario = *replay,

@@ -194,3 +194,21 @@ fn the_overlay_shows_collision_and_the_traced_fields() {
     assert!(!player.shell.view().scene.lines.is_empty());
     player.sees(&format!("x {}", player.game().player().position().x));
 }
+
+#[test]
+fn pausing_writes_the_recording_so_far() {
+    let mut player = Player::new(Start::Title, Kept::default(), true);
+    player.hold(Key::ArrowLeft, 7);
+    player.tap(Key::Escape);
+    assert!(player.recording.contains("7 left"), "{}", player.recording);
+}
+
+#[test]
+fn a_packs_only_level_is_not_played_as_a_campaign() {
+    let level =
+        "version = 1\nstart = [1, 0]\nmap = '. . . '\nrules = [{ on = 'time-up', do = 'win' }]";
+    let pack = playpen_content::Pack::from_files([("levels/only.toml", level)]).unwrap();
+    let start = Start::Level("only".into());
+    let shell = playpen_app::Shell::new(Arc::new(pack), start, Kept::default(), true).unwrap();
+    assert!(!shell.run().is_campaign());
+}

@@ -131,7 +131,12 @@ fn tell(out: &mut dyn Write, walk: &Walk, walked: &Walked, trail: &Trail) -> io:
         length(trail.frames)
     )?;
     if let Some(before) = walked.frames_before {
-        write!(out, ", {} frames saved", before - trail.frames)?;
+        let saved = before - trail.frames;
+        write!(
+            out,
+            ", {saved} frame{} saved",
+            if saved == 1 { "" } else { "s" }
+        )?;
     }
     if let Some(share) = trail.clock_to_spare {
         write!(out, ", {share}% of the clock to spare")?;

@@ -29,7 +29,6 @@ pub enum Command {
 
 impl Command {
     pub fn run(self) -> miette::Result<Answer> {
-        quiet_mesa();
         match self {
             Self::Play(play) => play.run(),
             Self::Shot(shot) => shot.run(),
@@ -46,12 +45,4 @@ pub fn open() -> miette::Result<Answer> {
 fn tell(message: impl std::fmt::Display) {
     // With stderr closed there is nobody to tell.
     let _ = writeln!(io::stderr(), "{message}");
-}
-
-/// Outside a desktop session, Mesa prints a Wayland "error" while it chooses among its adapters.
-fn quiet_mesa() {
-    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
-        // SAFETY: this is the first thing that these commands do, and no thread has been started.
-        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
-    }
 }

@@ -36,6 +36,9 @@ impl Play {
         if let Some(scenario) = &replay {
             launch.start = Start::Replay(Box::new(scenario.clone()));
         }
+        let names_another_run =
+            self.level.is_some() || self.source.pack.is_some() || self.source.disc.is_some();
+        let records = self.record.is_some();
         launch.pack = self.source.pack;
         launch.record = self.record;
         launch.report = |error| tell(format_args!("{:?}", miette::Report::new(error)));
@@ -45,6 +48,14 @@ impl Play {
                 tell(format_args!(
                     "playpen: {why}; playing a recorded run with no window"
                 ));
+                if replay.is_none() && names_another_run {
+                    tell(
+                        "playpen: this is the built-in demo; `playpen shot` and `playpen walk` show other levels",
+                    );
+                }
+                if records {
+                    tell("playpen: --record needs a window, so nothing is recorded");
+                }
                 match replay {
                     Some(scenario) => demo::play(library, &scenario),
                     None => demo::play(
