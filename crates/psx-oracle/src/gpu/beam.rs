@@ -158,9 +158,9 @@ impl Beam {
         self.fields % 2 == 1
     }
 
-    /// Whether `time` is within about a line of this field's start, on either side.
-    pub fn is_near_field_start(&self, time: Cycles) -> bool {
-        time.0.abs_diff(self.field_start.0) < Cycles::from_micros(64).0
+    /// Whether `time` is in this field's vertical blank, or within about a line before it.
+    pub fn is_at_the_blank(&self, time: Cycles) -> bool {
+        time.0 + Cycles::from_micros(64).0 > self.field_start.0 && time < self.vblank_end
     }
 
     pub fn field_end(&self) -> Cycles {

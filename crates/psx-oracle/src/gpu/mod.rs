@@ -268,12 +268,10 @@ impl Gpu {
 
     /// What the television shows; in 480 lines, both fields.
     ///
-    /// A reset within a line of the blank has had no time to darken the screen, and is left out.
+    /// A reset at the blank has had no time to darken the screen, and is left out.
     pub fn screenshot(&self) -> Picture {
         let display = match &self.before_reset {
-            Some((time, earlier)) if earlier.is_on() && self.beam.is_near_field_start(*time) => {
-                earlier
-            }
+            Some((time, earlier)) if earlier.is_on() && self.beam.is_at_the_blank(*time) => earlier,
             _ => &self.display,
         };
         display.picture(&self.vram)

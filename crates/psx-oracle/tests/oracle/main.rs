@@ -10,6 +10,7 @@ mod kernel_files;
 mod kernel_interrupts;
 mod kernel_library;
 mod rig;
+mod screen;
 mod snapshots;
 mod symbols;
 mod timers;
