@@ -6,8 +6,10 @@
 mod air;
 mod camera;
 mod characters;
+mod doors;
 mod fields;
 mod ground;
+mod movers;
 mod objects;
 mod rules;
 mod things;

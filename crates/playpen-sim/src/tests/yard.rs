@@ -396,3 +396,10 @@ pub fn frames_of(steps: &[i32]) -> Vec<usize> {
         .map(|(frame, _)| frame)
         .collect()
 }
+
+pub fn with(behaviour: Behaviour, template: Template) -> Template {
+    Template {
+        behaviour,
+        ..template
+    }
+}
