@@ -8,7 +8,7 @@ use crate::body::{self, Body, Probe};
 use crate::camera::Camera;
 use crate::cast::Cast;
 use crate::director::{Director, Judge, Scene};
-use crate::level::{CharacterId, Condition, Count, Flight, ObjectId, Place, StageId};
+use crate::level::{Condition, Count, Flight, ObjectId, Place, StageId};
 use crate::npc::Npc;
 use crate::objects::{self, Triggers};
 use crate::world::{Frame, Happening, Object, World};
@@ -116,20 +116,6 @@ impl Game {
     /// the same writes to the original, his state, speed and camera are left as they are.
     pub fn put(&mut self, level: &Level, place: Place) {
         self.cast.player.body.put(&level.grid, place);
-    }
-
-    /// Makes the player another character, standing on the floor where he is.
-    pub fn set_character(&mut self, level: &Level, character: CharacterId) {
-        let frame = &mut Frame {
-            level,
-            world: &mut self.world,
-            events: &mut Events::default(),
-            dt: Ticks::FRAME,
-        };
-        self.cast
-            .restart_player(frame, character, self.cast.player.body.place());
-        self.camera
-            .set_up_for_room(self.world.space(level), &self.cast.player.body);
     }
 
     /// Resets the follow camera as its button does, view included, at a new height if one is given.

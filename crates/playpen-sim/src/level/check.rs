@@ -338,15 +338,8 @@ impl Checker<'_> {
             .try_for_each(|stage| exists("stage", &self.0.rules.stages, stage.index()))?;
         match &rule.trigger {
             Some(Trigger::Enter(room)) => self.room_id(*room)?,
-            Some(
-                Trigger::Use(group)
-                | Trigger::Collect(group)
-                | Trigger::PickUp(group)
-                | Trigger::Hit(group)
-                | Trigger::Defeat(group)
-                | Trigger::Arrive(group),
-            ) => self.group(group)?,
-            Some(Trigger::Begin | Trigger::TimeUp | Trigger::Retry) | None => {}
+            Some(trigger) => self.group(trigger.group().unwrap_or_default())?,
+            None => {}
         }
         rule.conditions
             .iter()

@@ -99,6 +99,21 @@ pub enum Trigger {
     Retry,
 }
 
+impl Trigger {
+    /// The objects that it watches, if it is about objects.
+    pub fn group(&self) -> Option<&[ObjectId]> {
+        match self {
+            Self::Use(group)
+            | Self::Collect(group)
+            | Self::PickUp(group)
+            | Self::Hit(group)
+            | Self::Defeat(group)
+            | Self::Arrive(group) => Some(group),
+            Self::Begin | Self::Enter(_) | Self::TimeUp | Self::Retry => None,
+        }
+    }
+}
+
 /// A number that rules can test.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Count {

@@ -44,16 +44,9 @@ pub fn is_ever_done_to(level: &Level, id: ObjectId, test: fn(&Effect) -> bool) -
 
 /// The objects that a rule can be about.
 pub fn subjects(rule: &Rule) -> &[ObjectId] {
-    match &rule.trigger {
-        Some(
-            Trigger::Use(group)
-            | Trigger::Collect(group)
-            | Trigger::PickUp(group)
-            | Trigger::Hit(group)
-            | Trigger::Defeat(group)
-            | Trigger::Arrive(group),
-        ) => group,
-        _ => rule
+    match rule.trigger.as_ref().and_then(Trigger::group) {
+        Some(group) => group,
+        None => rule
             .conditions
             .iter()
             .rev()
