@@ -1,6 +1,6 @@
 //! Reading and writing files, with errors that name them.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use miette::{Report, Result, miette};
@@ -21,7 +21,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&read(path)?).into_owned())
+    Ok(psx_files::decode(&read(path)?))
 }
 
 /// Writes a file whole or not at all, and makes its folder if need be.
@@ -30,10 +30,7 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
         let path = std::path::absolute(path)?;
         let folder = path.parent().unwrap_or(&path);
         std::fs::create_dir_all(folder)?;
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
-        file.write_all(bytes)?;
-        file.persist(&path).map(drop).map_err(|failed| failed.error)
+        psx_files::write(&path, bytes)
     };
     write().map_err(|error| unwritable(path, error))
 }

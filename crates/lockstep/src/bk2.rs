@@ -70,11 +70,7 @@ impl Movie {
             let mut lines = header
                 .lines()
                 .flat_map(|line| line.trim().split_once(char::is_whitespace));
-            let found = lines.find(|(other, _)| {
-                other
-                    .trim_start_matches('\u{feff}')
-                    .eq_ignore_ascii_case(key)
-            });
+            let found = lines.find(|(other, _)| other.eq_ignore_ascii_case(key));
             found.map(|(_, value)| value.trim().to_ascii_uppercase())
         };
         let is_set = |key| setting(key).is_some_and(|value| value != "FALSE");
@@ -101,7 +97,7 @@ impl Movie {
             warnings: Vec::new(),
         };
         let mut key = None;
-        for (number, line) in (1..).zip(log.trim_start_matches('\u{feff}').lines()) {
+        for (number, line) in (1..).zip(log.lines()) {
             let fault = |cause: String| {
                 Error::new(
                     format!("{name}, line {number} of the input log: {cause}"),
@@ -186,7 +182,7 @@ fn member(zip: &mut ZipArchive<impl Read + Seek>, name: &str, stem: &str) -> Res
                 bytes.len(),
                 limits::LOG_BYTES,
             )?;
-            return Ok(String::from_utf8_lossy(&bytes).into_owned());
+            return Ok(psx_files::decode(&bytes));
         }
     }
     Err(Error::new(

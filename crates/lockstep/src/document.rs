@@ -1,16 +1,15 @@
 //! TOML as a tree that knows where each part was written.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::hash::{Hash, Hasher};
-use std::io::Read;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use psx_files::suggest;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::error::{Error, Place, Result, excerpt, suggest};
+use crate::error::{Error, Place, Result, excerpt};
 use crate::limits;
 
 /// One value.
@@ -60,24 +59,12 @@ impl Hash for Entry {
 
 /// Reads a text file of at most `limit` bytes.
 pub(crate) fn read_text(path: &Path, limit: usize) -> Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| {
-            let cause = format!("cannot read {}: {error}", path.display());
-            Error::new(cause, "check the file's name, and that it may be read")
-        })?;
+    let bytes = psx_files::read(path, limit).map_err(|error| {
+        let cause = format!("cannot read {}: {error}", path.display());
+        Error::new(cause, "check the file's name, and that it may be read")
+    })?;
     check_size(&path.display().to_string(), bytes.len(), limit)?;
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes[2..].as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    Ok(match bytes[..] {
-        [0xff, 0xfe, ..] => wide(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => wide(u16::from_be_bytes),
-        // Only comments and messages have a use for more than ASCII.
-        _ => String::from_utf8_lossy(&bytes).into_owned(),
-    })
+    Ok(psx_files::decode(&bytes))
 }
 
 pub(crate) fn check_size(name: &str, size: usize, limit: usize) -> Result<()> {
@@ -97,15 +84,34 @@ impl Node {
     /// Parses a whole file.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         check_size(name, text.len(), limits::TEXT_BYTES)?;
-        let text = text.trim_start_matches('\u{feff}');
-        let file = Place::new(name, text.replace("\r\n", "\n").replace('\r', "\n"));
+        let file = Place::new(name, psx_files::decode(text.as_bytes()));
         let table = DeTable::parse(file.file_text()).map_err(|error| {
             let cause = format!("this is not valid TOML: {}", error.message());
-            let remedy = "text goes in quotes, and a script of several lines in triple quotes";
-            file.part(error.span().unwrap_or(0..0)).error(cause, remedy)
+            let place = file.part(error.span().unwrap_or(0..0));
+            place.error(
+                cause,
+                psx_files::toml_remedy(place.line_text(), place.text()),
+            )
         })?;
         let data = Data::Table(entries_of(&file, table.into_inner())?);
         Ok(Self { place: file, data })
+    }
+
+    /// Refuses a file whose `version` is not 1. It comes first, since another may have other keys.
+    pub fn check_version(&self, format: &str) -> Result<()> {
+        let Data::Table(entries) = &self.data else {
+            return Ok(());
+        };
+        let Some(Entry { node, .. }) = entries.iter().find(|it| fold(&it.key) == "version") else {
+            return Ok(());
+        };
+        match node.clone().integer()? {
+            1 => Ok(()),
+            other => Err(node.place.error(
+                format!("this {format} is of version {other}, and only version 1 is known"),
+                "use the release that it was written for",
+            )),
+        }
     }
 
     fn convert(file: &Place, value: Spanned<DeValue<'_>>) -> Result<Self> {
@@ -225,9 +231,10 @@ impl Node {
 
     /// A table that may have only `known` keys.
     pub fn keyed(self, known: &[&str]) -> Result<Keyed> {
+        let headed = self.place.text().starts_with('[');
         let (table, rest) = self.split(known)?;
         match rest.first() {
-            Some(entry) => Err(entry.unknown(known.iter().copied())),
+            Some(entry) => Err(entry.unknown(known.iter().copied(), headed)),
             None => Ok(table),
         }
     }
@@ -313,10 +320,11 @@ fn entries_of(file: &Place, table: DeTable<'_>) -> Result<Vec<Entry>> {
 }
 
 impl Entry {
-    /// The error for a key that is none of `known`.
-    pub fn unknown<'k>(&self, known: impl IntoIterator<Item = &'k str>) -> Error {
+    /// The error for a key that is none of `known`, in a table that may be `headed` by a `[line]`.
+    pub fn unknown<'k>(&self, known: impl IntoIterator<Item = &'k str>, headed: bool) -> Error {
         let cause = format!("`{}` is not a key here", excerpt(&self.key));
-        self.place.error(cause, suggest(&self.key, known))
+        let remedy = psx_files::suggest_key(&self.key, known, headed);
+        self.place.error(cause, remedy)
     }
 
     /// The key as a value, so that it can be parsed with its place.
@@ -369,20 +377,5 @@ impl Keyed {
         let (place, entries) = (self.place.clone(), Vec::new());
         let table = self.read(key, |node| node.keyed(known))?;
         Ok(table.unwrap_or(Keyed { place, entries }))
-    }
-
-    /// Refuses a file whose `version` is not 1.
-    pub fn check_version(&mut self, format: &str) -> Result<()> {
-        let Some(node) = self.take("version") else {
-            return Ok(());
-        };
-        let place = node.place.clone();
-        match node.integer()? {
-            1 => Ok(()),
-            other => Err(place.error(
-                format!("this {format} is of version {other}, and only version 1 is known"),
-                "use the release that it was written for",
-            )),
-        }
     }
 }

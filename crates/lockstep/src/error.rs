@@ -164,6 +164,12 @@ impl Place {
         Error::new(cause, remedy).at(self)
     }
 
+    /// The line on which the place starts.
+    pub fn line_text(&self) -> &str {
+        let line = self.file_text().lines().nth(self.line() - 1);
+        line.unwrap_or_default()
+    }
+
     /// Whether the lines round the place are short enough to be shown.
     fn fits_a_screen(&self) -> bool {
         let lines = self.file_text().lines().skip(self.line().saturating_sub(2));
@@ -185,25 +191,6 @@ impl fmt::Display for Place {
 impl fmt::Debug for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-/// The remedy for an unknown name: the nearest of `known`, or else some of them.
-pub(crate) fn suggest<'k>(name: &str, known: impl IntoIterator<Item = &'k str>) -> String {
-    const LISTED: usize = 24;
-    let mut known: Vec<&str> = known.into_iter().collect();
-    known.sort_unstable();
-    known.dedup();
-    let name = excerpt(name).to_lowercase();
-    let distance = |other: &str| strsim::osa_distance(&name, &excerpt(other).to_lowercase());
-    let nearest = known.iter().map(|other| (distance(other), *other)).min();
-    match nearest {
-        None => "there are none to choose from".to_owned(),
-        Some((distance, other)) if distance <= 1 + name.len() / 4 && distance < name.len() => {
-            format!("did you mean `{other}`?")
-        }
-        _ if known.len() > LISTED => format!("the choices include {}", known[..LISTED].join(", ")),
-        _ => format!("the choices are {}", known.join(", ")),
     }
 }
 

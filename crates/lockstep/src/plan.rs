@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use lockstep_port::{Parameter, Value};
+use psx_files::suggest;
 use psx_pad::Script;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::document::{Data, Entry, Node, fold};
-use crate::error::{Error, Result, excerpt, suggest};
+use crate::error::{Error, Result, excerpt};
 use crate::fields::{Chosen, Literals};
 use crate::profile::{Checker, Profile, Rules, Table};
 use crate::scenario::Scenario;
@@ -160,7 +161,7 @@ fn settings<'s>(rules: &Rules, scenario: &'s Scenario) -> Result<HashMap<String,
         let key = fold(&entry.key);
         if !known.contains(&key) {
             let own = ["version", "pad", "compare"];
-            return Err(entry.unknown(known.iter().map(String::as_str).chain(own)));
+            return Err(entry.unknown(known.iter().map(String::as_str).chain(own), false));
         }
         if settings.insert(key, entry).is_some() {
             let cause = format!("`{}` is given twice", entry.key);

@@ -49,9 +49,9 @@ impl Scenario {
     /// Parses a scenario's text. `name` is for messages and results.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let root = Node::parse(name, text)?;
+        root.check_version("scenario")?;
         let file = root.place.clone();
         let (mut top, mut settings) = root.split(&["version", "pad", "compare"])?;
-        top.check_version("scenario")?;
         let mut compare = top.table("compare", &COMPARE_KEYS)?;
         let asked = ["steps", "fields", "after", "sees", "names"];
         let meaning = asked

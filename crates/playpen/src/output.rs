@@ -37,19 +37,7 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> miette::Re
 
 /// Writes a user's file whole or not at all.
 pub fn save(path: &Path, bytes: &[u8]) -> miette::Result<()> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    let write = || -> io::Result<()> {
-        let mut file = tempfile::Builder::new()
-            .make_in(folder.unwrap_or(Path::new(".")), |name| {
-                std::fs::File::create_new(name)
-            })?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(path).map(drop).map_err(|failed| failed.error)
-    };
-    write().map_err(|error| {
+    psx_files::write(path, bytes).map_err(|error| {
         miette!(
             help = "check that the folder exists, may be written to and has room",
             "cannot write {}: {error}",

@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use psx_files::NewFile;
+
 use crate::atomic::{self, Sink};
 use crate::disc::Disc;
 use crate::error::{Error, ErrorKind, Result};
@@ -134,7 +136,7 @@ impl Extractor {
 
     fn write(&self, path: &Path, fill: impl Fn(&mut Sink<'_>) -> Result<()>) -> Result<()> {
         let Some(found) = path.symlink_metadata().ok().filter(|_| !self.replace) else {
-            return atomic::write(path, fill);
+            return atomic::write(path, NewFile::in_place_of, fill);
         };
         let differs = || {
             Error::new(

@@ -1,7 +1,8 @@
 //! Reading pad scripts.
 //!
 //! Case, blank lines, a byte-order mark, any line ending and spaces around `+`, `=` and `,` make
-//! no difference. Anything else that is not understood is an error.
+//! no difference, nor do the quotes and separators that a spreadsheet puts round the count and the
+//! buttons. Anything else that is not understood is an error.
 
 use std::ops::Range;
 use std::str::FromStr;
@@ -9,6 +10,24 @@ use std::str::FromStr;
 use miette::{Diagnostic, SourceSpan};
 
 use crate::{Buttons, Frame, Script, Stick};
+
+/// The newest version of the format.
+const VERSION: &str = "1";
+/// What people write for a button, other than its name.
+const OTHER_NAMES: [(&str, &[&str]); 12] = [
+    ("cross", &["x", "×", "✕", "south", "jump"]),
+    ("circle", &["o", "○", "east"]),
+    ("square", &["□", "west"]),
+    ("triangle", &["△", "tri", "north"]),
+    ("l1", &["lb"]),
+    ("r1", &["rb"]),
+    ("l2", &["lt"]),
+    ("r2", &["rt"]),
+    ("up", &["forward"]),
+    ("down", &["back", "backward"]),
+    ("start", &["pause"]),
+    ("none", &["wait", "idle", "nothing", "-"]),
+];
 
 /// A line of a pad script that could not be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Diagnostic)]
@@ -52,7 +71,7 @@ impl<'t> Fault<'t> {
             line,
             span: span.into(),
             cause: self.cause,
-            remedy: self.remedy,
+            remedy: psx_files::typography_remedy(self.at).map_or(self.remedy, str::to_owned),
         }
     }
 }
@@ -63,7 +82,8 @@ impl FromStr for Script {
     fn from_str(text: &str) -> Result<Self, ScriptError> {
         let mut script = Self::default();
         for line in text.trim_start_matches('\u{feff}').split(['\n', '\r']) {
-            let line = line.split_once('#').map_or(line, |(code, _)| code).trim();
+            let line = line.split_once('#').map_or(line, |(code, _)| code);
+            let line = line.trim_matches(parts_cells);
             if !line.is_empty() {
                 add_line(&mut script, line).map_err(|fault| fault.locate(text))?;
             }
@@ -81,8 +101,20 @@ impl FromStr for Frame {
     }
 }
 
+fn parts_cells(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, ',' | ';' | '"')
+}
+
 fn add_line<'t>(script: &mut Script, line: &'t str) -> Result<(), Fault<'t>> {
-    let (digits, held) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
+    let (mut digits, held) = line.split_at(line.find(parts_cells).unwrap_or(line.len()));
+    let held = held.trim_start_matches(parts_cells);
+    if digits.eq_ignore_ascii_case("version") {
+        return check_version(line, held.trim_start_matches(['=', ' ']));
+    }
+    // As in `1,000 up`.
+    if held.starts_with(|letter: char| letter.is_ascii_digit()) {
+        digits = line;
+    }
     if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         let cause = format!("`{}` is not a count of frames", excerpt(digits));
         return Err(Fault::new(
@@ -108,8 +140,21 @@ fn add_line<'t>(script: &mut Script, line: &'t str) -> Result<(), Fault<'t>> {
             remedy,
         ));
     }
-    script.push(count, read_frame(held.trim())?);
+    script.push(count, read_frame(held)?);
     Ok(())
+}
+
+fn check_version<'t>(line: &'t str, version: &str) -> Result<(), Fault<'t>> {
+    if version == VERSION {
+        return Ok(());
+    }
+    let version = excerpt(version);
+    let cause = format!("this script is of version {version}, and only version {VERSION} is known");
+    Err(Fault::new(
+        line,
+        cause,
+        "use the release that it was written for",
+    ))
 }
 
 fn read_frame(held: &str) -> Result<Frame, Fault<'_>> {
@@ -182,7 +227,6 @@ fn read_dt<'t>(part: &'t str, value: Option<&str>) -> Result<u8, Fault<'t>> {
 }
 
 fn unknown_name<'t>(part: &'t str, name: &str) -> Fault<'t> {
-    let names = || Buttons::NAMED.iter().map(|(name, _)| *name).chain(["none"]);
     if name.is_empty() {
         return Fault::new(
             part,
@@ -190,17 +234,14 @@ fn unknown_name<'t>(part: &'t str, name: &str) -> Fault<'t> {
             "remove the `+`, or add the button",
         );
     }
-    let name = excerpt(name);
-    let nearest = names()
-        .chain(["stick", "rstick", "dt"])
-        .map(|known| (strsim::damerau_levenshtein(known, name), known))
-        .min()
-        .filter(|(distance, _)| *distance <= 2 && name.len() > *distance);
-    let remedy = match nearest {
-        _ if name.contains([' ', '\t', ',']) => "join the buttons with `+`: `up+left`".to_owned(),
-        _ if name == "x" => "did you mean `cross`?".to_owned(),
-        Some((_, known)) => format!("did you mean `{known}`?"),
-        None => format!("the buttons are {}", names().collect::<Vec<_>>().join(", ")),
+    let buttons = Buttons::NAMED.iter().map(|(name, _)| *name);
+    let names = buttons.chain(["none", "stick", "rstick", "dt"]);
+    let meant = OTHER_NAMES.iter().find(|(_, other)| other.contains(&name));
+    let remedy = match meant {
+        Some((button, _)) => format!("did you mean `{button}`?"),
+        None if name.contains(parts_cells) => "join the buttons with `+`: `up+left`".to_owned(),
+        None if names.clone().any(|known| known == name) => format!("write just `{name}`"),
+        None => psx_files::suggest(name, names),
     };
     Fault::new(part, format!("`{}` is not a button", excerpt(part)), remedy)
 }

@@ -44,6 +44,45 @@ fn a_misspelt_button_is_located_and_the_right_one_suggested() {
 }
 
 #[test]
+fn a_script_that_has_been_through_a_spreadsheet_reads_the_same() {
+    let clean = parse("3 up+left\n1 stick=5,-6");
+    for saved in [
+        "3,up+left,,\n,,,\n1,\"stick=5,-6\",,",
+        "\"3\";\"up+left\";\n\"1\";\"stick=5,-6\";\"# a note\"",
+        "\"# a, b\"\t\n3 up+left\t\t\n\"1 stick=5,-6\"\t",
+    ] {
+        assert_eq!(parse(saved), clean, "{saved}");
+    }
+}
+
+#[test]
+fn the_remedy_fits_the_slip() {
+    for (line, remedy) in [
+        ("3 jump", "did you mean `cross`?"),
+        ("3 O", "did you mean `circle`?"),
+        ("3 wait", "did you mean `none`?"),
+        ("3 use", "use one of: "),
+        ("3,up,left", "join the buttons with `+`"),
+        ("3 up=1", "write just `up`"),
+        ("1,000 up", "write a count, a space and the buttons"),
+        ("3 stick=0,−127", "replace the long dash"),
+        ("3 “up”", "replace the curly quotes"),
+    ] {
+        let found = error(line).remedy;
+        assert!(found.starts_with(remedy), "{line}: {found}");
+    }
+}
+
+#[test]
+fn a_later_version_is_refused_before_its_lines_are_read() {
+    assert_eq!(parse("version 1\n3 up"), parse("3 up"));
+    assert_eq!(
+        error("version 2\n3 rumble").cause,
+        "this script is of version 2, and only version 1 is known"
+    );
+}
+
+#[test]
 fn malformed_lines_are_errors() {
     let lines = [
         "up",

@@ -6,13 +6,13 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use psx_files::NewFile;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 const ENTRY: &str = "boot";
-const UNFINISHED: &str = "unfinished-boot";
 /// Larger than any snapshot.
 const MAX_ENTRY_BYTES: u64 = 64 << 20;
 /// The age at which an unfinished entry must have been left by a process that was killed.
@@ -60,20 +60,15 @@ impl Cache {
 
     pub(super) fn store(&self, key: u128, content: &[u8]) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
-        let suffix = format!(".{UNFINISHED}");
-        let mut file = tempfile::Builder::new()
-            .suffix(&suffix)
-            .tempfile_in(&self.folder)?;
+        let mut file = NewFile::in_place_of(self.path(key))?;
         file.write_all(content)?;
         file.write_all(&seal(key, content))?;
-        file.persist(self.path(key))?;
+        file.finish()?;
         self.make_room()
     }
 
     /// Removes the entries used longest ago until the rest fit. Other files are left alone.
     fn make_room(&self) -> io::Result<()> {
-        let is =
-            |path: &Path, extension: &str| path.extension().is_some_and(|other| other == extension);
         let mut entries = Vec::new();
         for path in fs::read_dir(&self.folder)?
             .flatten()
@@ -84,9 +79,13 @@ impl Cache {
             else {
                 continue;
             };
-            if is(&path, ENTRY) && path.file_stem().is_some_and(|stem| stem.len() == 32) {
+            if path.extension().is_some_and(|it| it == ENTRY)
+                && path.file_stem().is_some_and(|stem| stem.len() == 32)
+            {
                 entries.push((used, size, path));
-            } else if is(&path, UNFINISHED) && used.elapsed().is_ok_and(|age| age > ABANDONED) {
+            } else if NewFile::is_unfinished(&path)
+                && used.elapsed().is_ok_and(|age| age > ABANDONED)
+            {
                 let _ = fs::remove_file(path);
             }
         }

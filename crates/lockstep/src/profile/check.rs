@@ -3,8 +3,10 @@
 use std::cell::Cell;
 use std::collections::HashSet;
 
+use psx_files::suggest;
+
 use super::{Boundary, Rules};
-use crate::error::{Error, Place, Result, excerpt, suggest};
+use crate::error::{Error, Place, Result, excerpt};
 use crate::plan::table_locals;
 use crate::scenario::Scenario;
 use crate::script::{
@@ -51,8 +53,7 @@ impl Rules {
         });
         // Filling in every word is only worth it for the few that resemble the name's start.
         let first = name.split('.').next().unwrap_or(name);
-        let near =
-            words.filter(|(_, word)| strsim::osa_distance(excerpt(word), excerpt(first)) <= 2);
+        let near = words.filter(|(_, word)| psx_files::nearest(first, [word]).is_some());
         let written = || self.fields.names().chain(self.groups.names());
         let filled: Vec<String> = near
             .take(8)

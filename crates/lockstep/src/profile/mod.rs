@@ -29,7 +29,8 @@ pub struct Profile {
 impl Profile {
     /// Parses a profile's text. `name` is for messages, and a symbol file is looked for beside it.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        Node::parse(name, text).map(|root| Self { root })
+        let root = Node::parse(name, text)?;
+        root.check_version("profile").map(|()| Self { root })
     }
 
     /// Reads a profile's file.

@@ -42,11 +42,9 @@ const FIELD_KEYS: [&str; 2] = ["value", "wraps"];
 impl Rules {
     pub fn read(root: Node) -> Result<Self> {
         let file_name = root.place.file_name().to_owned();
+        root.check_version("profile")?;
         let mut top = root.keyed(&TOP_KEYS)?;
-        if top.get("version").is_none() {
-            top.require("version", "version = 1")?;
-        }
-        top.check_version("profile")?;
+        top.require("version", "version = 1")?;
         let fields = top.require("fields", "[fields]")?;
         let groups = top.or_default("groups", |node| node.dotted_entries(&[]))?;
         Ok(Self {

@@ -1,11 +1,12 @@
 //! Reading statements.
 
+use psx_files::suggest;
 use psx_pad::Frame;
 
 use super::cursor::{Cursor, read_all};
 use super::{Action, Binary, Block, Expr, Item, Kind, Names, Side, Statement, Step, check_name};
 use crate::document::Node;
-use crate::error::{Result, excerpt, suggest};
+use crate::error::{Result, excerpt};
 
 const KEYWORDS: [&str; 15] = [
     "let", "if", "while", "repeat", "return", "expect", "stop", "log", "clear", "play", "idle",

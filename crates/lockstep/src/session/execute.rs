@@ -1,11 +1,12 @@
 //! Carrying out statements.
 
 use lockstep_port::Value;
+use psx_files::suggest;
 use psx_pad::Frame;
 
 use super::evaluate::at;
 use super::{Address, Flow, Halt, Scope, Session};
-use crate::error::{Error, Place, excerpt, suggest};
+use crate::error::{Error, Place, excerpt};
 use crate::fields::Chosen;
 use crate::limits;
 use crate::script::{Action, Binary, Block, Expr, Item, Kind, Statement, Unary, holds};

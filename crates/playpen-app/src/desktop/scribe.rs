@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 
 use playpen_content::{Error, Result};
 
-use crate::storage::{cannot_write, write_whole};
+use crate::storage::cannot_write;
 use crate::{Folders, Request};
 
 pub(super) struct Scribe {
@@ -20,11 +20,7 @@ impl Scribe {
     /// Fails at once if the recording's folder will not take it.
     pub fn new(folders: Option<Folders>, recording: Option<PathBuf>) -> Result<Self> {
         if let Some(path) = &recording {
-            let folder = path
-                .parent()
-                .filter(|folder| !folder.as_os_str().is_empty());
-            tempfile::tempfile_in(folder.unwrap_or(".".as_ref()))
-                .map_err(|error| cannot_write(path, &error))?;
+            psx_files::NewFile::check(path).map_err(|error| cannot_write(path, &error))?;
         }
         let (requests, inbox) = mpsc::channel();
         let (failed, failures) = mpsc::channel();
@@ -33,8 +29,8 @@ impl Scribe {
             for request in inbox {
                 let result = match (&request, &recording, &folders) {
                     (Request::KeepRecording(text), Some(path), _) => {
-                        recorded = write_whole(path, text.as_bytes())
-                            .map_err(|it| cannot_write(path, &it));
+                        recorded =
+                            psx_files::write(path, text).map_err(|it| cannot_write(path, &it));
                         recorded.clone()
                     }
                     (_, _, Some(folders)) => folders.keep(&request),

@@ -5,7 +5,7 @@ mod save;
 mod settings;
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use playpen_content::source::Value;
@@ -96,7 +96,7 @@ impl Folders {
         }
         let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
         folder
-            .and_then(|()| write_whole(path, &bytes))
+            .and_then(|()| psx_files::write(path, &bytes))
             .map_err(|error| cannot_write(path, &error))
     }
 
@@ -143,18 +143,6 @@ impl Folders {
         });
         T::default()
     }
-}
-
-/// Writes a file whole or not at all.
-pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    let create = |name: &Path| fs::File::create_new(name);
-    let mut file = tempfile::Builder::new().make_in(folder.unwrap_or(Path::new(".")), create)?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|failed| failed.error)
 }
 
 pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {

@@ -1,7 +1,6 @@
 //! A source file's text, and places within it.
 
 use std::fmt;
-use std::io::Read as _;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -35,8 +34,7 @@ impl Origin {
                 "check that this is the right file, or split it",
             ));
         }
-        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-        let text = text.trim_start_matches('\u{feff}').to_owned();
+        let text = psx_files::decode(bytes);
         if text.contains('\0') {
             return Err(Error::new(
                 format!("{name} is not a text file"),
@@ -110,38 +108,10 @@ impl fmt::Debug for Origin {
 
 /// A file's bytes, or one more than [`MAX_FILE_BYTES`] of them.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| {
-            Error::new(
-                format!("cannot read {}: {error}", path.display()),
-                "give the path of a TOML file that you may read",
-            )
-        })?;
-    Ok(bytes)
-}
-
-/// UTF-16 if it is marked as such, else UTF-8 if it is valid, else Windows-1252.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
-    };
-    match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => text.to_owned(),
-            Err(_) => bytes.iter().copied().map(windows_1252).collect(),
-        },
-    }
-}
-
-fn windows_1252(byte: u8) -> char {
-    const FROM_0X80: &str = "€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
-    let special = byte.checked_sub(0x80);
-    special
-        .and_then(|index| FROM_0X80.chars().nth(index.into()))
-        .unwrap_or(byte.into())
+    psx_files::read(path, MAX_FILE_BYTES).map_err(|error| {
+        Error::new(
+            format!("cannot read {}: {error}", path.display()),
+            "give the path of a TOML file that you may read",
+        )
+    })
 }

@@ -19,7 +19,6 @@
 
 mod error;
 pub(crate) mod file;
-mod names;
 mod read;
 mod table;
 mod value;
@@ -27,7 +26,8 @@ mod word;
 
 pub use error::{Error, Result};
 pub use file::{MAX_FILE_BYTES, Origin};
-pub use names::{fold, suggest};
+#[doc(no_inline)]
+pub use psx_files::{fold, suggest};
 pub use read::{OneOrMany, Read};
 pub use table::Table;
 pub use value::{Entry, Value};

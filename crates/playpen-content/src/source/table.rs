@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::names::nearest;
-use super::{Entry, Error, Read, Result, Value, fold, suggest};
+use psx_files::{nearest, suggest_key};
+
+use super::{Entry, Error, Read, Result, Value, fold};
 
 /// A table being read. It may lie over others, which supply the keys that it lacks.
 #[derive(Debug)]
@@ -197,9 +198,9 @@ impl<'v> Table<'v> {
 
     /// The error for an absent key. If it seems to be there but misspelt, the error says that.
     pub fn missing(&self, key: &str, remedy: impl Into<String>) -> Error {
-        let misspelt = |entry: &&Entry| nearest(&entry.name, [key].into_iter()).is_some();
+        let misspelt = |entry: &&Entry| nearest(&entry.name, [key]).is_some();
         match self.unread().find(misspelt) {
-            Some(entry) => stray(entry, [key]),
+            Some(entry) => self.stray(entry, [key]),
             None => self.error(format!("`{key}` is missing"), remedy),
         }
     }
@@ -228,16 +229,17 @@ impl<'v> Table<'v> {
     pub fn check(&self) -> Result<()> {
         let known = self.asked.iter().map(|(key, _)| *key);
         let first = self.unread().next();
-        first.map_or(Ok(()), |entry| Err(stray(entry, known)))
+        first.map_or(Ok(()), |entry| Err(self.stray(entry, known)))
     }
 
     fn unread(&self) -> impl Iterator<Item = &'v Entry> {
         let asked = |entry: &Entry| self.asked.iter().any(|(_, name)| *name == entry.name);
         (self.entries.iter().copied()).filter(move |entry| !asked(entry))
     }
-}
 
-fn stray<'k>(entry: &Entry, known: impl IntoIterator<Item = &'k str>) -> Error {
-    let key = entry.key.read().unwrap_or(entry.name.as_str());
-    (entry.key).error(format!("`{key}` is not a key here"), suggest(key, known))
+    fn stray<'k>(&self, entry: &Entry, known: impl IntoIterator<Item = &'k str>) -> Error {
+        let key = entry.key.read().unwrap_or(entry.name.as_str());
+        let remedy = suggest_key(key, known, self.top.origin().text().starts_with('['));
+        (entry.key).error(format!("`{key}` is not a key here"), remedy)
+    }
 }

@@ -54,7 +54,8 @@ impl Value {
         let root = DeTable::parse(file.text()).map_err(|error| {
             let place = file.part(error.span().unwrap_or_default());
             let cause = format!("this is not TOML: {}", error.message());
-            place.error(cause, syntax_remedy(&place))
+            let line = place.first_line().concat();
+            place.error(cause, psx_files::toml_remedy(&line, place.text()))
         })?;
         Self::convert(&file, 0..0, DeValue::Table(root.into_inner()))
     }
@@ -256,20 +257,5 @@ impl Value {
         let mut table = Table::new(self)?;
         let result = read(&mut table)?;
         table.check().map(|()| result)
-    }
-}
-
-fn syntax_remedy(place: &Origin) -> &'static str {
-    let line = place.first_line().concat();
-    if line.contains(['“', '”', '‘', '’']) {
-        "replace the curly quotes with straight ones"
-    } else if line.contains('\u{a0}') {
-        "replace the no-break spaces on this line with ordinary ones"
-    } else if line.trim_start().starts_with("```") {
-        "remove the Markdown fences from round the text"
-    } else if ["True", "TRUE", "False", "FALSE"].contains(&place.text()) {
-        "write true and false in lower case"
-    } else {
-        "write each line as `key = value`, each key once, with text in quotes and commas in lists"
     }
 }

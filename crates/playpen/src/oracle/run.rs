@@ -1,7 +1,5 @@
 //! `playpen oracle run`.
 
-use std::fs::File;
-use std::io::Read;
 use std::net::{Ipv4Addr, TcpListener};
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
@@ -333,16 +331,13 @@ impl<'a> Driver<'a> {
 }
 
 fn read(path: &Path, limit: u64) -> miette::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| {
-            miette!(
-                help = "check the file's name",
-                "cannot read {}: {error}",
-                path.display()
-            )
-        })?;
+    let bytes = psx_files::read(path, limit as usize).map_err(|error| {
+        miette!(
+            help = "check the file's name",
+            "cannot read {}: {error}",
+            path.display()
+        )
+    })?;
     match bytes.len() as u64 <= limit {
         true => Ok(bytes),
         false => Err(miette!(
@@ -355,7 +350,7 @@ fn read(path: &Path, limit: u64) -> miette::Result<Vec<u8>> {
 }
 
 fn read_script(path: &Path) -> miette::Result<Script> {
-    let text = String::from_utf8_lossy(&read(path, MAX_SCRIPT_BYTES)?).into_owned();
+    let text = psx_files::decode(&read(path, MAX_SCRIPT_BYTES)?);
     text.parse().map_err(|error| {
         Report::new(error)
             .with_source_code(NamedSource::new(path.display().to_string(), text.clone()))

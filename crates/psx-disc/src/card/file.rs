@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::MemoryCard;
-use crate::atomic;
 use crate::error::{Error, ErrorKind, Result};
 use crate::store::Store;
 
@@ -103,13 +102,10 @@ impl MemoryCard {
     /// Writes the card whole or not at all. A file that is there keeps its header, and one that
     /// [`open`](Self::open) would refuse is not written over.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        // People link one card into the folders of several emulators.
-        let path = path
-            .as_ref()
-            .canonicalize()
-            .unwrap_or_else(|_| path.as_ref().into());
-        let header = Kept::at(&path)?.map(|kept| kept.header).unwrap_or_default();
-        atomic::write(&path, |write| write(&header).and_then(|()| write(&self.0)))
+        let path = path.as_ref();
+        let header = Kept::at(path)?.map(|kept| kept.header).unwrap_or_default();
+        psx_files::write(path, [&header[..], &self.0].concat())
+            .map_err(|error| Error::writing(path.display(), &error))
     }
 
     pub(crate) fn from_store(store: &Store) -> Result<Self> {

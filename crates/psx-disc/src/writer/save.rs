@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use psx_files::NewFile;
+
 use crate::address::{Lba, Msf};
 use crate::atomic;
 use crate::disc::{Disc, TrackKind};
@@ -22,11 +24,13 @@ impl Disc {
                 "use one such as game.cue, with no quotation marks in it",
             ));
         };
-        atomic::write(&bin, |write| {
+        atomic::write(&bin, NewFile::create, |write| {
             self.sectors(Lba(0), self.end().0)
                 .try_for_each(|sector| write(&sector?.0))
         })?;
-        atomic::write(cue, |write| write(self.cue_sheet(name).as_bytes()))
+        atomic::write(cue, NewFile::create, |write| {
+            write(self.cue_sheet(name).as_bytes())
+        })
     }
 
     fn cue_sheet(&self, bin: &str) -> String {

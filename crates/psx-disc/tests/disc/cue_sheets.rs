@@ -235,10 +235,10 @@ fn mistakes_name_their_line_and_suggest_the_right_word() {
         (
             "TRACK",
             "TRAKC",
-            "line 2: `TRAKC` is not a command; did you mean TRACK?",
+            "line 2: `TRAKC` is not a command; did you mean `TRACK`?",
         ),
-        ("2352", "2532", "did you mean MODE2/2352?"),
-        ("BINARY", "BINRY", "did you mean BINARY?"),
+        ("2352", "2532", "did you mean `MODE2/2352`?"),
+        ("BINARY", "BINRY", "did you mean `BINARY`?"),
         ("00:00:00", "00:61:00", "line 3: `00:61:00` is not a time"),
         ("TRACK 01", "TRACK 02", "where track 1 should"),
         ("INDEX 01", "INDEX 00", "no INDEX 01"),

@@ -102,10 +102,8 @@ impl Encoder<'_> {
     fn instruction(&self, mnemonic: &str, operands: &[&str]) -> Result<u32, String> {
         let mut forms = FORMS.iter().filter(|form| form.0 == mnemonic);
         let Some((_, _, usual)) = forms.clone().next_back() else {
-            let nearest = FORMS.iter().map(|form| form.0);
-            let nearest = nearest.min_by_key(|known| strsim::damerau_levenshtein(known, mnemonic));
-            let nearest = nearest.unwrap_or_default();
-            return Err(format!("no such instruction; did you mean `{nearest}`?"));
+            let remedy = psx_files::suggest(mnemonic, FORMS.iter().map(|form| form.0));
+            return Err(format!("no such instruction; {remedy}"));
         };
         let (_, pattern, kinds) = forms
             .find(|form| form.2.len() == operands.len())

@@ -8,7 +8,7 @@ const FORMS: &str = "write `name = 0x80010000;` (splat), `name 80010000 f` (Ghid
 const MAP_HEADING: &str = "names alphabetically";
 
 pub(super) fn parse(place: &str, bytes: &[u8]) -> Result<Symbols> {
-    let text = decode(bytes);
+    let text = psx_files::decode(bytes);
     let lines: Vec<&str> = text.lines().collect();
     let heading = lines
         .iter()
@@ -40,29 +40,6 @@ pub(super) fn parse(place: &str, bytes: &[u8]) -> Result<Symbols> {
         })?;
     }
     Ok(symbols)
-}
-
-/// UTF-16 if a byte-order mark says so, and otherwise UTF-8.
-fn decode(bytes: &[u8]) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &rest
-                .as_chunks()
-                .0
-                .iter()
-                .copied()
-                .map(unit)
-                .collect::<Vec<u16>>(),
-        )
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into_owned(),
-    };
-    text.replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .replace('\x1a', "")
 }
 
 /// Hexadecimal, with or without `0x` and Ghidra's `SPACE:`. `nm` may sign-extend it to 64 bits.

@@ -95,20 +95,12 @@ impl Symbols {
 
     /// The address of `name`, or an error that suggests the nearest name.
     pub fn address(&self, name: &str) -> Result<u32> {
-        self.get(name).ok_or_else(|| {
-            let start = |name: &str| name.chars().take(64).collect::<String>().to_lowercase();
-            let wanted = start(name);
-            let nearest = self
-                .by_name
-                .keys()
-                .min_by_key(|known| strsim::levenshtein(&start(known), &wanted));
-            Error::UnknownSymbol {
-                name: name.to_owned(),
-                remedy: nearest.map_or(
-                    "no symbols are loaded; load some, or give an address".to_owned(),
-                    |nearest| format!("did you mean `{nearest}`?"),
-                ),
-            }
+        self.get(name).ok_or_else(|| Error::UnknownSymbol {
+            name: name.to_owned(),
+            remedy: match self.is_empty() {
+                true => "no symbols are loaded; load some, or give an address".to_owned(),
+                false => psx_files::suggest(name, self.by_name.keys()),
+            },
         })
     }
 

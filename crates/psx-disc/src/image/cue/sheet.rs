@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use psx_files::{Encoding, suggest};
 
 use crate::address::Msf;
 use crate::disc::{Layout, TrackKind};
@@ -100,32 +100,14 @@ const LEGACY: &str = "it is not in UTF-8, so its names are tried in other encodi
 
 /// The text, and what was odd about its encoding.
 fn decode(bytes: &[u8]) -> (String, Option<&'static str>) {
-    let unmarked = match bytes {
-        [1..=255, 0, _, 0, ..] => Some((UTF_16LE, 0)),
-        [0, 1..=255, 0, ..] => Some((UTF_16BE, 0)),
-        _ => None,
+    let oddity = match Encoding::of(bytes) {
+        Encoding::Utf8 => None,
+        Encoding::MarkedUtf8 => Some(BYTE_ORDER_MARK),
+        Encoding::Utf16Le | Encoding::Utf16Be => Some(WIDE),
+        // Its bytes are kept, for `readings`.
+        _ => return (latin1(bytes), Some(LEGACY)),
     };
-    match (
-        Encoding::for_bom(bytes).or(unmarked),
-        std::str::from_utf8(bytes),
-    ) {
-        (Some((encoding, mark)), _) => {
-            let note = if encoding == encoding_rs::UTF_8 {
-                BYTE_ORDER_MARK
-            } else {
-                WIDE
-            };
-            (
-                encoding
-                    .decode_without_bom_handling(&bytes[mark..])
-                    .0
-                    .into(),
-                Some(note),
-            )
-        }
-        (None, Ok(text)) => (text.into(), None),
-        (None, Err(_)) => (latin1(bytes), Some(LEGACY)),
-    }
+    (psx_files::decode(bytes), oddity)
 }
 
 /// Lines that end in any system's way.
@@ -139,14 +121,6 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
 fn split_word(line: &str) -> (&str, &str) {
     let (word, rest) = line.split_at(line.find([' ', '\t', '"']).unwrap_or(line.len()));
     (word, rest.trim_ascii())
-}
-
-fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> &'a str {
-    let word: String = word.chars().take(16).collect();
-    known
-        .into_iter()
-        .min_by_key(|known| strsim::osa_distance(&word.to_ascii_uppercase(), known))
-        .unwrap_or_default()
 }
 
 impl Sheet {
@@ -202,10 +176,7 @@ impl Sheet {
             .into_iter()
             .find(|command| command.eq_ignore_ascii_case(word))
         else {
-            let remedy = format!(
-                "did you mean {}? A comment starts with REM",
-                nearest(word, COMMANDS)
-            );
+            let remedy = suggest(word, COMMANDS) + " (a comment starts with REM)";
             return Err(self.error(line, format_args!("`{word:.40}` is not a command"), remedy));
         };
         if word != command {
@@ -279,7 +250,7 @@ impl Sheet {
             return Err(self.error(
                 line,
                 format_args!("`{last:.40}` is not a type of file"),
-                format_args!("did you mean {}?", nearest(last, FILE_TYPES)),
+                suggest(last, FILE_TYPES),
             ));
         }
         let unquoted = quoted.replace(QUOTES, "");
@@ -339,10 +310,7 @@ impl Sheet {
             self.error(
                 line,
                 format_args!("`{format:.40}` is not a type of track"),
-                format_args!(
-                    "did you mean {}?",
-                    nearest(format, FORMATS.map(|(name, ..)| name))
-                ),
+                suggest(format, FORMATS.map(|(name, ..)| name)),
             )
         })?;
         self.tracks.push(Track {

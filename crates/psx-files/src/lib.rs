@@ -1,0 +1,18 @@
+//! Users' files: text however it was saved, writes that are whole or not at all, and hints for slips.
+//!
+//! ```
+//! assert_eq!(psx_files::decode(b"\xff\xfe1\0\r\0\n\0"), "1\n");
+//! assert_eq!(psx_files::suggest("corss", ["up", "cross"]), "did you mean `cross`?");
+//! ```
+
+#![forbid(unsafe_code)]
+
+mod hints;
+mod text;
+#[cfg(feature = "write")]
+mod whole;
+
+pub use hints::{fold, nearest, suggest, suggest_key, toml_remedy, typography_remedy};
+pub use text::{Encoding, decode, read};
+#[cfg(feature = "write")]
+pub use whole::{NewFile, write};
