@@ -204,8 +204,8 @@ impl Cast {
         self.hide(frame, id);
         let objects = &mut frame.world.objects;
         objects.move_to(level, id, position);
+        objects.set_template(level, id, placement.template);
         let object = &mut objects[id];
-        object.set_template(level, placement.template);
         (object.angles, object.locked, object.done, object.spot) =
             (placement.angles, placement.locked, false, None);
         match self.npc_mut(object).zip(object.kind(level).mind()) {

@@ -62,8 +62,10 @@ impl Matrix {
     /// [`Self::normalized`] of a turn about y, whose two cross products are exact.
     #[inline]
     pub(crate) fn about_y(sin: i32, cos: i32) -> Self {
-        let (right, ahead) = (Vec3::new(cos, 0, sin), Vec3::new(-sin, 0, cos));
-        Self::from_rows([right.normalized(), Vec3::down(ONE), ahead.normalized()])
+        let right = Vec3::new(cos, 0, sin);
+        let normalize = right.normalizer();
+        let ahead = Vec3::new(-sin, 0, cos);
+        Self::from_rows([right.map(normalize), Vec3::down(ONE), ahead.map(normalize)])
     }
 }
 

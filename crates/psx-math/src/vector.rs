@@ -165,14 +165,18 @@ impl Vec3 {
     #[inline]
     pub fn normalized(self) -> Self {
         let short = self.cut_to_i16();
-        let squared = short.dot(short) as u32;
-        if squared == 0 {
-            return Self::ZERO;
-        }
-        let even_zeros = squared.leading_zeros() & !1;
+        short.map(short.normalizer())
+    }
+
+    /// What [`Self::normalized`] does to each component of a 16-bit vector of this length.
+    #[inline]
+    pub(crate) fn normalizer(self) -> impl Fn(i32) -> i32 + Copy {
+        let squared = self.dot(self) as u32;
+        let even_zeros = squared.leading_zeros() & 30;
         let mantissa = (squared << even_zeros) >> 24;
-        let reciprocal = i32::from(RECIPROCAL_ROOT[mantissa as usize - 64]);
-        short.map(|c| (c * reciprocal) >> ((31 - even_zeros) >> 1))
+        let reciprocal = RECIPROCAL_ROOT.get((mantissa as usize).wrapping_sub(64));
+        let reciprocal = reciprocal.map_or(0, |reciprocal| i32::from(*reciprocal));
+        move |c| (c * reciprocal) >> ((31 - even_zeros) >> 1)
     }
 
     /// [`Self::normalized`] for a vector of any length, which is first shifted down to 12 bits.

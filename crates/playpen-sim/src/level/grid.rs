@@ -58,6 +58,18 @@ impl Span {
             ..Self::default()
         }
     }
+
+    /// Whether it covers a whole cell, with a level floor and ceiling.
+    #[inline]
+    pub(crate) fn is_level(&self) -> bool {
+        self.floor_normal == 0 && self.ceiling_normal == 0 && self.half.is_none()
+    }
+
+    /// Whether `space` is strictly between its stored heights.
+    #[inline]
+    pub(crate) fn holds(&self, space: &Bounds) -> bool {
+        self.ceiling < space.lo.y && space.hi.y < self.floor
+    }
 }
 
 /// A floor's flags, as the disc stores them. The rules read only the two named here.
@@ -179,24 +191,25 @@ impl Grid {
         self.spans_of_cell(self.cell_at(point))
     }
 
-    /// A quick test that never errs toward yes: whether all of `space` is inside one level storey.
+    /// The spans of a cell, counted from the least corner.
     #[inline]
-    pub(crate) fn is_plainly_open(&self, space: &Bounds) -> bool {
-        if !(self.bounds.contains(space.lo) && self.bounds.contains(space.hi)) {
-            return false;
-        }
+    pub(crate) fn spans_in(&self, column: i32, row: i32) -> &[Span] {
+        self.spans_of_cell(column as usize * self.depth as usize + row as usize)
+    }
+
+    /// A quick test that never errs toward yes: whether all of `space`, which is within bounds, is
+    /// inside one level storey.
+    #[inline]
+    pub(crate) fn one_storey_holds(&self, space: &Bounds) -> bool {
         let [lo, hi] =
             [space.lo, space.hi].map(|corner| (corner - self.bounds.lo).map(|c| c >> 10));
-        let cell = self.cell_at(space.middle());
-        let middle = (space.middle() - self.bounds.lo).map(|c| c >> 10);
-        let rings = (hi - middle)
-            .flat()
-            .largest()
-            .max((middle - lo).flat().largest());
+        let cell =
+            ((lo.x + hi.x) >> 1) as usize * self.depth as usize + ((lo.z + hi.z) >> 1) as usize;
+        let rings = (((hi.x - lo.x).max(hi.z - lo.z) + 1) >> 1) as u32;
         self.clearance
             .get(cell)
             .is_some_and(|clearance| u32::from(*clearance) > rings)
-            && matches!(self.spans_of_cell(cell), [span] if span.ceiling < space.lo.y && space.hi.y < span.floor)
+            && matches!(self.spans_of_cell(cell), [span] if span.holds(space))
     }
 
     #[inline]
@@ -223,14 +236,7 @@ impl Grid {
     /// The two-pass chessboard distance to the nearest cell of other heights.
     fn measure_clearance(&self) -> Vec<u8> {
         let heights = |cell: usize| match self.spans_of_cell(cell) {
-            [
-                span @ Span {
-                    floor_normal: 0,
-                    ceiling_normal: 0,
-                    half: None,
-                    ..
-                },
-            ] => Some((span.floor, span.ceiling)),
+            [span] if span.is_level() => Some((span.floor, span.ceiling)),
             _ => None,
         };
         let (count, depth) = (self.cells.len(), self.depth as isize);

@@ -108,6 +108,7 @@ impl Bounds {
 pub struct Shape {
     boxes: Vec<Bounds>,
     size: i32,
+    column: Bounds,
 }
 
 impl Shape {
@@ -115,13 +116,25 @@ impl Shape {
     pub const EMPTY: Self = Self {
         boxes: Vec::new(),
         size: 0,
+        column: Bounds::cube(0),
     };
 
     /// A shape of these boxes. Where a segment crosses several, the first in the list counts.
     pub fn new(boxes: Vec<Bounds>) -> Self {
-        let mut shape = Self { boxes, size: 0 };
-        let Bounds { lo, hi } = shape.outline();
-        shape.size = lo.dot_wide(lo).max(hi.dot_wide(hi)).unsigned_abs().isqrt() as i32;
+        let mut shape = Self {
+            boxes,
+            ..Self::EMPTY
+        };
+        let length = |v: Vec3| v.dot_wide(v).unsigned_abs().isqrt() as i32;
+        let outline @ Bounds { lo, hi } = shape.outline();
+        shape.size = length(lo).max(length(hi));
+        // A heading's matrix can be nearly a hundredth off in scale, and its products are rounded.
+        let radius = length(outline.reach().flat());
+        let radius = Vec3::splat(radius.saturating_add(radius / 32).saturating_add(8));
+        shape.column = Bounds {
+            lo: (-radius).with_y(lo.y),
+            hi: radius.with_y(hi.y),
+        };
         shape
     }
 
@@ -143,6 +156,12 @@ impl Shape {
             .copied()
             .reduce(|all, next| all.union(&next))
             .unwrap_or_default()
+    }
+
+    /// A box that holds the shape at every heading.
+    #[inline]
+    pub(crate) fn column(&self) -> &Bounds {
+        &self.column
     }
 
     /// The distance to the farther of the outline's least and greatest corners.

@@ -225,20 +225,16 @@ fn start(frame: &mut Frame, id: ObjectId) {
 #[doc(alias = "0x8006baa8")]
 fn blocker(space: Space, door: ObjectId, position: Vec3, angles: Angles) -> Option<ObjectId> {
     let (matrix, reach) = (angles.to_world(), Vec3::splat(2 * space.objects[door].size));
-    let mut found = None;
-    space.each_around(position, space.objects[door].room, |id, object| {
+    space.around(door, position, reach).into_iter().find(|id| {
+        let object = &space.objects[*id];
         let movable = object.character.is_some() || object.kind(space.level).thing.is_some();
-        if found.is_none() && movable && id != door && object.is_within(position, reach) {
-            let mut edges = space.boxes(door).iter().flat_map(edges);
-            let crosses = |(a, b): (Vec3, Vec3)| {
-                space
-                    .cast(id, position + matrix * a, position + matrix * b)
-                    .is_some()
-            };
-            found = edges.any(crosses).then_some(id);
-        }
-    });
-    found
+        let crosses = |(a, b): (Vec3, Vec3)| {
+            space
+                .cast(*id, position + matrix * a, position + matrix * b)
+                .is_some()
+        };
+        movable && space.boxes(door).iter().flat_map(edges).any(crosses)
+    })
 }
 
 /// The twelve edges of a box.

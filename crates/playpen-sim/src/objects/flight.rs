@@ -268,10 +268,15 @@ impl<'a, 'f> Missile<'a, 'f> {
         } else {
             0
         };
-        let object = space.nearest_object((from, to), space.objects[thing].room, |id, object| {
-            let hit = space.cast_grown(id, from, to, margin)?;
-            (id != thing && hit.fraction > 0 && object.kind(space.level).solid).then_some(hit)
-        });
+        let object = space.nearest_object(
+            (from, to),
+            space.objects[thing].room,
+            margin,
+            |id, object| {
+                let hit = space.cast_grown(id, from, to, margin)?;
+                (id != thing && hit.fraction > 0 && object.kind(space.level).solid).then_some(hit)
+            },
+        );
         let met = space.object_or_terrain(object, from, to)?;
         let bodiless = met
             .object()

@@ -225,7 +225,7 @@ pub(crate) fn touch(frame: &mut Frame, id: ObjectId) -> bool {
         Behaviour::Collectible(prize) => collect(frame, id, prize),
         Behaviour::Breakable(rubble) => {
             match rubble {
-                Some(rubble) => frame.world.objects[id].set_template(frame.level, rubble),
+                Some(rubble) => frame.world.objects.set_template(frame.level, id, rubble),
                 None => take_out(frame, id, Presence::Absent),
             }
             defeat(frame, id);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::Level;
 use crate::level::{Behaviour, Bounds, ObjectId, RoomId, Template};
 use crate::terrain::Stop;
-use crate::world::{CHARACTER_BOUND, Object, Objects};
+use crate::world::{Object, Objects};
 
 /// A level, and where its objects now are.
 #[derive(Clone, Copy)]
@@ -99,17 +99,44 @@ impl<'a> Space<'a> {
     #[inline]
     pub fn cast_grown(self, id: ObjectId, from: Vec3, to: Vec3, margin: i32) -> Option<Hit> {
         let object = &self.objects[id];
-        let half = if object.character.is_some() {
-            CHARACTER_BOUND
-        } else {
-            object.size
-        };
-        let bound = Bounds::cube(half + margin).shifted(object.position);
-        if !bound.overlaps(&Bounds::between(from, to)) {
+        let bound = object.bound(margin);
+        if !segment_box::may_meet(&bound, from, to) || self.passes_beside(object, from, to, margin)
+        {
             return None;
         }
-        segment_box::enter(&bound, from, to)?;
+        // The original asks this first, but few segments that meet a box fail it.
         self.cast_boxes(id, object, (from, to), margin)
+            .filter(|_| segment_box::enter(&bound, from, to).is_some())
+    }
+
+    /// [`Self::cast_grown`] with no short cut.
+    #[cfg(test)]
+    pub fn cast_plainly(self, id: ObjectId, from: Vec3, to: Vec3, margin: i32) -> Option<Hit> {
+        let object = &self.objects[id];
+        segment_box::enter(&object.bound(margin), from, to)?;
+        self.cast_boxes(id, object, (from, to), margin)
+    }
+
+    /// A quick test that never errs toward yes: whether a segment misses an upright thing, however
+    /// that is turned. It spares the work for what is tall and thin, whose radius says little.
+    #[inline]
+    fn passes_beside(self, object: &Object, from: Vec3, to: Vec3, margin: i32) -> bool {
+        let upright = object.angles.pitch == 0 && object.angles.roll == 0;
+        // Turned to the object's frame, a segment can be half as long again on one axis.
+        if object.character.is_some()
+            || !upright
+            || (to - from).largest() >= segment_box::EXACT_LENGTH / 2
+        {
+            return false;
+        }
+        let column = object.kind(self.level).shape.column();
+        !segment_box::may_meet(
+            &column
+                .grown(Vec3::splat(2 * margin))
+                .shifted(object.position),
+            from,
+            to,
+        )
     }
 
     #[doc(alias = "0x80069c40", alias = "0x8006a008", alias = "0x8006a318")]
@@ -149,67 +176,86 @@ impl<'a> Space<'a> {
     /// `bounds` about `position`.
     #[doc(alias = "0x80062ed4", alias = "0x8006abbc")]
     pub fn nearby(self, of: ObjectId, position: Vec3, bounds: &Bounds) -> Nearby {
-        let reach = bounds.reach() * 3;
-        let mut nearby = Nearby::new();
-        self.each_around(position, self.objects[of].room, |id, object| {
-            if id != of && object.is_within(position, reach) {
-                let _ = nearby.try_push(id);
-            }
-        });
+        let mut nearby = self.around(of, position, bounds.reach() * 3);
         nearby.reverse();
         nearby
     }
 
-    /// Visits the objects of the room at `point`, or else of `last_room`, and of the rooms beside it.
-    #[inline]
-    pub fn each_around(
-        self,
-        point: Vec3,
-        last_room: Option<RoomId>,
-        mut visit: impl FnMut(ObjectId, &Object),
-    ) {
+    /// The others within `reach` of `point` in the room there, or else in `of`'s, and in the rooms
+    /// beside it. They come in the order of the original's scan.
+    pub fn around(self, of: ObjectId, point: Vec3, reach: Vec3) -> Nearby {
+        let mut found = Nearby::new();
+        let last_room = self.objects[of].room;
         let Some(room) = self.level.room_at(point, last_room).or(last_room) else {
-            return;
+            return found;
         };
-        self.objects.each_in(room, &mut visit);
-        for beside in &self.level.rooms[room].neighbours {
-            self.objects.each_in(*beside, &mut visit);
-        }
+        let beside = &self.level.rooms[room].neighbours;
+        let order = |object: &Object| {
+            let mut rooms = core::iter::once(&room).chain(beside);
+            let rank = rooms.position(|room| Some(*room) == object.room)?;
+            Some((rank, object.order_in_room()))
+        };
+        let near = Bounds::cube(reach.x.max(reach.z)).shifted(point);
+        self.objects.each_near(&near, |id, object| {
+            if id == of || !object.is_within(point, reach) {
+                return;
+            }
+            let Some(own) = order(object) else { return };
+            let earlier = |other: &&ObjectId| order(&self.objects[**other]) < Some(own);
+            let at = found.iter().take_while(earlier).count();
+            if at < found.capacity() {
+                found.truncate(found.capacity() - 1);
+                found.insert(at, id);
+            }
+        });
+        found
     }
 
-    /// The nearest hit that `cast` gives among the objects of the rooms that a segment may cross.
+    /// The nearest hit that `cast` gives among the objects within `margin` of a segment, in the rooms
+    /// that it may cross. Of two as near, it is the one that the original's scan comes to first.
     #[inline]
     pub fn nearest_object(
         self,
         (from, to): (Vec3, Vec3),
         near: Option<RoomId>,
+        margin: i32,
         cast: impl Fn(ObjectId, &Object) -> Option<Hit>,
     ) -> Option<Hit> {
-        let path = Bounds::between(from, to);
-        let mut rooms: ArrayVec<RoomId, 16> = self
-            .level
-            .room_at(from, near)
-            .or(near)
-            .into_iter()
-            .collect();
-        let mut nearest: Option<Hit> = None;
-        let mut searched = 0;
-        while let Some(&room) = rooms.get(searched) {
-            searched += 1;
-            self.objects.each_in(room, |id, object| {
-                if let Some(hit) = cast(id, object)
-                    .filter(|hit| nearest.is_none_or(|it| hit.fraction < it.fraction))
-                {
-                    nearest = Some(hit);
+        let path = Bounds::between(from, to).grown(Vec3::splat(margin));
+        let mut nearest: Option<(Hit, (i32, usize, u64))> = None;
+        self.objects.each_near(&path, |id, object| {
+            if let Some(hit) = cast(id, object)
+                && let Some(rank) = self.rank_of_room(object.room, (from, to), near)
+            {
+                let order = (hit.fraction, rank, object.order_in_room());
+                if nearest.is_none_or(|(_, best)| order < best) {
+                    nearest = Some((hit, order));
                 }
-            });
-            for beside in &self.level.rooms[room].neighbours {
+            }
+        });
+        nearest.map(|(hit, _)| hit)
+    }
+
+    /// How many rooms the search along a segment comes to before `room`, if it comes to that at all.
+    fn rank_of_room(
+        self,
+        room: Option<RoomId>,
+        (from, to): (Vec3, Vec3),
+        near: Option<RoomId>,
+    ) -> Option<usize> {
+        let path = Bounds::between(from, to);
+        let mut rooms: ArrayVec<RoomId, 16> = ArrayVec::new();
+        rooms.extend(self.level.room_at(from, near).or(near));
+        let mut rank = 0;
+        while Some(*rooms.get(rank)?) != room {
+            for beside in &self.level.rooms[rooms[rank]].neighbours {
                 if self.level.rooms[*beside].bounds.overlaps(&path) && !rooms.contains(beside) {
                     let _ = rooms.try_push(*beside);
                 }
             }
+            rank += 1;
         }
-        nearest
+        Some(rank)
     }
 
     /// What ends a segment: `object`, unless the terrain is strictly nearer on all three axes.
@@ -217,6 +263,9 @@ impl<'a> Space<'a> {
     /// So along a level segment an object is met even through a wall.
     #[inline]
     pub fn object_or_terrain(self, object: Option<Hit>, from: Vec3, to: Vec3) -> Option<Obstacle> {
+        if object.is_some_and(|hit| hit.stop.point.y == from.y) {
+            return object.map(Obstacle::from);
+        }
         let terrain = self.level.grid.trace(from, to).any_stop();
         let nearer = |stop: &Stop, hit: &Hit| {
             let (a, b) = (stop.point - from, hit.stop.point - from);
@@ -231,16 +280,19 @@ impl<'a> Space<'a> {
     /// What a character's line of sight ends on.
     #[doc(alias = "0x80090554")]
     pub fn sight(self, of: ObjectId, from: Vec3, to: Vec3) -> Option<Obstacle> {
-        let object = self.nearest_object((from, to), self.objects[of].room, |id, object| {
-            self.cast(id, from, to)
-                .filter(|_| id != of && object.kind(self.level).blocks_sight)
+        let object = self.nearest_object((from, to), self.objects[of].room, 0, |id, object| {
+            if id != of && object.kind(self.level).blocks_sight {
+                self.cast(id, from, to)
+            } else {
+                None
+            }
         });
         self.object_or_terrain(object, from, to)
     }
 
     /// What the camera's line ends on. It sees through characters and whatever is not solid.
     pub fn camera_sight(self, near: Option<RoomId>, from: Vec3, to: Vec3) -> Option<Stop> {
-        let object = self.nearest_object((from, to), near, |id, object| {
+        let object = self.nearest_object((from, to), near, 0, |id, object| {
             if object.hides_view {
                 self.cast(id, from, to)
             } else {

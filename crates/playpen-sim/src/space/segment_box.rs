@@ -14,11 +14,30 @@ pub struct Entry {
     pub normal: Vec3,
 }
 
-#[doc(alias = "0x80068e68")]
+/// No product of [`enter`]'s overflows for a segment shorter than this on every axis.
+pub const EXACT_LENGTH: u32 = 32_768;
+
+#[inline]
 pub fn enter(bounds: &Bounds, from: Vec3, to: Vec3) -> Option<Entry> {
+    may_meet(bounds, from, to).then(|| find_entry(bounds, from, to))?
+}
+
+/// A test without divisions, which rules out a box that the segment falls short of or, seen from
+/// above, passes to one side of. An entry lies within 1 of the true line.
+#[inline]
+pub fn may_meet(bounds: &Bounds, from: Vec3, to: Vec3) -> bool {
     if !bounds.overlaps(&Bounds::between(from, to)) {
-        return None;
+        return false;
     }
+    let run = to - from;
+    let across = Vec3::new(run.z, 0, run.x.wrapping_neg());
+    let twice_offset = ((bounds.lo - from) + (bounds.hi - from)).dot_wide(across);
+    let width = (bounds.size() + Vec3::splat(2)).dot_wide(across.map(i32::wrapping_abs));
+    run.largest() >= EXACT_LENGTH || twice_offset.wrapping_abs() <= width
+}
+
+#[doc(alias = "0x80068e68")]
+fn find_entry(bounds: &Bounds, from: Vec3, to: Vec3) -> Option<Entry> {
     let run = to - from;
     // On an axis where the start is outside, this is the plane of the face that it looks at.
     let facing = bounds.clamp(from);
@@ -74,6 +93,20 @@ mod tests {
         };
         enter(&bounds, from.into(), to.into())
             .map(|at| (at.fraction, at.point.to_array(), at.normal.to_array()))
+    }
+
+    #[test]
+    fn the_quick_test_rules_out_no_segment_that_grazes_a_corner() {
+        let (bounds, mut grazed) = (Bounds::cube(100), 0);
+        for (shift, slant) in (-12..12).flat_map(|a| (1..400).map(move |b| (a, b * 5))) {
+            // The line passes the corner at an eighth of the shift.
+            let (corner, way) = (Vec3::new(100, 0, 100), Vec3::new(slant, 7, slant - 2000));
+            let (from, to) = (corner - way * 7 + Vec3::new(shift, 0, 0), corner + way);
+            let entry = find_entry(&bounds, from, to);
+            assert_eq!(enter(&bounds, from, to), entry);
+            grazed += usize::from(shift > 0 && entry.is_some());
+        }
+        assert!(grazed > 0, "rounding lets some near misses in");
     }
 
     #[test]

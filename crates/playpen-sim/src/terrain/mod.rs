@@ -1,5 +1,6 @@
 //! Queries of the collision grid: what is at a point, and where a segment stops.
 
+mod open;
 mod plane;
 mod segment;
 #[cfg(test)]
@@ -34,7 +35,17 @@ impl Grid {
     #[doc(alias = "0x8002b240")]
     #[inline]
     pub fn storey_at(&self, point: Vec3) -> Option<Storey> {
-        let spans = self.spans_at(point);
+        match self.spans_at(point) {
+            [span] if span.is_level() => (point.y >= span.ceiling).then_some(Storey {
+                floor: span.floor,
+                ceiling: span.ceiling,
+                span: *span,
+            }),
+            spans => self.storey_among(spans, point),
+        }
+    }
+
+    fn storey_among(&self, spans: &[Span], point: Vec3) -> Option<Storey> {
         spans_of_half(spans, half_at(spans, point))
             .iter()
             .find_map(|span| {

@@ -3,7 +3,7 @@
 use psx_math::{ONE, Vec3, mul_toward_zero};
 
 use super::{corner, half_at, spans_of_half};
-use crate::level::{Bounds, CELL, Grid, Half, Span};
+use crate::level::{CELL, Grid, Half, Span};
 
 /// The x and z components of a diagonal wall's normal.
 const DIAGONAL: i32 = 2896;
@@ -53,17 +53,14 @@ impl Grid {
     #[doc(alias = "0x8002cd7c")]
     #[inline]
     pub fn trace(&self, start: Vec3, end: Vec3) -> Trace {
-        // Rounding stops a segment that comes within a 4096th of its own height of a surface.
-        let path = Bounds::between(start, end);
-        let margin = Vec3::down((path.size().y >> 12) + 2);
-        if self.is_plainly_open(&path.grown(margin)) {
+        if self.is_plainly_open(start, end) {
             Trace::Through
         } else {
             self.walk(start, end)
         }
     }
 
-    pub(super) fn walk(&self, start: Vec3, end: Vec3) -> Trace {
+    pub(crate) fn walk(&self, start: Vec3, end: Vec3) -> Trace {
         if !self.is_open(start) {
             return Trace::Buried(Stop {
                 point: start,

@@ -12,5 +12,6 @@ mod ground;
 mod movers;
 mod objects;
 mod rules;
+mod short_cuts;
 mod things;
 pub(crate) mod yard;

@@ -2,12 +2,12 @@
 
 mod object;
 mod objects;
+mod places;
 mod scheduler;
 
 use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use object::CHARACTER_BOUND;
 pub use object::{Object, Presence};
 pub(crate) use objects::Objects;
 pub(crate) use scheduler::Scheduler;
@@ -72,7 +72,7 @@ impl World {
         }
     }
 
-    /// Takes a changed copy of an object, keeping the room lists and the scheduler true to it.
+    /// Takes a changed copy of an object, keeping the index and the scheduler true to it.
     pub fn adopt(&mut self, level: &Level, id: ObjectId, changed: Object) {
         let Object {
             position, awake, ..

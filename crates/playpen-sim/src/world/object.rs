@@ -3,12 +3,13 @@
 use psx_math::{Angles, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::places::Footprint;
 use crate::Level;
 use crate::level::{Behaviour, Bounds, CharacterId, ObjectId, RoomId, Shape, Template, TemplateId};
 use crate::objects::Activity;
 
 /// Half the side of the cube outside which no segment meets a character.
-pub const CHARACTER_BOUND: i32 = 1773;
+const CHARACTER_BOUND: i32 = 1773;
 const CHARACTER_SIZE: i32 = 8192;
 
 /// The kind of the player's own object, which has no placement.
@@ -52,7 +53,9 @@ pub struct Object {
     pub(crate) character: Option<CharacterId>,
     pub(crate) presence: Presence,
     pub(crate) room: Option<RoomId>,
-    pub(super) next_in_room: Option<ObjectId>,
+    /// When it last joined its room, counted through all objects' arrivals.
+    pub(super) arrival: u32,
+    pub(super) footprint: Footprint,
     /// The radius by which it is found, copied from its shape.
     pub(crate) size: i32,
     /// Whether it stops the camera's lines, worked out from its template.
@@ -82,7 +85,8 @@ impl Object {
             character: Some(level.player),
             presence: Presence::Absent,
             room: None,
-            next_in_room: None,
+            arrival: 0,
+            footprint: Footprint::NOWHERE,
             size: CHARACTER_SIZE,
             hides_view: false,
             locked: false,
@@ -100,7 +104,7 @@ impl Object {
         object
     }
 
-    pub(crate) fn set_template(&mut self, level: &Level, id: TemplateId) {
+    pub(super) fn set_template(&mut self, level: &Level, id: TemplateId) {
         let template = &level.templates[id];
         self.template = Some(id);
         self.character = template.mind().map(|mind| mind.character);
@@ -181,6 +185,19 @@ impl Object {
     /// Whether it is on its room's list, where bodies and lines can meet it.
     pub(crate) fn is_in_room(&self) -> bool {
         matches!(self.presence, Presence::Placed | Presence::Flying)
+    }
+
+    /// The cube outside which no segment meets it, grown by `margin`.
+    #[inline]
+    pub(crate) fn bound(&self, margin: i32) -> Bounds {
+        let half = self.character.map_or(self.size, |_| CHARACTER_BOUND);
+        Bounds::cube(half + margin).shifted(self.position)
+    }
+
+    /// Its place on the original's lists of a room: things before characters, and the newest first.
+    #[inline]
+    pub(crate) fn order_in_room(&self) -> u64 {
+        u64::from(self.character.is_some()) << 32 | u64::from(!self.arrival)
     }
 
     /// Whether its radius reaches the upright cylinder about `centre` that holds `reach`.

@@ -1,4 +1,4 @@
-//! All of a level's objects, indexed by room.
+//! All of a level's objects, indexed by place.
 
 use alloc::boxed::Box;
 use alloc::vec;
@@ -8,23 +8,19 @@ use core::ops::{Index, IndexMut};
 use psx_math::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::places::{Footprint, Places};
 use super::{Object, Presence};
 use crate::Level;
 use crate::animator::Joint;
-use crate::level::{ObjectId, RoomId};
-
-/// The heads of a room's two lists, which are threaded through the objects, newest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct RoomLists {
-    things: Option<ObjectId>,
-    characters: Option<ObjectId>,
-}
+use crate::level::{Bounds, ObjectId, TemplateId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Objects {
     /// One for each placement, then the player's.
     pub all: Box<[Object]>,
-    rooms: Box<[RoomLists]>,
+    places: Places,
+    /// How many times an object has joined a room.
+    arrivals: u32,
     /// The joints, as last drawn, of the few characters that collide by their parts.
     posed: Box<[(ObjectId, Box<[Joint]>)]>,
 }
@@ -53,8 +49,9 @@ impl Objects {
             })
             .collect();
         Self {
+            places: Places::new(level.grid.bounds(), all.len()),
+            arrivals: 0,
             all,
-            rooms: vec![RoomLists::default(); level.rooms.len()].into(),
             posed: posed.into(),
         }
     }
@@ -63,16 +60,10 @@ impl Objects {
         (0..self.all.len()).map(ObjectId::new)
     }
 
-    /// Visits a room's things, then its characters.
+    /// Visits, in any order, at least those objects in rooms whose radius reaches `bounds`.
     #[inline]
-    pub fn each_in(&self, room: RoomId, mut visit: impl FnMut(ObjectId, &Object)) {
-        let RoomLists { things, characters } = self.rooms[room.index()];
-        for mut next in [things, characters] {
-            while let Some(id) = next {
-                visit(id, &self[id]);
-                next = self[id].next_in_room;
-            }
-        }
+    pub fn each_near(&self, bounds: &Bounds, mut visit: impl FnMut(ObjectId, &Object)) {
+        self.places.each_near(bounds, |id| visit(id, &self[id]));
     }
 
     /// Moves an object, into another room if need be. Outside every room it keeps its last.
@@ -81,16 +72,21 @@ impl Objects {
         self[id].position = position;
         let room = level.room_at(position, last).or(last);
         if room != last {
-            self.unlink(id);
             self[id].room = room;
-            self.link(id);
+            self.join_room(id);
         }
+        self.refile(id);
     }
 
     pub fn set_presence(&mut self, id: ObjectId, presence: Presence) {
-        self.unlink(id);
         self[id].presence = presence;
-        self.link(id);
+        self.join_room(id);
+        self.refile(id);
+    }
+
+    pub fn set_template(&mut self, level: &Level, id: ObjectId, template: TemplateId) {
+        self[id].set_template(level, template);
+        self.refile(id);
     }
 
     /// Records what a thing rests on.
@@ -117,35 +113,21 @@ impl Objects {
             .map(|(_, joints)| &mut **joints)
     }
 
-    /// The head of the list that an object belongs on.
-    fn head(&mut self, id: ObjectId) -> Option<&mut Option<ObjectId>> {
-        let object = self[id];
-        let lists = &mut self.rooms[object.room.filter(|_| object.is_in_room())?.index()];
-        Some(if object.character.is_some() {
-            &mut lists.characters
+    fn join_room(&mut self, id: ObjectId) {
+        self.arrivals = self.arrivals.wrapping_add(1);
+        self[id].arrival = self.arrivals;
+    }
+
+    fn refile(&mut self, id: ObjectId) {
+        let object = &mut self.all[id.index()];
+        let footprint = if object.is_in_room() && object.room.is_some() {
+            (self.places).footprint(&Bounds::cube(object.size).shifted(object.position))
         } else {
-            &mut lists.things
-        })
-    }
-
-    fn link(&mut self, id: ObjectId) {
-        self[id].next_in_room = self.head(id).and_then(|head| head.replace(id));
-    }
-
-    fn unlink(&mut self, id: ObjectId) {
-        let after = self[id].next_in_room.take();
-        let Some(head) = self.head(id) else { return };
-        if *head == Some(id) {
-            *head = after;
-            return;
-        }
-        let mut next = *head;
-        while let Some(before) = next {
-            next = self[before].next_in_room;
-            if next == Some(id) {
-                self[before].next_in_room = after;
-                return;
-            }
+            Footprint::NOWHERE
+        };
+        if footprint != object.footprint {
+            self.places.shift(id, object.footprint, footprint);
+            object.footprint = footprint;
         }
     }
 }
