@@ -3,7 +3,7 @@
 #[allow(dead_code, reason = "the reader's own tests use the rest")]
 #[path = "../../playpen-retail/src/tests/stand_in.rs"]
 mod stand_in;
-#[path = "../../playpen-retail/src/tests/writer.rs"]
+#[path = "../../playpen-retail/src/tests/writer/mod.rs"]
 mod writer;
 
 use std::process::Command;

@@ -6,7 +6,8 @@ use playpen_sim::{Field, Game, Level, Outcome, Progress, Ticks};
 use psx_math::Random;
 use psx_pad::Script;
 
-use super::writer::{CLIP_TABLES, Press};
+use super::writer::Press;
+use super::writer::animation::CLIP_TABLES;
 
 /// A database with no rule file, and no exceptions in its objects.
 const DATABASE: u8 = 3;
