@@ -115,6 +115,8 @@ pub struct Request {
     pub detail: Detail,
     /// The number of the character to play, if not the level's own.
     pub player: Option<u8>,
+    /// Objects start where the level's opening cinematic leaves them, if it has one, and not as placed.
+    pub cinematics: bool,
 }
 
 impl From<Detail> for Request {
@@ -122,6 +124,7 @@ impl From<Detail> for Request {
         Self {
             detail,
             player: None,
+            cinematics: true,
         }
     }
 }

@@ -166,8 +166,7 @@ impl Cast {
         let Some(placement) = frame.level.placements.get(id.index()) else {
             return;
         };
-        let first: usize = groups[..group.index()].iter().map(Vec::len).sum();
-        let spots = first..first + groups[group].len();
+        let spots = frame.level.spots_of(group);
         let used = &mut frame.world.used_spots;
         if spots.clone().all(|spot| used.contains(spot)) {
             spots.clone().for_each(|spot| used.set(spot, false));

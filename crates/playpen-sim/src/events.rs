@@ -33,7 +33,7 @@ pub enum Event {
     Thrown(ObjectId),
     /// This thing struck something in flight.
     Bounced(ObjectId),
-    /// This object was struck by a thing in flight.
+    /// This object was struck by a thing in flight or a beam.
     Struck(ObjectId),
     /// This collectible was taken.
     Collected(ObjectId),
@@ -45,7 +45,7 @@ pub enum Event {
     Started(ObjectId),
     /// This door or mover stopped.
     Stopped(ObjectId),
-    /// This emitter fired, or this frightening object sprang.
+    /// This emitter fired, this frightening object sprang, or this gadget or body sent a beam.
     Fired(ObjectId),
     /// The player came near this beacon.
     Neared(ObjectId),

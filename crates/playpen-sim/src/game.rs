@@ -85,7 +85,7 @@ impl Game {
             events: &mut events,
             dt,
         };
-        if !(Scene {
+        if (Scene {
             director,
             frame,
             cast,
@@ -93,6 +93,12 @@ impl Game {
         })
         .is_crying()
         {
+            return events;
+        }
+        if director.is_paused(&mut cast.player, pad, dt) {
+            camera.update(frame.space(), &cast.player.body, dt);
+            triggers.pass(frame);
+        } else {
             cast.player.update(frame, camera, pad);
             director.notice_footing(frame, &mut cast.player.body);
             camera.update(frame.space(), &cast.player.body, dt);
@@ -201,6 +207,11 @@ impl Game {
     /// Whether the world has stopped because a try was lost.
     pub fn is_crying(&self) -> bool {
         self.director.cry.is_some()
+    }
+
+    /// The objects that the trigger pass tests, in its order.
+    pub fn trigger_list(&self) -> &[ObjectId] {
+        &self.triggers.list
     }
 
     /// The present value of one of the level's counts.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::body::{Body, Intent};
 use crate::camera::{Camera, Glance};
-use crate::level::Motion;
+use crate::level::{Button, Motion};
 use crate::world::Frame;
 
 const JUMP: Buttons = Buttons::CROSS;
@@ -39,6 +39,21 @@ pub(crate) struct Player {
 }
 
 impl Player {
+    pub fn is_pressing(&self, button: Button) -> bool {
+        self.held.contains(match button {
+            Button::Jump => JUMP,
+            Button::Walk => WALK,
+            Button::Grab => GRAB,
+            Button::Action => ACTION,
+        })
+    }
+
+    /// Takes the pad in a frame in which he cannot act. True if jump has just been pressed.
+    pub fn sit_out(&mut self, pad: Pad) -> bool {
+        let before = core::mem::replace(&mut self.held, pad.buttons);
+        pad.buttons.without(before).contains(JUMP)
+    }
+
     pub fn update(&mut self, frame: &mut Frame, camera: &mut Camera, pad: Pad) {
         let pressed = pad
             .buttons

@@ -137,7 +137,7 @@ impl Progress {
     }
 
     /// Draws until a new piece comes up; false if there is none left.
-    fn draw_piece(&mut self, count: u8) -> bool {
+    pub(crate) fn draw_piece(&mut self, count: u8) -> bool {
         if self.has_all_pieces(count) {
             return false;
         }

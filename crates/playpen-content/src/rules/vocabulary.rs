@@ -1,8 +1,8 @@
 //! The phrases that rules are written in.
 
 use playpen_sim::level::{
-    Condition, Count, CounterId, Effect, Group, MessageId, Mode, RoomCamera, RoomId, StageId,
-    Tally, Target, Trigger, WORLD_LIMIT,
+    Button, Condition, Count, CounterId, Effect, Group, MessageId, Mode, RoomCamera, RoomId,
+    SpotGroupId, StageId, Tally, Target, Trigger, WORLD_LIMIT,
 };
 
 use super::phrase::{Entry, Phrase};
@@ -11,6 +11,8 @@ use crate::source::{Result, Value, Word};
 
 /// The longest goal or message, in characters.
 const MAX_MESSAGE: usize = 240;
+/// The most walls that reflect one beam.
+const MAX_BOUNCES: u8 = 8;
 
 type Reader<T> = for<'v> fn(&mut Phrase<'v>, &mut Draft<'v>) -> Result<T>;
 
@@ -26,6 +28,7 @@ const TRIGGERS: &[Entry<Reader<Trigger>>] = &[
     ("arrive GROUP", |p, d| group(p, d).map(Trigger::Arrive)),
     ("time-up", |_, _| Ok(Trigger::TimeUp)),
     ("retry", |_, _| Ok(Trigger::Retry)),
+    ("frame", |_, _| Ok(Trigger::Frame)),
 ];
 
 const CONDITIONS: &[Entry<Reader<Condition>>] = &[
@@ -50,6 +53,9 @@ const CONDITIONS: &[Entry<Reader<Condition>>] = &[
         d.level_number(&p.word()?).map(Condition::Won)
     }),
     ("flag FLAG", |p, d| flag(p, d).map(Condition::Flag)),
+    ("pressing jump|walk|grab|use", |p, _| {
+        button(p).map(Condition::Pressing)
+    }),
 ];
 
 const EFFECTS: &[Entry<Reader<Effect>>] = &[
@@ -81,7 +87,12 @@ const EFFECTS: &[Entry<Reader<Effect>>] = &[
         d.character(&p.word()?).map(Effect::Become)
     }),
     ("float on|off", |p, _| switch(p).map(Effect::Float)),
-    ("hold on|off", |p, _| switch(p).map(Effect::Hold)),
+    ("hold on|off | at PLACE", |p, d| {
+        if p.eat("at") {
+            return d.places.find(&p.word()?).map(Effect::HoldAt);
+        }
+        switch(p).map(Effect::Hold)
+    }),
     ("water-hurts on|off", |p, _| {
         switch(p).map(Effect::WaterHurts)
     }),
@@ -101,10 +112,19 @@ const EFFECTS: &[Entry<Reader<Effect>>] = &[
     ("hide TARGET", |p, d| target(p, d).map(Effect::Hide)),
     ("reset TARGET", |p, d| target(p, d).map(Effect::Reset)),
     ("scatter TARGET SPOTS", |p, d| {
-        Ok(Effect::Scatter(
-            target(p, d)?,
-            *p.word()?.look_up("group of spots", &d.places.spots)?,
-        ))
+        Ok(Effect::Scatter(target(p, d)?, spots(p, d)?))
+    }),
+    ("free SPOTS", |p, d| spots(p, d).map(Effect::FreeSpots)),
+    ("give TARGET", |p, d| target(p, d).map(Effect::Give)),
+    ("drop", |_, _| Ok(Effect::Drop)),
+    ("beam LENGTH [BOUNCES]", |p, _| {
+        Ok(Effect::Beam {
+            length: p.number(1..=i32::from(i16::MAX))?,
+            bounces: optional(p, |p| p.number(0..=MAX_BOUNCES))?.unwrap_or(0),
+        })
+    }),
+    ("stun TARGET SECONDS", |p, d| {
+        Ok(Effect::Stun(target(p, d)?, p.number(1..=u8::MAX)?))
     }),
     ("lock TARGET", |p, d| Ok(Effect::Lock(target(p, d)?, true))),
     ("unlock TARGET", |p, d| {
@@ -124,6 +144,10 @@ const EFFECTS: &[Entry<Reader<Effect>>] = &[
     ("flag FLAG", |p, d| flag(p, d).map(Effect::SetFlag)),
     ("award NUMBER", |p, _| {
         p.number(1..=u8::MAX).map(Effect::Award)
+    }),
+    ("piece", |_, _| Ok(Effect::GivePiece)),
+    ("pause SECONDS", |p, _| {
+        p.number(1..=u8::MAX).map(Effect::Pause)
     }),
     ("say TEXT", |p, d| message(&p.rest()?, d).map(Effect::Say)),
 ];
@@ -290,6 +314,21 @@ fn camera(phrase: &mut Phrase<'_>, draft: &Draft<'_>) -> Result<RoomCamera> {
     }
     phrase.require("follow")?;
     Ok(RoomCamera::Follow(optional(phrase, amount)?.map(i32::from)))
+}
+
+fn spots(phrase: &mut Phrase<'_>, draft: &Draft<'_>) -> Result<SpotGroupId> {
+    let word = phrase.word()?;
+    word.look_up("group of spots", &draft.places.spots).copied()
+}
+
+fn button(phrase: &mut Phrase<'_>) -> Result<Button> {
+    const BUTTONS: [(&str, Button); 4] = [
+        ("jump", Button::Jump),
+        ("walk", Button::Walk),
+        ("grab", Button::Grab),
+        ("use", Button::Action),
+    ];
+    phrase.word()?.choose("button", &BUTTONS)
 }
 
 fn mode(phrase: &mut Phrase<'_>) -> Result<Mode> {

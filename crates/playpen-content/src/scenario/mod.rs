@@ -125,8 +125,8 @@ impl Scenario {
     /// If there is no such level or character, or a source is at fault.
     pub fn build(&self, library: &dyn Library, detail: Detail) -> Result<Level> {
         let request = Request {
-            detail,
             player: self.character,
+            ..detail.into()
         };
         let entry = match &self.setting {
             Setting::Arena(arena) => {

@@ -39,6 +39,7 @@ goals! {
     use_a_thing "use" Unfinished,
     collect_against_a_clock "collect" Lost,
     defeat_enemies "defeat" Unfinished,
+    use_a_gadget "gadget" Unfinished,
     win_a_race "race" Lost,
     find_and_outrun_a_hider "hide-and-seek" Unfinished,
     search_at_random_spots "search" Unfinished,

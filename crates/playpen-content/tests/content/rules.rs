@@ -45,6 +45,7 @@ fn triggers() {
         ("arrive bell", Trigger::Arrive(bell())),
         ("time_up", Trigger::TimeUp),
         ("retry", Trigger::Retry),
+        ("frame", Trigger::Frame),
     ];
     for (phrase, trigger) in cases {
         assert_eq!(
@@ -71,6 +72,7 @@ fn conditions() {
             "5 laps",
             Condition::AtLeast(Count::Counter(CounterId(1)), 5),
         ),
+        ("pressing use", Condition::Pressing(Button::Action)),
         ("2 tries", Condition::AtLeast(Count::Tries, 2)),
         ("3 levels won", Condition::AtLeast(Count::LevelsWon, 3)),
         ("4 pieces", Condition::AtLeast(Count::Pieces, 4)),
@@ -103,6 +105,7 @@ fn effects() {
         heading: Heading::new(3072),
     };
     let bell = || Target::Group(bell());
+    let beam = |length, bounces| Effect::Beam { length, bounces };
     let cases = [
         ("win", Effect::Win),
         ("win campaign", Effect::WinCampaign),
@@ -155,6 +158,15 @@ fn effects() {
         ("heal player 5", Effect::Damage(Target::Player, -5)),
         ("flag 31", Effect::SetFlag(31)),
         ("award 2", Effect::Award(2)),
+        ("piece", Effect::GivePiece),
+        ("pause 5", Effect::Pause(5)),
+        ("give bell", Effect::Give(bell())),
+        ("drop", Effect::Drop),
+        ("hold at porch", Effect::HoldAt(porch)),
+        ("beam 4096", beam(4096, 0)),
+        ("beam 900 2", beam(900, 2)),
+        ("stun it 20", Effect::Stun(Target::It, 20)),
+        ("free hides", Effect::FreeSpots(SpotGroupId(0))),
     ];
     for (phrase, effect) in cases {
         assert_eq!(

@@ -4,7 +4,7 @@ use psx_math::{Angles, Heading, ONE, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Body, State, Update};
-use crate::level::{Clip, Cues, Flight, ObjectId, Skeleton};
+use crate::level::{Clip, Cues, Flight, ObjectId, Skeleton, Thing};
 use crate::space::Space;
 use crate::world::{Frame, Happening, Objects, Presence};
 use crate::{Event, Level, Ticks, objects};
@@ -85,6 +85,47 @@ impl Body {
         self.stop_for(level, State::PutDown, Clip::PUT_DOWN);
     }
 
+    /// Has a thing appear in its hands, if they are empty and the thing is not being thrown.
+    pub(crate) fn receive(&mut self, frame: &mut Frame, id: ObjectId) {
+        let object = frame.world.objects[id];
+        let is_free = |thing: Thing| match object.presence {
+            Presence::Held => false,
+            Presence::Flying => thing.flight == Flight::Held,
+            _ => true,
+        };
+        if self.carried().is_none() && object.kind(frame.level).thing.is_some_and(is_free) {
+            self.measure_hands(frame.level);
+            self.grasp(frame, id);
+            self.draw_hands(frame.level, &mut frame.world.objects);
+        }
+    }
+
+    fn grasp(&mut self, frame: &mut Frame, thing: ObjectId) {
+        objects::take_out(frame, thing, Presence::Held);
+        let boxes = frame.space().boxes(thing).iter();
+        let depth = boxes.map(|bounds| bounds.size().z).max().unwrap_or(0);
+        self.hands.grip =
+            self.matrix().transposed() * self.hands.to_middle + Vec3::ahead(depth / 2);
+        self.hands.carried = Some(thing);
+        self.animator.carrying = self.motion(frame.level).carries_in_arms;
+    }
+
+    /// The way to the nearest waking character that it nearly faces.
+    #[doc(alias = "0x80059b34")]
+    pub(crate) fn aim_target(&self, frame: &Frame) -> Option<Vec3> {
+        let world = &*frame.world;
+        let characters = world.scheduler.awake().iter().map(|id| &world.objects[*id]);
+        characters
+            .filter(|object| object.character.is_some())
+            .map(|object| object.position - self.position)
+            .filter(|apart| {
+                let toward = Angles::along(apart.normalized_long(), &frame.level.arcs);
+                self.heading.turn_to(toward.heading).size() < AIM_CONE.0
+                    && i32::from(toward.pitch).abs() < AIM_CONE.1
+            })
+            .min_by_key(|apart| apart.rough_flat_length())
+    }
+
     /// Lets whatever it carries fall where it is.
     pub(crate) fn drop_thing(&mut self, frame: &mut Frame) {
         if let Some(thing) = self.empty_hands(frame.level) {
@@ -146,10 +187,14 @@ impl Body {
                 |all, next| all.union(&next),
             );
         } else if self.state == State::PickUp {
-            let [hand, other] = [Skeleton::HOLDING_HAND, Skeleton::OTHER_HAND]
-                .map(|it| self.joint_position(level, it));
-            self.hands.to_middle = (hand + other).map(|c| c / 2) - hand;
+            self.measure_hands(level);
         }
+    }
+
+    fn measure_hands(&mut self, level: &Level) {
+        let [hand, other] =
+            [Skeleton::HOLDING_HAND, Skeleton::OTHER_HAND].map(|it| self.joint_position(level, it));
+        self.hands.to_middle = (hand + other).map(|c| c / 2) - hand;
     }
 }
 
@@ -189,21 +234,10 @@ impl Update<'_, '_> {
     pub(super) fn pick_up(&mut self) {
         if self.cues.has(Cues::GRAB)
             && let Some(thing) = self.body.hands.reaching_for.take()
+            && self.body.carried().is_none()
             && objects::can_pick_up(self.frame.space(), thing)
         {
-            objects::take_out(self.frame, thing, Presence::Held);
-            let depth = self
-                .frame
-                .space()
-                .boxes(thing)
-                .iter()
-                .map(|bounds| bounds.size().z)
-                .max();
-            let body = &mut *self.body;
-            body.hands.grip = body.matrix().transposed() * body.hands.to_middle
-                + Vec3::ahead(depth.unwrap_or(0) / 2);
-            body.hands.carried = Some(thing);
-            body.animator.carrying = self.rig.character.motion.carries_in_arms;
+            self.body.grasp(self.frame, thing);
             self.frame.emit(Event::PickedUp(thing));
             if self.is_player() {
                 self.frame.post(Happening::PickedUp(thing));
@@ -306,7 +340,7 @@ impl Update<'_, '_> {
     #[doc(alias = "0x80061c98")]
     fn aim(&self, thing: ObjectId) -> (Vec3, i32) {
         let (level, matrix) = (self.rig.level, self.body.matrix());
-        let target = self.aim_target();
+        let target = self.body.aim_target(self.frame);
         if self
             .frame
             .space()
@@ -330,21 +364,5 @@ impl Update<'_, '_> {
             None => (matrix * LOB).normalized_long(),
         };
         (direction, LOB_SPEED)
-    }
-
-    /// The way to the nearest waking character that the body nearly faces.
-    #[doc(alias = "0x80059b34")]
-    fn aim_target(&self) -> Option<Vec3> {
-        let world = &*self.frame.world;
-        let characters = world.scheduler.awake().iter().map(|id| &world.objects[*id]);
-        characters
-            .filter(|object| object.character.is_some())
-            .map(|object| object.position - self.body.position)
-            .filter(|apart| {
-                let toward = Angles::along(apart.normalized_long(), &self.rig.level.arcs);
-                self.body.heading.turn_to(toward.heading).size() < AIM_CONE.0
-                    && i32::from(toward.pitch).abs() < AIM_CONE.1
-            })
-            .min_by_key(|apart| apart.rough_flat_length())
     }
 }

@@ -56,6 +56,7 @@ impl Judge<'_> {
                     & 1
                     != 0
             }
+            Condition::Pressing(button) => self.cast.player.is_pressing(*button),
             Condition::Not(inner) => !self.holds(inner, &mut None),
         }
     }

@@ -1,6 +1,6 @@
 //! What a rule's effects do.
 
-use super::Scene;
+use super::{Scene, beam};
 use crate::bits::Bits;
 use crate::body::State;
 use crate::level::{Effect, LevelNumber, ObjectId, Target};
@@ -71,6 +71,31 @@ impl Scene<'_, '_> {
                 *awarded = awarded.saturating_add((*count).into());
             }
             Effect::Say(message) => self.frame.emit(Event::Said(*message)),
+            Effect::Pause(seconds) => director.pause = Ticks(i32::from(*seconds) * Ticks::SECOND.0),
+            Effect::GivePiece => {
+                let pieces = level.settings.campaign.pieces;
+                self.frame.world.progress.draw_piece(pieces);
+            }
+            Effect::Give(target) => self.each(target, it, |scene, id| {
+                scene.cast.player.body.receive(scene.frame, id)
+            }),
+            Effect::Drop => player.drop_thing(self.frame),
+            Effect::HoldAt(place) => {
+                self.restart_player(character, *place);
+                let player = &mut self.cast.player.body;
+                (player.position, player.held_in_place) = (place.position, true);
+                player.publish(level, &mut self.frame.world.objects);
+            }
+            Effect::Beam { length, bounces } => beam::fire(self.frame, player, *length, *bounces),
+            Effect::Stun(target, seconds) => self.each(target, it, |scene, id| {
+                let object = scene.frame.world.objects[id];
+                if let Some(npc) = scene.cast.npc_mut(&object).filter(|_| object.is_in_room()) {
+                    npc.stun(scene.frame, Ticks(i32::from(*seconds) * Ticks::SECOND.0));
+                }
+            }),
+            Effect::FreeSpots(group) => level
+                .spots_of(*group)
+                .for_each(|spot| self.frame.world.used_spots.set(spot, false)),
             Effect::Show(target) => {
                 self.each(target, it, |scene, id| scene.cast.show(scene.frame, id))
             }

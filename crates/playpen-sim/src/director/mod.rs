@@ -1,8 +1,10 @@
 //! The level's own logic: the event queue, the clock, tries and checkpoints, and the rules.
 
+mod beam;
 mod conditions;
 mod effects;
 
+use psx_pad::Pad;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use conditions::Judge;
@@ -14,6 +16,7 @@ use crate::cast::Cast;
 use crate::level::{
     Clip, Cues, Level, LevelNumber, ObjectId, Place, RoomId, Rule, Rules, StageId, Surface, Trigger,
 };
+use crate::player::Player;
 use crate::world::{Frame, Happening};
 use crate::{Event, Exit, Outcome, Ticks, objects};
 
@@ -36,6 +39,8 @@ pub(crate) struct Director {
     pub tries: u8,
     pub exit: Option<Exit>,
     pub cry: Option<Cry>,
+    /// What is left of a rule's pause.
+    pause: Ticks,
     checkpoint: Option<Place>,
     /// The rules that have fired.
     fired: Bits,
@@ -64,6 +69,7 @@ impl Director {
             tries: level.settings.tries,
             exit: None,
             cry: None,
+            pause: Ticks::ZERO,
             checkpoint: level.settings.respawn_at_start.then_some(start),
             fired: Bits::default(),
             holding: Bits::default(),
@@ -83,6 +89,16 @@ impl Director {
             objects::tread(frame, id, player);
         }
         self.footing = footing;
+    }
+
+    /// Whether this frame is one of a pause. The press that ends one early makes no jump.
+    pub fn is_paused(&mut self, player: &mut Player, pad: Pad, dt: Ticks) -> bool {
+        let paused = self.pause > Ticks::ZERO;
+        if paused {
+            let dismissed = player.sit_out(pad);
+            self.pause.run_down(if dismissed { self.pause } else { dt });
+        }
+        paused
     }
 
     pub fn has_fired(&self, rule: usize) -> bool {
@@ -194,7 +210,7 @@ impl Scene<'_, '_> {
         }
     }
 
-    /// Tries the rules whose trigger is `happening` or, with none, those that have no trigger.
+    /// Tries the rules whose trigger is `happening` or, with none, those that are tried on every frame.
     ///
     /// A rule that changes the stage, stops the world or ends the level is the last to hear of it.
     fn apply_rules(&mut self, happening: Option<Happening>) {
@@ -203,7 +219,8 @@ impl Scene<'_, '_> {
             if self.is_stopped() || self.director.stage != stage {
                 return;
             }
-            let applies = rule.trigger.is_some() == happening.is_some()
+            let applies = matches!(rule.trigger, None | Some(Trigger::Frame))
+                == happening.is_none()
                 && (rule.stages.is_empty() || rule.stages.contains(&stage))
                 && !(rule.once && self.director.fired.contains(index));
             if applies && let Some(it) = self.fires(index, rule, happening) {
@@ -237,7 +254,7 @@ impl Scene<'_, '_> {
             .conditions
             .iter()
             .all(|condition| judge.holds(condition, &mut found));
-        let held = happening.is_none() && self.director.holding.contains(index);
+        let held = rule.trigger.is_none() && self.director.holding.contains(index);
         self.director.holding.set(index, holds);
         (holds && !held).then_some(subject.or(found))
     }
@@ -258,6 +275,7 @@ impl Scene<'_, '_> {
             },
             was_last_try,
         });
+        self.director.pause = Ticks::ZERO;
         self.frame.emit(Event::Cried);
         player.drop_thing(self.frame);
         if level.settings.crying {

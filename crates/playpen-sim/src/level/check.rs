@@ -371,6 +371,7 @@ impl Checker<'_> {
             Condition::Won(level) => level_number(*level),
             Condition::Flag(flag) => within("a flag", *flag, 0..=31),
             Condition::Not(inner) => self.condition(inner),
+            Condition::Pressing(_) => Ok(()),
         }
     }
 
@@ -378,7 +379,9 @@ impl Checker<'_> {
         match effect {
             Effect::Leave(level) => level_number(*level),
             Effect::Stage(stage) => exists("stage", &self.0.rules.stages, stage.index()),
-            Effect::Checkpoint(Some(place)) | Effect::Teleport(place) => in_world(place.position),
+            Effect::Checkpoint(Some(place)) | Effect::Teleport(place) | Effect::HoldAt(place) => {
+                in_world(place.position)
+            }
             Effect::Become(who) => exists("character", &self.0.characters, who.index()),
             Effect::Camera(kind) => camera(*kind),
             Effect::Add(counter, _) | Effect::Set(counter, _) => self.counter(*counter),
@@ -386,7 +389,11 @@ impl Checker<'_> {
                 self.target(target)
                     .and(exists("spot group", &self.0.spot_groups, spots.index()))
             }
+            Effect::FreeSpots(spots) => exists("spot group", &self.0.spot_groups, spots.index()),
+            Effect::Beam { length, .. } => within("a beam's length", *length, 1..=32767),
             Effect::Show(target)
+            | Effect::Give(target)
+            | Effect::Stun(target, _)
             | Effect::Hide(target)
             | Effect::Reset(target)
             | Effect::Lock(target, _)
@@ -407,6 +414,9 @@ impl Checker<'_> {
             | Effect::Hold(_)
             | Effect::WaterHurts(_)
             | Effect::Award(_)
+            | Effect::Pause(_)
+            | Effect::GivePiece
+            | Effect::Drop
             | Effect::Say(_) => Ok(()),
         }
     }

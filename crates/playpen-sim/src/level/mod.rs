@@ -96,6 +96,12 @@ impl Level {
             .map(CharacterId::new)
     }
 
+    /// The numbers of a group's spots, counted through all the groups.
+    pub(crate) fn spots_of(&self, group: SpotGroupId) -> core::ops::Range<usize> {
+        let first = self.spot_groups[..group.index()].iter().map(Vec::len).sum();
+        first..first + self.spot_groups[group].len()
+    }
+
     /// The room that holds `point`: `previous` if it does, else one beside it, else the first.
     #[doc(alias = "0x8002b660")]
     pub fn room_at(&self, point: Vec3, previous: Option<RoomId>) -> Option<RoomId> {

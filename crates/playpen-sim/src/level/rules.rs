@@ -76,6 +76,7 @@ pub type Group = Vec<ObjectId>;
 
 /// Something that happens at one moment. The object concerned is the rule's [`Target::It`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Trigger {
     /// A stage begins, the first included.
     Begin,
@@ -87,7 +88,7 @@ pub enum Trigger {
     Collect(Group),
     /// The player picks one of them up.
     PickUp(Group),
-    /// A thrown thing strikes one of them.
+    /// A thrown thing or a beam strikes one of them.
     Hit(Group),
     /// One of these characters is defeated, or one of these breakables broken.
     Defeat(Group),
@@ -97,6 +98,8 @@ pub enum Trigger {
     TimeUp,
     /// A try has been lost, and the player is back at the checkpoint with some left.
     Retry,
+    /// A frame ends. Such a rule fires for as long as its conditions hold.
+    Frame,
 }
 
 impl Trigger {
@@ -109,13 +112,14 @@ impl Trigger {
             | Self::Hit(group)
             | Self::Defeat(group)
             | Self::Arrive(group) => Some(group),
-            Self::Begin | Self::Enter(_) | Self::TimeUp | Self::Retry => None,
+            Self::Begin | Self::Enter(_) | Self::TimeUp | Self::Retry | Self::Frame => None,
         }
     }
 }
 
 /// A number that rules can test.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Count {
     /// A counter's value.
     Counter(CounterId),
@@ -142,6 +146,7 @@ pub enum Count {
 
 /// Something that is so, or not, on a frame.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Condition {
     /// The count has reached the number.
     AtLeast(Count, i32),
@@ -165,6 +170,22 @@ pub enum Condition {
     Flag(u8),
     /// The condition does not hold.
     Not(Box<Condition>),
+    /// The player holds the button down.
+    Pressing(Button),
+}
+
+/// A button that rules can ask about, by what it is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Button {
+    /// Cross.
+    Jump,
+    /// Square.
+    Walk,
+    /// Circle.
+    Grab,
+    /// Triangle.
+    Action,
 }
 
 /// The objects that an effect acts on.
@@ -180,6 +201,7 @@ pub enum Target {
 
 /// Something that a rule does.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Effect {
     /// Ends the level as won.
     Win,
@@ -242,4 +264,26 @@ pub enum Effect {
     Award(u8),
     /// Shows a message.
     Say(MessageId),
+    /// Stops the player, the world and the clock for this many seconds, or until he presses jump.
+    Pause(u8),
+    /// Gives one of the campaign's pieces, drawn at random from those not yet held.
+    GivePiece,
+    /// Puts the first of these things that is not being thrown in the player's hands, if they are empty.
+    Give(Target),
+    /// Makes the player let go of what he carries.
+    Drop,
+    /// Holds the player exactly at this place, even off the floor.
+    HoldAt(Place),
+    /// Sends a ray from the player, ahead or at a character that he nearly faces. The first object in
+    /// its way is [hit](Trigger::Hit).
+    Beam {
+        /// How far it goes in all.
+        length: i32,
+        /// How many walls it can be reflected by.
+        bounces: u8,
+    },
+    /// These characters stand still for this many seconds.
+    Stun(Target, u8),
+    /// Makes every spot of the group free.
+    FreeSpots(SpotGroupId),
 }

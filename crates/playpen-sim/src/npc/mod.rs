@@ -174,12 +174,22 @@ impl Npc {
         frame.emit(Event::Hurt(self.body.object));
         frame.world.wake(self.body.object);
         self.body.drop_thing(frame);
-        self.staggered = true;
         if mind.habits.immune {
-            self.change_mode(frame.level, Mode::Idle);
-            self.timer = STUN;
+            self.stun(frame, STUN);
         } else {
+            self.staggered = true;
             self.act(frame.level, State::Act, Clip::STAGGER);
+        }
+    }
+
+    /// Has it stand still for a time, during which nothing hurts it.
+    pub(crate) fn stun(&mut self, frame: &mut Frame, time: Ticks) {
+        // One that is reeling from its last blow must still die of it.
+        let is_doomed = self.staggered && self.mode == Mode::Act && self.body.health <= 0;
+        if self.mode != Mode::Dying && !is_doomed {
+            frame.world.wake(self.body.object);
+            self.change_mode(frame.level, Mode::Idle);
+            (self.staggered, self.timer) = (true, time);
         }
     }
 

@@ -15,7 +15,7 @@ const PER_FRAME: usize = 5;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Triggers {
     /// Last placed first.
-    list: Box<[ObjectId]>,
+    pub list: Box<[ObjectId]>,
     /// The entry tested last, counting from 1; 0 before any.
     pub cursor: u16,
 }

@@ -8,6 +8,7 @@ mod camera;
 mod characters;
 mod doors;
 mod fields;
+mod gadgets;
 mod ground;
 mod movers;
 mod objects;

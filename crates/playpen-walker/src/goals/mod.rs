@@ -197,7 +197,7 @@ impl<'a> Agenda<'a> {
             let handled = !reading::subjects(rule).is_empty()
                 && !matches!(
                     rule.trigger,
-                    None | Some(Trigger::Arrive(_) | Trigger::Hit(_))
+                    None | Some(Trigger::Frame | Trigger::Arrive(_) | Trigger::Hit(_))
                 );
             if !(handled && unmet().all(reading::is_place)) {
                 return options;
@@ -206,7 +206,8 @@ impl<'a> Agenda<'a> {
         let stays = conditions.iter().any(reading::is_place);
         let members = |group: &Group| about.map_or_else(|| group.clone(), |id| vec![id]);
         match &rule.trigger {
-            None => match conditions.iter().find(|it| reading::is_place(it)) {
+            None | Some(Trigger::Frame) => match conditions.iter().find(|it| reading::is_place(it))
+            {
                 Some(place) => {
                     further(self.meet(&Condition::Not(Box::new(place.clone()))), WAITING)
                 }
@@ -235,7 +236,7 @@ impl<'a> Agenda<'a> {
             Some(Trigger::TimeUp) if reading::is_setback(game, rule) => Options::new(),
             Some(Trigger::TimeUp) if game.clock().is_some() => vec![(WAITING, Errand::Await(None))],
             Some(Trigger::TimeUp) => self.bring_about(|it| matches!(it, Effect::StartClock(_))),
-            Some(Trigger::Retry) => Options::new(),
+            Some(_) => Options::new(),
         }
     }
 
@@ -264,8 +265,8 @@ impl<'a> Agenda<'a> {
             Condition::InMode(group, mode) => self.any(group, |it, id| it.set_mode(id, *mode)),
             Condition::Playing(who) => self.bring_about(|it| *it == Effect::Become(*who)),
             Condition::Flag(flag) => self.bring_about(|it| *it == Effect::SetFlag(*flag)),
-            Condition::Won(_) => Options::new(),
             Condition::Not(inner) => self.undo(inner),
+            _ => Options::new(),
         }
     }
 
@@ -317,7 +318,7 @@ impl<'a> Agenda<'a> {
             }
             Count::Delivered { things, at, radius } => self.deliver(count, things, at, *radius),
             Count::Keepsakes => self.collect_all(|prize| prize == Prize::Keepsake),
-            Count::Tries | Count::LevelsWon | Count::Pieces => Options::new(),
+            _ => Options::new(),
         }
     }
 

@@ -29,6 +29,8 @@ pub fn target(effect: &Effect) -> Option<&Target> {
         | Effect::Lock(target, _)
         | Effect::Open(target, _)
         | Effect::SetMode(target, _)
+        | Effect::Give(target)
+        | Effect::Stun(target, _)
         | Effect::Damage(target, _) => Some(target),
         _ => None,
     }
