@@ -1,11 +1,12 @@
 //! The levels' rule files, and laying one on a decoded level.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use playpen_content::source::{Entry, Table, Value};
 use playpen_content::{LevelEntry, Result, amend};
 use playpen_sim::Level;
-use playpen_sim::level::{Effect, SpotGroupId};
+use playpen_sim::level::{Effect, Placement, SpotGroupId};
 
 use crate::scene::Scene;
 
@@ -15,10 +16,10 @@ macro_rules! files {
     };
 }
 
-const FILES: [(u8, &str); 12] = files![1, 4, 5, 6, 7, 9, 10, 13, 15, 16, 17, 18];
+const FILES: [(u8, &str); 15] = files![1, 3, 4, 5, 6, 7, 9, 10, 12, 13, 14, 15, 16, 17, 18];
 
-/// A level's rules, in the vocabulary of any level's source, with two keys of its own: `missing` and
-/// `disc_spots`.
+/// A level's rules, in the vocabulary of any level's source, with three keys of its own: `missing`,
+/// `disc_spots` and `disc_objects`. The last takes the place of `groups`.
 pub struct RuleFile(Value);
 
 impl RuleFile {
@@ -29,7 +30,7 @@ impl RuleFile {
         file.map(|it| parse(it).map(Self)).transpose()
     }
 
-    /// What the original does that these rules do not.
+    /// What these rules lack that may change how the level is won.
     pub fn missing(&self) -> Result<Vec<String>> {
         let items = Table::new(&self.0)?.list("missing", 16)?;
         items.iter().map(Value::read).collect()
@@ -43,6 +44,12 @@ impl RuleFile {
         for entry in named {
             let _ = writeln!(text, "{} = [[0, 0, 0]]", entry.name);
         }
+        let objects = Table::new(&self.0)?.named("disc_objects")?;
+        for (index, entry) in objects.iter().enumerate() {
+            let heading = if index == 0 { "[groups]\n" } else { "" };
+            let members = disc_objects(entry, &scene.level)?;
+            let _ = writeln!(text, "{heading}{} = {members:?}", entry.name);
+        }
         let stand_ins = Value::parse("disc_spots", text.as_bytes())?;
         let mut real = Vec::new();
         for stand_in in Table::new(&stand_ins)?.named("spots")? {
@@ -55,6 +62,7 @@ impl RuleFile {
         keys.version(1)?;
         keys.value("missing");
         keys.value("disc_spots");
+        keys.value("disc_objects");
         let mut level = amend(scene.level.clone(), &mut keys, levels)?;
         keys.check()?;
         let own = scene.level.spot_groups.len();
@@ -65,7 +73,7 @@ impl RuleFile {
             .iter_mut()
             .flat_map(|rule| &mut rule.effects)
         {
-            if let Effect::Scatter(_, group) = effect
+            if let Effect::Scatter(_, group) | Effect::FreeSpots(group) = effect
                 && let Some(stand_in) = group.index().checked_sub(own)
             {
                 *group = real[stand_in];
@@ -96,4 +104,44 @@ fn disc_group(entry: &Entry, scene: &Scene) -> Result<SpotGroupId> {
             .error("the disc has no such group of spots", crate::bytes::REMEDY)
     };
     found.map(SpotGroupId::new).ok_or_else(absent)
+}
+
+/// The objects of these `type`s, with the skeleton of one of these `character`s, or that are
+/// `characters_in` one of these rooms, as rules name them.
+///
+/// There may be none. A level must not lose all of its rules because the disc lacks a battery.
+fn disc_objects(entry: &Entry, level: &Level) -> Result<Vec<String>> {
+    let (key, numbers) = entry.value.table(|keys| {
+        let Some((key, value)) = keys.one_of(["type", "character", "characters_in"])? else {
+            return Err(keys.error("this does not say which objects", "give their `type`"));
+        };
+        let numbers: Vec<u16> = if value.is_list() {
+            value.read()?
+        } else {
+            vec![value.read()?]
+        };
+        Ok((key, numbers))
+    })?;
+    let is_meant = |placement: &Placement, number: u16| {
+        let template = &level.templates[placement.template];
+        let skeleton = template
+            .mind()
+            .map(|it| level.characters[it.character].number);
+        let room = || level.room_at(placement.position, None).map(|it| it.0);
+        match key {
+            "type" => template.name == format!("type-{number}"),
+            "character" => skeleton.map(u16::from) == Some(number),
+            _ => skeleton.is_some() && room() == Some(number),
+        }
+    };
+    let (mut counts, mut names) = (BTreeMap::<_, usize>::new(), Vec::new());
+    for placement in &level.placements {
+        let kind = &level.templates[placement.template].name;
+        let nth = counts.entry(kind).or_default();
+        *nth += 1;
+        if numbers.iter().any(|number| is_meant(placement, *number)) {
+            names.push(format!("{kind}#{nth}"));
+        }
+    }
+    Ok(names)
 }

@@ -81,10 +81,11 @@ pub fn fixture(object: &Object, kind: &Type) -> Option<Template> {
             pause_shut: first,
         }),
         10 => {
-            // The others hurt by their particles, if at all, and particles are not ported.
+            // Type 905 hurts by its particles, which are not ported: the reach in their place is ours.
             let (damage, reach) = match object.kind {
                 969 => (18, 3072),
                 982 => (18, 2048),
+                905 => (35, 1024),
                 _ => (0, 0),
             };
             template.damage = damage;

@@ -4,6 +4,7 @@ mod cast;
 mod kinds;
 mod objects;
 mod opening;
+mod set_up;
 mod settings;
 mod textures;
 
@@ -40,7 +41,7 @@ pub fn playable() -> impl Iterator<Item = u8> {
 pub fn build(image: &Image, number: u8, request: Request) -> Result<Scene> {
     let read = |part: Part| image.read(part.of(number));
     let rooms = rooms::read(read(Part::Rooms)?.bytes())?;
-    let types = templates::read(image.read(File::TEMPLATES)?.bytes())?;
+    let mut types = templates::read(image.read(File::TEMPLATES)?.bytes())?;
     let mut placed = placements::read(read(Part::Placements)?.bytes(), types.len())?;
     let mut shapes = Shapes::new(models::read(read(Part::Models)?.bytes())?);
     let mut level = Level {
@@ -57,6 +58,7 @@ pub fn build(image: &Image, number: u8, request: Request) -> Result<Scene> {
 
     let (own, mut objects) = (settings::player(number), placed.objects);
     objects.retain(|it| kinds::is_created(it.kind, number));
+    set_up::amend(number, &mut objects, &mut types);
     let wanted = request.player.unwrap_or(own);
     let needed = objects.iter().filter_map(|it| types[it.kind].skeleton());
     cast::add(image, &mut level, &mut shapes, needed.chain([own, wanted]))?;
@@ -87,7 +89,8 @@ pub fn build(image: &Image, number: u8, request: Request) -> Result<Scene> {
     let mut player = with(wanted)
         .or(with(own))
         .map(|index| objects.remove(index));
-    let opening = opening::play(image, &level, &types, &mut objects, player.as_mut()).err();
+    let play = || opening::play(image, &level, &types, &mut objects, player.as_mut()).err();
+    let opening = request.cinematics.then(play).flatten();
     level.start = match player {
         Some(it) => Place {
             position: it.position,

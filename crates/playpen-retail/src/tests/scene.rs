@@ -1,6 +1,6 @@
 //! Recognising a disc, and what is made of a level's files.
 
-use playpen_content::{Detail, Library};
+use playpen_content::{Detail, Library, Request};
 use playpen_sim::level::*;
 use psx_disc::{DiscBuilder, Exe, Region, StreamSector};
 use psx_math::{Heading, Vec3};
@@ -28,7 +28,7 @@ fn another_disc_is_refused_by_naming_both() {
 
 #[test]
 fn levels_are_listed_with_the_discs_titles_and_the_standing_of_their_rules() {
-    let mut press = StandIn::new(3, 1).press();
+    let mut press = StandIn::new(2, 1).press();
     press
         .files
         .extend([5, 8, 13, 22].map(|it| (434 + it, vec![0])));
@@ -44,7 +44,7 @@ fn levels_are_listed_with_the_discs_titles_and_the_standing_of_their_rules() {
         .map(|it| (&*it.name, &*it.title))
         .collect();
     let titles = [
-        ("level-3", "Level 3 (rules missing)"),
+        ("level-2", "Level 2 (rules missing)"),
         ("level-5", "Level 5 (rules partial)"),
         ("level-13", "A race"),
     ];
@@ -183,6 +183,17 @@ fn objects_start_where_the_opening_cinematic_leaves_them() {
             position: middle(6),
             heading
         }
+    );
+}
+
+#[test]
+fn without_cinematics_they_start_as_placed() {
+    let (retail, mut request) = (open(&with_a_cinematic()), Request::from(Detail::Rules));
+    request.cinematics = false;
+    let level = retail.build(&retail.levels()[0], request).unwrap();
+    assert_eq!(
+        (level.placements[0].position, level.start.position),
+        (middle(1), middle(0))
     );
 }
 

@@ -140,6 +140,36 @@ impl StandIn {
         Some(WaypointId::new(self.level.waypoints.len() - 1))
     }
 
+    /// Moves all that it has so far by whole cells, so that it holds places that the original has.
+    pub fn shift(&mut self, by: Vec3) {
+        let level = &mut self.level;
+        let floor = |_, _| vec![Span::level(by.y, by.y - 4096)];
+        let bounds = level.grid.bounds().shifted(by);
+        level.grid = Grid::new(bounds, vec![Grid::UP], vec![Grid::DOWN], floor).unwrap();
+        for room in &mut level.rooms {
+            room.bounds = room.bounds.shifted(by);
+        }
+        let objects = level.placements.iter_mut().map(|it| &mut it.position);
+        let waypoints = level.waypoints.iter_mut().map(|it| &mut it.position);
+        let spots = level.spot_groups.iter_mut().flatten();
+        objects
+            .chain(waypoints)
+            .chain(spots.map(|it| &mut it.position))
+            .chain([&mut level.start.position])
+            .for_each(|position| *position += by);
+    }
+
+    /// Places a small thing that can be carried.
+    pub fn thing(&mut self, kind: usize, flight: Flight, room: i32) -> &mut Placement {
+        self.add(kind, Behaviour::Prop, room);
+        self.level.templates.last_mut().unwrap().thing = Some(Thing {
+            flight,
+            bounce: 2000,
+            fetched: false,
+        });
+        self.level.placements.last_mut().unwrap()
+    }
+
     pub fn press(&self) -> Press {
         Press::of(&self.level, &self.copies)
     }
