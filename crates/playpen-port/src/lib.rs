@@ -2,12 +2,21 @@
 //!
 //! | Request | Takes |
 //! |---|---|
-//! | `reset` | `level`, a name or a number; `character`, or 0 for the level's own; `seed`; `campaign`, 1 to follow exits. Any other parameter is the original's affair |
+//! | `reset` | `level`, a name or a number; `character`, or 0 for the level's own; `seed`; `campaign`, 1 to follow exits; `cinematics`, 0 to start objects as placed. Any other parameter is the original's affair |
 //! | `get`, `set` | The names of [`Field`]s |
 //! | `call put` | x, y, z and a heading, as [`Game::put`] |
 //! | `call reset_camera` | A height, `none` or nothing, as [`Game::reset_camera`] |
+//! | `call name_nearest` | N, a type, x, y and z. The object of template `type-TYPE` that is nearest to there becomes `thingN` |
+//! | `call name_nth` | N, a type and a count. The same for the one at that count among its type, from 1 |
+//! | `call trigger` | A place in the trigger list, from 1. It answers with that object's type, or `none` past the end |
+//!
+//! A `thingN` has an object's fields, and `flight_x`, `flight_y` and `flight_z`, which are `none` unless it is in
+//! motion. `carried` is the N of the one in the player's hands, or else 0.
 
 #![forbid(unsafe_code)]
+
+mod as_placed;
+mod things;
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
@@ -20,9 +29,14 @@ use playpen_sim::level::Place;
 use playpen_sim::{Field, Game, Level};
 use psx_math::{Heading, Vec3};
 
+use self::as_placed::AsPlaced;
+use self::things::Things;
+
 /// Far beyond any level, and small enough that sums of a few such numbers cannot overflow.
 const POSITIONS: RangeInclusive<i64> = -(1 << 24)..=1 << 24;
 const HEIGHTS: RangeInclusive<i64> = -32767..=32767;
+const NUMBERS: RangeInclusive<i64> = 1..=65535;
+const TYPES: RangeInclusive<i64> = 0..=65535;
 
 /// Draws a game, or says why it cannot.
 pub type Painter = fn(&Arc<Level>, &Game) -> std::result::Result<Picture, String>;
@@ -34,7 +48,8 @@ pub struct Engine {
     /// What the last reset asked for.
     scenario: Option<Scenario>,
     run: Option<Run>,
-    slots: HashMap<Slot, Run>,
+    things: Things,
+    slots: HashMap<Slot, (Run, Things)>,
     /// The fields asked for so far, and the level that they are of.
     fields: HashMap<String, Option<Field>>,
     fields_level: Option<Arc<Level>>,
@@ -48,6 +63,7 @@ impl Engine {
             painter: None,
             scenario: None,
             run: None,
+            things: Things::default(),
             slots: HashMap::new(),
             fields: HashMap::new(),
             fields_level: None,
@@ -65,9 +81,7 @@ impl Engine {
 
     /// The run under way.
     pub fn run(&mut self) -> Result<&mut Run> {
-        self.run
-            .as_mut()
-            .ok_or_else(|| refuse("nothing is being played; send `reset level=NAME` first"))
+        self.run.as_mut().ok_or_else(not_playing)
     }
 
     fn parts(&mut self) -> Result<(Arc<Level>, &mut Game)> {
@@ -79,6 +93,9 @@ impl Engine {
     fn field(&mut self, name: &str) -> Result<Option<Field>> {
         let run = self.run()?;
         let (level, is_campaign) = (Arc::clone(run.level()), run.is_campaign());
+        if let Some(field) = self.things.field(name, &level) {
+            return Ok(Some(field));
+        }
         if !self
             .fields_level
             .as_ref()
@@ -120,6 +137,10 @@ fn refuse(why: impl ToString) -> Error {
     Error::Refused(why.to_string())
 }
 
+fn not_playing() -> Error {
+    refuse("nothing is being played; send `reset level=NAME` first")
+}
+
 fn explain(error: playpen_content::Error) -> Error {
     refuse(format!("{error}; {}", error.remedy()))
 }
@@ -140,6 +161,11 @@ fn within(value: Value, range: RangeInclusive<i64>) -> Result<i32> {
         .ok_or_else(|| refuse(format!("{value} is not from {least} to {most}")))
 }
 
+fn point(axes: [Value; 3]) -> Result<Vec3> {
+    let [x, y, z] = axes.map(|it| within(it, POSITIONS));
+    Ok(Vec3::new(x?, y?, z?))
+}
+
 impl Port for Engine {
     fn reset(&mut self, parameters: &[Parameter]) -> Result<()> {
         let mut scenario = Scenario::of_campaign();
@@ -151,18 +177,32 @@ impl Port for Engine {
             None if scenario.campaign => {}
             None => return Err(refuse("Playpen's port needs `level=NAME` or `campaign=1`")),
         }
-        self.run =
-            Some(Run::start(Arc::clone(&self.library), &scenario, Detail::Rules).map_err(explain)?);
+        let mut library = Arc::clone(&self.library);
+        if parameter::<u8>(parameters, "cinematics")? == Some(0) {
+            library = Arc::new(AsPlaced(library));
+        }
+        self.things = Things::default();
+        self.run = Some(Run::start(library, &scenario, Detail::Rules).map_err(explain)?);
         self.scenario = Some(scenario);
         Ok(())
     }
 
     fn step(&mut self, frame: Frame) -> Result<()> {
-        self.run()?.step(frame).map(drop).map_err(explain)
+        let run = self.run()?;
+        let entered = run.level_hashes().len();
+        run.step(frame).map_err(explain)?;
+        if run.level_hashes().len() != entered {
+            self.things = Things::default();
+        }
+        Ok(())
     }
 
     fn get(&mut self, fields: &[String]) -> Result<Vec<Value>> {
         let read = |name: &String| {
+            let game = self.run.as_ref().map(Run::game);
+            if let Some(value) = game.and_then(|game| self.things.derived(name, game)) {
+                return Ok(value);
+            }
             let field = self.field(name)?;
             let game = self.run()?.game();
             Ok(Value(field.map(|field| field.get(game))))
@@ -185,14 +225,11 @@ impl Port for Engine {
     }
 
     fn call(&mut self, action: &str, arguments: &[Value]) -> Result<Value> {
-        let (level, game) = self.parts()?;
+        let run = self.run.as_mut().ok_or_else(not_playing)?;
+        let (level, game, things) = (Arc::clone(run.level()), run.game_mut(), &mut self.things);
         match (action, arguments) {
             ("put", &[x, y, z, heading]) => {
-                let position = Vec3::new(
-                    within(x, POSITIONS)?,
-                    within(y, POSITIONS)?,
-                    within(z, POSITIONS)?,
-                );
+                let position = point([x, y, z])?;
                 let heading = Heading::new(within(heading, POSITIONS)?);
                 game.put(&level, Place { position, heading });
             }
@@ -200,9 +237,23 @@ impl Port for Engine {
             ("reset_camera", &[height]) => {
                 game.reset_camera(&level, Some(within(height, HEIGHTS)?))
             }
+            ("name_nearest", &[number, kind, x, y, z]) => {
+                let (number, kind) = (within(number, NUMBERS)?, within(kind, TYPES)?);
+                things.name_nearest(number, kind, point([x, y, z])?, &level, game)?;
+            }
+            ("name_nth", &[number, kind, nth]) => {
+                let (number, kind) = (within(number, NUMBERS)?, within(kind, TYPES)?);
+                things.name_nth(number, kind, within(nth, NUMBERS)?, &level)?;
+            }
+            ("trigger", &[nth]) => {
+                let listed = game.trigger_list().get(within(nth, NUMBERS)? as usize - 1);
+                let kind = listed.and_then(|id| things::type_of(&level, *id));
+                return Ok(Value(kind.map(i64::from)));
+            }
             _ => {
                 return Err(refuse(
-                    "the actions are `put X Y Z HEADING` and `reset_camera [HEIGHT]`",
+                    "the actions are `put X Y Z HEADING`, `reset_camera [HEIGHT]`, \
+                     `name_nearest N TYPE X Y Z`, `name_nth N TYPE NTH` and `trigger NTH`",
                 ));
             }
         }
@@ -211,17 +262,14 @@ impl Port for Engine {
 
     fn save(&mut self, slot: Slot) -> Result<()> {
         let run = self.run()?.clone();
-        self.slots.insert(slot, run);
+        self.slots.insert(slot, (run, self.things.clone()));
         Ok(())
     }
 
     fn restore(&mut self, slot: Slot) -> Result<()> {
-        self.run = Some(
-            self.slots
-                .get(&slot)
-                .ok_or_else(|| Error::empty_slot(slot))?
-                .clone(),
-        );
+        let saved = self.slots.get(&slot);
+        let (run, things) = saved.ok_or_else(|| Error::empty_slot(slot))?.clone();
+        (self.run, self.things) = (Some(run), things);
         Ok(())
     }
 
@@ -231,9 +279,10 @@ impl Port for Engine {
             .ok_or_else(|| Error::Unsupported("picture".into()))?;
         // Play needs no scenery, so the level is built again with it.
         let name = self.run()?.level().name.clone();
+        let library = Arc::clone(self.run()?.library());
         let level = match &self.scenario {
-            Some(scenario) if !scenario.campaign => scenario.build(&*self.library, Detail::Full),
-            _ => self.library.load(&name, Detail::Full),
+            Some(scenario) if !scenario.campaign => scenario.build(&*library, Detail::Full),
+            _ => library.load(&name, Detail::Full),
         };
         painter(&Arc::new(level.map_err(explain)?), self.run()?.game()).map_err(refuse)
     }

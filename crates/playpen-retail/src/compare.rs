@@ -4,8 +4,14 @@
 pub const PROFILE: &str = include_str!("../compare/profile.toml");
 
 macro_rules! suite {
-    ($($name:literal,)*) => {
-        &[$(($name, include_str!(concat!("../compare/scenarios/", $name, ".toml")))),*]
+    ($($name:literal,)* ; $($level:literal)*) => {
+        &[
+            $(($name, include_str!(concat!("../compare/scenarios/", $name, ".toml"))),)*
+            $((
+                concat!("trigger-order-", $level),
+                concat!("level = ", $level, "\n", include_str!("../compare/trigger-order.toml")),
+            ),)*
+        ]
     };
 }
 
@@ -42,4 +48,9 @@ pub const SUITE: &[(&str, &str)] = suite![
     "guard-wakes",
     "guard-wins",
     "shelf-jump",
+    "sliding-door",
+    "training-pie",
+    "shop-pie",
+    "hiding-places",
+    ; 1 2 3 4 5 6 7 9 10 11 12 13 14 15 16 17 18 20 21
 ];

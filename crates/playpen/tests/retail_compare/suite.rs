@@ -1,0 +1,124 @@
+//! Every scenario of the retail suite, played to its end on a stand-in that stands still.
+
+use std::sync::Arc;
+
+use lockstep::{Original, Plan, Profile, Scenario};
+use lockstep_port::{Frame, Parameter, Port, Result, Value};
+use playpen_content::{Library, Setting};
+use playpen_port::Engine;
+use playpen_retail::{PROFILE, Retail, SUITE};
+use playpen_sim::level::{Behaviour, Flight, ObjectId, Slide};
+use psx_oracle::Image;
+
+use crate::memory::address;
+use crate::replay::{PROGRAM, Replay};
+use crate::stand_in::StandIn;
+
+/// The port, of which nothing may be asked that it refuses. A divergence would otherwise hide that.
+struct Strict<'a>(Engine, &'a str);
+
+impl Strict<'_> {
+    fn ask<T>(&mut self, request: impl FnOnce(&mut Engine) -> Result<T>) -> Result<T> {
+        request(&mut self.0).inspect_err(|error| panic!("{}: {error}", self.1))
+    }
+}
+
+impl Port for Strict<'_> {
+    fn reset(&mut self, parameters: &[Parameter]) -> Result<()> {
+        self.ask(|port| port.reset(parameters))
+    }
+
+    fn step(&mut self, frame: Frame) -> Result<()> {
+        self.ask(|port| port.step(frame))
+    }
+
+    fn get(&mut self, fields: &[String]) -> Result<Vec<Value>> {
+        self.ask(|port| port.get(fields))
+    }
+
+    fn set(&mut self, values: &[(String, Value)]) -> Result<()> {
+        self.ask(|port| port.set(values))
+    }
+
+    fn call(&mut self, action: &str, arguments: &[Value]) -> Result<Value> {
+        self.ask(|port| port.call(action, arguments))
+    }
+}
+
+/// A level with all that any scenario looks for or waits for.
+fn furnished(number: u8) -> Replay {
+    let player = match number {
+        4 | 11 => 6,
+        5 => 3,
+        6 | 10 => 2,
+        7 => 9,
+        12 => 44,
+        17 => 5,
+        _ => 1,
+    };
+    let mut level = StandIn::new(number, player);
+    for id in [46, 600, 608, 609, 1492, 13000, 13002] {
+        level.someone(15, 16, 9).name = format!("id{id}");
+    }
+    for _ in 0..6 {
+        level.thing(564, Flight::Splats, 3);
+    }
+    level.thing(896, Flight::Bounces, 2);
+    level.add(843, Behaviour::SlidingDoor(Slide::default()), 4);
+    let mut replay = Replay::new(&level);
+    for (pie, pointer) in (7..13).zip((0x800e_2770..).step_by(4)) {
+        replay.poke(pointer, 4, address(ObjectId(pie)).into());
+    }
+    // The chaser is attacking, and a game with pies is on.
+    replay
+        .poke(address(ObjectId(0)) + 0x699, 1, 5)
+        .poke(0x800c_56a8, 4, 8);
+    replay
+}
+
+#[test]
+fn every_scenario_runs_on_the_profile_and_asks_the_port_only_for_what_it_has() {
+    let profile = Profile::parse("the profile", PROFILE).unwrap();
+    let mut played = 0;
+    for number in 1..=21 {
+        let names = [number.to_string(), format!("level-{number}")];
+        let is_here =
+            |(name, text): &&(&str, &str)| match playpen_content::Scenario::parse(name, text)
+                .unwrap()
+                .setting
+            {
+                Setting::Level(level) => names.contains(&level) || (number == 1 && level == "hub"),
+                _ => false,
+            };
+        let here: Vec<_> = SUITE.iter().filter(is_here).collect();
+        if here.is_empty() {
+            continue;
+        }
+        let replay = furnished(number);
+        let library: Arc<dyn Library> = Arc::new(Retail::new(replay.disc(PROGRAM)).unwrap());
+        let original = Original::new("stand-in", Image::from_disc(replay.disc(PROGRAM)).unwrap());
+        for (name, text) in here {
+            let mut scenario = Scenario::parse(name, text).unwrap();
+            for (placeholder, words) in playpen_port::names(&replay.level) {
+                scenario.add_names(placeholder, words);
+            }
+            let plan = Plan::new(&profile, &scenario).unwrap_or_else(|it| panic!("{name}: {it:?}"));
+            let recording = original
+                .record(&plan)
+                .unwrap_or_else(|it| panic!("{name}: {it:?}"));
+            // What a scenario `sees` is checked last, and does not happen where nothing moves.
+            if let Err(error) = recording.to_csv() {
+                assert!(
+                    error.to_string().contains("and should on"),
+                    "{name}: {error:?}"
+                );
+            }
+            let _verdict = plan.compare(
+                &recording,
+                &mut Strict(Engine::new(Arc::clone(&library)), name),
+            );
+            played += 1;
+        }
+    }
+    assert_eq!(played, SUITE.len());
+}
