@@ -89,6 +89,25 @@ impl Recording {
         )
     }
 
+    /// Checks that writing a recording at `path` would not destroy one of a later version.
+    pub fn check_replaceable(path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let head = path.is_file().then(|| psx_files::read(path, 1 << 20).ok());
+        let head = psx_files::decode(&head.flatten().unwrap_or_default());
+        let heading = head.split_once("recording ").map(|(_, rest)| rest);
+        let version = heading.and_then(|rest| rest.split(' ').next());
+        match version.filter(|it| *it != VERSION && it.parse::<u32>().is_ok()) {
+            Some(version) => Err(Error::new(
+                format!(
+                    "{} is a recording of version {version}, and will not be written over",
+                    path.display()
+                ),
+                "choose another name, or move it away",
+            )),
+            None => Ok(()),
+        }
+    }
+
     /// Parses a recording's text, and checks that it is whole and was made for `plan`.
     pub fn from_csv(name: &str, text: &str, plan: &Plan) -> Result<Self> {
         check_size(name, text.len(), limits::LOG_BYTES)?;
@@ -128,6 +147,14 @@ fn quoted(cell: &str) -> String {
         return format!("\"{}\"", cell.replace('"', "\"\""));
     }
     cell.to_owned()
+}
+
+/// A number without the `.0` that a spreadsheet may add. `.000` could be thousands.
+fn whole(cell: &str) -> &str {
+    match cell.split_once(['.', ',']) {
+        Some((number, "0" | "00")) => number,
+        _ => cell,
+    }
 }
 
 /// What a spreadsheet has put between the header's first two cells.
@@ -288,7 +315,7 @@ impl Reader {
             }
             Event::Frame(_, values) => {
                 self.frames += 1;
-                if frame.parse() != Ok(self.frames) {
+                if whole(frame).parse() != Ok(self.frames) {
                     return Err(format!(
                         "frame {} should be here, not `{}`",
                         self.frames,
@@ -297,9 +324,15 @@ impl Reader {
                 }
                 for (name, column) in &self.compared {
                     let cell = excerpt(cells.get(*column).copied().unwrap_or_default());
-                    let fault =
-                        |_| format!("`{name}` should be a whole number or `none`, not `{cell}`");
-                    values.push(cell.parse().map_err(fault)?);
+                    let fault = |_| match cell.contains("E+") || cell.contains("e+") {
+                        true => {
+                            format!("`{name}` is `{cell}`, which a spreadsheet may have rounded")
+                        }
+                        false => {
+                            format!("`{name}` should be a whole number or `none`, not `{cell}`")
+                        }
+                    };
+                    values.push(whole(cell).parse().map_err(fault)?);
                 }
             }
             _ => {}

@@ -19,10 +19,10 @@ mod terrain;
 mod trace;
 
 pub use budget::Budget;
-pub use draft::amend;
+pub use draft::{TUNES, amend};
 pub use library::{Detail, LevelEntry, Library, Request};
 pub use pack::{Pack, STARTER};
 pub use run::{Run, Verdict};
-pub use scenario::{Arena, CameraReset, Scenario, Setting};
+pub use scenario::{Arena, CameraReset, Scenario, Setting, level_hash};
 pub use source::{Error, Result};
 pub use trace::{Columns, all_fields};

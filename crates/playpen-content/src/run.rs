@@ -35,7 +35,7 @@ pub struct Run {
     frames: usize,
     /// The levels that exits have led to, since a campaign keeps coming back to its hub.
     built: BTreeMap<LevelNumber, Arc<Level>>,
-    /// The fingerprint of each level entered, and of those entered when the scenario was recorded.
+    /// The hash of each level entered, and of those entered when the scenario was recorded.
     hashes: Vec<u64>,
     recorded: Arc<[u64]>,
     changed: Option<String>,
@@ -223,7 +223,7 @@ impl Run {
     }
 
     fn note_level(&mut self) {
-        let hash = self.level.fingerprint();
+        let hash = crate::level_hash(&self.level);
         if self
             .recorded
             .get(self.hashes.len())

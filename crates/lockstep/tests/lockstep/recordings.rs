@@ -130,3 +130,12 @@ fn a_run_that_failed_is_not_written() {
         .unwrap();
     assert_says(recording.to_csv().unwrap_err(), &["held on 0"]);
 }
+
+#[test]
+fn a_spreadsheets_point_is_passed_over_unless_it_could_hide_digits() {
+    let with = |cell: &str| VERSION_1.replace(",4,0", &format!(",{cell},0"));
+    let read = |cell| against(&with(cell), "", SCENARIO, Fault::None).map(|it| it.headline());
+    assert_eq!(read("4.0").unwrap(), read("4").unwrap());
+    assert_says(read("4.000").unwrap_err(), &["whole number", "`4.000`"]);
+    assert_says(read("4.2E+09").unwrap_err(), &["may have rounded"]);
+}

@@ -35,6 +35,8 @@ pub struct Launch {
     pub record: Option<PathBuf>,
     /// Is given each fault that the game carries on after.
     pub report: fn(Error),
+    /// Is asked before each picture whether to end as if the window had been closed.
+    pub should_quit: fn() -> bool,
 }
 
 impl Launch {
@@ -46,6 +48,7 @@ impl Launch {
             pack: None,
             record: None,
             report: drop,
+            should_quit: || false,
         }
     }
 }
@@ -96,7 +99,14 @@ pub fn play(launch: Launch) -> Result<(), PlayError> {
     }
     let scribe = Scribe::new(folders, launch.record)?;
     let watcher = launch.pack.map(Watcher::new);
-    let mut desktop = Desktop::new(shell, title, scribe, watcher, launch.report);
+    let mut desktop = Desktop::new(
+        shell,
+        title,
+        scribe,
+        watcher,
+        launch.report,
+        launch.should_quit,
+    );
     let ran = event_loop.run_app(&mut desktop);
     desktop.finish()?;
     ran.map_err(|error| PlayError::Window(error.to_string()))

@@ -40,6 +40,7 @@ pub(super) struct Desktop {
     scribe: Scribe,
     watcher: Option<Watcher>,
     report: fn(Error),
+    should_quit: fn() -> bool,
     gamepads: Gamepads,
     speaker: Option<Speaker>,
     opened: Option<Opened>,
@@ -61,6 +62,7 @@ impl Desktop {
         scribe: Scribe,
         watcher: Option<Watcher>,
         report: fn(Error),
+        should_quit: fn() -> bool,
     ) -> Self {
         Self {
             shell,
@@ -68,6 +70,7 @@ impl Desktop {
             scribe,
             watcher,
             report,
+            should_quit,
             gamepads: Gamepads::new(),
             speaker: None,
             opened: None,
@@ -83,8 +86,8 @@ impl Desktop {
     pub fn finish(mut self) -> Result<(), PlayError> {
         if self.opened.is_some() {
             self.shell.close();
-            self.serve();
         }
+        self.serve();
         let (failures, recorded) = self.scribe.finish();
         failures.into_iter().for_each(self.report);
         self.failure
@@ -279,7 +282,7 @@ impl ApplicationHandler for Desktop {
             self.catch_up();
             window.request_redraw();
         }
-        if self.serve() {
+        if self.serve() || (self.should_quit)() {
             event_loop.exit();
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.then + period));

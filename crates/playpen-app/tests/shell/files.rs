@@ -4,13 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use playpen_content::source::Value;
-use playpen_sim::Ticks;
-use playpen_sim::level::LevelNumber;
 
 use crate::player::*;
 
-const SETTINGS: &str = include_str!("fixtures/settings-1.toml");
-const SAVE: &str = include_str!("fixtures/save-1.toml");
+const SETTINGS: &str = include_str!("../../../playpen/tests/version-1/settings.toml");
+const SAVE: &str = include_str!("../../../playpen/tests/version-1/save.toml");
 
 fn settings(text: &str) -> playpen_content::Result<Settings> {
     Settings::read(&Value::parse("settings.toml", text.as_bytes())?)
@@ -25,32 +23,22 @@ fn folders(home: &Path) -> Folders {
 }
 
 #[test]
-fn version_1_of_the_save_opens_and_is_written_as_it_was() {
-    let opened = save(SAVE).unwrap();
-    let (level, progress) = opened.game.as_ref().unwrap();
-    assert_eq!(
-        (*level, progress.keepsakes(), progress.random.0),
-        (LevelNumber(3), 4, 4_000_000_000)
-    );
-    assert_eq!(opened.best_times["race"], Ticks(420));
-    assert_eq!(opened.to_string(), SAVE);
+fn a_save_is_written_as_it_was_read() {
+    assert_eq!(save(SAVE).unwrap().to_string(), SAVE);
 }
 
 #[test]
-fn version_1_of_the_settings_opens_however_an_editor_left_it() {
+fn settings_open_however_an_editor_left_them() {
     let opened = settings(SETTINGS).unwrap();
-    assert_eq!((opened.music, opened.stick_range), (35, 70));
-    assert_eq!(opened.bindings.action(Key::Space.into()), Some(Action::Use));
-    assert_eq!(opened.bindings.action(Key::KeyE.into()), None);
     assert_eq!(settings(&opened.to_string()).unwrap(), opened);
-    let from_windows = format!(
-        "\u{feff}{}",
-        SETTINGS
-            .replace('\n', " \r\n")
-            .replace("dithered", "Dithered")
-            .replace("music", "Music")
+    let from_windows = SETTINGS
+        .replace('\n', " \r\n")
+        .replace("dithered", "Dithered")
+        .replace("music", "Music");
+    assert_eq!(
+        settings(&format!("\u{feff}{from_windows}")).unwrap(),
+        opened
     );
-    assert_eq!(settings(&from_windows).unwrap(), opened);
 }
 
 #[test]
@@ -137,4 +125,11 @@ fn a_file_of_a_later_version_is_left_exactly_as_it_is() {
         fs::read_to_string(path).unwrap(),
         "version = 2\nsmell = true\n"
     );
+}
+
+#[test]
+fn a_level_may_name_every_tune_and_no_other() {
+    let tunes = playpen_app::sound::Tune::all().map(|tune| tune.name());
+    let tunes: std::collections::BTreeSet<_> = tunes.collect();
+    assert_eq!(tunes, playpen_content::TUNES.into());
 }

@@ -9,6 +9,9 @@ use super::style;
 use super::syntax::{Line, Word, words};
 use crate::source::{Origin, Result};
 
+/// The newest version of the format. A kit that does not start by giving one is of version 1.
+const VERSION: u32 = 1;
+
 /// What a definition is of. Colours, textures and pictures are all paints, and share their names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
@@ -85,6 +88,17 @@ fn lines(source: &Origin) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
+fn check_version(mut line: Line) -> Result<()> {
+    let version = line.next("a number")?;
+    match version.count(1..=u32::MAX)? {
+        VERSION => line.finish(),
+        later => Err(version.fault(
+            format!("this file is of version {later}, and this Playpen reads up to {VERSION}"),
+            "use a newer Playpen",
+        )),
+    }
+}
+
 impl Library {
     /// Finds where each definition of `kits` starts and ends, and checks every line's keyword.
     pub fn index(kits: &[Origin]) -> Result<Self> {
@@ -104,6 +118,10 @@ impl Library {
                 let Some(header) = Line::new(words(kit, start, line)) else {
                     continue;
                 };
+                if is("version") && headers.is_empty() {
+                    check_version(header)?;
+                    continue;
+                }
                 let Some((_, kind)) = Kind::KEYWORDS.into_iter().find(|it| is(it.0)) else {
                     let known = statements.chain(Kind::KEYWORDS.map(|it| it.0));
                     return Err(header.keyword.unknown("keyword", known));

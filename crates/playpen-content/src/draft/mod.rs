@@ -23,6 +23,11 @@ use crate::source::{Error, Result, Table, Value, Word};
 use crate::terrain::Site;
 use crate::{LevelEntry, rules};
 
+/// The names that a level's `music` may have.
+pub const TUNES: [&str; 13] = [
+    "home", "kitchen", "garden", "seaside", "bath", "attic", "night", "shop", "space", "chase",
+    "finale", "title", "ending",
+];
 /// Lays a source's settings, objects, routes and rules on a level that was made some other way,
 /// such as from a disc. It reads the keys of a level's source but for the maps and looks, so places
 /// are given by `position`. The caller reads any keys of its own, and checks the table.
@@ -85,8 +90,9 @@ impl<'v> Draft<'v> {
         if let Some(title) = source.get("title")? {
             self.level.title = title;
         }
-        if let Some(music) = source.get("music")? {
-            self.level.scenery.music = Some(music);
+        if let Some(music) = source.value("music") {
+            let tune = music.choose("tune", &TUNES.map(|it| (it, it)))?;
+            self.level.scenery.music = Some(tune.into());
         }
         if let Some(player) = source.get("player")? {
             self.level.player = self.character(&player)?;

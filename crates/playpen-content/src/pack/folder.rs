@@ -65,6 +65,11 @@ impl Folder {
                         bytes: facts.len(),
                         written: facts.modified().ok(),
                     });
+                } else if let Some(meant) = Role::meant_by(&within).filter(|_| facts.is_file()) {
+                    return Err(Error::new(
+                        format!("{} would not be read under that name", path.display()),
+                        format!("rename it to `{meant}`, or take it out of the pack"),
+                    ));
                 }
             }
         }

@@ -16,7 +16,7 @@ use self::manifest::Manifest;
 pub use self::starter::STARTER;
 use crate::art::Art;
 use crate::draft::Workshop;
-use crate::source::{Error, Origin, Result, Value, fold};
+use crate::source::{Error, Origin, Result, Table, Value, fold};
 use crate::{Arena, LevelEntry, Library, Request};
 
 /// The newest version of a pack's files.
@@ -79,14 +79,32 @@ impl Role {
             _ => None,
         }
     }
+
+    /// The path that a file with no role was surely meant to have: Notepad adds `.txt` to a name.
+    fn meant_by(path: &str) -> Option<String> {
+        let lower = path.to_lowercase();
+        let meant = match (lower.strip_suffix(".txt"), lower.split_once('/')) {
+            (Some(shorter), _) => shorter.to_owned(),
+            (None, Some((folder, rest))) => {
+                format!("{}/{rest}", psx_files::nearest(folder, ["levels", "kits"])?)
+            }
+            (None, None) => return None,
+        };
+        Self::of(&meant).map(|_| meant)
+    }
 }
 
 impl Shelf {
     fn add(&mut self, role: Role, name: &str, bytes: &[u8]) -> Result<()> {
+        let parse = || {
+            let source = Value::parse(name, bytes)?;
+            Table::new(&source)?.version(VERSION)?;
+            Ok(source)
+        };
         match role {
-            Role::Manifest => self.manifest = Some(Value::parse(name, bytes)?),
-            Role::Level(level) => self.levels.push((level, Value::parse(name, bytes)?)),
-            Role::Kit => self.kits.push(Value::parse(name, bytes)?),
+            Role::Manifest => self.manifest = Some(parse()?),
+            Role::Level(level) => self.levels.push((level, parse()?)),
+            Role::Kit => self.kits.push(parse()?),
             Role::Art => self.art.push(Origin::whole(name, bytes)?),
         }
         Ok(())

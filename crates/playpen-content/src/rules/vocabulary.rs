@@ -233,12 +233,34 @@ fn amount_of<'v>(phrase: &mut Phrase<'v>, all: bool, draft: &mut Draft<'v>) -> R
     Ok(Tally { count, target })
 }
 
+/// A misspelt `{jump}` would be shown to the player as it was typed.
+fn check_controls(text: &Word<'_>) -> Result<()> {
+    const CONTROLS: [&str; 8] = [
+        "move", "jump", "walk", "grab", "use", "camera", "pause", "rewind",
+    ];
+    for (name, _) in text
+        .text
+        .split('{')
+        .skip(1)
+        .filter_map(|it| it.split_once('}'))
+    {
+        if let Some(meant) = psx_files::nearest(name, CONTROLS).filter(|it| *it != name) {
+            let cause = format!("`{{{name}}}` is not a control");
+            return Err(text
+                .origin
+                .error(cause, format!("did you mean `{{{meant}}}`?")));
+        }
+    }
+    Ok(())
+}
+
 /// Adds a goal or a message to the level's text.
 pub(super) fn message(text: &Word<'_>, draft: &mut Draft<'_>) -> Result<MessageId> {
     if text.text.chars().count() > MAX_MESSAGE {
         let remedy = format!("keep it to {MAX_MESSAGE} characters");
         return Err(text.origin.error("this is too long to show", remedy));
     }
+    check_controls(text)?;
     let messages = &mut draft.level.scenery.messages;
     messages.push(text.text.to_owned());
     Ok(MessageId::new(messages.len() - 1))

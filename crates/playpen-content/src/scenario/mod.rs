@@ -1,6 +1,7 @@
 //! Scenarios: one TOML file that is a test case, a replay, a comparison script and a bug report.
 
 mod arena;
+mod level_hash;
 mod write;
 
 use std::path::Path;
@@ -11,6 +12,7 @@ use psx_math::{Heading, Vec3};
 use psx_pad::{Script, ScriptError};
 
 pub use self::arena::Arena;
+pub use self::level_hash::level_hash;
 use crate::draft::SHORT;
 use crate::source::{OneOrMany, Origin, Result, Table, Value, Word};
 use crate::{Detail, Library, Request};
@@ -43,7 +45,7 @@ pub struct Scenario {
     pub camera: Option<CameraReset>,
     /// The input.
     pub pad: Script,
-    /// The [fingerprint](Level::fingerprint) of each level entered when it was recorded.
+    /// The [`level_hash`] of each level entered when it was recorded.
     pub level_hashes: Vec<u64>,
     /// Its `[compare]` table, which is not read here.
     pub compare: Option<Value>,
@@ -77,7 +79,7 @@ impl Scenario {
         Self {
             setting: Setting::Level(level.name.clone()),
             campaign: false,
-            level_hashes: vec![level.fingerprint()],
+            level_hashes: vec![level_hash(level)],
             ..Self::of_campaign()
         }
     }
@@ -112,6 +114,23 @@ impl Scenario {
     /// If it is no scenario.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         Self::read(Value::parse(name, text.as_bytes())?)
+    }
+
+    /// Checks that writing a scenario at `path` would not destroy a file of a later version.
+    ///
+    /// # Errors
+    /// If it would.
+    pub fn check_replaceable(path: &Path) -> Result<()> {
+        let source = path.is_file().then(|| Value::open(path).ok()).flatten();
+        match source.as_ref().and_then(|it| it.peek("version")) {
+            Some(version) if version.read().is_ok_and(|it: i64| it > VERSION.into()) => {
+                Err(version.error(
+                    "this file is from a later Playpen, and will not be written over",
+                    "choose another name, or move it away",
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The whole text that it was read from, if it was.
@@ -158,6 +177,7 @@ impl Scenario {
 
     fn read_keys(keys: &mut Table<'_>) -> Result<Self> {
         keys.version(VERSION)?;
+        check_nothing_has_slipped(keys.source())?;
         ADDITIONS.into_iter().for_each(|key| _ = keys.value(key));
         let hashes = keys.or("level_hash", OneOrMany::default())?.0;
         let mut scenario = Self {
@@ -221,6 +241,23 @@ impl Scenario {
     }
 }
 
+/// TOML puts whatever follows a table's heading into that table, and not every table is read.
+fn check_nothing_has_slipped(file: &Value) -> Result<()> {
+    const OWN: [&str; 6] = ["pad", "level", "campaign", "seed", "level_hash", "version"];
+    for name in ["arena", "put", "camera", "compare", "objects"] {
+        let tables = file.peek(name).map(Value::read::<OneOrMany<&Value>>);
+        for table in tables.transpose()?.unwrap_or_default().0 {
+            if let Some((key, value)) = OWN.iter().find_map(|key| Some((key, table.peek(key)?))) {
+                return Err(value.error(
+                    format!("`{key}` comes after the heading of `{name}`, and so is part of it"),
+                    "move it above the first [table]",
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
 fn read_put(keys: &mut Table<'_>) -> Result<Place> {
     let heading = keys.or("heading", Heading::default())?;
     Ok(Place {
@@ -237,15 +274,24 @@ fn read_camera(keys: &mut Table<'_>) -> Result<CameraReset> {
 }
 
 fn read_pad(source: &Value) -> Result<Script> {
-    source
-        .read::<&str>()?
-        .parse()
-        .map_err(|error: ScriptError| {
-            let start = error.span.offset();
-            source
-                .origin_of(start..start + error.span.len())
-                .error(error.cause, error.remedy)
-        })
+    /// The buttons for the game's actions. The pad's own reader knows `jump`.
+    const ACTIONS: [(&str, &str); 5] = [
+        ("grab", "circle"),
+        ("use", "triangle"),
+        ("throw", "triangle"),
+        ("walk", "square"),
+        ("camera", "r1"),
+    ];
+    let locate = |error: ScriptError| {
+        let start = error.span.offset();
+        let place = source.origin_of(start..start + error.span.len());
+        let action = ACTIONS
+            .iter()
+            .find(|it| it.0.eq_ignore_ascii_case(place.text()));
+        let remedy = action.map_or(error.remedy, |it| format!("did you mean `{}`?", it.1));
+        place.error(error.cause, remedy)
+    };
+    source.read::<&str>()?.parse().map_err(locate)
 }
 
 fn read_hash(source: &Value) -> Result<u64> {

@@ -139,6 +139,28 @@ fn the_starter_pack_builds_and_has_a_goal() {
     assert!(pack.load("first", Detail::Full).unwrap().rules.has_goal());
 }
 
+#[test]
+fn a_source_under_a_name_that_would_not_be_read_is_an_error() {
+    for (path, meant) in [
+        ("levels/den.toml.txt", Some("`levels/den.toml`")),
+        ("Level/den.toml", Some("`levels/den.toml`")),
+        ("kit/props.toml", Some("`kits/props.toml`")),
+        ("levels/notes.txt", None),
+        ("runs/den.toml", None),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        for path in ["levels/hub.toml", path].map(|it| folder.path().join(it)) {
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, ROOM).unwrap();
+        }
+        let remedy = Pack::open(folder.path())
+            .err()
+            .map(|it| it.remedy().to_owned());
+        let wanted = meant.map(|it| format!("rename it to {it}, or take it out of the pack"));
+        assert_eq!(remedy, wanted, "{path}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 300,

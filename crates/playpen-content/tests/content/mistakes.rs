@@ -26,6 +26,53 @@ fn bad_level(source: &str, cause: &str, remedy: &str) {
 }
 
 #[test]
+fn a_key_that_has_slipped_under_a_heading_is_sent_back_up() {
+    for heading in [
+        "[arena]",
+        "level = 'hub'\n[compare]",
+        "level = 'hub'\n[[objects]]",
+    ] {
+        let source = format!("{heading}\npad = '3 up'");
+        let error = Scenario::parse("run.toml", &source).unwrap_err();
+        expect(
+            &error,
+            "run.toml",
+            &source,
+            "`pad` comes after",
+            "move it above",
+        );
+    }
+    bad_level(
+        &format!("{ROOM}\n[settings]\nmusic = 'home'"),
+        "`music` is not a key",
+        "move it above",
+    );
+}
+
+#[test]
+fn an_action_a_tune_or_a_control_is_never_passed_over() {
+    for (action, button) in [
+        ("jump", "`cross`"),
+        ("Use", "`triangle`"),
+        ("grab", "`circle`"),
+    ] {
+        let source = format!("level = 'hub'\npad = '3 up+{action}'");
+        let error = Scenario::parse("run.toml", &source).unwrap_err();
+        expect(&error, "run.toml", &source, action, button);
+    }
+    bad_level(
+        &format!("music = 'gardn'‹\n{ROOM}"),
+        "no tune `gardn`",
+        "`garden`",
+    );
+    bad_level(
+        &format!("goal = 'Press {{jmup}}'‹\n{ROOM}"),
+        "`{jmup}`",
+        "`{jump}`",
+    );
+}
+
+#[test]
 fn in_a_scenario() {
     let cases = [
         ("level = 'hub'\npda = ''", "`pda` is not a key", "`pad`"),

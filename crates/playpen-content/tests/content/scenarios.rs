@@ -8,7 +8,7 @@ use psx_math::{Heading, Vec3};
 use crate::compile::ROOM;
 
 /// The first version of the format, with every key. Every release must read it.
-const VERSION_1: &str = include_str!("../fixtures/scenario-1.toml");
+const VERSION_1: &str = include_str!("../../../playpen/tests/version-1/scenario.toml");
 
 fn build(scenario: &Scenario) -> Level {
     let pack = Pack::from_files([("levels/hub.toml", ROOM)]).unwrap();
@@ -125,7 +125,7 @@ fn a_recording_names_its_level_and_carries_its_hash() {
     let level = build(&Scenario::of_campaign());
     let mut recording = Scenario::of_level(&level);
     recording.pad.push(3, psx_pad::Buttons::UP);
-    let hash = level.fingerprint();
+    let hash = playpen_content::level_hash(&level);
     let text = format!(
         "version = 1\nlevel = \"hub\"\nlevel_hash = \"{hash:016x}\"\npad = \"\"\"\n3 up\n\"\"\"\n"
     );
