@@ -136,7 +136,8 @@ fn effects(level: &Level) -> impl Iterator<Item = &Effect> {
     level.rules.rules.iter().flat_map(|rule| &rule.effects)
 }
 
-fn ends_the_game(level: &Level) -> bool {
+/// Whether any rule of a level wins the whole game.
+pub fn ends_the_game(level: &Level) -> bool {
     effects(level).any(|effect| *effect == Effect::WinCampaign)
 }
 

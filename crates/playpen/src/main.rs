@@ -1,8 +1,10 @@
 //! The `playpen` command line. It only wires the library crates together.
 
 mod compare;
+mod completions;
 mod disc;
 mod game;
+mod interrupt;
 mod master;
 mod oracle;
 mod output;
@@ -19,7 +21,14 @@ use crate::output::Answer;
 ///
 /// With no command it opens the game.
 #[derive(Parser)]
-#[command(version)]
+#[command(
+    version,
+    after_help = "Examples:
+  playpen
+  playpen walk toy-town --out runs && playpen replay runs/toy-town.toml
+
+Exit status: 0 for success, 1 when the answer is no, 2 for bad input."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -41,6 +50,7 @@ enum Command {
     Disc(disc::Command),
     #[command(flatten)]
     Master(master::Command),
+    Completions(completions::Completions),
 }
 
 fn run(cli: Cli) -> miette::Result<Answer> {
@@ -53,12 +63,16 @@ fn run(cli: Cli) -> miette::Result<Answer> {
         Some(Command::Oracle(command)) => command.run(),
         Some(Command::Disc(command)) => command.run(),
         Some(Command::Master(command)) => command.run(),
+        Some(Command::Completions(command)) => command.run(),
     }
 }
 
 fn main() -> ExitCode {
     quiet_mesa();
-    output::finish(run(Cli::parse()))
+    interrupt::survive_size_limit();
+    let status = output::finish(run(Cli::parse()));
+    interrupt::resume();
+    status
 }
 
 /// Outside a desktop session, Mesa prints a Wayland "error" while it chooses among its adapters.
@@ -66,5 +80,37 @@ fn quiet_mesa() {
     if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
         // SAFETY: this is the first thing that the program does, and no thread has been started.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{CommandFactory, Parser};
+
+    use super::Cli;
+
+    fn check_examples(command: &clap::Command, path: &str) {
+        let help = command.get_after_help().unwrap_or_default().to_string();
+        let examples = help.lines().filter_map(|line| line.strip_prefix("  "));
+        let lines = examples.flat_map(|line| line.split(['|', '&']));
+        let lines = lines.map(|line| line.split('>').next().unwrap().trim());
+        let lines: Vec<_> = lines.filter(|it| it.starts_with("playpen")).collect();
+        assert!(
+            lines.iter().any(|it| it.starts_with(path)),
+            "`{path}` has no example"
+        );
+        for line in lines {
+            if let Err(error) = Cli::try_parse_from(shlex::split(line).unwrap()) {
+                panic!("{line}: {error}");
+            }
+        }
+        for inner in command.get_subcommands() {
+            check_examples(inner, &format!("{path} {}", inner.get_name()));
+        }
+    }
+
+    #[test]
+    fn every_command_has_an_example_and_every_example_is_understood() {
+        check_examples(&Cli::command(), "playpen");
     }
 }

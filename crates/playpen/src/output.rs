@@ -1,10 +1,22 @@
 //! How every command delivers its result: stdout, files and the exit status.
 
+use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use miette::{Diagnostic, miette};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use miette::{Report, miette};
+
+/// Extensions that promise a format. A file is never written under another's.
+const FORMATS: [&str; 29] = [
+    "avif", "bin", "bk2", "bmp", "chd", "csv", "cue", "exe", "flac", "gif", "html", "iso", "jpeg",
+    "jpg", "json", "mcd", "mcr", "md", "mp3", "ogg", "pdf", "png", "svg", "tiff", "toml", "wav",
+    "webp", "xlsx", "zip",
+];
+
+static STDOUT_IS_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// What a command that ran to its end found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,26 +33,80 @@ impl From<bool> for Answer {
     }
 }
 
-/// Stdout could not be written.
-#[derive(Debug, thiserror::Error, Diagnostic)]
-#[error("cannot write the result to stdout")]
-#[diagnostic(help("if stdout goes to a file, check that its disk has room"))]
-pub struct StdoutError(#[source] io::Error);
-
 /// Runs `write` on a buffered stdout and flushes it. Unlike `println!` it never panics.
+///
+/// A reader that has all it wants, as in `playpen compare | head -1`, is no error: the command still
+/// writes its files, and its exit status is still its answer.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> miette::Result<()> {
     let mut stdout = io::BufWriter::new(io::stdout().lock());
-    write(&mut stdout)
-        .and_then(|()| stdout.flush())
-        .map_err(|error| StdoutError(error).into())
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            STDOUT_IS_CLOSED.store(true, Relaxed);
+            Ok(())
+        }
+        result => result.map_err(|error| {
+            miette!(
+                help = "if stdout goes to a file, check that its disk has room",
+                "cannot write the result to stdout: {error}"
+            )
+        }),
+    }
+}
+
+/// Whether what is printed has been found to go nowhere.
+pub fn is_unheard() -> bool {
+    STDOUT_IS_CLOSED.load(Relaxed)
+}
+
+/// Tells the user something that is not the command's result.
+pub fn tell(message: impl Display) {
+    // With stderr closed there is nobody to tell.
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Reads the name of a file that will be written in the format of `extension`.
+pub fn file_of(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| {
+        let given = path.extension().unwrap_or_default().to_string_lossy();
+        let given = given.to_lowercase();
+        match given != extension && FORMATS.contains(&given.as_str()) {
+            true => Err(format!(
+                "this is written as .{extension}, not .{given}; name it {}",
+                path.with_extension(extension).display()
+            )),
+            false => Ok(path),
+        }
+    })
+}
+
+/// Checks that the files can be written, before the work that makes them is done.
+pub fn check<'p>(paths: impl IntoIterator<Item = &'p PathBuf>) -> miette::Result<()> {
+    (paths.into_iter())
+        .try_for_each(|path| psx_files::NewFile::check(path).map_err(|it| unwritable(path, &it)))
 }
 
 /// Writes a user's file whole or not at all.
 pub fn save(path: &Path, bytes: &[u8]) -> miette::Result<()> {
-    psx_files::write(path, bytes).map_err(|error| {
+    match psx_files::write(path, bytes) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(unwritable(path, &error)),
+        _ => Ok(()),
+    }
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Report {
+    miette!(
+        help = "check that the folder exists, may be written to and has room",
+        "cannot write {}: {error}",
+        path.display()
+    )
+}
+
+/// Makes a folder, and any above it, unless it is there.
+pub fn make_folder(path: &Path) -> miette::Result<()> {
+    std::fs::create_dir_all(path).map_err(|error| {
         miette!(
-            help = "check that the folder exists, may be written to and has room",
-            "cannot write {}: {error}",
+            help = "name a folder that exists or can be made",
+            "cannot make {}: {error}",
             path.display()
         )
     })
@@ -51,18 +117,9 @@ pub fn finish(result: miette::Result<Answer>) -> ExitCode {
     match result {
         Ok(Answer::Yes) => ExitCode::SUCCESS,
         Ok(Answer::No) => ExitCode::from(1),
-        // The reader has all that it wants, as in `playpen trace run.toml | head`.
-        Err(report) if is_closed_pipe(&report) => ExitCode::SUCCESS,
         Err(report) => {
-            // With stderr closed too there is nobody left to tell.
-            let _ = writeln!(io::stderr(), "{report:?}");
+            tell(format_args!("{report:?}"));
             ExitCode::from(2)
         }
     }
-}
-
-fn is_closed_pipe(report: &miette::Report) -> bool {
-    report
-        .downcast_ref::<StdoutError>()
-        .is_some_and(|error| error.0.kind() == io::ErrorKind::BrokenPipe)
 }

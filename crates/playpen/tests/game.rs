@@ -221,3 +221,32 @@ fn a_new_pack_builds_and_is_never_overwritten() {
         "mine"
     );
 }
+
+#[test]
+fn the_built_in_comparisons_are_not_tried_on_a_pack_that_lacks_their_level() {
+    let folder = Folder::with(&CAMPAIGN);
+    for (line, cause) in [
+        ("compare --pack p", "the built-in scenarios are not for p"),
+        ("compare clmb", "did you mean `climb`?"),
+    ] {
+        let ran = folder.run(line);
+        assert!(
+            ran.status == 2 && ran.stderr.contains(cause),
+            "{}",
+            ran.stderr
+        );
+    }
+}
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    for shell in ["bash", "zsh", "fish", "PowerShell", "elvish"] {
+        let script = Folder::with(&[])
+            .run(&format!("completions {shell}"))
+            .stdout;
+        assert!(
+            script.contains("disasm") && script.contains("save-state"),
+            "{shell}"
+        );
+    }
+}

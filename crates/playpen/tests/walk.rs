@@ -173,6 +173,20 @@ fn bad_input_is_refused_with_status_2() {
 }
 
 #[test]
+fn a_campaign_with_no_ending_says_so_and_blames_no_level() {
+    let shop = Workshop::new();
+    let last = shop.read("pack/levels/last.toml").unwrap();
+    let path = shop.0.path().join("pack/levels/last.toml");
+    fs::write(path, last.replace("win-campaign", "win")).unwrap();
+    let (status, said) = shop.run("walk --campaign");
+    assert!(status == 1 && said.contains("last won in"), "{said}");
+    assert!(
+        said.contains("campaign has no ending") && !said.contains("not won"),
+        "{said}"
+    );
+}
+
+#[test]
 fn its_run_of_the_whole_game_agrees_with_the_console_edition_on_every_frame() {
     let folder = tempfile::tempdir().unwrap();
     for line in ["walk --campaign --out .", "compare campaign.toml"] {

@@ -90,6 +90,17 @@ fn a_scenarios_frames_differ_and_its_last_is_the_usual_one() {
 }
 
 #[test]
+fn a_frame_past_the_pads_end_is_drawn_with_a_warning() {
+    for (frame, warns) in [(20, false), (21, true)] {
+        if let Some(ran) = draw(&format!(
+            "shot run.toml -o a.png --size 32x32 --frame {frame}"
+        )) {
+            assert_eq!(ran.stderr.contains("the pad ends at frame 20"), warns);
+        }
+    }
+}
+
+#[test]
 fn a_level_is_drawn_from_above_and_a_character_from_all_sides() {
     for view in ["--above", "--character pip"] {
         if let Some(ran) = draw(&format!("shot hub -o a.png --size 320x240 {view}")) {
@@ -105,6 +116,9 @@ fn bad_input_is_refused_with_a_remedy() {
         ("shot lost.toml -o a.png", "lost.toml"),
         ("shot hub -o a.png --size 0x9", "1280x720"),
         ("shot hub -o a.png --every 3", "{}"),
+        ("shot hub -o a.JPG", "name it a.png"),
+        ("shot run.toml -o run.toml", "name it run.png"),
+        ("shot run.toml -o {}.png --every 21", "would draw nothing"),
         ("play hubb", "`hub`"),
         ("play --replay lost.toml", "lost.toml"),
     ];

@@ -7,15 +7,14 @@ use lockstep::{Original, Plan, Recording, Section};
 use miette::miette;
 
 use super::ports::Ports;
-use super::remark;
 use super::subject::{Case, Subject};
-use crate::output::{Answer, save};
+use crate::output::{Answer, file_of, save, tell};
 
 /// What is to be found out about a divergence.
 #[derive(clap::Args)]
 pub struct Looking {
     /// Writes the results as one HTML page, with plots and both screens
-    #[arg(long, value_name = "FILE.html")]
+    #[arg(long, value_name = "FILE.html", value_parser = file_of("html"))]
     pub report: Option<PathBuf>,
     /// Names the original's instructions that wrote a diverging field
     #[arg(long)]
@@ -90,7 +89,7 @@ impl<'a> Bench<'a> {
     pub fn follow_up(&self, cases: &[Case], sections: &[Section]) -> miette::Result<Answer> {
         if let Some(path) = &self.looking.report {
             save(path, lockstep::report(sections).as_bytes())?;
-            remark(format_args!("wrote {}", path.display()));
+            tell(format_args!("wrote {}", path.display()));
         }
         if self.looking.gdb {
             let divergences = sections
@@ -107,7 +106,7 @@ impl<'a> Bench<'a> {
                     frame.max(1),
                     self.looking.gdb_port,
                 )?,
-                None => remark("nothing diverged, so there is no frame for gdb to stop at"),
+                None => tell("nothing diverged, so there is no frame for gdb to stop at"),
             }
         }
         Ok(sections
@@ -130,7 +129,7 @@ fn debug(original: &Original, plan: &Plan, frame: u32, port: u16) -> miette::Res
     };
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(unusable)?;
     let address = listener.local_addr().map_err(unusable)?;
-    remark(format_args!(
+    tell(format_args!(
         "the original waits at the start of frame {frame} of {}; connect with\n  \
          gdb-multiarch -ex 'set architecture mips:3000' -ex 'set endian little' -ex 'target remote {address}'",
         plan.name()

@@ -8,9 +8,9 @@ use miette::miette;
 use serde_json::json;
 
 use super::bench::Bench;
+use super::results;
 use super::subject::Case;
-use super::{remark, results};
-use crate::output::{Answer, print, save};
+use crate::output::{Answer, check, file_of, print, save, tell};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Random pads")]
@@ -25,7 +25,7 @@ pub struct Fuzzing {
     #[arg(long, value_name = "N", requires = "fuzz", default_value_t = 1)]
     seed: u64,
     /// Where the shrunk scenario goes; a new file in this folder if absent
-    #[arg(long, value_name = "FILE", requires = "fuzz")]
+    #[arg(long, value_name = "FILE", requires = "fuzz", value_parser = file_of("toml"))]
     out: Option<PathBuf>,
 }
 
@@ -45,10 +45,12 @@ impl Fuzzing {
         cases: &[Case],
         as_json: bool,
     ) -> miette::Result<Answer> {
+        check(&self.out)?;
+        (self.out.as_deref()).map_or(Ok(()), playpen_content::Scenario::check_replaceable)?;
         let (known, usable): (Vec<&Case>, Vec<&Case>) =
             cases.iter().partition(|case| case.plan.is_known_failure());
         known.iter().for_each(|case| {
-            remark(format_args!(
+            tell(format_args!(
                 "left out {}, a known failure",
                 case.plan.name()
             ))
@@ -86,7 +88,7 @@ impl Fuzzing {
         let Some((case, finding)) = found else {
             self.print(&tally, None, cases[0].plan.note(), as_json)?;
             if bench.looking.report.is_some() {
-                remark("nothing diverged, so no report was written");
+                tell("nothing diverged, so no report was written");
             }
             return Ok(Answer::Yes);
         };
@@ -110,7 +112,7 @@ impl Fuzzing {
             as_json,
         )?;
         if section[0].outcome.divergence.is_none() {
-            remark(
+            tell(
                 "played again it agrees: the port's `save` and `restore` lose something, or it is not deterministic",
             );
         }

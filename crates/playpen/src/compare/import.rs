@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use lockstep::Movie;
 use miette::miette;
 
-use super::remark;
-use crate::output::{Answer, print, save};
+use crate::output::{Answer, file_of, print, save, tell};
 
 /// Turns a BizHawk movie into a pad script
 ///
@@ -25,7 +24,7 @@ pub struct Import {
     #[arg(long, value_name = "N", default_value_t = NonZeroUsize::MIN)]
     every: NonZeroUsize,
     /// Writes the script here, not to stdout
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = file_of("pad"))]
     output: Option<PathBuf>,
 }
 
@@ -43,7 +42,7 @@ impl Import {
         movie
             .warnings()
             .iter()
-            .for_each(|warning| remark(format_args!("warning: {warning}")));
+            .for_each(|warning| tell(format_args!("warning: {warning}")));
         match &self.output {
             Some(path) => save(path, script.to_string().as_bytes())?,
             None => print(|out| write!(out, "{script}"))?,

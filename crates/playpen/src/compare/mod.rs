@@ -11,9 +11,6 @@ mod serve;
 mod subject;
 mod trace;
 
-use std::fmt::Display;
-use std::io::{self, Write};
-
 pub use self::trace::OfTheOriginal;
 use crate::output::Answer;
 
@@ -32,9 +29,4 @@ impl Command {
             Self::Import(command) => command.run(),
         }
     }
-}
-
-/// Writes a line to stderr. With that closed there is nobody to tell.
-fn remark(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
 }

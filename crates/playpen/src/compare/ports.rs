@@ -26,9 +26,11 @@ pub enum Ports {
 impl Ports {
     /// A program, from a command line that is split as a shell would, with nothing expanded.
     pub fn program(line: &str, timeout: Duration) -> miette::Result<Self> {
-        // A path by itself may hold spaces or, on Windows, backslashes.
+        // A path by itself may hold spaces, and on Windows a backslash escapes nothing.
         let words = if Path::new(line).is_file() {
             Some(vec![line.to_owned()])
+        } else if cfg!(windows) {
+            shlex::split(&line.replace('\\', "\\\\"))
         } else {
             shlex::split(line)
         };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use lockstep::Profile;
+use lockstep::{Profile, Recording};
 use miette::miette;
 use rayon::prelude::*;
 
@@ -15,7 +15,7 @@ use super::ports::Ports;
 use super::results;
 use super::subject::{Case, Driving, Subject};
 use crate::game::Source;
-use crate::output::{Answer, print, save};
+use crate::output::{Answer, check, file_of, make_folder, print, save};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +47,7 @@ pub struct Compare {
     #[command(flatten)]
     looking: Looking,
     /// Plays only the original, and keeps its trace: in a file for one scenario, or else in a folder
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["against", "why", "gdb", "report", "fuzz", "port_image", "json"])]
+    #[arg(long, value_name = "PATH", value_parser = file_of("csv"), conflicts_with_all = ["against", "why", "gdb", "report", "fuzz", "port_image", "json"])]
     record: Option<PathBuf>,
     /// Compares with what --record kept, and needs no original
     #[arg(long, value_name = "PATH", conflicts_with_all = ["why", "gdb", "fuzz"])]
@@ -108,6 +108,7 @@ impl Compare {
                 .collect();
             return print(|out| out.write_all(texts.join("\n").as_bytes())).map(|()| Answer::Yes);
         }
+        check(&self.looking.report)?;
         let cases = in_order(&scenarios, |scenario| subject.case(scenario))?;
         if let Some(path) = &self.record {
             return record(&subject, &cases, path);
@@ -193,13 +194,14 @@ fn recording_paths(path: &Path, cases: &[Case]) -> miette::Result<Vec<PathBuf>> 
 
 fn record(subject: &Subject<'_>, cases: &[Case], path: &Path) -> miette::Result<Answer> {
     let paths = recording_paths(path, cases)?;
+    if paths[0] != path {
+        make_folder(path)?;
+    }
+    check(&paths)?;
+    paths.iter().try_for_each(Recording::check_replaceable)?;
     let texts = in_order(cases, |case| {
         Ok(subject.original(case)?.record(&case.plan)?.to_csv()?)
     })?;
-    if paths[0] != path {
-        std::fs::create_dir_all(path)
-            .map_err(|error| miette!("cannot make the folder {}: {error}", path.display()))?;
-    }
     for (path, text) in paths.iter().zip(texts) {
         save(path, text.as_bytes())?;
         print(|out| writeln!(out, "recorded  {}", path.display()))?;

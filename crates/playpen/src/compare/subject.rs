@@ -10,8 +10,8 @@ use playpen_content::{Detail, Setting};
 use playpen_sim::Level;
 
 use super::edition::Edition;
-use super::remark;
 use crate::game::Source;
+use crate::output::tell;
 
 /// Names the folder of the cache, in place of the system's.
 const CACHE_VARIABLE: &str = "PLAYPEN_CACHE";
@@ -113,7 +113,7 @@ impl<'a> Subject<'a> {
             .disc()
             .into_iter()
             .flat_map(|disc| disc.repairs());
-        repairs.for_each(|repair| remark(format_args!("repaired: {repair}")));
+        repairs.for_each(|repair| tell(format_args!("repaired: {repair}")));
         Ok(self.equip(original))
     }
 
@@ -122,7 +122,7 @@ impl<'a> Subject<'a> {
             original = original.cached_in(Cache::new(folder.join("boots")));
         }
         if self.driving.verbose {
-            original = original.logging_to(|line| remark(format_args!("log: {line}")));
+            original = original.logging_to(|line| tell(format_args!("log: {line}")));
         }
         original
     }
@@ -141,7 +141,18 @@ impl<'a> Subject<'a> {
                 "there is no scenario to play"
             ));
         } else if arguments.is_empty() {
-            return Ok(suite.iter().map(parse).collect::<Result<_, _>>()?);
+            let scenarios: Vec<_> = suite.iter().map(parse).collect::<Result<_, _>>()?;
+            return match &self.source.pack {
+                Some(pack) if self.read_as_ours(&scenarios[0]).is_err() => Err(miette!(
+                    help = format!(
+                        "give scenarios of its own levels: `playpen walk --pack {pack:?} --out runs` \
+                         writes some, for `playpen compare runs --pack {pack:?}`"
+                    ),
+                    "the built-in scenarios are not for {}",
+                    pack.display()
+                )),
+                _ => Ok(scenarios),
+            };
         }
         let mut scenarios = Vec::new();
         for path in arguments {
@@ -154,6 +165,13 @@ impl<'a> Subject<'a> {
                     for file in self.files_in(path)? {
                         scenarios.push(Scenario::open(file)?);
                     }
+                }
+                _ if !suite.is_empty() && is_a_bare_name(path) => {
+                    let (name, names) = (path.to_string_lossy(), suite.iter().map(|it| it.0));
+                    return Err(miette!(
+                        help = psx_files::suggest(&name, names),
+                        "there is no file or built-in scenario `{name}`"
+                    ));
                 }
                 _ => scenarios.push(Scenario::open(path)?),
             }
@@ -256,6 +274,10 @@ impl<'a> Subject<'a> {
             .chain(amendments)
             .collect()
     }
+}
+
+fn is_a_bare_name(path: &Path) -> bool {
+    !path.exists() && path.extension().is_none() && path.components().count() == 1
 }
 
 /// Where Playpen keeps what it can make again.

@@ -7,10 +7,9 @@ use lockstep_port::Trace;
 use miette::miette;
 use serde_json::json;
 
-use super::remark;
 use super::subject::{Driving, Subject};
 use crate::game::Source;
-use crate::output::{Answer, print};
+use crate::output::{Answer, print, tell};
 
 /// The options with which `trace` reads the original and not the port.
 #[derive(clap::Args)]
@@ -67,7 +66,7 @@ impl OfTheOriginal {
             }
         })?;
         if let Some(why) = stop {
-            remark(format_args!(
+            tell(format_args!(
                 "stopped after frame {}: {why}",
                 trace.rows().len()
             ));

@@ -6,7 +6,7 @@ use playpen_retail::Verdict;
 
 use crate::output::{Answer, print};
 
-/// Test your own retail disc against every figure that is known of it
+/// Tests your own retail disc against every figure that is known of it
 #[derive(clap::Args)]
 #[command(
     after_help = "This has not been run on a retail disc yet, so please report what it prints. The report\n\

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::output::{Answer, print};
+use crate::output::{Answer, print, tell};
 
-/// Write your own retail disc's levels and characters as glTF, pictures as PNG and sounds as WAV
+/// Writes your own retail disc's levels and characters as glTF, pictures as PNG and sounds as WAV
 #[derive(clap::Args)]
 #[command(
     after_help = "This has not been run on a retail disc yet. The exit status is 1 if something was skipped.\n\n\
@@ -25,7 +25,7 @@ impl Export {
     pub fn run(self) -> miette::Result<Answer> {
         let done = super::open_retail(&self.image)?.export(&self.out, self.force)?;
         for error in &done.skipped {
-            super::note(&format!("skipped: {error}"));
+            tell(format_args!("skipped: {error}"));
         }
         print(|out| writeln!(out, "wrote {} files to {}", done.files, self.out.display()))?;
         Ok(done.skipped.is_empty().into())

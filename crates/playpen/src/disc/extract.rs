@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use psx_disc::{Disc, ErrorKind, Extractor, Image, Written};
 
 use super::list::{chosen, chosen_saves};
-use crate::output::Answer;
+use crate::output::{Answer, tell};
 
-/// Copy the files of a disc or a memory card into a folder
+/// Copies the files of a disc or a memory card into a folder
 #[derive(clap::Args)]
 #[command(
     after_help = "Movies and XA sound are written as whole sectors of 2352 bytes, which FFmpeg plays.\n\
@@ -62,7 +62,7 @@ impl Extract {
                 Err(error) if error.kind() == ErrorKind::Invalid => {
                     whole = false;
                     bar.suspend(|| {
-                        super::note(&format!(
+                        tell(format_args!(
                             "left out {}: {error}; {}",
                             entry.path,
                             error.remedy()
@@ -90,7 +90,7 @@ impl Extract {
         } else {
             String::new()
         };
-        super::note(&format!(
+        tell(format_args!(
             "{files} file{} in {}{raw}",
             if files == 1 { "" } else { "s" },
             self.out.display()

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use psx_disc::{Disc, Exe, Image, Lba, MemoryCard, Msf, Track, TrackKind};
 use serde_json::{Map, Value, json};
 
-use crate::output::{self, Answer};
+use crate::output::{self, Answer, tell};
 
-/// Say what an image holds: its tracks, its volume and what it boots
+/// Says what an image holds: its tracks, its volume and what it boots
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  playpen disc info game.cue\n  playpen disc info game.chd --verify --json"
@@ -63,7 +63,7 @@ impl Facts {
         let tracks = tracks.collect();
         self.values.insert("tracks".into(), tracks);
         if !disc.keeps_streams() {
-            super::note("note: an image of 2048 bytes a sector cannot hold XA sound or movies");
+            tell("note: an image of 2048 bytes a sector cannot hold XA sound or movies");
         }
     }
 
@@ -90,7 +90,7 @@ impl Facts {
             .iter()
             .find(|file| file.size > 0 && file.lba + file.sectors() > disc.end())
         {
-            super::note(&format!(
+            tell(format_args!(
                 "note: {} runs past the end of the image, which is cut short or lacks a track",
                 file.path
             ));
@@ -159,7 +159,7 @@ impl Info {
                         if error.kind() == psx_disc::ErrorKind::NotFound
                             || disc.tracks()[0].kind == TrackKind::Audio =>
                     {
-                        super::note(&format!("note: {error}"))
+                        tell(format_args!("note: {error}"))
                     }
                     result => result?,
                 }

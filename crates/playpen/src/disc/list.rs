@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::output::{self, Answer};
 
-/// List the files on a disc or a memory card
+/// Lists the files on a disc or a memory card
 #[derive(clap::Args)]
 #[command(
     after_help = "On a disc, a line is a path, a size in bytes, a first sector and a kind.\n\n\

@@ -6,19 +6,21 @@ mod extract;
 mod info;
 mod list;
 
-use std::io::{self, Write};
 use std::path::Path;
 
 use miette::miette;
 use playpen_retail::Retail;
 use psx_disc::Image;
 
-use crate::output::Answer;
+use crate::output::{Answer, tell};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Look into a disc image, a PlayStation executable or a memory card
-    #[command(subcommand)]
+    /// Looks into a disc image, a PlayStation executable or a memory card
+    #[command(
+        subcommand,
+        after_help = "Example:\n  playpen master -o disc && playpen disc ls disc/playpen.cue"
+    )]
     Disc(Action),
 }
 
@@ -50,20 +52,15 @@ pub fn open(path: &Path) -> miette::Result<Image> {
     image
         .repairs()
         .iter()
-        .for_each(|repair| note(&format!("repaired: {repair}")));
+        .for_each(|repair| tell(format_args!("repaired: {repair}")));
     Ok(image)
 }
 
 /// Opens the retail disc, and says on stderr what its image lacks.
 pub fn open_retail(path: &Path) -> miette::Result<Retail> {
     let retail = Retail::open(path)?;
-    retail.notes().iter().for_each(|it| note(it));
+    retail.notes().iter().for_each(tell);
     Ok(retail)
-}
-
-fn note(text: &str) {
-    // With stderr closed there is nobody to tell.
-    let _ = writeln!(io::stderr(), "{text}");
 }
 
 /// A bar on stderr, which is drawn only on a terminal.

@@ -6,12 +6,10 @@ mod replay;
 mod source;
 mod trace;
 
-use std::io::{self, Write};
-
 use playpen_content::Run;
 
 pub use self::source::Source;
-use crate::output::Answer;
+use crate::output::{Answer, tell};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -35,11 +33,9 @@ impl Command {
 /// Says on stderr if a recorded run has met a level that is no longer as it was.
 pub fn report_changed_level(run: &Run) {
     if let Some(name) = run.changed_level() {
-        // With stderr closed there is nobody to tell.
-        let _ = writeln!(
-            io::stderr(),
+        tell(format_args!(
             "warning: level `{name}` has changed since this run was recorded, so the run may go \
              differently; record it again, or remove `level_hash`"
-        );
+        ));
     }
 }

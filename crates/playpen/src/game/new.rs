@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use miette::miette;
 use playpen_content::STARTER;
 
-use crate::output::{Answer, print, save};
+use crate::output::{Answer, make_folder, print, save};
 
 /// Starts a pack: a folder of level sources, with one small level to change
 #[derive(clap::Args)]
@@ -30,16 +30,15 @@ impl New {
             let help = "give a new folder, or use this one with --pack";
             return Err(miette!(help = help, "{} is there already", path.display()));
         }
-        for (path, text) in &files {
-            let folder = path.parent().unwrap_or(&self.folder);
-            fs::create_dir_all(folder).map_err(|error| {
-                miette!(
-                    help = "give a place that you may write to",
-                    "cannot make {}: {error}",
-                    folder.display()
-                )
-            })?;
-            save(path, text.as_bytes())?;
+        for (count, (path, text)) in files.iter().enumerate() {
+            let folder = make_folder(path.parent().unwrap_or(&self.folder));
+            // Half a pack would be refused as one that is there already.
+            let undo = |_: &_| {
+                files[..count]
+                    .iter()
+                    .for_each(|it| _ = fs::remove_file(&it.0))
+            };
+            (folder.and_then(|()| save(path, text.as_bytes()))).inspect_err(undo)?;
         }
         print(|out| {
             files

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use miette::miette;
 use playpen_content::{Detail, Library};
 use psx_disc::Disc;
 use rayon::prelude::*;
@@ -32,13 +31,7 @@ impl Command {
             source,
         } = self;
         let disc = whole_disc(&*source.open()?)?;
-        std::fs::create_dir_all(&folder).map_err(|error| {
-            miette!(
-                help = "name a folder that may be written to",
-                "cannot make {}: {error}",
-                folder.display()
-            )
-        })?;
+        output::make_folder(&folder)?;
         let sheet = folder.join("playpen.cue");
         disc.save(&sheet)?;
         output::print(|out| writeln!(out, "{}", sheet.display()))?;

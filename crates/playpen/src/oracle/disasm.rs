@@ -2,8 +2,8 @@
 
 use psx_oracle::Oracle;
 
-use super::{Program, address, tell};
-use crate::output::{Answer, print};
+use super::{Program, address};
+use crate::output::{Answer, print, tell};
 
 #[derive(clap::Args)]
 pub struct Disasm {

@@ -1,20 +1,23 @@
 //! The oracle commands.
 
 mod disasm;
+mod driver;
 mod run;
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use miette::miette;
 use psx_oracle::{Image, Oracle, Symbols};
 
-use crate::output::Answer;
+use crate::output::{Answer, tell};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Runs or disassembles any PlayStation program, with no BIOS and no window.
-    #[command(subcommand)]
+    #[command(
+        subcommand,
+        after_help = "Example:\n  playpen master -o disc && playpen oracle run disc/playpen.cue --frames 600 --screenshot hub.png"
+    )]
     Oracle(Action),
 }
 
@@ -22,7 +25,8 @@ pub enum Command {
 pub enum Action {
     /// Runs a program for some vertical blanks. What it prints goes to stdout.
     ///
-    /// The exit status is 1 if the program crashes; the files asked for are still written.
+    /// The exit status is 1 if the program crashes; the files asked for are still written. After Ctrl-C
+    /// the card is saved, and of the other files those that are not there already.
     #[command(
         after_help = "Example:\n  playpen oracle run game.cue --frames 600 --pad start.pad --screenshot title.png"
     )]
@@ -75,9 +79,4 @@ fn address(psx: &Oracle, text: &str) -> miette::Result<u32> {
             "`{text}` is not an address"
         )
     })
-}
-
-/// A line for the user. If stderr is closed there is nobody to tell.
-fn tell(message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{message}");
 }

@@ -1,27 +1,21 @@
 //! `playpen oracle run`.
 
-use std::net::{Ipv4Addr, TcpListener};
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use miette::{NamedSource, Report, WrapErr, miette};
 use psx_disc::MemoryCard;
-use psx_oracle::gdb::{self, Ending, Verdict};
 use psx_oracle::{Config, Controller, Cpu, Error, Oracle, Snapshot, Video};
-use psx_pad::{Pad, Script};
+use psx_pad::Script;
 
-use super::{Program, address, tell};
-use crate::output::{Answer, print, save};
+use super::driver::Driver;
+use super::{Program, address};
+use crate::interrupt;
+use crate::output::{Answer, check, file_of, print, save, tell};
 
 const MAX_SCRIPT_BYTES: u64 = 64 << 20;
 /// The sound is kept in memory, and this is about an hour and 600 MB of it.
 const MAX_WAV_BLANKS: u64 = 200_000;
-/// `--json` keeps the program's text until the end, up to about this much.
-const MAX_JSON_TEXT_BYTES: usize = 16 << 20;
-/// A run that is over sooner shows no progress.
-const QUIET: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum CpuChoice {
@@ -55,13 +49,13 @@ pub struct Run {
     #[arg(long, value_name = "FILE")]
     pad: Option<PathBuf>,
     /// Writes the last picture on the screen.
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = file_of("png"))]
     screenshot: Option<PathBuf>,
     /// Writes all of video memory as a picture.
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", value_parser = file_of("png"))]
     vram: Option<PathBuf>,
     /// Writes the sound.
-    #[arg(long, value_name = "FILE.wav")]
+    #[arg(long, value_name = "FILE.wav", value_parser = file_of("wav"))]
     wav: Option<PathBuf>,
     /// The memory card in the first slot. It is made if missing, and saved if it changes.
     #[arg(long, value_name = "FILE")]
@@ -101,18 +95,6 @@ pub struct Run {
     json: bool,
 }
 
-/// Feeds the console and passes its output on, one blank at a time.
-struct Driver<'a> {
-    pads: Box<dyn Iterator<Item = Pad> + 'a>,
-    /// The blanks at which the run starts and ends.
-    blanks: std::ops::Range<u64>,
-    /// `None` if the text goes straight to stdout.
-    text: Option<String>,
-    sound: Vec<[i16; 2]>,
-    progress: ProgressBar,
-    started: Instant,
-}
-
 impl Run {
     pub fn run(self) -> miette::Result<Answer> {
         if self.wav.is_some() && self.frames > MAX_WAV_BLANKS {
@@ -132,18 +114,31 @@ impl Run {
             .as_ref()
             .map(MemoryCard::open_or_formatted)
             .transpose()?;
+        let files = [&self.save_state, &self.screenshot, &self.vram, &self.wav];
+        let files: Vec<_> = files.into_iter().flatten().collect();
+        check(
+            files
+                .iter()
+                .copied()
+                .chain(self.card.iter().filter(|it| !it.exists())),
+        )?;
         let mut psx = self.boot(&script, card.as_ref())?;
         let mut driver = Driver::new(&psx, &script, self.frames, self.json);
-        let outcome = driver.drive(&mut psx, self.gdb);
-        driver.progress.finish_and_clear();
+        let outcome = driver.drive(&mut psx, self.gdb, card.is_some() || !files.is_empty());
+        if interrupt::is_pending() {
+            tell(format_args!("interrupted at blank {}", psx.blanks()));
+        }
 
         // The card first: it is the one thing here that another run cannot make again.
-        if let (Some(path), Some(now)) = (&self.card, psx.card(0))
-            && (Some(now) != card.as_ref() || !path.exists())
-        {
-            now.save(path)?;
-        }
-        self.write_files(&psx, &driver.sound)?;
+        let card_saved = match (&self.card, psx.card(0)) {
+            (Some(path), Some(now)) if Some(now) != card.as_ref() || !path.exists() => {
+                now.save(path)
+            }
+            _ => Ok(()),
+        };
+        let others_saved = self.write_files(&psx, &driver.sound, outcome.is_ok());
+        card_saved?;
+        others_saved?;
         let crash = outcome?;
         self.conclude(&psx, driver.text, crash.as_ref())?;
         Ok(crash.is_none().into())
@@ -192,9 +187,16 @@ impl Run {
         Ok(psx)
     }
 
-    fn write_files(&self, psx: &Oracle, sound: &[[i16; 2]]) -> miette::Result<()> {
-        let write = |path: &Option<PathBuf>, bytes: &dyn Fn() -> Vec<u8>| {
-            path.as_ref().map_or(Ok(()), |path| save(path, &bytes()))
+    /// What a run that was cut short has made never takes the place of a file that is there.
+    fn write_files(&self, psx: &Oracle, sound: &[[i16; 2]], ran: bool) -> miette::Result<()> {
+        let is_whole = ran && !interrupt::is_pending();
+        let write = |path: &Option<PathBuf>, bytes: &dyn Fn() -> Vec<u8>| match path {
+            Some(path) if !is_whole && path.is_file() => {
+                tell(format_args!("{} is left as it was", path.display()));
+                Ok(())
+            }
+            Some(path) => save(path, &bytes()),
+            None => Ok(()),
         };
         // One file that cannot be written does not cost the others.
         let saved = [
@@ -233,100 +235,6 @@ impl Run {
             "crash": crash.map(Error::to_string),
         });
         print(|out| writeln!(out, "{summary}"))
-    }
-}
-
-impl<'a> Driver<'a> {
-    fn new(psx: &Oracle, script: &'a Script, frames: u64, keeps_text: bool) -> Self {
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} blanks, {eta} left");
-        Self {
-            pads: Box::new(script.frames().map(|frame| frame.pad)),
-            blanks: psx.blanks()..psx.blanks().saturating_add(frames),
-            text: keeps_text.then(String::new),
-            sound: Vec::new(),
-            progress: ProgressBar::new(frames)
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
-            started: Instant::now(),
-        }
-    }
-
-    /// Runs to the last blank, or to a crash, which it returns.
-    fn drive(&mut self, psx: &mut Oracle, gdb_port: Option<u16>) -> miette::Result<Option<Error>> {
-        self.between_blanks(psx)?;
-        if let Some(port) = gdb_port
-            && self.debug(psx, port)? == Ending::Killed
-        {
-            return self.pass_output_on(psx).map(|()| None);
-        }
-        while psx.blanks() < self.blanks.end {
-            let stop = psx.run_blanks(1);
-            self.between_blanks(psx)?;
-            match stop {
-                Err(crash @ Error::Fault(_)) => return Ok(Some(crash)),
-                other => other?,
-            };
-        }
-        Ok(None)
-    }
-
-    fn debug(&mut self, psx: &mut Oracle, port: u16) -> miette::Result<Ending> {
-        let (listener, bound) = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-            .and_then(|listener| listener.local_addr().map(|bound| (listener, bound)))
-            .map_err(|error| {
-                miette!(
-                    help = "choose another port, or 0 for any",
-                    "cannot listen on port {port}: {error}"
-                )
-            })?;
-        tell(format_args!(
-            "waiting for: gdb-multiarch -ex 'target remote {bound}'"
-        ));
-        let mut output = Ok(());
-        let ending = gdb::serve(psx, &listener, |psx, _| {
-            output = self.between_blanks(psx);
-            match output.is_ok() && psx.blanks() < self.blanks.end {
-                true => Verdict::RunOn,
-                false => Verdict::End,
-            }
-        });
-        output?;
-        ending.map_err(|error| {
-            miette!(
-                help = "leave gdb with `detach`, `kill` or `quit`",
-                "the connection to gdb failed: {error}"
-            )
-        })
-    }
-
-    fn between_blanks(&mut self, psx: &mut Oracle) -> miette::Result<()> {
-        if psx.blanks() < self.blanks.end {
-            psx.set_pad(0, self.pads.next().unwrap_or(Pad::IDLE));
-        }
-        if self.started.elapsed() > QUIET {
-            self.progress.set_position(psx.blanks() - self.blanks.start);
-        }
-        self.pass_output_on(psx)
-    }
-
-    fn pass_output_on(&mut self, psx: &mut Oracle) -> miette::Result<()> {
-        self.sound.append(&mut psx.take_sound());
-        let (calls, text) = (psx.take_calls(), psx.take_text());
-        if calls.is_empty() && text.is_empty() {
-            return Ok(());
-        }
-        let mut write = || {
-            calls.iter().for_each(tell);
-            match &mut self.text {
-                Some(kept) if kept.len() < MAX_JSON_TEXT_BYTES => kept.push_str(&text),
-                Some(_) => {}
-                None => return print(|out| out.write_all(text.as_bytes())),
-            }
-            Ok(())
-        };
-        match self.progress.position() {
-            0 => write(),
-            _ => self.progress.suspend(write),
-        }
     }
 }
 

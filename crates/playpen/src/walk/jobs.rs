@@ -1,18 +1,18 @@
 //! Running the walker over what the command line names.
 
-use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Instant;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use miette::miette;
-use playpen_content::{Detail, Library, Scenario};
+use playpen_content::{Detail, LevelEntry, Library, Scenario};
 use playpen_sim::{Game, Level, Progress};
-use playpen_walker::{Campaign, Failure, Trail, Walker};
+use playpen_walker::{Campaign, Cause, Failure, Trail, Walker, ends_the_game};
 use psx_pad::Script;
 use rayon::prelude::*;
 
 use super::Walk;
+use crate::{interrupt, output};
 
 /// One level, walked once.
 pub struct Walked {
@@ -44,8 +44,7 @@ impl Meter {
     fn tell(&self, level: &Level, doing: &str) {
         let line = format!("{}: {doing}", level.name);
         if self.verbose {
-            // With stderr closed there is nobody to tell.
-            let _ = self.bar.suspend(|| writeln!(io::stderr(), "{line}"));
+            self.bar.suspend(|| output::tell(&line));
         }
         self.bar.set_message(line);
     }
@@ -80,7 +79,7 @@ fn recorded(
         ));
     }
     let level = scenario.build(library, Detail::Rules)?;
-    scenario.level_hashes = vec![level.fingerprint()];
+    scenario.level_hashes = vec![playpen_content::level_hash(&level)];
     Ok((Arc::new(level), scenario))
 }
 
@@ -151,7 +150,7 @@ fn walk_one(
             if last != Some(frames) {
                 tell(&format!("{frames} frames"));
             }
-            last.is_none() || began.elapsed() < time
+            last.is_none() || (began.elapsed() < time && !interrupt::is_pending())
         });
         scenario.pad = faster.unwrap_or(scenario.pad);
     }
@@ -173,8 +172,11 @@ fn split(result: Result<Script, Box<Failure>>) -> (Script, Option<Box<Failure>>)
 }
 
 /// Plays a new game to its end, or to the first visit that fails.
-pub fn campaign(walk: &Walk, library: &dyn Library) -> miette::Result<Vec<Walked>> {
-    let mut campaign = Campaign::new(library.hub()?.number, Progress::seeded(walk.seed));
+///
+/// It also gives false if all that can be won has been, and no level ends the game.
+pub fn campaign(walk: &Walk, library: &dyn Library) -> miette::Result<(Vec<Walked>, bool)> {
+    let hub = library.hub()?.number;
+    let mut campaign = Campaign::new(hub, Progress::seeded(walk.seed));
     let (meter, mut visits) = (Meter::new(walk, library.levels().len()), Vec::new());
     let load = |number| library.load_numbered(number, Detail::Rules);
     while let Some(visit) =
@@ -195,5 +197,13 @@ pub fn campaign(walk: &Walk, library: &dyn Library) -> miette::Result<Vec<Walked
             frames_before: None,
         });
     }
-    Ok(visits)
+    let has_nothing_left = |last: &Walked| {
+        let is_done = !last.level.rules.has_goal() || last.start.progress().won.contains(hub);
+        let cause = last.failure.as_ref().map(|it| it.cause);
+        last.level.number == hub && is_done && cause == Some(Cause::NoRule)
+    };
+    let may_end = |entry: &LevelEntry| load(entry.number).ok().is_none_or(|it| ends_the_game(&it));
+    let needless =
+        visits.pop_if(|last| has_nothing_left(last) && !library.all_levels().iter().any(may_end));
+    Ok((visits, needless.is_none()))
 }

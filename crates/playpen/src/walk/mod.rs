@@ -9,7 +9,7 @@ use std::time::Duration;
 use playpen_walker::Walker;
 
 use crate::game::Source;
-use crate::output::Answer;
+use crate::output::{Answer, file_of};
 
 /// The longest that `--optimize` may be asked to search: a week.
 const MOST_SECONDS: f64 = 604_800.0;
@@ -42,9 +42,9 @@ pub struct Walk {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Draws the level from above with the route; of several runs, each as FILE.<level>.svg
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = file_of("svg"))]
     map: Option<PathBuf>,
-    /// Then searches this long for a faster run of each level
+    /// Then searches this long for a faster run of each level; Ctrl-C ends the search and keeps the best
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     optimize: Option<Duration>,
     /// Starts from a recorded run: finishes it if it stops short, and improves it with --optimize
@@ -82,11 +82,14 @@ impl Command {
         let Self::Walk(walk) = self;
         let library = walk.source.open()?;
         report::prepare(&walk)?;
-        let walks = if walk.campaign {
+        if walk.optimize.is_some() {
+            crate::interrupt::defer();
+        }
+        let (walks, has_ending) = if walk.campaign {
             jobs::campaign(&walk, &*library)?
         } else {
-            jobs::levels(&walk, &*library)?
+            (jobs::levels(&walk, &*library)?, true)
         };
-        report::deliver(&walk, &walks)
+        report::deliver(&walk, &walks, has_ending)
     }
 }

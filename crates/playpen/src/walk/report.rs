@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use miette::miette;
 use playpen_content::Scenario;
 use playpen_sim::{FULL_HEALTH, Ticks};
 use playpen_walker::{Trail, draw_map, sketch_map};
@@ -11,23 +10,18 @@ use serde_json::{Value, json};
 
 use super::Walk;
 use super::jobs::Walked;
-use crate::output::{Answer, print, save};
+use crate::output::{Answer, check, make_folder, print, save};
 
 /// Makes the folder for the runs, so that a bad one is reported before the work is done.
 pub fn prepare(walk: &Walk) -> miette::Result<()> {
-    let Some(folder) = &walk.out else {
-        return Ok(());
-    };
-    std::fs::create_dir_all(folder).map_err(|error| {
-        let help = "give --out a folder that exists or can be made";
-        miette!(help = help, "cannot make {}: {error}", folder.display())
-    })
+    walk.out.as_deref().map_or(Ok(()), make_folder)?;
+    check(&walk.map)
 }
 
-pub fn deliver(walk: &Walk, walks: &[Walked]) -> miette::Result<Answer> {
+pub fn deliver(walk: &Walk, walks: &[Walked], has_ending: bool) -> miette::Result<Answer> {
     let trail = |it: &Walked| Trail::of(&it.level, &it.start, &it.scenario.pad);
     let trails: Vec<Trail> = walks.iter().map(trail).collect();
-    let won = walks.iter().all(|it| it.failure.is_none());
+    let won = has_ending && walks.iter().all(|it| it.failure.is_none());
     let runs = || walks.iter().zip(&trails).enumerate();
     for (index, (walked, trail)) in runs() {
         write_files(walk, walked, trail, (index, walks.len()))?;
@@ -42,11 +36,16 @@ pub fn deliver(walk: &Walk, walks: &[Walked]) -> miette::Result<Answer> {
             return writeln!(
                 out,
                 "{:#}",
-                json!({ "won": won, "frames": frames, "runs": runs })
+                json!({ "won": won, "no_ending": !has_ending, "frames": frames, "runs": runs })
             );
         }
         runs().try_for_each(|(_, (walked, trail))| tell(out, walk, walked, trail))?;
-        if walk.campaign {
+        if !has_ending {
+            writeln!(
+                out,
+                "campaign has no ending: give a level a rule that does `win-campaign`"
+            )?;
+        } else if walk.campaign {
             writeln!(
                 out,
                 "campaign {} {}",
@@ -94,10 +93,9 @@ fn write_files(
 /// A run that does not win never takes the place of one that did.
 fn save_run(folder: &Path, name: &str, won: bool, scenario: &Scenario) -> miette::Result<()> {
     let ending = if won { "toml" } else { "unfinished.toml" };
-    save(
-        &folder.join(format!("{name}.{ending}")),
-        scenario.to_string().as_bytes(),
-    )
+    let path = folder.join(format!("{name}.{ending}"));
+    Scenario::check_replaceable(&path)?;
+    save(&path, scenario.to_string().as_bytes())
 }
 
 fn whole_game(walk: &Walk, visits: &[Walked]) -> Scenario {

@@ -7,8 +7,7 @@ use playpen_app::Film;
 use playpen_content::{Detail, Library, Run, Scenario};
 use playpen_render::{Darkroom, Size};
 
-use super::tell;
-use crate::output::{self, Answer};
+use crate::output::{self, Answer, tell};
 
 /// A recorded run of the built-in game.
 pub const DEMO: &str = include_str!("demo.toml");

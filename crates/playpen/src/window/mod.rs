@@ -5,8 +5,6 @@ mod play;
 mod shot;
 mod views;
 
-use std::io::{self, Write};
-
 use crate::output::Answer;
 
 #[derive(clap::Subcommand)]
@@ -39,10 +37,4 @@ impl Command {
 /// What `playpen` does with no command.
 pub fn open() -> miette::Result<Answer> {
     Command::Play(play::Play::default()).run()
-}
-
-/// Tells the user something that is not the command's result.
-fn tell(message: impl std::fmt::Display) {
-    // With stderr closed there is nobody to tell.
-    let _ = writeln!(io::stderr(), "{message}");
 }

@@ -7,16 +7,17 @@ use playpen_app::{Launch, PlayError, Start};
 use playpen_content::{Pack, Scenario};
 use playpen_render::GraphicsError;
 
-use super::{demo, tell};
+use super::demo;
 use crate::game::Source;
-use crate::output::Answer;
+use crate::interrupt;
+use crate::output::{Answer, file_of, tell};
 
 #[derive(Default, clap::Args)]
 pub struct Play {
     /// Opens in this level and not at the title, leaving the saved game alone
     level: Option<String>,
     /// Writes the run as a scenario. With no level it is of a new game, which is not saved
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_of("toml"))]
     record: Option<PathBuf>,
     /// Plays a scenario, and then hands over the controls
     #[arg(long, value_name = "FILE", conflicts_with = "level")]
@@ -29,6 +30,7 @@ impl Play {
     pub fn run(self) -> miette::Result<Answer> {
         let library = self.source.open()?;
         let replay = self.replay.as_deref().map(Scenario::open).transpose()?;
+        (self.record.as_deref()).map_or(Ok(()), Scenario::check_replaceable)?;
         let mut launch = Launch::new(Arc::clone(&library));
         if let Some(level) = &self.level {
             launch.start = Start::Level(library.find(level)?.name.clone());
@@ -42,6 +44,8 @@ impl Play {
         launch.pack = self.source.pack;
         launch.record = self.record;
         launch.report = |error| tell(format_args!("{:?}", miette::Report::new(error)));
+        launch.should_quit = interrupt::is_pending;
+        interrupt::defer();
         match playpen_app::play(launch) {
             Ok(()) => Ok(Answer::Yes),
             Err(why @ (PlayError::NoDisplay | PlayError::Graphics(GraphicsError::NoAdapter))) => {

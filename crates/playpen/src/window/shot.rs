@@ -10,7 +10,7 @@ use psx_pad::{Frame, Script};
 
 use super::views::View;
 use crate::game::{self, Source};
-use crate::output::{self, Answer};
+use crate::output::{self, Answer, file_of, tell};
 
 /// What stands for a frame's number in the name of one of several pictures.
 const NUMBER: &str = "{}";
@@ -21,7 +21,7 @@ pub struct Shot {
     #[arg(value_name = "LEVEL|SCENARIO")]
     subject: PathBuf,
     /// The picture to write
-    #[arg(short, long, value_name = "FILE.png")]
+    #[arg(short, long, value_name = "FILE.png", value_parser = file_of("png"))]
     output: PathBuf,
     /// Draws the moment after this frame, with nothing held once the pad has run out
     /// [default: a scenario's last, a level's first]
@@ -62,11 +62,17 @@ impl Shot {
                 "--every writes several pictures, but {name} is the name of one"
             ));
         }
+        let last = self.frame.unwrap_or(scenario.pad.len().max(1) as u64);
+        if let Some(every) = self.every.filter(|every| *every > last) {
+            return Err(miette!(
+                help = "lower --every, or give a later --frame",
+                "--every {every} would draw nothing, since the last frame is {last}"
+            ));
+        }
         let mut darkroom = Darkroom::new()?;
         if self.dithered {
             darkroom.look = Look::Dithered;
         }
-        let last = self.frame.unwrap_or(scenario.pad.len().max(1) as u64);
         let frames = scenario.pad.frames().chain(std::iter::repeat(Frame::IDLE));
         for (number, frame) in (1..=last).zip(frames) {
             film.step(frame)?;
@@ -82,6 +88,16 @@ impl Shot {
             }
         }
         game::report_changed_level(film.run());
+        let (played, scripted) = (film.run().frames(), scenario.pad.len());
+        if self.frame.is_some() && (played as u64) < last {
+            tell(format_args!(
+                "warning: the run is over at frame {played}, so no later one is drawn"
+            ));
+        } else if scripted > 0 && played > scripted {
+            tell(format_args!(
+                "warning: the pad ends at frame {scripted}; nothing is held after it"
+            ));
+        }
         if self.every.is_none() {
             output::save(&self.output, &self.picture(&film, &mut darkroom)?.to_png())?;
         }
