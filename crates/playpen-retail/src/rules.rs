@@ -16,7 +16,7 @@ macro_rules! files {
     };
 }
 
-const FILES: [(u8, &str); 15] = files![1, 3, 4, 5, 6, 7, 9, 10, 12, 13, 14, 15, 16, 17, 18];
+const FILES: [(u8, &str); 17] = files![1, 3, 4, 5, 6, 7, 9, 10, 12, 13, 14, 15, 16, 17, 18, 20, 21];
 
 /// A level's rules, in the vocabulary of any level's source, with three keys of its own: `missing`,
 /// `disc_spots` and `disc_objects`. The last takes the place of `groups`.

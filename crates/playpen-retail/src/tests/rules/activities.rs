@@ -146,3 +146,38 @@ fn balloons_and_coins_that_are_scattered_again_each_have_a_spot_of_their_own() {
         assert_eq!(distinct(play.present(kind)), 20, "{kind}");
     }
 }
+
+#[test]
+fn levels_20_and_21_are_won_by_eating_and_a_catch_starts_the_count_again() {
+    for (number, kind, units, frames) in [(20, 442, 15, 20), (21, 259, 20, 24)] {
+        let mut level = StandIn::new(number, 1);
+        level.thing(kind, Flight::Bounces, 1);
+        level.someone(1, 3, 5);
+        let mut play = Play::new(&level);
+        let start = play.game.player().position().flat();
+        play.pad(&format!("1 circle\n{} up+square", 3 * frames - 1));
+        assert_eq!(
+            (play.counter("eaten"), play.game.player().position().flat()),
+            (3, start)
+        );
+        play.be_caught_in(5);
+        assert_eq!(
+            (
+                play.counter("eaten"),
+                play.game.tries(),
+                play.is_carrying(kind)
+            ),
+            (0, Some(1), true)
+        );
+        let mut idle = play.clone();
+        idle.wait(60);
+        assert_eq!(idle.outcome(), Some(Outcome::Lost));
+        play.pad(&format!("{} circle", (units - 1) * frames));
+        assert_eq!(play.outcome(), None);
+        play.pad("1 circle");
+        assert_eq!(
+            (play.outcome(), play.game.progress().awarded),
+            (Some(Outcome::Won), 3)
+        );
+    }
+}
