@@ -1,7 +1,9 @@
 //! Playpen's build, benchmark and release chores.
 
 mod bench;
+mod cargo;
 mod console;
+mod dist;
 mod files;
 mod outside;
 mod peer;
@@ -16,6 +18,7 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Command {
     Console(console::Command),
+    Dist(dist::Command),
     Bench(bench::Command),
     Outside(outside::Command),
     Peer(peer::Command),
@@ -25,6 +28,7 @@ enum Command {
 fn main() -> ExitCode {
     let passed = match Command::parse() {
         Command::Console(command) => command.run(),
+        Command::Dist(command) => command.run().map(|()| true),
         Command::Bench(command) => command.run(),
         Command::Outside(command) => command.run(),
         Command::Peer(command) => command.run().map(|()| true),

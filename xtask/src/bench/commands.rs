@@ -12,7 +12,7 @@ use wait4::Wait4;
 
 use super::Runs;
 use super::table::{Table, Target, figure};
-use crate::files;
+use crate::{cargo, files};
 
 /// Raw sectors in 600 MB.
 const SECTORS: u32 = 600_000_000 / 2352;
@@ -28,26 +28,6 @@ struct Cost {
 struct Playpen {
     program: PathBuf,
     folder: tempfile::TempDir,
-}
-
-fn build() -> Result<PathBuf> {
-    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.args(["build", "--release", "--package", "playpen"]);
-    if !cargo
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .status()
-        .into_diagnostic()?
-        .success()
-    {
-        bail!(
-            help = "mend the errors above, or name a build with --playpen",
-            "playpen does not build"
-        );
-    }
-    let name = format!("../release/playpen{}", std::env::consts::EXE_SUFFIX);
-    Ok(std::env::current_exe()
-        .into_diagnostic()?
-        .with_file_name(name))
 }
 
 impl Playpen {
@@ -158,7 +138,7 @@ impl Playpen {
 pub fn measure(program: Option<&Path>, runs: Runs, table: &mut Table) -> Result<()> {
     let program = match program {
         Some(program) => std::path::absolute(program).into_diagnostic()?,
-        None => build()?,
+        None => cargo::build_playpen()?,
     };
     let playpen = Playpen {
         program,

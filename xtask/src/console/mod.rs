@@ -10,6 +10,7 @@ use object::{Object, ObjectSection};
 use psx_disc::Exe;
 use psx_oracle::Symbols;
 
+use crate::cargo::root;
 use crate::files;
 
 const TARGET: &str = "mipsel-sony-psx";
@@ -95,11 +96,6 @@ pub fn is_fresh() -> Result<bool> {
     Ok(exe
         .windows(stamp.len())
         .any(|window| window == stamp.as_bytes()))
-}
-
-pub fn root() -> &'static Path {
-    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
-    xtask.parent().unwrap_or(xtask)
 }
 
 /// The 64-bit FNV-1a hash of the sources, tests aside, in the order of their paths.

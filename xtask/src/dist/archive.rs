@@ -1,0 +1,104 @@
+//! Archives of one folder. They hold no times or owners, so the same files give the same bytes.
+
+use std::io::{self, Cursor, Write};
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+pub struct Entry {
+    /// Its path within the folder, with `/` between the parts.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    pub is_program: bool,
+}
+
+impl Entry {
+    pub fn file(name: &str, bytes: impl Into<Vec<u8>>) -> Self {
+        Self {
+            name: name.to_owned(),
+            bytes: bytes.into(),
+            is_program: false,
+        }
+    }
+
+    fn mode(&self) -> u32 {
+        if self.is_program { 0o755 } else { 0o644 }
+    }
+}
+
+pub fn tar_gz(folder: &str, entries: &[Entry]) -> io::Result<Vec<u8>> {
+    /// The start of 2000. Some tools warn of a file dated 0.
+    const TIME: u64 = 946_684_800;
+    let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::best()));
+    for entry in entries {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(entry.bytes.len() as u64);
+        header.set_mode(entry.mode());
+        header.set_mtime(TIME);
+        header.set_uid(0);
+        header.set_gid(0);
+        let path = format!("{folder}/{}", entry.name);
+        tar.append_data(&mut header, path, &*entry.bytes)?;
+    }
+    tar.into_inner()?.finish()
+}
+
+pub fn zip(folder: &str, entries: &[Entry]) -> io::Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for entry in entries {
+        let options = SimpleFileOptions::default().unix_permissions(entry.mode());
+        zip.start_file(format!("{folder}/{}", entry.name), options)?;
+        zip.write_all(&entry.bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entries() -> [Entry; 2] {
+        let program = Entry {
+            is_program: true,
+            ..Entry::file("run", "code")
+        };
+        [program, Entry::file("docs/page.md", "text")]
+    }
+
+    const EXPECTED: [&str; 2] = ["top/run 755 code", "top/docs/page.md 644 text"];
+
+    #[test]
+    fn a_tar_holds_one_folder_and_a_program_that_can_be_run() {
+        let bytes = tar_gz("top", &entries()).unwrap();
+        let mut tar = tar::Archive::new(flate2::read::GzDecoder::new(&*bytes));
+        let found = tar.entries().unwrap().map(Result::unwrap).map(|entry| {
+            let (path, mode) = (
+                entry.path().unwrap().into_owned(),
+                entry.header().mode().unwrap(),
+            );
+            format!(
+                "{} {mode:o} {}",
+                path.display(),
+                io::read_to_string(entry).unwrap()
+            )
+        });
+        assert_eq!(found.collect::<Vec<_>>(), EXPECTED);
+    }
+
+    #[test]
+    fn a_zip_holds_the_same() {
+        let mut zip = zip::ZipArchive::new(Cursor::new(zip("top", &entries()).unwrap())).unwrap();
+        let found = (0..zip.len()).map(|index| {
+            let entry = zip.by_index(index).unwrap();
+            let (path, mode) = (
+                entry.enclosed_name().unwrap(),
+                entry.unix_mode().unwrap() & 0o777,
+            );
+            let path = path.to_string_lossy().replace('\\', "/");
+            format!("{path} {mode:o} {}", io::read_to_string(entry).unwrap())
+        });
+        assert_eq!(found.collect::<Vec<_>>(), EXPECTED);
+    }
+}
