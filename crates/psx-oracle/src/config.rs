@@ -40,6 +40,9 @@ pub struct Config {
     pub cpu: Cpu,
     /// What fills in pixels. It changes no result.
     pub rasteriser: Rasteriser,
+    /// Paints on a second thread, which shortens a run that draws much if a core is free. It changes
+    /// no result. Off by default.
+    pub second_thread: bool,
     /// Whether to draw; see [`Oracle::set_drawing`](crate::Oracle::set_drawing). On by default.
     pub draw: bool,
     /// How many times faster than a console's the CPU, the GTE and drawing run. The other devices keep
@@ -58,6 +61,7 @@ impl Default for Config {
         Self {
             cpu: Cpu::default(),
             rasteriser: Rasteriser::default(),
+            second_thread: false,
             draw: true,
             overclock: NonZeroU8::MIN,
             video: None,

@@ -47,7 +47,7 @@ enum Part {
     Workloads,
     /// Every homebrew program, beside the peer; not run unless named
     Homebrew,
-    /// Busy code and snapshots
+    /// A second thread, busy code and snapshots
     Oracle,
     /// Stepping and cloning the game
     Simulation,
@@ -107,6 +107,7 @@ impl Command {
                     oracle::homebrew(&folder, peer, runs, &mut table)?;
                 }
                 if wants(Part::Oracle) {
+                    oracle::second_thread(&folder, runs, &mut table)?;
                     oracle::busy_code(&folder, runs, &mut table)?;
                     oracle::snapshots(&folder, runs, &mut table)?;
                 }

@@ -1,6 +1,7 @@
 //! The oracle's speed on outside programs.
 
 use std::path::Path;
+use std::time::Instant;
 
 use miette::Result;
 use psx_oracle::{Config, Cpu, Image, Oracle};
@@ -123,12 +124,39 @@ pub fn workloads(
     Ok(())
 }
 
+/// What a second thread gains on each workload. This alone is by the clock, so it needs a free core.
+pub fn second_thread(folder: &Folder, runs: Runs, table: &mut Table) -> Result<()> {
+    for (what, name, blanks) in WORKLOADS {
+        let what = format!("With `--second-thread`: {what}");
+        let Some(path) = folder.named(name) else {
+            table.absent(&what, FIND_IT);
+            continue;
+        };
+        let image = Image::open(path)?;
+        let seconds = |second_thread| -> Result<f64> {
+            let mut config = Config::default();
+            config.second_thread = second_thread;
+            let (mut psx, start) = (Oracle::boot_with(&image, &config), Instant::now());
+            psx.run_blanks(blanks as u64)?;
+            // Asking for the picture waits for the painting to end.
+            std::hint::black_box(psx.screenshot());
+            Ok(start.elapsed().as_secs_f64())
+        };
+        let [one, two] = runs.medians(|| Ok([seconds(false)?, seconds(true)?]))?;
+        let detail = format!("{} blanks a second", figure(blanks as f64 / two));
+        table.row(&what, one / two, "× one thread", Target::None, &detail);
+    }
+    Ok(())
+}
+
 pub fn homebrew(folder: &Folder, peer: Option<&Peer>, runs: Runs, table: &mut Table) -> Result<()> {
     let programs = folder
         .suites
         .iter()
         .filter(|suite| suite.peer)
         .flat_map(|suite| &suite.programs);
+    // A program is given fewer blanks than most only if the peer all but stops on it.
+    let programs = programs.filter(|program| program.blanks.is_none_or(|blanks| blanks >= 100));
     let programs = programs.map(|program| (&*program.name, &*program.name, 1000));
     let ratios = race_all(programs, folder, peer, runs, table)?;
     means("Oracle: all homebrew", ratios, table);

@@ -100,7 +100,7 @@ impl<'a> Trial<'a> {
         Ok(())
     }
 
-    /// The recompiler, the vector rasteriser and skipped drawing must all change nothing.
+    /// The recompiler, the vector rasteriser, a second thread and skipped drawing must all change nothing.
     fn check_shortcuts(&self, fast: &Oracle, pad: &Script, verdict: &mut Verdict) -> Result<()> {
         if self.quick {
             return Ok(());
@@ -111,6 +111,13 @@ impl<'a> Trial<'a> {
         })?;
         if (fast.state_hash(), fast.cycles()) != (reference.state_hash(), reference.cycles()) {
             verdict.fail("the interpreter and plain rasteriser reach another state");
+        }
+        if self
+            .play(pad, |config| config.second_thread = true)?
+            .state_hash()
+            != fast.state_hash()
+        {
+            verdict.fail("painting on a second thread reaches another state");
         }
         let blind = self.play(pad, |config| config.draw = false)?;
         let same = blind.cycles() == fast.cycles()

@@ -72,6 +72,9 @@ pub struct Run {
     /// Skips drawing, and says so if the program could have noticed.
     #[arg(long, conflicts_with_all = ["screenshot", "vram"])]
     no_draw: bool,
+    /// Draws on a second thread. It changes no result, and speeds up a program that draws much.
+    #[arg(long, conflicts_with = "no_draw")]
+    second_thread: bool,
     /// Runs the CPU and drawing this many times faster than a console.
     #[arg(long, value_name = "TIMES")]
     overclock: Option<NonZeroU8>,
@@ -151,6 +154,7 @@ impl Run {
             CpuChoice::Interpreter => Cpu::Interpreter,
         };
         config.draw = !self.no_draw;
+        config.second_thread = self.second_thread;
         config.overclock = self.overclock.unwrap_or(config.overclock);
         config.video = self.video.map(|video| match video {
             VideoChoice::Ntsc => Video::Ntsc,

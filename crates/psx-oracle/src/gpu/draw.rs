@@ -1,12 +1,11 @@
-//! Turns drawing commands into shapes and brushes for the rasteriser.
+//! Turns drawing commands into jobs for the painter.
 
 use super::Gpu;
 use super::cost::{self, Work};
 use super::environment::coordinate;
 use super::packet::Command;
-use super::raster::{
-    Bounds, Brush, Canvas, Clip, Colour, Line, Plane, Point, Shape, Tint, Triangle, Vertex,
-};
+use super::painter::Job;
+use super::raster::{Bounds, Brush, Clip, Colour, Line, Plane, Point, Tint, Triangle, Vertex};
 use super::vram::{Masking, Region, WIDTH};
 
 /// The colour that leaves a texture as it is.
@@ -63,7 +62,8 @@ impl Gpu {
     #[inline]
     fn load_palette(&mut self, word: u32) {
         let depth = self.environment.depth();
-        if let Some(source) = self.palette.load((word >> 16) as u16, depth, &self.vram) {
+        if let Some(source) = self.palette.load((word >> 16) as u16, depth) {
+            self.paint(Job::Palette(source));
             self.stale.palette = self.stale.overlaps(source);
         }
     }
@@ -86,13 +86,9 @@ impl Gpu {
         self.stale.palette || self.stale.overlaps(self.environment.texture().region())
     }
 
-    #[inline]
-    fn canvas(&mut self) -> Canvas<'_> {
-        Canvas {
-            vram: &mut self.vram,
-            palette: &self.palette.colours,
-            rasteriser: self.options.rasteriser,
-        }
+    #[inline(always)]
+    fn paint(&mut self, job: Job) {
+        self.painter.paint(job, self.options);
     }
 
     #[inline]
@@ -128,14 +124,14 @@ impl Gpu {
             return self.work(command, false, 0, clip);
         };
         if self.will_draw(triangle.visible, textured) {
-            let mut brush = self.brush(command, shaded, self.environment.dithers());
-            if brush.tint == Tint::Shaded {
-                brush.colour = triangle.planes(starts.map(|start| colour(words[start])));
-            }
-            if textured {
-                brush.texel = triangle.planes(starts.map(|start| texel(words[start + 2])));
-            }
-            self.canvas().paint(&triangle.shape(clip), &brush);
+            let texel_of = |start: usize| texel(words[start + usize::from(textured) + 1]);
+            self.paint(Job::Triangle {
+                triangle,
+                colours: starts.map(|start| colour(words[start])),
+                texels: starts.map(texel_of),
+                clip,
+                brush: self.brush(command, shaded, self.environment.dithers()),
+            });
         }
         self.work(command, shaded || textured, triangle.visible_pixels(), clip)
     }
@@ -161,8 +157,7 @@ impl Gpu {
             if textured {
                 brush.texel = self.sprite_planes(corner, texel(words[2]));
             }
-            self.canvas()
-                .paint(&Shape::rectangle(visible, clip), &brush);
+            self.paint(Job::Rectangle(visible, clip, brush));
         }
         self.work(command, textured, visible.pixels(), clip)
     }
@@ -199,7 +194,7 @@ impl Gpu {
                 dithers: self.environment.dithers(),
                 ..self.brush(command, false, false)
             };
-            line.draw(&mut self.vram, clip, &brush);
+            self.paint(Job::Line(line, clip, brush));
         }
         self.work(command, true, line.pixels().min(visible.pixels()), clip)
     }
@@ -225,7 +220,7 @@ impl Gpu {
             let part = Bounds::at(corner, region.width.into(), region.height.into());
             let part = part.within(clip.area);
             if self.will_draw(part, false) {
-                self.canvas().paint(&Shape::rectangle(part, clip), &brush);
+                self.paint(Job::Rectangle(part, clip, brush));
             }
         }
         if self.stale.is_in_use && !self.options.skip_drawing && clip.spared_parity.is_none() {

@@ -9,6 +9,7 @@ mod display;
 mod draw;
 mod environment;
 mod packet;
+mod painter;
 mod palette;
 mod raster;
 mod stale;
@@ -28,11 +29,11 @@ use cost::Workload;
 use display::Display;
 use environment::Environment;
 use packet::Input;
+use painter::Painter;
 use palette::PaletteCache;
 pub use raster::Rasteriser;
 use stale::Stale;
 use transfer::Transfer;
-use vram::Vram;
 
 /// The version that GP1(10h) reports: the chip of all but the earliest consoles.
 const VERSION: u32 = 2;
@@ -53,12 +54,14 @@ pub(crate) struct Options {
     /// Leaves primitives and fills undrawn. They still take their time.
     pub skip_drawing: bool,
     pub rasteriser: Rasteriser,
+    /// Paints on a thread of its own.
+    pub second_thread: bool,
 }
 
 /// The graphics processor.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Gpu {
-    vram: Vram,
+    painter: Painter,
     /// The parts of video memory that skipped drawing has left out of date.
     stale: Stale,
     palette: PaletteCache,
@@ -86,7 +89,7 @@ impl Gpu {
     pub fn new(pal: bool) -> Self {
         let display = Display::new(pal);
         Self {
-            vram: Vram::default(),
+            painter: Painter::default(),
             stale: Stale::default(),
             palette: PaletteCache::default(),
             environment: Environment::default(),
@@ -126,7 +129,7 @@ impl Gpu {
 
     fn read_data(&mut self) -> u32 {
         if let Some(download) = &mut self.download {
-            self.latch = download.read(&self.vram);
+            self.latch = self.painter.read(|vram| download.read(vram));
             self.download.take_if(|download| download.is_done());
         }
         self.latch
@@ -274,16 +277,16 @@ impl Gpu {
             Some((time, earlier)) if earlier.is_on() && self.beam.is_at_the_blank(*time) => earlier,
             _ => &self.display,
         };
-        display.picture(&self.vram)
+        self.painter.read(|vram| display.picture(vram))
     }
 
     /// All of video memory as 15-bit colour, each channel times 8.
     pub fn vram_picture(&self) -> Picture {
-        self.vram.picture()
+        self.painter.read(|vram| vram.picture())
     }
 
     /// Video memory: 512 rows of 1024 halfwords.
     pub fn vram(&self) -> Vec<u16> {
-        self.vram.pixels().collect()
+        self.painter.read(|vram| vram.pixels().collect())
     }
 }

@@ -194,7 +194,10 @@ impl Gpu {
                 0
             }
             Input::Pixels(upload) => {
-                let taken = upload.write(words, &mut self.vram, self.environment.masking);
+                let masking = self.environment.masking;
+                let taken = self
+                    .painter
+                    .write(|vram| upload.write(words, vram, masking));
                 if upload.is_done() {
                     let region = upload.region;
                     self.input = Input::Command;
@@ -250,7 +253,8 @@ impl Gpu {
     fn copy(&mut self, words: &[u32], now: Cycles) {
         let from = transfer::region(words[1], words[3]);
         let to = transfer::region(words[2], words[3]);
-        self.vram.copy(from, to, self.environment.masking);
+        let masking = self.environment.masking;
+        self.painter.write(|vram| vram.copy(from, to, masking));
         match self.stale.overlaps(from) {
             true => self.stale.mark(to),
             false => self.overwritten(to),

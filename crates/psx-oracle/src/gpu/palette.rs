@@ -3,16 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::raster::Depth;
-use super::vram::{Region, Vram};
-use crate::memory::Memory;
+use super::vram::Region;
 
-/// The colours of the last palette used.
+/// Which palette was last used.
 ///
-/// They are read again only for another address, for more colours than were read, or after a
+/// Its colours are read again only for another address, for more colours than were read, or after a
 /// flush. Drawing over a palette therefore has no effect on the primitives that go on using it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PaletteCache {
-    pub colours: Memory<u16, 256>,
     /// Where the colours came from; no width if there are none.
     source: Region,
 }
@@ -22,10 +20,9 @@ impl PaletteCache {
         self.source.width = 0;
     }
 
-    /// Makes sure of the palette that a primitive's attribute names. Returns its place if it had
-    /// to be read.
+    /// Takes the palette that a primitive's attribute names. Returns its place if it must be read.
     #[inline]
-    pub fn load(&mut self, attribute: u16, depth: Depth, vram: &Vram) -> Option<Region> {
+    pub fn load(&mut self, attribute: u16, depth: Depth) -> Option<Region> {
         let wanted = Region {
             x: (attribute & 0x3f) * 16,
             y: attribute >> 6 & 0x1ff,
@@ -40,8 +37,6 @@ impl PaletteCache {
         if (held.x, held.y) == (wanted.x, wanted.y) && held.width >= wanted.width {
             return None;
         }
-        let colours = &mut self.colours[..wanted.width.into()];
-        vram.read(wanted.x.into(), wanted.y.into(), colours);
         self.source = wanted;
         Some(wanted)
     }

@@ -66,6 +66,7 @@ pub struct Oracle {
 struct Output {
     draws: bool,
     rasteriser: Rasteriser,
+    second_thread: bool,
     records_sound: bool,
 }
 
@@ -111,6 +112,7 @@ impl Oracle {
             output: Output {
                 draws: config.draw,
                 rasteriser: config.rasteriser,
+                second_thread: config.second_thread,
                 records_sound: false,
             },
             hooks: hooks::Hooks::default(),
@@ -129,6 +131,7 @@ impl Oracle {
         let io = &mut self.machine.io;
         io.gpu.set_drawing(self.output.draws);
         io.gpu.options.rasteriser = self.output.rasteriser;
+        io.gpu.options.second_thread = self.output.second_thread;
         io.spu.set_capture(self.output.records_sound);
     }
 

@@ -15,6 +15,7 @@ pub struct Vertex {
 }
 
 /// A line that the hardware would draw: from left to right, with both its ends.
+#[derive(Clone, Copy, Debug)]
 pub struct Line {
     from: Vertex,
     to: Vertex,

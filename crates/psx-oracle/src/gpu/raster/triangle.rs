@@ -7,6 +7,7 @@ use super::shape::{Bounds, Clip, Edge, Point, Shape};
 ///
 /// It covers the pixels whose top left corners are inside it or on its top or left sides, so two
 /// that share a side never share a pixel.
+#[derive(Clone, Copy, Debug)]
 pub struct Triangle {
     points: [Point; 3],
     /// Twice the area; positive if the points run clockwise on the screen.

@@ -54,7 +54,7 @@ fn the_halves_of_a_quadrilateral_share_no_pixel() {
         xy(0, 41),
         xy(51, 55),
     ]);
-    assert_eq!(bench.gpu.vram.pixels().max(), Some(1));
+    assert_eq!(bench.gpu.vram().into_iter().max(), Some(1));
 }
 
 #[test]
@@ -252,7 +252,7 @@ fn a_fill_is_rounded_to_sixteen_pixels_and_wraps() {
     bench.gp0(&[0x0200_0008, xy(1015, 511), xy(17, 2)]);
     assert_eq!(bench.row(1007, 511), [0, 1]);
     assert_eq!(bench.row(15, 0), [1, 0]);
-    assert_eq!(bench.gpu.vram.pixels().sum::<u16>(), 64);
+    assert_eq!(bench.gpu.vram().into_iter().sum::<u16>(), 64);
 }
 
 #[test]

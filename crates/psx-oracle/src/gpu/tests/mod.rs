@@ -74,7 +74,7 @@ impl Bench {
     }
 
     fn at(&self, x: usize, y: usize) -> u16 {
-        self.gpu.vram.get(x, y)
+        self.gpu.painter.read(|vram| vram.get(x, y))
     }
 
     fn row<const N: usize>(&self, x: usize, y: usize) -> [u16; N] {

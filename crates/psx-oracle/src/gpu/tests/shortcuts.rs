@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{Bench, RED, xy};
-use crate::gpu::Rasteriser;
+use crate::gpu::{Painter, Rasteriser};
 
 /// A GPU whose memory is noise, with holes in it.
 fn noisy(random: &mut Rng) -> Bench {
@@ -76,12 +76,43 @@ fn the_vector_and_plain_rasterisers_give_the_same_pixels() {
             bench.gp0(&fill);
         }
         assert!(vector.gpu.input.is_idle());
-        assert!(vector.gpu.vram == plain.gpu.vram, "round {round}");
+        assert!(vector.gpu.vram() == plain.gpu.vram(), "round {round}");
         if round % 30 == 0 {
-            vector.gpu.vram = noisy(&mut random).gpu.vram;
-            plain.gpu.vram = vector.gpu.vram.clone();
+            vector.gpu.painter = noisy(&mut random).gpu.painter;
+            plain.gpu.painter = vector.gpu.painter.clone();
         }
     }
+}
+
+#[test]
+fn a_second_thread_gives_the_same_pixels_whenever_they_are_looked_at() {
+    let mut random = Rng::with_seed(6);
+    let mut alone = noisy(&mut random);
+    let mut helped = alone.clone();
+    helped.gpu.options.second_thread = true;
+    for round in 0..60 {
+        // The longest runs outgrow the backlog.
+        let count = [3, 100, 3000][round % 3];
+        let mut words: Vec<u32> = (0..count)
+            .flat_map(|n| random_commands(&mut random, [12, 150][n % 2]))
+            .collect();
+        words.extend(match random.u8(..3) {
+            0 => [0x8000_0000, random.u32(..), random.u32(..), xy(50, 50)],
+            1 => [0xa000_0000, random.u32(..), xy(2, 1), random.u32(..)],
+            _ => [0, 0xc000_0000, random.u32(..), xy(2, 1)],
+        });
+        words.extend(random_commands(&mut random, 40));
+        alone.gp0(&words);
+        helped.gp0(&words);
+        assert!(matches!(helped.gpu.painter, Painter::Helped(_)));
+        assert_eq!(alone.data(), helped.data());
+        if round % 7 == 0 {
+            helped = helped.clone();
+            assert!(alone.gpu.vram() == helped.gpu.vram(), "round {round}");
+        }
+    }
+    let bytes = |bench: &Bench| postcard::to_allocvec(&bench.gpu).unwrap();
+    assert!(bytes(&alone) == bytes(&helped));
 }
 
 #[test]
@@ -103,7 +134,7 @@ fn any_words_give_the_same_pixels_however_they_are_cut() {
         }
         assert_eq!((whole.data(), whole.status()), (cut.data(), cut.status()));
     }
-    assert!(whole.gpu.vram == cut.gpu.vram);
+    assert!(whole.gpu.vram() == cut.gpu.vram());
     assert_eq!(whole.gpu.screenshot(), cut.gpu.screenshot());
 }
 
