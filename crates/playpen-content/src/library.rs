@@ -85,6 +85,8 @@ pub struct LevelEntry {
     pub number: LevelNumber,
     /// The name that a player reads.
     pub title: String,
+    /// What its rules leave out, if it is a port of another game's level.
+    pub lacks: Vec<String>,
 }
 
 impl LevelEntry {
@@ -94,6 +96,7 @@ impl LevelEntry {
             name: name.into(),
             number,
             title: title.into(),
+            lacks: Vec::new(),
         }
     }
 }

@@ -35,9 +35,10 @@ impl Retail {
         let image = Image::recognise(disc)?;
         let mut levels = Vec::new();
         for number in scene::playable().filter(|it| image.has(Part::Rooms.of(*it))) {
-            let standing = match RuleFile::of(number)? {
+            let lacks = RuleFile::of(number)?.map(|it| it.missing()).transpose()?;
+            let standing = match &lacks {
                 None => " (rules missing)",
-                Some(file) if file.missing()?.is_empty() => "",
+                Some(lacks) if lacks.is_empty() => "",
                 Some(_) => " (rules partial)",
             };
             let name = if number == 1 {
@@ -46,7 +47,9 @@ impl Retail {
                 format!("level-{number}")
             };
             let title = title(&image, number) + standing;
-            levels.push(LevelEntry::new(name, LevelNumber(number), title));
+            let mut entry = LevelEntry::new(name, LevelNumber(number), title);
+            entry.lacks = lacks.unwrap_or_default();
+            levels.push(entry);
         }
         Ok(Self { image, levels })
     }

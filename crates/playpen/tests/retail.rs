@@ -8,6 +8,7 @@ mod writer;
 
 use std::process::Command;
 
+use playpen_sim::level::{Behaviour, Flight, Hinge};
 use tempfile::TempDir;
 
 use self::stand_in::StandIn;
@@ -40,6 +41,60 @@ fn a_discs_levels_are_listed_and_the_walker_wins_one() {
     );
     let (status, said) = playpen(&folder, "walk level-7 --disc game.cue");
     assert_eq!(status, 0, "{said}");
+}
+
+/// Stand-ins with what each of these levels is won by.
+fn winnable(number: u8) -> StandIn {
+    let player = [(5, 3), (6, 2), (12, 44)]
+        .iter()
+        .find(|it| it.0 == number)
+        .map_or(1, |it| it.1);
+    let mut level = StandIn::new(number, player);
+    level.character(1);
+    match number {
+        3 => {
+            level.thing(564, Flight::Splats, 0);
+            level.someone(590, 16, 19);
+            level.add(873, Behaviour::Prop, 21);
+        }
+        5 => _ = level.thing(828, Flight::Held, 0),
+        6 => _ = level.add(355, Behaviour::Prop, 12),
+        12 => {
+            level.thing(933, Flight::Held, 0);
+            level.character(45);
+            level.someone(9, 6, 43);
+            let hinge = Hinge {
+                rate: 1024,
+                open: 1024,
+                two_way: true,
+            };
+            level.add(226, Behaviour::HingedDoor(hinge), 1);
+            level.spots(20..33, None);
+            level.spots(2..8, None);
+        }
+        _ => (0..6).for_each(|set| {
+            level.add(1102, Behaviour::Prop, 1 + set);
+            level.scattered(845 + set as usize, 7..9, false);
+        }),
+    }
+    level
+}
+
+#[test]
+fn the_walker_wins_levels_by_their_rule_files_and_a_partial_one_says_what_it_lacks() {
+    for number in [3, 5, 6, 12, 15] {
+        let folder = TempDir::new().unwrap();
+        let disc = winnable(number).press().disc();
+        disc.save(folder.path().join("game.cue")).unwrap();
+        let (status, said) = playpen(&folder, "walk --disc game.cue");
+        assert_eq!(status, 0, "{said}");
+        let (_, listed) = playpen(&folder, "levels --disc game.cue");
+        assert_eq!(
+            listed.contains("(rules partial)  lacks "),
+            number < 12,
+            "{listed}"
+        );
+    }
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod results;
 mod run;
 mod serve;
 mod subject;
+mod survey;
 mod trace;
 
 pub use self::trace::OfTheOriginal;

@@ -7,22 +7,34 @@ use serde_json::{Value, json};
 
 use crate::output::print;
 
-pub fn print_all(sections: &[Section], note: Option<&str>, as_json: bool) -> miette::Result<()> {
+/// `unanswered` names the scenarios that ended in an error.
+pub fn print_all(
+    sections: &[Section],
+    unanswered: &[&str],
+    note: Option<&str>,
+    as_json: bool,
+) -> miette::Result<()> {
     let passed = sections
         .iter()
         .filter(|section| section.outcome.verdict().passes())
         .count();
+    let total = sections.len() + unanswered.len();
     if as_json {
         let scenarios: Vec<Value> = sections.iter().map(to_json).collect();
-        let all =
-            json!({ "passed": passed == sections.len(), "note": note, "scenarios": scenarios });
+        let mut all = json!({ "passed": passed == total, "note": note, "scenarios": scenarios });
+        if !unanswered.is_empty() {
+            all["unanswered"] = json!(unanswered);
+        }
         return print(|out| writeln!(out, "{all:#}"));
     }
     print(|out| {
         sections
             .iter()
             .try_for_each(|section| write_section(out, section))?;
-        if sections.len() > 1 {
+        for name in unanswered {
+            writeln!(out, "no answer {name}")?;
+        }
+        if total > 1 {
             let known = sections
                 .iter()
                 .filter(|it| it.outcome.verdict() == Verdict::KnownFailure)
@@ -32,11 +44,7 @@ pub fn print_all(sections: &[Section], note: Option<&str>, as_json: bool) -> mie
             } else {
                 String::new()
             };
-            writeln!(
-                out,
-                "{passed} of {} scenarios passed{known}",
-                sections.len()
-            )?;
+            writeln!(out, "{passed} of {total} scenarios passed{known}")?;
         }
         write_note(out, note)
     })

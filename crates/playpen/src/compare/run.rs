@@ -12,8 +12,8 @@ use rayon::prelude::*;
 use super::bench::{Bench, Looking};
 use super::fuzz::Fuzzing;
 use super::ports::Ports;
-use super::results;
 use super::subject::{Case, Driving, Subject};
+use super::{results, survey};
 use crate::game::Source;
 use crate::output::{Answer, check, file_of, make_folder, print, save};
 
@@ -109,6 +109,11 @@ impl Compare {
             return print(|out| out.write_all(texts.join("\n").as_bytes())).map(|()| Answer::Yes);
         }
         check(&self.looking.report)?;
+        let is_plain =
+            self.record.is_none() && self.against.is_none() && self.fuzzing.fuzz.is_none();
+        if self.source.disc.is_some() && self.scenarios.is_empty() && is_plain {
+            return survey::run(&self.bench(&subject)?, &scenarios, self.json);
+        }
         let cases = in_order(&scenarios, |scenario| subject.case(scenario))?;
         if let Some(path) = &self.record {
             return record(&subject, &cases, path);
@@ -125,7 +130,7 @@ impl Compare {
         let stored = |index: usize| stored.as_ref().map(|paths| paths[index].as_path());
         let jobs: Vec<_> = cases.iter().enumerate().collect();
         let sections = in_order(&jobs, |(index, case)| bench.compare(case, stored(*index)))?;
-        results::print_all(&sections, cases[0].plan.note(), self.json)?;
+        results::print_all(&sections, &[], cases[0].plan.note(), self.json)?;
         bench.follow_up(&cases, &sections)
     }
 

@@ -257,8 +257,12 @@ impl<'a> Subject<'a> {
 
     /// The options that name this subject, for a command that repeats a comparison.
     pub fn options(&self) -> Vec<(&'static str, &Path)> {
+        let image = self.image.as_ref().map(|(path, _)| *path);
         let given = [
-            ("--original", self.image.as_ref().map(|(path, _)| *path)),
+            (
+                "--original",
+                image.filter(|_| image != self.source.disc.as_deref()),
+            ),
             ("--profile", self.driving.profile.as_deref()),
             ("--pack", self.source.pack.as_deref()),
             ("--disc", self.source.disc.as_deref()),

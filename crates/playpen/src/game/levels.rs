@@ -47,17 +47,21 @@ impl Levels {
                     name,
                     number,
                     title,
+                    lacks,
                     ..
                 },
                 bytes,
             ) in &levels
             {
                 let share = bytes.map(|it| format!("{:>3}%  ", 100 * it / Budget::LIMIT));
-                let line = format!(
+                let mut line = format!(
                     "{name:width$}  {:>2}  {}{title}",
                     number.0,
                     share.unwrap_or_default()
                 );
+                if !lacks.is_empty() {
+                    line += &format!("  lacks {}", lacks.join("; "));
+                }
                 writeln!(out, "{}", line.replace(char::is_control, " "))?;
             }
             Ok(())
@@ -72,6 +76,9 @@ fn memory(library: &dyn Library, entry: &LevelEntry) -> playpen_content::Result<
 
 fn to_json((entry, bytes): &(&LevelEntry, Option<usize>)) -> serde_json::Value {
     let mut level = json!({ "name": entry.name, "number": entry.number.0, "title": entry.title });
+    if !entry.lacks.is_empty() {
+        level["lacks"] = json!(entry.lacks);
+    }
     if let Some(bytes) = bytes {
         level["bytes"] = json!(bytes);
     }

@@ -95,18 +95,28 @@ fn fresh(walk: &Walk, library: &dyn Library) -> miette::Result<Vec<(Arc<Level>, 
         .par_iter()
         .map(|it| library.build(it, Detail::Rules.into()))
         .collect();
-    let mut jobs = Vec::new();
+    let (mut jobs, mut passed_over) = (Vec::new(), Vec::new());
     for level in built {
         let level = Arc::new(level?);
         let wanted = !all || playpen_walker::stands_alone(&level);
+        passed_over.extend((!wanted).then(|| level.name.clone()));
         for seed in (0..walk.seeds).filter(|_| wanted) {
             let mut scenario = Scenario::of_level(&level);
             scenario.seed = walk.seed.wrapping_add(seed);
             jobs.push((Arc::clone(&level), scenario));
         }
     }
+    let is_retail = walk.source.disc.is_some();
+    if is_retail && !passed_over.is_empty() {
+        let names = passed_over.join(", ");
+        output::tell(format_args!("not walked, having no goal: {names}"));
+    }
     if jobs.is_empty() {
-        let help = "give a level a rule that does `win`";
+        let help = if is_retail {
+            "`playpen disc check` says which levels' rules do not fit the disc"
+        } else {
+            "give a level a rule that does `win`"
+        };
         return Err(miette!(
             help = help,
             "no level of {} has a goal",

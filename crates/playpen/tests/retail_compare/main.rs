@@ -30,7 +30,7 @@ fn compare(disc: &Disc, arguments: &str, own: &str) -> (i32, String, String) {
     std::fs::write(folder.path().join("own.toml"), own).unwrap();
     let output = Command::new(env!("CARGO_BIN_EXE_playpen"))
         .args(["compare", "--disc", "game.cue", "--no-cache"])
-        .args(arguments.split(' '))
+        .args(arguments.split_whitespace())
         .current_dir(folder.path())
         .output()
         .unwrap();
@@ -158,6 +158,29 @@ fn the_hall_run_agrees_and_a_planted_difference_is_found_where_it_is() {
     agrees(replay.clone().play("8 up; 10 none"), "hall-run", 30);
     replay.poke(PLAYER + 0x20, 4, 19404).play("8 up; 10 none");
     assert_eq!(divergence(&replay, "hall-run"), json!([11 + 12, "z"]));
+}
+
+#[test]
+fn the_whole_suite_goes_on_past_scenarios_that_give_no_answer() {
+    let mut replay = Replay::booted(&hub());
+    replay
+        .put(Vec3::new(11000, 779, 19403), 1024)
+        .play("20 up; 10 none");
+    let (status, out, errors) = compare(&replay.disc(PROGRAM), "", "");
+    assert_eq!(status, 2);
+    for line in [
+        "agrees    hall-run: 30 frames",
+        "to repeat it: playpen compare standing-jump --disc game.cue\n",
+        "no answer wall-slide\n",
+        "agrees    trigger-order-1: 3 checks",
+        "2 of 53 scenarios passed",
+    ] {
+        assert!(out.contains(line), "{line} in {out}");
+    }
+    assert!(
+        errors.contains("wall-slide gave no answer: × wall-slide:2: there is no level `level-18`"),
+        "{errors}"
+    );
 }
 
 #[test]
