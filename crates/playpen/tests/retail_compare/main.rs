@@ -152,6 +152,25 @@ fn a_put_takes_its_floor_from_the_guests_own_query_if_that_finds_one() {
 }
 
 #[test]
+fn a_put_writes_the_matrix_that_the_game_would_build() {
+    // Measured: at heading 1430 the way is 4103 long.
+    let mut steps =
+        "place(0, 0, 0, 1430)\nexpect s16[P + 8] == 3333 && s16[P + 0x14] == -2394\n".to_owned();
+    for heading in (0..4096).step_by(7) {
+        let [[a, _, b], _, [c, _, d]] = psx_math::Heading::new(heading).to_world().0;
+        steps += &format!(
+            "place(0, 0, 0, {heading})\n\
+             expect s16[P + 4] == {a} && s16[P + 8] == {b} && s16[P + 0x10] == {c} && s16[P + 0x14] == {d}\n"
+        );
+    }
+    let scenario =
+        format!("level = 7\npad = '1 none'\n[compare]\nfields = 'time'\nsteps = '''{steps}'''");
+    let disc = Replay::booted(&StandIn::new(7, 9)).disc(PROGRAM);
+    let (status, out, errors) = compare(&disc, "own.toml", &scenario);
+    assert_eq!(status, 0, "{out}{errors}");
+}
+
+#[test]
 fn the_hall_run_agrees_and_a_planted_difference_is_found_where_it_is() {
     let mut replay = Replay::booted(&hub());
     replay.put(Vec3::new(11000, 779, 19403), 1024).play("12 up");
