@@ -92,6 +92,17 @@ impl Desk {
     }
 }
 
+fn send(signal: i32, child: &Child) {
+    let kill = format!("kill -{signal} {}", child.id());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap()
+            .success()
+    );
+}
+
 fn closed_pipe() -> std::io::PipeWriter {
     std::io::pipe().unwrap().1
 }
@@ -170,8 +181,7 @@ fn an_interrupt_saves_the_card_and_new_files_and_spares_old_ones() {
     for signal in [2, 15] {
         let desk = Desk::new();
         let mut child = desk.start_saving();
-        let kill = format!("kill -{signal} {}", child.id());
-        Command::new("sh").args(["-c", &kill]).status().unwrap();
+        send(signal, &child);
         assert_eq!(child.wait().unwrap().signal(), Some(signal));
         let card = MemoryCard::open(desk.path("card.mcr")).unwrap();
         assert!(card.find("SAVE").is_some());
@@ -182,6 +192,37 @@ fn an_interrupt_saves_the_card_and_new_files_and_spares_old_ones() {
         );
         assert_eq!(fs::read(desk.path("out/file")).unwrap(), b"old");
     }
+}
+
+#[test]
+fn an_interrupt_in_the_middle_of_a_save_waits_for_its_end() {
+    // It writes 1 to 200 over a save's first byte, and prints enough between to fill the pipe.
+    let source = r#"
+              la a0, name; li a1, 0x10202; jal 0xb0; li t1, 0x32; move s1, v0; li s0, 0
+        next: addiu s0, s0, 1; la s2, data; sb s0, 0(s2)
+              move a0, s1; li a1, 0; li a2, 0; jal 0xb0; li t1, 0x33
+              move a0, s1; move a1, s2; li a2, 128; jal 0xb0; li t1, 0x35
+              li s3, 100
+        talk: la a0, text; jal 0xa0; li t1, 0x3f; addiu s3, s3, -1; bnez s3, talk; nop
+              li t0, 200; bne s0, t0, next; nop
+        done: b done; nop
+        data: .space 128
+        name: .asciz "bu00:SAVE"
+        text: .asciz "Saving. Do not take the memory card out.""#;
+    let desk = Desk::new();
+    let exe = psx_oracle::asm::assemble(0x8001_0000, source)
+        .unwrap()
+        .to_exe();
+    fs::write(desk.path("slow.exe"), exe.to_bytes()).unwrap();
+    let mut command = desk.command("oracle run slow.exe --frames 4000000000 --card card.mcr");
+    let mut child = (command.stdout(Stdio::piped()).stderr(Stdio::null()))
+        .spawn()
+        .unwrap();
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    send(2, &child);
+    assert_eq!(child.wait_with_output().unwrap().status.signal(), Some(2));
+    let card = MemoryCard::open(desk.path("card.mcr")).unwrap();
+    assert_eq!(card.read_file("SAVE").unwrap()[0], 200);
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub enum Command {
 /// run. The exit status is 1 if a level was not won; it then says what it could not do, and from where.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  playpen walk --out runs\n  \
-    playpen walk first --pack my-levels --map first.svg\n  \
+    playpen walk first --pack my-levels --out runs --map first.svg\n  \
     playpen walk --from runs/first.toml --pack my-levels --optimize 10 --out faster\n  \
     playpen walk --campaign --out runs")]
 pub struct Walk {
