@@ -3,6 +3,7 @@
 //! | Module | Format |
 //! |---|---|
 //! | [`spu`] | The ADPCM samples of the sound chip, as in VAG and VB files |
+//! | [`envelope`] | How the sound chip moves a voice's level |
 //! | [`xa`] | The ADPCM sound that the drive plays from the disc |
 //! | [`mdec`] | The arithmetic of the picture decoder |
 //! | [`bs`] | Compressed pictures, versions 1 to 3 |
@@ -22,6 +23,7 @@
 
 mod adpcm;
 pub mod bs;
+pub mod envelope;
 pub mod mdec;
 pub mod movie;
 mod picture;

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
+use psx_media::envelope::Volume;
 use psx_media::saturate;
 use serde::{Deserialize, Serialize};
 
-use super::envelope::Volume;
 use super::ram::SoundRam;
 use super::registers::{self, Registers};
 use super::reverb::Reverb;

@@ -3,7 +3,6 @@
 //! It runs behind the rest of the console, and catches up in one batch when it is written to, when a
 //! register that moves is read, when an interrupt may be due, and every [`BATCH`] samples.
 
-mod envelope;
 mod interpolation;
 mod mixer;
 mod ram;
@@ -13,12 +12,12 @@ mod reverb;
 mod tests;
 mod voice;
 
+use psx_media::envelope::Envelope;
 use serde::{Deserialize, Serialize};
 
 use crate::device::Wires;
 use crate::irq::Irq;
 use crate::time::Cycles;
-use envelope::Envelope;
 use mixer::{CAPTURE, Mixer};
 use registers::*;
 

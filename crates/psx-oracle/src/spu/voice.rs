@@ -1,10 +1,10 @@
 //! One voice: its place in a sample, and the sound that it makes there.
 
 use psx_media::History;
+use psx_media::envelope::{Envelope, Volume};
 use psx_media::spu::{self, BLOCK_SAMPLES, FLAG_END, FLAG_LOOP_START, FLAG_REPEAT};
 use serde::{Deserialize, Serialize};
 
-use super::envelope::{Envelope, Volume};
 use super::interpolation::interpolate;
 use super::ram::{self, SoundRam};
 use super::scale;

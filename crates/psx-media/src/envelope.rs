@@ -1,4 +1,4 @@
-//! Levels that move by themselves: a voice's ADSR envelope, and volume sweeps.
+//! The sound chip's levels that move by themselves: a voice's ADSR envelope, and volume sweeps.
 
 use serde::{Deserialize, Serialize};
 
@@ -101,13 +101,15 @@ enum Phase {
     Release,
 }
 
+/// How loud a voice is over time. The default is silent.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Envelope {
+pub struct Envelope {
     phase: Phase,
     ramp: Ramp,
 }
 
 impl Envelope {
+    /// That of a voice whose key has just gone down.
     pub fn attack() -> Self {
         Self {
             phase: Phase::Attack,
@@ -115,20 +117,26 @@ impl Envelope {
         }
     }
 
+    /// Lets the key go.
     pub fn release(&mut self) {
         if !matches!(self.phase, Phase::Off | Phase::Release) {
             self.enter(Phase::Release);
         }
     }
 
+    /// Whether it has died away.
+    #[inline]
     pub fn is_off(&self) -> bool {
         self.phase == Phase::Off
     }
 
+    /// The present level, of which 32767 is all.
+    #[inline]
     pub fn level(&self) -> i16 {
         self.ramp.level
     }
 
+    /// Goes on from another level.
     pub fn set_level(&mut self, level: i16) {
         self.ramp.level = level;
     }
@@ -139,6 +147,7 @@ impl Envelope {
     }
 
     /// Writes the level at each of the next samples, under a voice's two ADSR registers.
+    #[inline]
     pub fn run(&mut self, [low, high]: [u16; 2], mut levels: &mut [i16]) {
         let slope = |rate: u16, exponential: bool, falling: bool| Slope {
             rate,
@@ -196,12 +205,13 @@ impl Envelope {
 
 /// A volume register: a fixed level, or a sweep from the level that it last had.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Volume {
+pub struct Volume {
     sweep: Option<u16>,
     ramp: Ramp,
 }
 
 impl Volume {
+    /// Takes a value written to the register.
     pub fn set(&mut self, register: u16) {
         self.sweep = (register & 0x8000 != 0).then_some(register);
         self.ramp = Ramp {
@@ -214,15 +224,20 @@ impl Volume {
         };
     }
 
+    /// The present level, of which 32767 is all.
+    #[inline]
     pub fn level(&self) -> i16 {
         self.ramp.level
     }
 
+    /// Whether the level is not a fixed one.
+    #[inline]
     pub fn is_sweeping(&self) -> bool {
         self.sweep.is_some()
     }
 
     /// Writes the level at each of the next samples.
+    #[inline]
     pub fn run(&mut self, levels: &mut [i16]) {
         let Some(sweep) = self.sweep else {
             return levels.fill(self.ramp.level);
