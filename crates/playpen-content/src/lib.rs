@@ -14,6 +14,7 @@ mod plan;
 mod rules;
 mod run;
 mod scenario;
+pub mod soundtrack;
 pub mod source;
 mod terrain;
 mod trace;

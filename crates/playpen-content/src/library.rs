@@ -3,6 +3,7 @@
 use playpen_sim::Level;
 use playpen_sim::level::LevelNumber;
 
+use crate::soundtrack::Soundtrack;
 use crate::source::{Error, Result, Word, fold, suggest};
 use crate::{Arena, Pack};
 
@@ -31,6 +32,12 @@ pub trait Library: Send + Sync {
     /// If one of its objects is at fault, or there is no such player.
     fn build_arena(&self, arena: &Arena, request: Request) -> Result<Level> {
         Pack::built_in()?.build_arena(arena, request)
+    }
+
+    /// The recordings that go with a level that it has built or, given none, with the title. Unless a
+    /// library has its own there are none, and the built-in sounds and tunes are heard.
+    fn soundtrack(&self, _level: Option<&Level>) -> Soundtrack {
+        Soundtrack::default()
     }
 
     /// The level with this name or number.

@@ -1,12 +1,15 @@
 //! The tables in the game's executable.
 
+use std::sync::Arc;
+
 use playpen_content::Result;
 use playpen_sim::level::{Clip, Place, TRACKS};
 use psx_disc::{Exe, Lba};
 use psx_math::{ArcCosine, Heading, Vec3};
 
 use crate::bytes::{Blob, Bytes};
-use crate::files::File;
+use crate::files::{File, usable_databases};
+use crate::format::sound::Key;
 
 pub const NAME: &str = "SLUS_006.50";
 pub const LOAD_ADDRESS: u32 = 0x8001_0000;
@@ -20,6 +23,9 @@ const FILES: u32 = 0x800b_2c40;
 const CINEMATIC_STREAMS: u32 = 0x800b_4290;
 const ARC_COSINES: u32 = 0x800b_4598;
 const LEVEL_TITLES: u32 = 0x800b_7d60;
+const MENU_SOUND_SET: u32 = 0x800b_8030;
+const SOUND_SETS: u32 = 0x800b_82e8;
+const LOOPING_SOUNDS: u32 = 0x800b_847c;
 const EFFECTS: u32 = 0x800b_84fc;
 const HUB_RETURNS: u32 = 0x800b_8718;
 const FACE_MASKS: u32 = 0x800b_91a0;
@@ -33,16 +39,30 @@ pub struct Extent {
     pub size: u32,
 }
 
+/// The files that a level, or the menu, takes its sounds from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SoundSet {
+    /// The samples of the bank that songs are played on.
+    pub music: File,
+    /// Those of the bank of effects.
+    pub effects: File,
+    pub songs: File,
+    /// How many songs there are.
+    pub count: u8,
+    /// The song that starts at once, where one does.
+    pub first: u8,
+}
+
 /// The executable's file.
-#[derive(Debug)]
-pub struct Executable(Blob);
+#[derive(Clone, Debug)]
+pub struct Executable(Arc<Blob>);
 
 impl Executable {
     pub fn new(exe: &Exe) -> Self {
-        Self(Blob {
+        Self(Arc::new(Blob {
             name: NAME.into(),
             data: exe.to_bytes(),
-        })
+        }))
     }
 
     /// What is loaded from `address` on.
@@ -132,12 +152,46 @@ impl Executable {
         })
     }
 
-    /// The program, tone and note of each sound effect.
-    pub fn effects(&self) -> Result<Vec<[u8; 3]>> {
-        self.at(EFFECTS)?
-            .records(0, 180, 3)?
-            .map(|it| it.array(0))
-            .collect()
+    /// What each sound effect plays on a level's bank.
+    pub fn effects(&self) -> Result<Vec<Key>> {
+        let key = |entry: Bytes<'_>| entry.array(0).map(Key::from);
+        self.at(EFFECTS)?.records(0, 180, 3)?.map(key).collect()
+    }
+
+    /// What one of a level's looping sounds plays, if the level has a table of them.
+    pub fn looping_sound(&self, level: u8, index: u16) -> Result<Option<Key>> {
+        let Some(table) = self.pointed_to(LOOPING_SOUNDS, level)? else {
+            return Ok(None);
+        };
+        let fields = table.shorts(6 * usize::from(index))?;
+        Ok(Some(
+            fields.map(|it| it.try_into().unwrap_or(u8::MAX)).into(),
+        ))
+    }
+
+    pub fn sound_set(&self, level: u8) -> Result<Option<SoundSet>> {
+        let set = self.pointed_to(SOUND_SETS, level)?;
+        set.map(sound_set).transpose()
+    }
+
+    pub fn menu_sound_set(&self) -> Result<SoundSet> {
+        sound_set(self.at(MENU_SOUND_SET)?)
+    }
+
+    /// The menu's set, and that of each usable database that has one.
+    pub fn sound_sets(&self) -> impl Iterator<Item = Result<SoundSet>> {
+        let own = usable_databases().filter_map(|it| self.sound_set(it).transpose());
+        std::iter::once(self.menu_sound_set()).chain(own)
+    }
+
+    /// What a level's entry in a table of pointers leads to, unless it is 0.
+    fn pointed_to(&self, table: u32, level: u8) -> Result<Option<Bytes<'_>>> {
+        let entry = self.entry(table, 4, level)?;
+        let outside = |_| entry.fault(0, "this points outside the executable");
+        match entry.u32(0)? {
+            0 => Ok(None),
+            address => self.at(address).map(Some).map_err(outside),
+        }
     }
 
     /// A movie's count of frames, and its first sector.
@@ -162,6 +216,16 @@ impl Executable {
             .map(clip)
             .collect()
     }
+}
+
+fn sound_set(bytes: Bytes<'_>) -> Result<SoundSet> {
+    Ok(SoundSet {
+        music: File(bytes.u16(0)?),
+        effects: File(bytes.u16(2)?),
+        songs: File(bytes.u16(4)?),
+        count: bytes.u8(6)?,
+        first: bytes.u8(7)?,
+    })
 }
 
 /// The addresses of a character's table of rows by clip, and of those rows.

@@ -1,6 +1,7 @@
 //! The numbers by which the game loads its files.
 
 use std::fmt;
+use std::ops::Range;
 
 /// An index into the executable's file table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,14 +56,23 @@ impl File {
     pub const FONT: Self = Self(106);
     /// The first bank of sound effects; those before it are for music.
     pub const FIRST_EFFECTS: Self = Self(151);
+    pub const MOVIES: Range<u16> = 92..106;
+    pub const SONGS: Range<u16> = 211..234;
+    const BANKS: Range<u16> = 109..211;
     pub const STILLS: [Self; 5] = [Self(234), Self(235), Self(236), Self(237), Self(238)];
     pub const TEMPLATES: Self = Self(239);
     pub const CHARACTER_TEXTURES: Self = Self(498);
     pub const SPRITE_ANIMATIONS: Self = Self(551);
 
-    /// Each sample bank's samples and header.
-    pub fn banks() -> impl Iterator<Item = (Self, Self)> {
-        (109..211).step_by(2).map(|it| (Self(it), Self(it + 1)))
+    /// Each sample bank's samples.
+    pub fn banks() -> impl Iterator<Item = Self> {
+        Self::BANKS.step_by(2).map(Self)
+    }
+
+    /// The header that goes with a bank's samples.
+    #[must_use]
+    pub fn header(self) -> Self {
+        Self(self.0.saturating_add(1))
     }
 }
 
@@ -78,7 +88,18 @@ impl fmt::Display for File {
             Self::TEMPLATES => f.write_str("TEMPLATE.BIN"),
             Self::CHARACTER_TEXTURES => f.write_str("CHARACTR.RAW"),
             Self::SPRITE_ANIMATIONS => f.write_str("TEXACTRL.DAT"),
-            Self(number) => write!(f, "file {number}"),
+            Self(number) => {
+                let kind = match number {
+                    _ if Self::MOVIES.contains(&number) => " (STR)",
+                    _ if Self::BANKS.contains(&number) => {
+                        [" (VH)", " (VB)"][usize::from(number % 2)]
+                    }
+                    _ if Self::SONGS.contains(&number) => " (SEP)",
+                    _ if Self::STILLS.contains(self) => " (BS)",
+                    _ => "",
+                };
+                write!(f, "file {number}{kind}")
+            }
         }
     }
 }

@@ -2,11 +2,14 @@
 
 use playpen_content::{Error, Result};
 use psx_disc::{Disc, Lba, Sector};
+use psx_media::Picture;
 
 use crate::bytes::{Blob, REMEDY};
 use crate::executable::{self, Executable, Extent};
 use crate::files::File;
 use crate::format::cinematic::{self, Cinematic};
+use crate::format::movie::{self, Movie};
+use crate::format::speech::{self, Line, Recording};
 
 /// The largest ordinary file: it has to fit the console's memory.
 const MAX_FILE_BYTES: u32 = 2 << 20;
@@ -14,7 +17,8 @@ const MAX_FILE_BYTES: u32 = 2 << 20;
 pub const STREAM_SECTOR_BYTES: u32 = 2336;
 const WANTED: &str = "the US release of Rugrats: Search for Reptar (SLUS_006.50)";
 
-/// A disc that has been recognised.
+/// A disc that has been recognised. It is cheap to clone.
+#[derive(Clone)]
 pub struct Image {
     pub disc: Disc,
     pub exe: Executable,
@@ -130,6 +134,31 @@ impl Image {
         let (file, channel) = self.exe.cinematic(number)?;
         let sectors = self.stream(file, 2 * u32::from(channel.unwrap_or(0)), u32::MAX)?;
         cinematic::read(&format!("cinematic {number} in {file}"), sectors, channel)
+    }
+
+    /// Reads a movie through, as [`movie::read`] does.
+    pub fn movie(&self, file: File, show: impl FnMut(u32, Picture)) -> Result<Movie> {
+        let (sectors, most) = (
+            self.extent(file)?.size / STREAM_SECTOR_BYTES,
+            movie::MAX_SECTORS,
+        );
+        if sectors > most {
+            let cause = format!("{file} is said to have {sectors} sectors, and the most is {most}");
+            return Err(Error::new(cause, REMEDY));
+        }
+        movie::read(&file.to_string(), self.stream(file, 0, most)?, show)
+    }
+
+    /// One line from a file of speech.
+    pub fn speech(&self, file: File, line: Line) -> Result<Recording> {
+        let said = speech::sound(self.stream(file, line.start, line.sectors)?, line)?;
+        if said.frames.is_empty() && line.sectors > 0 {
+            let Line { number, start, .. } = line;
+            let cause =
+                format!("{file} at sector {start}: line {number} has no sound on its channel");
+            return Err(Error::new(cause, REMEDY));
+        }
+        Ok(said)
     }
 
     pub fn need_streams(&self) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Reads a user's own copy of the retail disc, SLUS-00650, into Playpen levels.
 //!
-//! [`Retail`] is a [`Library`](playpen_content::Library) like any other. [`Retail::check`] tests a disc
+//! [`Retail`] is a [`Library`](playpen_content::Library) like any other, with the disc's own sounds.
+//! [`Retail::saved_game`] takes up a game that the original saved. [`Retail::check`] tests a disc
 //! against every figure that is known of it, and [`Retail::export`] writes its content as glTF, PNG and WAV.
 //!
 //! **None of this has been run on a retail disc.** It is written from the public reverse-engineering
@@ -9,6 +10,7 @@
 #![forbid(unsafe_code)]
 
 mod bytes;
+mod card;
 mod check;
 mod compare;
 mod executable;
@@ -19,6 +21,7 @@ mod image;
 mod library;
 mod rules;
 mod scene;
+mod sound;
 #[cfg(test)]
 mod tests;
 

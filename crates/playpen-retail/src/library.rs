@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use playpen_content::soundtrack::Soundtrack;
 use playpen_content::{Error, LevelEntry, Library, Request, Result};
 use playpen_sim::Level;
 use playpen_sim::level::{LevelNumber, MessageId, Stage};
@@ -11,6 +12,7 @@ use crate::files::Part;
 use crate::image::Image;
 use crate::rules::RuleFile;
 use crate::scene::{self, Scene};
+use crate::sound;
 
 /// A user's own disc. Its levels are named `hub` and `level-2` to `level-31`.
 pub struct Retail {
@@ -64,7 +66,7 @@ impl Retail {
             .map(|it| format!("repaired: {it}"));
         let streams = self.image.need_streams().err().map(|error| {
             format!(
-                "{}, so objects start where they are placed; {}",
+                "{}, so nobody speaks and objects start where they are placed; {}",
                 error.cause(),
                 error.remedy()
             )
@@ -100,6 +102,16 @@ impl Library for Retail {
 
     fn levels(&self) -> &[LevelEntry] {
         &self.levels
+    }
+
+    fn soundtrack(&self, level: Option<&Level>) -> Soundtrack {
+        // An arena is not from the disc, whatever its number.
+        let is_own = |level: &Level| self.levels.iter().any(|it| it.name == level.name);
+        match level {
+            None => sound::of_title(&self.image).track,
+            Some(level) if is_own(level) => sound::of_level(&self.image, level).track,
+            Some(_) => Soundtrack::default(),
+        }
     }
 
     /// A level whose rules are missing, or name something that the disc lacks, can be roamed, and its

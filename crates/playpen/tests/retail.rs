@@ -3,6 +3,7 @@
 #[allow(dead_code, reason = "the reader's own tests use the rest")]
 #[path = "../../playpen-retail/src/tests/stand_in.rs"]
 mod stand_in;
+#[allow(dead_code, reason = "the reader's own tests use the rest")]
 #[path = "../../playpen-retail/src/tests/writer/mod.rs"]
 mod writer;
 
@@ -107,4 +108,16 @@ fn a_stand_in_fails_the_check_and_is_exported() {
     );
     assert_eq!(playpen(&folder, "disc export game.cue -o out").0, 0);
     assert!(folder.path().join("out/level-7/character-9.glb").is_file());
+}
+
+#[test]
+fn a_card_with_no_save_is_refused_before_a_window_opens() {
+    let folder = folder();
+    let card = psx_disc::MemoryCard::formatted();
+    card.save(folder.path().join("empty.mcd")).unwrap();
+    let (status, said) = playpen(&folder, "play --disc game.cue --card empty.mcd");
+    assert!(
+        status == 2 && said.contains("empty.mcd has no save"),
+        "{said}"
+    );
 }

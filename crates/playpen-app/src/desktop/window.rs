@@ -18,7 +18,7 @@ use super::gamepads::Gamepads;
 use super::scribe::Scribe;
 use super::watcher::Watcher;
 use crate::input::Input;
-use crate::sound::Speaker;
+use crate::sound::Device;
 use crate::{Request, Shell};
 
 /// The time between pictures of a window that is in the background.
@@ -42,7 +42,7 @@ pub(super) struct Desktop {
     report: fn(Error),
     should_quit: fn() -> bool,
     gamepads: Gamepads,
-    speaker: Option<Speaker>,
+    sound: Option<Device>,
     opened: Option<Opened>,
     /// None until the window has first had the keyboard.
     focused: Option<bool>,
@@ -72,7 +72,7 @@ impl Desktop {
             report,
             should_quit,
             gamepads: Gamepads::new(),
-            speaker: None,
+            sound: None,
             opened: None,
             focused: None,
             then: Instant::now(),
@@ -108,7 +108,7 @@ impl Desktop {
         let window = event_loop.create_window(attributes);
         let window = Arc::new(window.map_err(|error| PlayError::Window(error.to_string()))?);
         let screen = Screen::new(event_loop.owned_display_handle(), Arc::clone(&window))?;
-        self.speaker = Speaker::open();
+        self.sound = Device::open();
         self.period = period_of(&window);
         self.then = Instant::now();
         Ok(Opened {
@@ -145,19 +145,19 @@ impl Desktop {
         let mut quit = false;
         for request in self.shell.take_requests() {
             match request {
-                Request::Play(effect, placing) => self
-                    .speaker
-                    .iter_mut()
-                    .for_each(|it| it.play(effect, placing)),
+                Request::Play(..) | Request::Sound(..) | Request::Speak(_) => {
+                    self.sound
+                        .iter_mut()
+                        .for_each(|it| it.speaker.play(&request));
+                }
                 Request::Report(error) => (self.report)(error),
                 Request::Quit => quit = true,
                 file => self.scribe.keep(file),
             }
         }
-        let (tune, volume) = self.shell.music();
-        self.speaker
-            .iter_mut()
-            .for_each(|speaker| speaker.keep(tune, volume));
+        if let Some(device) = &mut self.sound {
+            device.speaker.follow(&self.shell);
+        }
         quit
     }
 

@@ -12,7 +12,6 @@ use super::view::IRIS;
 use super::{Mode, Request, Shell, describe};
 use crate::input::Controls;
 use crate::session::Session;
-use crate::show::Noise;
 use crate::sound::Effect;
 use crate::ui;
 
@@ -90,7 +89,7 @@ impl Shell {
         Ok(())
     }
 
-    pub(super) fn after_steps(&mut self, noises: Vec<Noise>) {
+    pub(super) fn after_steps(&mut self, noises: Vec<Request>) {
         self.hear(noises);
         let Some(exit) = self.run().game().exit() else {
             return;

@@ -11,8 +11,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
+use playpen_content::soundtrack::Sound;
 use playpen_content::{Detail, Error, Library, Result, Run, Scenario, Setting};
 use playpen_render::Size;
+use playpen_sim::Progress;
 use playpen_sim::level::LevelNumber;
 
 pub use self::menu::Page;
@@ -21,8 +23,7 @@ use self::playing::Playing;
 pub use self::view::View;
 use crate::input::Controls;
 use crate::session::Session;
-use crate::show::Noise;
-use crate::sound::{Effect, Placing, Tune, Volume};
+use crate::sound::{Effect, Music, Pcm, Placing, Tune, Volume};
 use crate::ui::Keys;
 use crate::{Kept, Save, Settings};
 
@@ -36,14 +37,21 @@ pub enum Start {
     Level(String),
     /// In a scenario, whose pad is played before the player's.
     Replay(Box<Scenario>),
+    /// In the hub, with progress made elsewhere. It becomes the saved game unless there is one already,
+    /// and is otherwise not saved.
+    Imported(Box<Progress>),
 }
 
 /// Something that the shell wants done.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Request {
-    /// Start a sound.
+    /// Start a built-in sound.
     Play(Effect, Placing),
+    /// Start one of the library's sounds.
+    Sound(Sound, Placing),
+    /// Stop any speech, and start this.
+    Speak(Option<Pcm>),
     /// Store the settings.
     KeepSettings(Settings),
     /// Store the saved game.
@@ -78,6 +86,7 @@ pub struct Shell {
     /// The open pages, the one on top last.
     menus: Vec<Menu>,
     requests: Vec<Request>,
+    title_song: Option<Sound>,
 
     recording: bool,
     /// The quick save of a recording, which must bring its pad with it.
@@ -108,7 +117,7 @@ impl Shell {
     /// game that is not saved.
     ///
     /// # Errors
-    /// If the first level cannot be found or built.
+    /// If the first level cannot be found or built, or an imported game is to be recorded.
     pub fn new(
         library: Arc<dyn Library>,
         start: Start,
@@ -117,9 +126,14 @@ impl Shell {
     ) -> Result<Self> {
         let mode = match start {
             Start::Title if !recording => Mode::Title,
+            Start::Imported(_) if recording => {
+                let cause = "an imported game cannot be recorded";
+                return Err(Error::new(cause, "record a level, or a new game"));
+            }
+            Start::Imported(_) if kept.save.game.is_none() => Mode::Saved,
             _ => Mode::Unsaved,
         };
-        let mut scenario = Scenario::of_campaign();
+        let (mut scenario, mut imported) = (Scenario::of_campaign(), None);
         match start {
             Start::Title => {}
             Start::Level(name) => {
@@ -130,15 +144,23 @@ impl Shell {
                 scenario.setting = Setting::Level(entry.name.clone());
             }
             Start::Replay(replay) => scenario = *replay,
+            Start::Imported(progress) => imported = Some(*progress),
         }
         let replay = std::mem::take(&mut scenario.pad);
+        let kept_apart = imported.is_some() && mode == Mode::Unsaved;
+        let session = match imported {
+            Some(progress) => Session::resume(Arc::clone(&library), LevelNumber::HUB, progress)?,
+            None => Session::new(Arc::clone(&library), scenario)?,
+        };
+        let title = library.soundtrack(None);
         let mut shell = Self {
-            playing: Playing::new(Session::new(Arc::clone(&library), scenario)?, &replay),
+            playing: Playing::new(session, &replay),
+            title_song: title.song,
             library,
             kept,
             mode,
             menus: Vec::new(),
-            requests: Vec::new(),
+            requests: title.faults.into_iter().map(Request::Report).collect(),
             recording,
             bookmark: None,
             replayed: !replay.is_empty(),
@@ -155,6 +177,9 @@ impl Shell {
             since_exit: 0.0,
         };
         shell.arrive()?;
+        if kept_apart {
+            shell.tell("There is a saved game already, so this one will not be saved");
+        }
         Ok(shell)
     }
 
@@ -164,6 +189,7 @@ impl Shell {
         let seconds = elapsed.as_secs_f32().min(0.1);
         self.time += seconds;
         self.since_arrival += seconds;
+        self.playing.cues.pass(elapsed.as_secs_f32());
         self.notice = self
             .notice
             .take()
@@ -185,19 +211,17 @@ impl Shell {
         view::of(self)
     }
 
-    /// The tune that should be playing, and how loud everything should be.
-    pub fn music(&self) -> (Option<Tune>, Volume) {
+    /// The music that should be playing, and how loud everything should be.
+    pub fn music(&self) -> (Option<Music>, Volume) {
         let first_page = self.menus.first().map(|menu| menu.page);
-        let own = self
-            .run()
-            .level()
-            .scenery
-            .music
-            .as_deref()
-            .and_then(Tune::named);
-        let (tune, share) = match first_page {
-            Some(Page::Title) => (Some(Tune::TITLE), 1.0),
-            Some(Page::Ending) => (Some(Tune::ENDING), 1.0),
+        let or_tune = |song: Option<&Sound>, tune: Option<Tune>| {
+            song.cloned().map(Music::Song).or(tune.map(Music::Tune))
+        };
+        let named = self.run().level().scenery.music.as_deref();
+        let own = or_tune(self.playing.cues.song(), named.and_then(Tune::named));
+        let (chosen, share) = match first_page {
+            Some(Page::Title) => (or_tune(self.title_song.as_ref(), Some(Tune::TITLE)), 1.0),
+            Some(Page::Ending) => (Some(Music::Tune(Tune::ENDING)), 1.0),
             _ if self.run().game().exit().is_some() => (own, 0.0),
             Some(Page::Pause) if self.menus.len() == 1 => (own, 0.35),
             _ => (own, 1.0),
@@ -206,12 +230,19 @@ impl Shell {
         let gain = |percent: u8| (f32::from(percent) / 100.0).powf(1.7);
         let Settings { music, sounds, .. } = self.kept.settings;
         (
-            tune,
+            chosen,
             Volume {
                 music: gain(music) * share,
                 effects: gain(sounds),
             },
         )
+    }
+
+    /// The sounds that go on in the level, which are silent unless it is being played.
+    pub(crate) fn ambience(&self) -> Vec<(Sound, Placing)> {
+        let played = self.menus.is_empty() && self.run().game().exit().is_none();
+        let Playing { cues, show, .. } = &self.playing;
+        cues.ambience(self.run(), show.camera(), if played { 1.0 } else { 0.0 })
     }
 
     /// Gives up what it wants done, in order.
@@ -245,14 +276,16 @@ impl Shell {
     }
 
     fn sound(&mut self, effect: Effect) {
-        self.hear([(effect, Placing::PLAIN)]);
+        self.requests.push(Request::Play(effect, Placing::PLAIN));
     }
 
-    fn hear(&mut self, noises: impl IntoIterator<Item = Noise>) {
-        let requests = noises
-            .into_iter()
-            .map(|(effect, placing)| Request::Play(effect, placing));
-        self.requests.extend(requests);
+    fn hear(&mut self, noises: Vec<Request>) {
+        for request in noises {
+            match request {
+                Request::Report(error) => self.report(error),
+                sound => self.requests.push(sound),
+            }
+        }
     }
 
     fn keys(&self) -> Keys<'_> {

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use playpen_content::{Result, Run};
 use playpen_render::Scene;
-use playpen_sim::Ticks;
+use playpen_sim::{Event, Ticks};
 use psx_pad::{Frame, Script};
 
-use crate::Settings;
 use crate::input::{Action, Controls};
 use crate::session::Session;
-use crate::show::{Noise, Show};
+use crate::show::{Cues, Show};
 use crate::sound::{Effect, Placing};
+use crate::{Request, Settings};
 
 /// Time is counted in thirds of a nanosecond, in which a tick is a whole number.
 const TICK: u128 = 3_000_000_000 / Ticks::SECOND.0 as u128;
@@ -22,6 +22,7 @@ const LONGEST_STALL: Duration = Duration::from_millis(500);
 pub(super) struct Playing {
     pub session: Session,
     pub show: Show,
+    pub cues: Cues,
     /// The frames to play, while there are any, in place of the player's.
     replay: Arc<[Frame]>,
     /// Time that has passed since the last step.
@@ -36,6 +37,7 @@ impl Playing {
         Self {
             show: Show::new(session.run()),
             session,
+            cues: Cues::default(),
             replay: replay.frames().collect(),
             owed: 0,
             frozen: false,
@@ -51,6 +53,7 @@ impl Playing {
     pub fn switch_to(&mut self, session: Session) {
         *self = Self {
             frozen: self.frozen,
+            cues: std::mem::take(&mut self.cues),
             ..Self::new(session, &Script::default())
         };
     }
@@ -64,10 +67,11 @@ impl Playing {
     }
 
     /// Plays the first frame of a level, in which its rules set it up.
-    pub fn begin(&mut self) -> Result<Vec<Noise>> {
+    pub fn begin(&mut self) -> Result<Vec<Request>> {
         let events = self.session.step(self.replayed().unwrap_or(Frame::IDLE))?;
         (self.show, self.owed) = (Show::new(self.run()), 0);
-        Ok(self.show.follow(self.session.run(), &events))
+        self.cues.reset();
+        Ok(self.follow(&events))
     }
 
     /// Makes as many steps as there has been time for, up to the level's end.
@@ -76,7 +80,7 @@ impl Playing {
         elapsed: Duration,
         controls: &mut Controls,
         settings: &Settings,
-    ) -> Result<Vec<Noise>> {
+    ) -> Result<Vec<Request>> {
         let mut noises = Vec::new();
         self.owed += elapsed.min(LONGEST_STALL).as_nanos() * 3;
         while self.session.game().exit().is_none() && self.owed >= self.next_length() {
@@ -92,20 +96,28 @@ impl Playing {
         Ok(noises)
     }
 
-    pub fn step(&mut self, controls: &mut Controls, settings: &Settings) -> Result<Vec<Noise>> {
+    pub fn step(&mut self, controls: &mut Controls, settings: &Settings) -> Result<Vec<Request>> {
         let own = Frame::from(controls.sample(settings));
         let events = self.session.step(self.replayed().unwrap_or(own))?;
-        Ok(self.show.follow(self.session.run(), &events))
+        Ok(self.follow(&events))
+    }
+
+    /// Takes in a step, and gives its sounds.
+    fn follow(&mut self, events: &[Event]) -> Vec<Request> {
+        let run = self.session.run();
+        self.show.follow(run, events);
+        self.cues.follow(run, events, self.show.camera())
     }
 
     /// Goes back at twice the speed of play, or a frame at a time when frozen.
-    fn rewind(&mut self) -> Option<Noise> {
+    fn rewind(&mut self) -> Option<Request> {
         let moved = self.session.rewind();
         if !self.frozen {
             self.session.rewind();
         }
         self.show.follow(self.session.run(), &[]);
-        (moved && self.session.frames() % 8 < 2).then_some((Effect::Rewind, Placing::PLAIN))
+        (moved && self.session.frames() % 8 < 2)
+            .then_some(Request::Play(Effect::Rewind, Placing::PLAIN))
     }
 
     fn next_length(&self) -> u128 {

@@ -1,6 +1,7 @@
 //! All that is seen and heard of a game but is no part of it: motion between steps, sparkles,
 //! sounds and messages.
 
+mod cues;
 mod motes;
 mod noises;
 
@@ -9,13 +10,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use playpen_content::{Result, Run};
-use playpen_render::{Canvas, Scene, Size};
+use playpen_render::{Camera, Canvas, Scene, Size};
 use playpen_sim::level::{MessageId, ObjectId};
 use playpen_sim::{Event, Ticks};
 use psx_pad::Frame;
 
+pub(crate) use self::cues::Cues;
 use self::motes::Motes;
-pub(crate) use self::noises::Noise;
 use crate::Save;
 use crate::ui::{self, Keys};
 
@@ -61,8 +62,8 @@ impl Show {
         }
     }
 
-    /// Takes in the step that `run` has just made, and gives its sounds.
-    pub fn follow(&mut self, run: &Run, events: &[Event]) -> Vec<Noise> {
+    /// Takes in the step that `run` has just made.
+    pub fn follow(&mut self, run: &Run, events: &[Event]) {
         let (level, game) = (run.level(), run.game());
         self.before = std::mem::replace(&mut self.now, Scene::of(level, game));
         self.last_words = None;
@@ -91,7 +92,11 @@ impl Show {
             self.motes.raise(level, game, *event);
         }
         self.motes.glitter(level, game);
-        noises::of(level, game, events, &self.now.camera)
+    }
+
+    /// Where the last step is seen and heard from.
+    pub fn camera(&self) -> &Camera {
+        &self.now.camera
     }
 
     pub fn say(&mut self, text: Option<String>) {

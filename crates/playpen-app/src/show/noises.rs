@@ -1,14 +1,13 @@
-//! Which sounds go with what happens.
+//! Which of the built-in sounds go with what happens.
 
 use playpen_render::Camera;
 use playpen_render::space::point;
 use playpen_sim::level::{Behaviour, Flight, Motion, ObjectId, Prize, Surface};
 use playpen_sim::{Event, Game, Level, Outcome, Ticks};
+use psx_math::Vec3;
 
+use crate::Request;
 use crate::sound::{Effect, Placing};
-
-/// A sound to start.
-pub(crate) type Noise = (Effect, Placing);
 
 /// Within this distance of the player a sound is at its full level, and at the next it is gone.
 const NEAR: f32 = 2500.0;
@@ -22,11 +21,11 @@ struct Listener<'a> {
     level: &'a Level,
     game: &'a Game,
     camera: &'a Camera,
-    heard: Vec<Noise>,
+    heard: Vec<Request>,
 }
 
 /// The sounds of one step.
-pub(super) fn of(level: &Level, game: &Game, events: &[Event], camera: &Camera) -> Vec<Noise> {
+pub(super) fn of(level: &Level, game: &Game, events: &[Event], camera: &Camera) -> Vec<Request> {
     let mut listener = Listener {
         level,
         game,
@@ -41,6 +40,23 @@ pub(super) fn of(level: &Level, game: &Game, events: &[Event], camera: &Camera) 
         listener.plain(Effect::Tick);
     }
     listener.heard
+}
+
+/// How a sound from an object is heard, if it is: fainter far from the player, and to the side that it
+/// is seen on.
+pub(super) fn placing(game: &Game, camera: &Camera, source: ObjectId) -> Option<Placing> {
+    let place = game.object(source).position();
+    let distance = point(place).distance(point(game.player().position()));
+    let gain = ((FAR - distance) / (FAR - NEAR)).clamp(0.0, 1.0).powi(2);
+    (gain > 0.01).then(|| toward(camera, place, gain))
+}
+
+pub(super) fn toward(camera: &Camera, place: Vec3, gain: f32) -> Placing {
+    Placing {
+        gain,
+        pan: camera.to_local(point(place)).normalize_or_zero().x * 0.8,
+        ..Placing::PLAIN
+    }
 }
 
 impl Listener<'_> {
@@ -120,18 +136,13 @@ impl Listener<'_> {
     }
 
     fn plain(&mut self, effect: Effect) {
-        self.heard.push((effect, Placing::PLAIN));
+        self.heard.push(Request::Play(effect, Placing::PLAIN));
     }
 
-    /// A sound from an object: fainter far from the player, and to the side that it is seen on.
     fn at(&mut self, source: ObjectId, effect: Effect, pitch: f32) {
-        let place = point(self.game.object(source).position());
-        let distance = place.distance(point(self.game.player().position()));
-        let gain = ((FAR - distance) / (FAR - NEAR)).clamp(0.0, 1.0).powi(2);
-        let pan = self.camera.to_local(place).normalize_or_zero().x * 0.8;
-        if gain > 0.01 {
-            self.heard.push((effect, Placing { gain, pan, pitch }));
-        }
+        let heard = placing(self.game, self.camera, source);
+        self.heard
+            .extend(heard.map(|it| Request::Play(effect, Placing { pitch, ..it })));
     }
 
     /// A body's own voice, which is the higher the shorter it is.

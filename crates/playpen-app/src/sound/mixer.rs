@@ -1,5 +1,7 @@
 //! Adds up the sounds that are playing.
 
+use playpen_content::soundtrack::Frames;
+
 use super::pcm::{Pcm, RATE, panned};
 
 /// The most sounds at once; the oldest gives way.
@@ -27,6 +29,10 @@ impl Placing {
         pan: 0.0,
         pitch: 1.0,
     };
+
+    fn gains(self) -> [f32; 2] {
+        panned(self.pan).map(|side| side * self.gain)
+    }
 }
 
 /// The gains of the two kinds of sound, from 0 to 1.
@@ -38,84 +44,150 @@ pub struct Volume {
     pub effects: f32,
 }
 
+/// Where a voice's levels come from.
+pub(super) enum Source {
+    /// A whole sound, and the time reached in it.
+    Pcm(Pcm, f64),
+    /// One that is made as it plays, and so keeps its own pitch.
+    Stream(Frames),
+}
+
+impl From<Pcm> for Source {
+    fn from(pcm: Pcm) -> Self {
+        Self::Pcm(pcm, 0.0)
+    }
+}
+
+impl Source {
+    fn next(&mut self, pitch: f32) -> Option<[f32; 2]> {
+        match self {
+            Self::Pcm(pcm, time) => {
+                let pace = f64::from(pitch.max(0.01)) * f64::from(pcm.rate()) / f64::from(RATE);
+                pcm.at(std::mem::replace(time, *time + pace))
+            }
+            Self::Stream(frames) => Some(frames.next()?.map(|side| f32::from(side) / 32768.0)),
+        }
+    }
+}
+
 struct Voice {
-    pcm: Pcm,
-    time: f64,
-    pace: f64,
+    source: Source,
+    pitch: f32,
+    /// Of left and right, which glide to those that are wanted.
     gains: [f32; 2],
+    wanted: [f32; 2],
 }
 
 impl Voice {
-    fn new(pcm: Pcm, placing: Placing) -> Self {
+    fn new(source: Source, placing: Placing) -> Self {
         Self {
-            time: 0.0,
-            pace: f64::from(placing.pitch.max(0.01)) * f64::from(pcm.rate()) / f64::from(RATE),
-            gains: panned(placing.pan).map(|side| side * placing.gain),
-            pcm,
+            source,
+            pitch: placing.pitch,
+            gains: placing.gains(),
+            wanted: placing.gains(),
         }
     }
 
+    /// One that is yet to fade in.
+    fn silent(source: Source) -> Self {
+        let placing = Placing {
+            gain: 0.0,
+            ..Placing::PLAIN
+        };
+        Self::new(source, placing)
+    }
+
+    fn is_silent(&self) -> bool {
+        self.gains == [0.0; 2] && self.wanted == [0.0; 2]
+    }
+
     /// Adds the next frames to `out`; false once it has ended.
-    fn add_to(&mut self, out: &mut [[f32; 2]], mut gain: impl FnMut() -> f32) -> bool {
+    fn add_to(&mut self, out: &mut [[f32; 2]], volume: f32) -> bool {
         out.iter_mut().all(|frame| {
-            let (levels, gain) = (self.pcm.at(self.time), gain());
+            let levels = self.source.next(self.pitch);
             for (side, level) in levels.into_iter().flatten().enumerate() {
-                frame[side] += level * self.gains[side] * gain;
+                let gain = &mut self.gains[side];
+                *gain = self.wanted[side].clamp(*gain - FADE, *gain + FADE);
+                frame[side] += level * *gain * volume;
             }
-            self.time += self.pace;
             levels.is_some()
         })
     }
 }
 
-struct Song {
-    voice: Voice,
-    gain: f32,
-    ending: bool,
-}
-
-/// Plays any number of sounds and one song, at [`RATE`]. It starts with its volume down.
+/// Plays any number of sounds, one line of speech and one song, at [`RATE`]. It starts with its volume
+/// down.
 #[derive(Default)]
 pub struct Mixer {
     /// Music glides to a new volume.
     pub volume: Volume,
     voices: Vec<Voice>,
-    songs: Vec<Song>,
+    speech: Option<Voice>,
+    /// Sounds that go on, and that wait while they are out of earshot.
+    ambience: Vec<Voice>,
+    song: Option<Voice>,
+    /// Songs on their way out.
+    fading: Vec<Voice>,
 }
 
 impl Mixer {
     /// Starts a sound.
     pub fn play(&mut self, pcm: Pcm, placing: Placing) {
-        if self.voices.len() == MOST_VOICES {
-            self.voices.remove(0);
-        }
-        self.voices.push(Voice::new(pcm, placing));
+        self.start(pcm.into(), placing);
     }
 
     /// Fades the song out, and another in.
     pub fn change_song(&mut self, next: Option<Pcm>) {
-        self.songs.iter_mut().for_each(|song| song.ending = true);
-        self.songs.extend(next.map(|pcm| Song {
-            voice: Voice::new(pcm, Placing::PLAIN),
-            gain: 0.0,
-            ending: false,
+        self.start_song(next.map(Source::from));
+    }
+
+    pub(super) fn start(&mut self, source: Source, placing: Placing) {
+        if self.voices.len() == MOST_VOICES {
+            self.voices.remove(0);
+        }
+        self.voices.push(Voice::new(source, placing));
+    }
+
+    pub(super) fn start_song(&mut self, next: Option<Source>) {
+        let last = std::mem::replace(&mut self.song, next.map(Voice::silent));
+        self.fading.extend(last.map(|song| Voice {
+            wanted: [0.0; 2],
+            ..song
         }));
+    }
+
+    /// Cuts short whatever is being said.
+    pub(super) fn speak(&mut self, line: Option<Pcm>) {
+        self.speech = line.map(|pcm| Voice::new(pcm.into(), Placing::PLAIN));
+    }
+
+    /// Replaces the sounds that go on. They are silent until they are placed.
+    pub(super) fn surround(&mut self, sounds: Vec<Source>) {
+        self.ambience = sounds.into_iter().map(Voice::silent).collect();
+    }
+
+    pub(super) fn place_ambience(&mut self, placings: &[Placing]) {
+        for (voice, placing) in self.ambience.iter_mut().zip(placings) {
+            voice.wanted = placing.gains();
+        }
     }
 
     /// Writes the next frames, each level within ±1.
     pub fn fill(&mut self, out: &mut [[f32; 2]]) {
         out.fill([0.0; 2]);
-        let volume = self.volume;
-        self.voices
-            .retain_mut(|voice| voice.add_to(out, || volume.effects));
-        self.songs.retain_mut(|song| {
-            let wanted = if song.ending { 0.0 } else { volume.music };
-            let playing = song.voice.add_to(out, || {
-                song.gain += (wanted - song.gain).clamp(-FADE, FADE);
-                song.gain
-            });
-            playing && !(song.ending && song.gain <= 0.0)
+        let Volume { music, effects } = self.volume;
+        self.voices.retain_mut(|voice| voice.add_to(out, effects));
+        self.speech.take_if(|voice| !voice.add_to(out, effects));
+        let heard = self.ambience.iter_mut().filter(|it| !it.is_silent());
+        for voice in heard.take(MOST_VOICES) {
+            voice.add_to(out, effects);
+        }
+        self.song.take_if(|song| {
+            song.wanted = [music; 2];
+            !song.add_to(out, 1.0)
         });
+        self.fading
+            .retain_mut(|song| song.add_to(out, 1.0) && !song.is_silent());
         for level in out.as_flattened_mut() {
             let over = level.abs() - KNEE;
             if over > 0.0 {
@@ -189,6 +261,6 @@ mod tests {
                 .windows(2)
                 .all(|pair| (pair[0][0] - pair[1][0]).abs() < 1e-4)
         );
-        assert!(mixer.songs.is_empty());
+        assert!(mixer.song.is_none() && mixer.fading.is_empty());
     }
 }

@@ -1,6 +1,7 @@
-//! Sound and music. All of Playpen's own is synthesised from text into [`Pcm`], which is the one
-//! thing that the [`Mixer`] plays.
+//! Sound and music. All of Playpen's own is synthesised from text into [`Pcm`]; a library may bring
+//! [recordings](playpen_content::soundtrack). A [`Speaker`] has the [`Mixer`] play what the shell asks for.
 
+mod device;
 mod effects;
 mod instruments;
 mod mixer;
@@ -9,8 +10,9 @@ mod score;
 mod speaker;
 mod tune;
 
+pub(crate) use device::Device;
 pub use effects::Effect;
 pub use mixer::{Mixer, Placing, Volume};
 pub use pcm::{Pcm, RATE};
-pub(crate) use speaker::Speaker;
+pub use speaker::{Music, Output, Speaker};
 pub use tune::Tune;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 /// The samples a second at which sound is synthesised and mixed.
-pub const RATE: u32 = 44_100;
+pub const RATE: u32 = playpen_content::soundtrack::RATE;
 
 /// A sound as left and right samples. It is cheap to clone.
 #[derive(Clone, Debug, PartialEq, Eq)]

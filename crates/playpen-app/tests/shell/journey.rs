@@ -1,6 +1,6 @@
 //! From the title to the ending.
 
-use playpen_app::sound::Tune;
+use playpen_app::sound::{Music, Tune};
 use playpen_sim::level::LevelNumber;
 use playpen_sim::{Progress, State};
 
@@ -17,14 +17,17 @@ fn in_the_race() -> Player {
 #[test]
 fn a_new_player_goes_from_the_title_through_a_level_and_home_and_finds_it_saved() {
     let mut player = Player::at_title(Kept::default());
-    assert_eq!(player.shell.music().0, Some(Tune::TITLE));
+    assert_eq!(player.shell.music().0, Some(Music::Tune(Tune::TITLE)));
     player.choose("Play");
     player.sees("Space Jump");
     player.sees("The Race");
     player.go_to_the_race();
     player.sees("Run to the line with ↑ ← ↓ → and hop with Space");
     player.sees("0:08");
-    assert_eq!(player.shell.music().0, Tune::named("chase"));
+    assert_eq!(
+        player.shell.music().0,
+        Tune::named("chase").map(Music::Tune)
+    );
     player.choose("Let's go!");
     player.run_to_the_line();
     player.sees("Well done! What a runner");
@@ -138,7 +141,7 @@ fn winning_the_campaign_shows_the_ending_and_play_can_go_on() {
     player.choose("Let's go!");
     player.run_to_the_line();
     player.sees("The End");
-    assert_eq!(player.shell.music().0, Some(Tune::ENDING));
+    assert_eq!(player.shell.music().0, Some(Music::Tune(Tune::ENDING)));
     player.choose("Keep playing");
     assert_eq!(player.level(), "hub");
     assert!(

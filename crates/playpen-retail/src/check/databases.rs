@@ -11,7 +11,7 @@ use super::layout::read_listed;
 use crate::bytes::{Blob, REMEDY};
 use crate::files::{File, Part, usable_databases};
 use crate::format::models::{self, Models};
-use crate::format::placements::{self, Placements, RECORD_BYTES};
+use crate::format::placements::{self, Placements, RECORD_BYTES, RoomSound};
 use crate::format::rooms::{self, Rooms};
 use crate::format::templates::{self, Type};
 use crate::format::{animation, collision, skeletons, video};
@@ -345,16 +345,14 @@ impl Files<'_> {
         report.measured("the kind of its record 312", 7, || {
             present(self.placements(1)?.kinds.get(312).copied())
         });
-        report.measured("the song of its room 23", 2, || {
-            Ok(i32::from(
-                present(
-                    self.placements(1)?
-                        .rooms
-                        .into_iter()
-                        .find(|it| it.room == 23),
-                )?
-                .sound,
-            ) - 1)
+        report.measured("the sound of its room 23", RoomSound::Song(2), || {
+            let rooms = self.placements(1)?.rooms;
+            present(
+                rooms
+                    .iter()
+                    .find(|it| it.room == 23)
+                    .and_then(|it| it.sound),
+            )
         });
     }
 

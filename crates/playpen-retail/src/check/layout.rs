@@ -79,6 +79,10 @@ fn volume(report: &mut Report, image: &Image) {
             files_in(folder)
         });
     }
+    report.measured("empty files in DATA/CINEMAT/", 82, || {
+        let is_empty = |it: &&Entry| it.path.contains("DATA/CINEMAT/") && it.size == 0;
+        Ok(listing(image)?.iter().filter(is_empty).count())
+    });
     report.measured("interleaved files", 58, || {
         Ok(listing(image)?
             .iter()

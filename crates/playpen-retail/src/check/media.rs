@@ -3,22 +3,23 @@
 use std::collections::BTreeSet;
 
 use playpen_content::{Error, Result};
-use psx_media::movie::Demuxer;
 use psx_media::xa::Coding;
 
 use super::Report;
 use super::layout::read_listed;
-use crate::bytes::{Bytes, REMEDY};
+use crate::bytes::REMEDY;
 use crate::files::{File, Part, usable_databases};
-use crate::format::{sound, speech};
-use crate::image::{Image, STREAM_SECTOR_BYTES, unreadable};
+use crate::format::{movie, song, sound, speech};
+use crate::image::{Image, STREAM_SECTOR_BYTES};
 
 const SECTORS_A_SECOND: usize = 150;
 
 pub fn check(report: &mut Report, image: &Image) {
     cinematics(report, image);
     sounds(report, image);
+    songs(report, image);
     pictures(report, image);
+    movies(report, image);
 }
 
 fn cinematics(report: &mut Report, image: &Image) {
@@ -49,6 +50,9 @@ fn cinematics(report: &mut Report, image: &Image) {
             ))
         },
     );
+    report.measured("its tenths of a second, by its sectors", 471, || {
+        Ok((image.extent(File(0))?.size / STREAM_SECTOR_BYTES) as usize * 10 / SECTORS_A_SECOND)
+    });
     report.measured(
         "its sectors of sound, and those that play",
         (5643, 882),
@@ -81,8 +85,8 @@ fn sounds(report: &mut Report, image: &Image) {
         "the menu's banks, song file and songs",
         ([109, 151, 230], 5),
         || {
-            let set = exe.at(0x800b_8030)?;
-            Ok((set.shorts(0)?, set.u8(6)?))
+            let set = exe.menu_sound_set()?;
+            Ok(([set.music.0, set.effects.0, set.songs.0], set.count))
         },
     );
     report.measured(
@@ -93,13 +97,21 @@ fn sounds(report: &mut Report, image: &Image) {
     report.measured("effects 1 and 2", [0, 4, 28, 0, 1, 25], || {
         exe.at(0x800b_84fc)?.array(3)
     });
+    let banks = || File::banks().map(|it| sound::bank(image.read(it.header())?.bytes()));
     report.measured("banks whose programs add up to their tones", 51, || {
         let mut agree = 0;
-        for (_, header) in File::banks() {
-            let bank = sound::bank(image.read(header)?.bytes())?;
-            agree += i32::from(bank.programs.iter().map(Vec::len).sum::<usize>() == bank.tones);
+        for bank in banks() {
+            let bank = bank?;
+            let tones = bank.programs.iter().map(|it| it.tones.len());
+            agree += i32::from(tones.sum::<usize>() == bank.tones);
         }
         Ok(agree)
+    });
+    // The directory has three more banks than the file table, and the nine may be among all 54.
+    report.unconfirmed("banks that list more programs than they hold", 9, || {
+        banks()
+            .map(|it| Ok(i32::from(it?.empty_programs > 0)))
+            .sum()
     });
     report.measured(
         "speech tables that lack any of lines 2041 to 2046",
@@ -112,6 +124,31 @@ fn sounds(report: &mut Report, image: &Image) {
                 lacking.extend((numbers.range(2041..=2046).count() != 6).then_some(database));
             }
             Ok(lacking)
+        },
+    );
+}
+
+fn songs(report: &mut Report, image: &Image) {
+    let count = |file: File| {
+        let songs = song::read(image.read(file)?.bytes())?.into_iter();
+        songs.map(|it| it.map(|_| 1)).sum::<Result<usize>>()
+    };
+    for file in File::SONGS.map(File) {
+        let subject = format_args!("each song of {file} ends at its length");
+        report.measured(subject, true, || Ok(count(file)? > 0));
+    }
+    report.unconfirmed(
+        "files with fewer songs than their sound set",
+        vec![],
+        || {
+            let mut short = Vec::new();
+            for set in image.exe.sound_sets() {
+                let set = set?;
+                if set.count > 0 && count(set.songs)? < set.count.into() {
+                    short.push(set.songs.0);
+                }
+            }
+            Ok(short)
         },
     );
 }
@@ -134,26 +171,40 @@ fn pictures(report: &mut Report, image: &Image) {
             },
         );
     }
-    report.measured(
-        "the movies' frames",
-        vec![101, 100, 150, 150, 400, 550, 1875],
-        || (0..7).map(|it| Ok(image.exe.movie(it)?.0)).collect(),
-    );
+    for file in File::STILLS {
+        report.measured(format_args!("{file} decodes"), true, || {
+            movie::still(image.read(file)?.bytes()).map(|_| true)
+        });
+    }
+}
+
+fn movies(report: &mut Report, image: &Image) {
+    const FRAMES: [u32; 7] = [101, 100, 150, 150, 400, 550, 1875];
+    report.measured("the movies' frames", FRAMES.to_vec(), || {
+        (0..7).map(|it| Ok(image.exe.movie(it)?.0)).collect()
+    });
     report.measured(
         "movie 0's first sector, and its sectors",
-        (170_320, Some(1105)),
+        (170_320, 1105),
         || {
-            let (_, lba) = image.exe.movie(0)?;
-            let file = (92..106)
-                .filter_map(|it| image.extent(File(it)).ok())
-                .find(|it| it.lba == lba);
-            Ok((lba.0, file.map(|it| it.size / STREAM_SECTOR_BYTES)))
+            let extent = image.extent(movie_file(image, 0)?)?;
+            Ok((extent.lba.0, extent.size / STREAM_SECTOR_BYTES))
         },
     );
-    for (movie, version) in [(0, 3), (1, 2)] {
-        report.measured(format_args!("movie {movie}'s version"), version, || {
-            first_version(image, movie)
+    for (number, frames) in (0..).zip(FRAMES) {
+        let read = movie_file(image, number).and_then(|file| image.movie(file, |_, _| ()));
+        let movie = || read.as_ref().map_err(Clone::clone);
+        let subject = format_args!("movie {number} decodes, and its size");
+        report.measured(subject, [320, 240], || Ok(movie()?.size));
+        let subject = format_args!("movie {number} has all of its {frames} frames, and sound");
+        report.unconfirmed(subject, (frames, true), || {
+            movie().map(|it| (it.frames.min(frames), !it.sound.frames.is_empty()))
         });
+        if let Some(version) = [3, 2].get(usize::from(number)) {
+            report.measured(format_args!("movie {number}'s version"), *version, || {
+                Ok(movie()?.version)
+            });
+        }
     }
     report.measured("the B movies' sectors", vec![1103; 7], || {
         (93..106)
@@ -163,18 +214,12 @@ fn pictures(report: &mut Report, image: &Image) {
     });
 }
 
-/// The version of a movie's first picture.
-fn first_version(image: &Image, movie: u8) -> Result<u16> {
-    image.need_streams()?;
-    let (mut demuxer, name) = (Demuxer::default(), format!("movie {movie}"));
-    let first = image.exe.movie(movie)?.1.min(image.disc.end());
-    for sector in image.disc.sectors(first, SECTORS_A_SECOND as u32) {
-        if let Some(frame) = demuxer.push(sector.map_err(|it| unreadable(&name, &it))?.payload()) {
-            return Bytes::new(&name, &frame.bytes).u16(6);
-        }
-    }
-    Err(Error::new(
-        format!("{name} has no frame in its first second"),
-        REMEDY,
-    ))
+/// The file that starts where the executable's table says that a movie does.
+fn movie_file(image: &Image, movie: u8) -> Result<File> {
+    let (_, lba) = image.exe.movie(movie)?;
+    let starts_there = |file: &File| image.extent(*file).is_ok_and(|it| it.lba == lba);
+    File::MOVIES.map(File).find(starts_there).ok_or_else(|| {
+        let cause = format!("no movie in the file table starts at sector {}", lba.0);
+        Error::new(cause, REMEDY)
+    })
 }

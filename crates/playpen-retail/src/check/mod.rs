@@ -8,7 +8,7 @@ use std::fmt::{self, Debug, Display};
 
 use playpen_content::{Detail, Library, Result};
 
-use crate::Retail;
+use crate::{Retail, sound};
 
 /// How one figure came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,6 +134,15 @@ impl Retail {
             let Ok((scene, ruled)) = decoded else {
                 continue;
             };
+            let heard = sound::of_level(&self.image, &scene.level);
+            report.measured(format_args!("{name}'s sounds load"), true, || {
+                heard.track.faults.into_iter().next().map_or(Ok(true), Err)
+            });
+            report.unconfirmed(
+                format_args!("{name}, sounds that are asked for and absent"),
+                [].into(),
+                || Ok(heard.lacking),
+            );
             let opened = scene.opening.map_or(Ok(true), Err);
             report.unconfirmed(
                 format_args!("{name} starts as its cinematic ends"),

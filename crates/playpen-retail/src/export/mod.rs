@@ -2,20 +2,20 @@
 
 mod gltf;
 mod models;
+mod movies;
 mod pictures;
+mod sounds;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use playpen_content::{Detail, Error, LevelEntry, Library, Result};
 use psx_disc::Extractor;
-use psx_media::{bs, spu, wav};
 
 use self::pictures::Textures;
 use crate::Retail;
 use crate::bytes::REMEDY;
 use crate::files::{File, Part};
-use crate::format::{sound, speech};
 
 /// The most that one export writes. A file table can name the same sectors any number of times.
 const MAX_BYTES: u64 = 8 << 30;
@@ -69,14 +69,15 @@ impl Output<'_> {
     /// Exports one thing. If it cannot be read the others still are.
     fn attempt(&mut self, export: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         let skipped = export(self).err();
+        self.failure.clone().map_or(Ok(()), Err)?;
         self.done.skipped.extend(skipped);
-        self.failure.take().map_or(Ok(()), Err)
+        Ok(())
     }
 }
 
 impl Retail {
-    /// Writes levels and animated characters as glTF, textures and stills as PNG, and sounds as WAV. Each
-    /// file is written whole or not at all; one that is there and differs is kept unless `replace` is set.
+    /// Writes levels and animated characters as glTF, textures, stills and sheets of movies' frames as
+    /// PNG, and samples, songs, speech and movies' sound as WAV. Each file is written whole or not at all; one that is there and differs is kept unless `replace` is set.
     ///
     /// # Errors
     /// If a file cannot be written. What cannot be read is [skipped](Exported::skipped).
@@ -90,21 +91,42 @@ impl Retail {
             done,
             failure: None,
         };
+        let image = &self.image;
+        let streams = image
+            .need_streams()
+            .map_err(|it| out.done.skipped.push(it))
+            .is_ok();
         let mut spoken = BTreeSet::new();
         for entry in self.levels() {
             out.attempt(|out| self.export_level(entry, out))?;
             // Levels share files of speech.
             if let Ok(extent) = self.image.extent(Part::Speech.of(entry.number.0))
+                && streams
                 && spoken.insert(extent.lba)
             {
-                out.attempt(|out| self.export_speech(entry, out))?;
+                out.attempt(|out| sounds::speech(image, entry, out))?;
             }
         }
-        for file in File::STILLS.into_iter().filter(|it| self.image.has(*it)) {
-            out.attempt(|out| self.export_still(file, out))?;
+        for file in File::STILLS.into_iter().filter(|it| image.has(*it)) {
+            out.attempt(|out| movies::still(image, file, out))?;
         }
-        for (samples, header) in File::banks().filter(|it| self.image.has(it.0)) {
-            out.attempt(|out| self.export_bank(samples, header, out))?;
+        for file in File::MOVIES
+            .map(File)
+            .filter(|it| streams && image.has(*it))
+        {
+            out.attempt(|out| movies::movie(image, file, out))?;
+        }
+        for body in File::banks().filter(|it| image.has(*it)) {
+            out.attempt(|out| sounds::bank(image, body, out))?;
+        }
+        let mut played = BTreeSet::new();
+        for set in image.exe.sound_sets() {
+            out.attempt(|out| match set? {
+                set if set.count > 0 && played.insert((set.songs, set.music)) => {
+                    sounds::songs(image, set.songs, set.music, out)
+                }
+                _ => Ok(()),
+            })?;
         }
         Ok(out.done)
     }
@@ -128,70 +150,5 @@ impl Retail {
         textures
             .made()
             .try_for_each(|(name, png)| out.write(&folder, &format!("{name}.png"), png))
-    }
-
-    fn export_speech(&self, entry: &LevelEntry, out: &mut Output<'_>) -> Result<()> {
-        let (database, folder) = (entry.number.0, format!("{}/speech", entry.name));
-        for line in speech::lines(self.image.read(Part::SpeechTable.of(database))?.bytes())? {
-            let sectors = self
-                .image
-                .stream(Part::Speech.of(database), line.start, line.sectors)?;
-            let (frames, rate) = speech::sound(sectors, line.channel)?;
-            out.write(
-                &folder,
-                &format!("{}.wav", line.number),
-                &wav::stereo(&frames, rate),
-            )?;
-        }
-        Ok(())
-    }
-
-    fn export_still(&self, file: File, out: &mut Output<'_>) -> Result<()> {
-        let picture = bs::decode(&self.image.read(file)?.data, 512, 240);
-        let picture = picture.map_err(|error| Error::new(format!("{file}: {error}"), REMEDY))?;
-        let pixels: Vec<_> = picture
-            .pixels()
-            .iter()
-            .map(|[r, g, b]| [*r, *g, *b, 255])
-            .collect();
-        out.write(
-            "stills",
-            &format!("{}.png", file.0),
-            &pictures::png(picture.width(), &pixels)?,
-        )
-    }
-
-    /// A sample has no rate of its own. An effect's is that of its note; any other plays at its centre note.
-    fn export_bank(&self, samples: File, header: File, out: &mut Output<'_>) -> Result<()> {
-        let (body, bank) = (
-            self.image.read(samples)?,
-            sound::bank(self.image.read(header)?.bytes())?,
-        );
-        let mut rates = BTreeMap::new();
-        if samples >= File::FIRST_EFFECTS {
-            for [program, tone, note] in self.image.exe.effects()? {
-                let tone = bank
-                    .programs
-                    .get(usize::from(program))
-                    .and_then(|it| it.get(usize::from(tone)));
-                rates.extend(
-                    tone.filter(|_| note != 0)
-                        .map(|it| (it.sample, it.rate(note))),
-                );
-            }
-        }
-        for (number, range) in (1..).zip(bank.samples) {
-            let sample = spu::decode(body.bytes().part(range.start, range.len())?.data);
-            let sound = wav::mono(
-                &sample.samples,
-                rates.get(&number).copied().unwrap_or(44_100),
-            );
-            out.write(
-                &format!("sounds/bank-{}", samples.0),
-                &format!("{number}.wav"),
-                &sound,
-            )?;
-        }
-        Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! DBnnLP.BIN: objects, waypoints, rooms' settings and spawn spots.
+//! DBnnLP.BIN: objects, waypoints, looping sounds, rooms' settings and spawn spots.
 
 use playpen_content::Result;
 use playpen_sim::level::{MAX_OBJECTS, MAX_SPOTS, Spot, Waypoint, WaypointId};
@@ -8,6 +8,7 @@ use super::rotation;
 use crate::bytes::Bytes;
 
 pub const RECORD_BYTES: usize = 96;
+const MAX_SOUNDS: usize = 256;
 
 /// An object, as it is stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,8 +26,8 @@ pub struct Object {
     pub link: i16,
     /// Three numbers whose meanings depend on its class.
     pub extra: [u16; 3],
-    /// It has a line to say when the player nears.
-    pub speaks: bool,
+    /// The line of speech that goes with nearing it; 0 for none.
+    pub line: u16,
 }
 
 /// What entering a room does.
@@ -37,14 +38,31 @@ pub struct RoomSettings {
     /// The waypoint of a fixed camera.
     pub post: u8,
     pub checkpoint: bool,
-    /// From 1 to 4 one more than a song's number, and above that a line of speech.
-    pub sound: u8,
+    pub sound: Option<RoomSound>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RoomSound {
+    Song(u8),
+    Line(u16),
+}
+
+/// A sound that goes on at a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LoopingSound {
+    /// Into the level's table of them, in the executable.
+    pub index: u16,
+    pub position: Vec3,
+    pub near: i32,
+    pub far: i32,
+    pub volume: u16,
 }
 
 #[derive(Debug, Default)]
 pub struct Placements {
     pub objects: Vec<Object>,
     pub waypoints: Vec<Waypoint>,
+    pub sounds: Vec<LoopingSound>,
     pub rooms: Vec<RoomSettings>,
     pub spot_groups: Vec<Vec<Spot>>,
     /// Each record's kind.
@@ -71,12 +89,26 @@ pub fn read(file: Bytes<'_>, types: usize) -> Result<Placements> {
         match kind {
             1 => all.objects.push(object(record, index, types)?),
             2 => all.waypoints.push(route_point(record, waypoints)?),
+            3 => {
+                record.at_most(0, "looping sounds", all.sounds.len() + 1, MAX_SOUNDS)?;
+                all.sounds.push(LoopingSound {
+                    index: record.u16(6)?,
+                    position: record.point(8)?,
+                    near: record.i32(0x18)?,
+                    far: record.i32(0x1c)?,
+                    volume: record.u16(0x20)?,
+                });
+            }
             6 => all.rooms.push(RoomSettings {
                 room: record.u8(4)?,
                 camera: record.u8(6)?,
                 post: record.u8(7)?,
                 checkpoint: record.u8(8)? != 0,
-                sound: record.u8(0x0b)?,
+                sound: match record.u8(0x0b)? {
+                    0 => None,
+                    song @ 1..=4 => Some(RoomSound::Song(song - 1)),
+                    line => Some(RoomSound::Line(line.into())),
+                },
             }),
             7 => {
                 spots = record.at_most(0, "spawn spots", spots + 1, MAX_SPOTS)?;
@@ -122,7 +154,7 @@ fn object(record: Bytes<'_>, index: usize, types: usize) -> Result<Object> {
         first_waypoint: record.u8(0x40)?,
         link: record.i16(0x42)?,
         extra: record.shorts(0x46)?.map(i16::cast_unsigned),
-        speaks: record.u16(0x4c)? != 0,
+        line: record.u16(0x4c)?,
     })
 }
 

@@ -15,6 +15,8 @@ pub struct Type {
     pub shape: u16,
     pub parameters: [i16; 8],
     pub carried: bool,
+    /// Besides the seventh parameter, an effect or, for a sliding door, a line of speech.
+    pub second_sound: u16,
     pub rolls: bool,
     pub damage: u8,
     pub trigger_radius: u16,
@@ -51,6 +53,7 @@ pub fn read(file: Bytes<'_>) -> Result<Vec<Type>> {
             shape: record.u16(0x10)?,
             parameters: record.shorts(0x18)?.map(|it| it.max(-32767)),
             carried: record.u16(0x28)? != 0,
+            second_sound: record.u16(0x2e)?,
             rolls: record.u16(0x30)? != 0,
             damage: record.u8(0x32)?,
             trigger_radius: record.u16(0x34)?,

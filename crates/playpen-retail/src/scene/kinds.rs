@@ -49,7 +49,7 @@ pub fn fixture(object: &Object, kind: &Type) -> Option<Template> {
     };
     template.behaviour = match kind.class {
         0 | 16 | 17 if kind.has(Type::FRIGHTENS) => Behaviour::Frightening,
-        0 if object.speaks || object.kind == 613 => Behaviour::Beacon,
+        0 if object.line != 0 || object.kind == 613 => Behaviour::Beacon,
         0 | 9 | 13 => Behaviour::Prop,
         2 => Behaviour::Spinner([0, 1, 2].map(|axis| kind.parameters[axis])),
         3 => {

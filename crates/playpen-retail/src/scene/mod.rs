@@ -17,7 +17,7 @@ use playpen_sim::level::{Effect, LevelNumber, Place, RoomCamera, RoomId, Rule, T
 use self::cast::Shapes;
 use crate::bytes::REMEDY;
 use crate::files::{File, Part, usable_databases};
-use crate::format::placements::{self, Placements};
+use crate::format::placements::{self, Object, Placements};
 use crate::format::{collision, models, rooms, templates};
 use crate::image::Image;
 
@@ -31,11 +31,21 @@ pub struct Scene {
     pub spots: BTreeMap<usize, usize>,
     /// Why the objects are not where the opening cinematic leaves them, if they are not.
     pub opening: Option<Error>,
+    /// The record of each of its objects.
+    pub records: Vec<Object>,
 }
 
 /// The levels that can be played: not the front end, nor the opening's stage.
 pub fn playable() -> impl Iterator<Item = u8> {
     usable_databases().filter(|number| ![0, 22].contains(number))
+}
+
+/// The record of each object of a level that has been built.
+pub fn records(image: &Image, level: &Level) -> Result<Vec<Object>> {
+    let mut request = Request::from(Detail::Rules);
+    request.player = Some(level.characters[level.player].number);
+    request.cinematics = false;
+    Ok(build(image, level.number.0, request)?.records)
 }
 
 pub fn build(image: &Image, number: u8, request: Request) -> Result<Scene> {
@@ -107,6 +117,7 @@ pub fn build(image: &Image, number: u8, request: Request) -> Result<Scene> {
         inert: BTreeMap::new(),
         spots: BTreeMap::new(),
         opening,
+        records: Vec::new(),
     };
     objects::place(&mut scene, &objects, &types, &mut shapes)?;
     if request.detail == Detail::Full {

@@ -58,6 +58,7 @@ pub fn place(
         level
             .placements
             .extend(std::iter::repeat_n(placement, copies.max(1)));
+        scene.records.resize(level.placements.len(), *object);
     }
     if !scatter.is_empty() {
         let rule = Rule {

@@ -1,9 +1,13 @@
 //! The check of a disc. A stand-in fails most of it, as it should.
 
 use playpen_sim::level::Behaviour;
+use psx_media::Picture;
+use psx_media::bs::Version;
 
 use super::stand_in::StandIn;
+use super::writer::sound::movie;
 use super::writer::{Poke, at};
+use crate::files::File;
 use crate::{Report, Verdict};
 
 fn verdict(report: &Report, subject: &str) -> Verdict {
@@ -57,4 +61,29 @@ fn each_figure_passes_or_fails_by_itself() {
         assert!(text.contains(line), "no `{line}` in\n{text}");
     }
     assert!(!text.contains("own words"));
+}
+
+#[test]
+fn songs_movies_and_a_levels_sounds_are_read_through() {
+    let mut press = StandIn::new(3, 1).press();
+    press.bank(109, &[]);
+    press.sound_set(Some(3), &[&[0, 0xff, 0x2f, 0]], 0);
+    press.place(3, &[6, 0, 4 << 24]);
+    let frames = vec![Picture::from_fn(320, 240, |_, _| [9; 3]); 2];
+    press.streams.insert(92, movie(&frames, Version::V3, &[]));
+    let lba = super::open(&press).image.extent(File(92)).unwrap().lba;
+    press.text.words(at(0x800b_ae4c), &[2, lba.0 as i32]);
+    let text = super::open(&press).check().to_string();
+    let lines = [
+        "pass  each song of file 211 (SEP) ends at its length",
+        "FAIL  each song of file 212 (SEP) ends at its length",
+        "pass  movie 0 decodes, and its size",
+        "pass  movie 0's version: 3",
+        "warn  movie 0 has all of its 101 frames, and sound: expected (101, true); found (2, false)",
+        "FAIL  level-3's sounds load: expected true; found file 152 (VH) is not in",
+        "warn  level-3, sounds that are asked for and absent: expected {}; found {\"song 3\"}",
+    ];
+    for line in lines {
+        assert!(text.contains(line), "no `{line}` in\n{text}");
+    }
 }

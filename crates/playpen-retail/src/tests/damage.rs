@@ -1,14 +1,22 @@
 //! Truncated and corrupt files.
 
-use playpen_content::{Detail, Library};
+use std::sync::Arc;
+
+use playpen_content::{Detail, Library, Result};
 use playpen_sim::level::{Behaviour, Hinge, Travel};
 use playpen_sim::{Game, Progress, Ticks};
 use psx_math::Random;
 use psx_pad::Script;
 
+use super::fixtures::hex;
+use super::fixtures::media::{BANK, SAVE, SONGS, movie_sectors};
 use super::open;
 use super::stand_in::StandIn;
+use super::writer::sound::{ORGAN, tone};
 use super::writer::{Poke, Press};
+use crate::bytes::Bytes;
+use crate::format::{movie, save, song, sound};
+use crate::sound::{Instruments, Repeat, perform};
 
 const FILES: [(u16, &str); 9] = [
     (239, "TEMPLATE.BIN"),
@@ -90,4 +98,125 @@ fn a_corrupt_level_is_refused_or_can_be_played() {
         }
     }
     assert!((1..54).contains(&played), "{played} were played");
+}
+
+fn songs(data: &[u8]) -> Result<Vec<song::Song>> {
+    song::read(Bytes::new("F", data))?.into_iter().collect()
+}
+
+#[test]
+fn songs_banks_and_saves_that_are_cut_anywhere_give_the_offset() {
+    let [all_songs, bank, save] = [SONGS, BANK, SAVE].map(|it| hex(it).data);
+    // Cut before a song, or in the zero that starts its number, a file only has fewer.
+    let cuts = (0..all_songs.len()).filter(|it| ![6, 7, 8, 9, 23, 24].contains(it));
+    let errors = cuts
+        .map(|it| songs(&all_songs[..it]).err())
+        .chain((0..0xa26).map(|it| sound::bank(Bytes::new("F", &bank[..it])).err()))
+        .chain((0..0x1790).map(|it| save::read(Bytes::new("F", &save[..it])).err()));
+    for (index, error) in errors.enumerate() {
+        let named = error.is_some_and(|it| it.cause().starts_with("F at offset 0x"));
+        assert!(named, "cut {index}");
+    }
+}
+
+#[test]
+fn a_fault_in_a_song_is_placed() {
+    let cases = [
+        (
+            0x20,
+            "ffffffff",
+            "0x24: 4294967295 bytes are needed, and 33 are there",
+        ),
+        (0x19, "0000", "0x19: a quarter note has no pulses"),
+        (0x25, "05", "0x25: the first event is of no kind"),
+        (0x25, "f0", "0x25: 0xf0 is no kind of event"),
+        (0x2d, "bc", "0x2d: the value 188 is over 127"),
+        (0x2f, "81818181", "0x32: a time has over four bytes"),
+        (0x39, "2f", "0x3a: the song ends 10 bytes early"),
+    ];
+    for (at, bytes, cause) in cases {
+        let mut file = hex(SONGS).data;
+        file.put(at, &hex(bytes).data);
+        assert_eq!(
+            songs(&file).unwrap_err().cause(),
+            format!("F at offset {cause}")
+        );
+    }
+}
+
+#[test]
+fn a_fault_in_a_movie_is_placed() {
+    let refusal = |sectors: Vec<_>| {
+        let read = movie::read("F", sectors.into_iter(), |_, _| ());
+        read.unwrap_err().cause().to_owned()
+    };
+    let cases = [
+        (
+            2,
+            4,
+            "02",
+            "2, at offset 0x4: this is piece 2 of frame 1, and piece 1 of frame 1 is due",
+        ),
+        (
+            0,
+            6,
+            "ffff",
+            "0, at offset 0x6: a frame cannot have 65535 pieces",
+        ),
+        (
+            0,
+            16,
+            "ffff",
+            "0, at offset 0x10: a frame of this movie cannot be 65535 by 16",
+        ),
+        (
+            0,
+            38,
+            "09",
+            "0, at offset 0x26: the BS picture is of version 9",
+        ),
+        (
+            0,
+            16,
+            "20",
+            "0, at offset 0x32: the picture is cut short or damaged in macroblock 2 of 2",
+        ),
+    ];
+    for (sector, at, bytes, cause) in cases {
+        let (mut sectors, bytes) = (movie_sectors(), hex(bytes).data);
+        sectors[sector].as_mut().unwrap().0[24 + at..][..bytes.len()].copy_from_slice(&bytes);
+        assert_eq!(refusal(sectors), format!("F, sector {cause}"));
+    }
+    let cut = "F, sector 0, at offset 0x6: the movie ends before this frame does";
+    assert_eq!(refusal(movie_sectors()[..2].to_vec()), cut);
+}
+
+#[test]
+fn a_corrupt_song_on_a_corrupt_bank_is_refused_or_can_be_played() {
+    let (mut press, mut random, mut played) = (press(), Random(11), 0);
+    press.bank(109, &vec![vec![tone(1, [0, 127], ORGAN)]; 6]);
+    let (head, body) = (&press.files[&110], &press.files[&109]);
+    for _ in 0..300 {
+        let mut corrupt = |file: &[u8], from: usize, length: usize, count: usize| {
+            let mut file = file.to_vec();
+            for _ in 0..count {
+                file[from + usize::from(random.draw()) % length] = random.draw();
+            }
+            file
+        };
+        let (head, body) = (corrupt(head, 0x1220, 32, 6), corrupt(body, 0, 256, 20));
+        let Ok(mut all) = songs(&corrupt(&hex(SONGS).data, 0x19, 44, 1)) else {
+            continue;
+        };
+        let bank = sound::bank(Bytes::new("F", &head)).unwrap();
+        let samples = bank.decode(Bytes::new("F", &body)).unwrap();
+        let (song, instruments) = (
+            Arc::new(all.remove(1)),
+            Arc::new(Instruments { bank, samples }),
+        );
+        let frames = perform(&song, &instruments, Repeat::ForEver).take(3000);
+        assert_eq!(frames.count(), 3000);
+        played += 1;
+    }
+    assert!((1..300).contains(&played), "{played} were played");
 }

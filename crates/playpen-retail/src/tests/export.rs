@@ -7,8 +7,10 @@ use psx_disc::StreamSector;
 use psx_media::{Picture, bs, spu, wav, xa};
 use serde_json::Value;
 
-use super::fixtures::{BANK, SPEECH, hex};
+use super::fixtures::hex;
+use super::fixtures::media::{BANK, SPEECH};
 use super::stand_in::StandIn;
+use super::writer::sound::{ORGAN, movie, tone};
 use super::writer::{Poke, at};
 
 fn document(path: &Path) -> Value {
@@ -29,7 +31,8 @@ fn pixels(path: &Path) -> Vec<u8> {
 
 #[test]
 fn a_built_in_level_and_its_characters_become_gltf() {
-    let (source, press) = super::round_trip::pressed("first-steps", playpen_content::Detail::Full);
+    let source = super::round_trip::numbered("first-steps", playpen_content::Detail::Full);
+    let press = super::round_trip::pressed(&source);
     let scratch = tempfile::tempdir().unwrap();
     let folder =
         std::env::var_os("PLAYPEN_KEEP_EXPORT").map_or(scratch.path().into(), PathBuf::from);
@@ -156,4 +159,50 @@ fn pictures_and_sounds_are_written_and_a_damaged_one_is_skipped() {
             .cause()
             .contains("a different file is there")
     );
+}
+
+#[test]
+fn a_song_is_written_once_through_and_one_that_never_ends_is_skipped() {
+    let mut press = StandIn::new(3, 1).press();
+    press.bank(109, &[vec![tone(1, [0, 127], ORGAN)]]);
+    let songs = [
+        "00 b06314 00 90487f 60 4800 00 b0631e 00 ff2f00",
+        "ffffff7f ff2f00",
+    ]
+    .map(hex);
+    press.sound_set(Some(3), &[&songs[0].data, &songs[1].data], 0);
+    let folder = tempfile::tempdir().unwrap();
+    let skipped = super::open(&press)
+        .export(folder.path(), false)
+        .unwrap()
+        .skipped;
+    let causes: Vec<_> = skipped.iter().map(|it| it.cause()).collect();
+    assert_eq!(causes, ["file 211 (SEP): song 1 lasts over 10 minutes"]);
+    let bytes = std::fs::read(folder.path().join("songs/file-211-bank-109/0.wav")).unwrap();
+    let (samples, _) = bytes[44..].as_chunks();
+    let samples: Vec<_> = samples.iter().copied().map(i16::from_le_bytes).collect();
+    let (frames, _) = samples.as_chunks::<2>();
+    let heard = super::songs::height(frames, super::songs::pitch(72));
+    assert_eq!(
+        (frames.len() / 44_100, heard.map(|it| (it / 100.0).round())),
+        (1, [60.0; 2])
+    );
+}
+
+#[test]
+fn a_movie_is_written_as_evenly_spaced_frames_and_its_sound() {
+    let mut press = StandIn::new(3, 1).press();
+    let frames: Vec<_> = (0..80)
+        .map(|it| Picture::from_fn(16, 16, |_, _| [3 * it; 3]))
+        .collect();
+    press
+        .streams
+        .insert(94, movie(&frames, bs::Version::V2, &[[512, -256]; 2016]));
+    let folder = tempfile::tempdir().unwrap();
+    super::open(&press).export(folder.path(), false).unwrap();
+    let sheet = pixels(&folder.path().join("movies/94.png"));
+    let shown = |index: usize| sheet[4 * (index / 6 * 16 * 96 + index % 6 * 16)];
+    assert!((0..20).map(shown).eq((0..20).map(|it| 12 * it)));
+    let sound = std::fs::read(folder.path().join("movies/94.wav")).unwrap();
+    assert!(sound == wav::stereo(&[[512, -256]; 2016], 37_800));
 }

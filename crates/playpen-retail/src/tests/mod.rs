@@ -1,14 +1,19 @@
 //! No retail disc is to hand. `fixtures` spell each format out byte by byte, so that a misreading which
 //! the reader shared with `writer` would show; the rest run on discs that `writer` makes.
 
+mod card;
 mod check;
 mod compare;
 mod damage;
 mod export;
+mod ffmpeg;
 mod fixtures;
+mod hearing;
+mod pictures;
 mod round_trip;
 mod rules;
 mod scene;
+mod songs;
 mod stand_in;
 mod writer;
 
@@ -19,6 +24,15 @@ use crate::Retail;
 
 fn open(press: &writer::Press) -> Retail {
     Retail::new(press.disc()).unwrap()
+}
+
+/// The same from an image of 2048-byte sectors, made in `folder`.
+fn open_cooked(press: &writer::Press, folder: &std::path::Path) -> Retail {
+    let (disc, path) = (press.disc(), folder.join("game.iso"));
+    let sectors = disc.sectors(psx_disc::Lba(0), disc.end().0);
+    let bytes: Vec<_> = sectors.map(|it| it.unwrap().data().to_vec()).collect();
+    std::fs::write(&path, bytes.concat()).unwrap();
+    Retail::open(&path).unwrap()
 }
 
 fn load(press: &writer::Press, number: u8) -> Level {

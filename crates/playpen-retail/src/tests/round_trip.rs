@@ -12,8 +12,20 @@ use super::writer::animation::CLIP_TABLES;
 /// A database with no rule file, and no exceptions in its objects.
 const DATABASE: u8 = 3;
 
-/// A built-in level with its templates and characters numbered as the disc's are, and its disc.
-pub fn pressed(name: &str, detail: Detail) -> (Level, Press) {
+pub const LEVELS: [&str; 9] = [
+    "hub",
+    "first-steps",
+    "toy-town",
+    "clockwork",
+    "top-shelf",
+    "custard",
+    "dog-dash",
+    "hide-and-seek",
+    "nectar",
+];
+
+/// A built-in level with its templates and characters numbered as the disc's are.
+pub fn numbered(name: &str, detail: Detail) -> Level {
     let mut source = Pack::built_in().unwrap().load(name, detail).unwrap();
     for (number, template) in (130..).zip(&mut source.templates) {
         template.name = format!("type-{number}");
@@ -25,29 +37,34 @@ pub fn pressed(name: &str, detail: Detail) -> (Level, Press) {
     for character in source.characters.iter_mut().filter(|it| it.number != 6) {
         character.number = free.next().unwrap();
     }
-    let press = Press::of(
-        &Level {
-            number: LevelNumber(DATABASE),
-            ..source.clone()
-        },
-        &[],
-    );
-    (source, press)
+    source
 }
 
-/// That level, and the same read back.
-fn trip(name: &str, detail: Detail) -> (Level, Level) {
-    let (source, press) = pressed(name, detail);
-    let retail = super::open(&press);
+pub fn pressed(source: &Level) -> Press {
+    let level = Level {
+        number: LevelNumber(DATABASE),
+        ..source.clone()
+    };
+    Press::of(&level, &[])
+}
+
+pub fn read_back(source: &Level, detail: Detail) -> Level {
+    let retail = super::open(&pressed(source));
     let mut request = Request::from(detail);
     request.player = Some(source.characters[source.player].number);
-    let read = retail.build(&retail.levels()[0], request).unwrap();
+    retail.build(&retail.levels()[0], request).unwrap()
+}
+
+/// A built-in level, and the same read back.
+fn trip(name: &str, detail: Detail) -> (Level, Level) {
+    let source = numbered(name, detail);
+    let read = read_back(&source, detail);
     (source, read)
 }
 
 /// All that the formats hold comes from `read`. What the original keeps in its code, and the disc so has
 /// no room for, is the source's: rules, settings, speeds, habits and a few kinds of object.
-fn with_the_sources_code(source: &Level, read: &Level) -> Level {
+pub fn with_the_sources_code(source: &Level, read: &Level) -> Level {
     let mut level = Level {
         grid: read.grid.clone(),
         animations: read.animations.clone(),
@@ -168,16 +185,7 @@ fn built_in_levels_give_the_same_traces() {
     let pad: String = (0..100)
         .map(|_| format!("12 {}\n", MOVES[usize::from(random.draw()) % 8]))
         .collect();
-    for name in [
-        "hub",
-        "toy-town",
-        "clockwork",
-        "top-shelf",
-        "custard",
-        "dog-dash",
-        "hide-and-seek",
-        "nectar",
-    ] {
+    for name in LEVELS {
         let (source, read) = trip(name, Detail::Rules);
         assert_same_trace(
             &source,

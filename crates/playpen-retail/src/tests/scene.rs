@@ -199,18 +199,8 @@ fn without_cinematics_they_start_as_placed() {
 
 #[test]
 fn a_2048_byte_image_loads_its_levels_and_says_what_it_cannot_hold() {
-    let (disc, folder) = (with_a_cinematic().disc(), tempfile::tempdir().unwrap());
-    let sectors = disc.sectors(psx_disc::Lba(0), disc.end().0);
-    let path = folder.path().join("game.iso");
-    std::fs::write(
-        &path,
-        sectors
-            .map(|it| it.unwrap().data().to_vec())
-            .collect::<Vec<_>>()
-            .concat(),
-    )
-    .unwrap();
-    let retail = Retail::open(&path).unwrap();
+    let (press, folder) = (with_a_cinematic(), tempfile::tempdir().unwrap());
+    let retail = super::open_cooked(&press, folder.path());
     assert!(
         retail
             .notes()
@@ -219,5 +209,5 @@ fn a_2048_byte_image_loads_its_levels_and_says_what_it_cannot_hold() {
     );
     let position: Vec3 = retail.load("3", Detail::Full).unwrap().placements[0].position;
     assert_eq!(position, middle(1));
-    assert!(Retail::new(disc).unwrap().notes().is_empty());
+    assert!(open(&press).notes().is_empty());
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::output::{Answer, print, tell};
 
-/// Writes your own retail disc's levels and characters as glTF, pictures as PNG and sounds as WAV
+/// Writes your own retail disc's levels and characters as glTF, pictures as PNG, and sounds and songs as WAV
 #[derive(clap::Args)]
 #[command(
     after_help = "This has not been run on a retail disc yet. The exit status is 1 if something was skipped.\n\n\

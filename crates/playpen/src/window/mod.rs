@@ -14,6 +14,7 @@ pub enum Command {
   playpen play
   playpen play hub --record run.toml
   playpen play --replay run.toml
+  playpen play --disc game.cue --card card.mcd
   playpen play --pack my-game")]
     Play(play::Play),
     /// Draws one picture, with no window

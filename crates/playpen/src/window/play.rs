@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use playpen_app::{Launch, PlayError, Start};
-use playpen_content::{Pack, Scenario};
+use playpen_content::{Library, Pack, Scenario};
 use playpen_render::GraphicsError;
 
 use super::demo;
@@ -22,16 +22,31 @@ pub struct Play {
     /// Plays a scenario, and then hands over the controls
     #[arg(long, value_name = "FILE", conflicts_with = "level")]
     replay: Option<PathBuf>,
+    /// Goes on from the original's save on this memory card, which is only read. It becomes the saved
+    /// game unless there is one already
+    #[arg(long, value_name = "FILE", requires = "disc", conflicts_with_all = ["level", "record", "replay", "pack"])]
+    card: Option<PathBuf>,
+    /// Which of the card's games [default: the one last used]
+    #[arg(long, value_name = "N", requires = "card", value_parser = clap::value_parser!(u8).range(1..=15))]
+    slot: Option<u8>,
     #[command(flatten)]
     source: Source,
 }
 
 impl Play {
     pub fn run(self) -> miette::Result<Answer> {
-        let library = self.source.open()?;
+        let (library, start): (Arc<dyn Library>, _) = match (&self.source.disc, &self.card) {
+            (Some(image), Some(card)) => {
+                let retail = crate::disc::open_retail(image)?;
+                let progress = Box::new(retail.saved_game(card, self.slot)?);
+                (Arc::new(retail), Start::Imported(progress))
+            }
+            _ => (self.source.open()?, Start::Title),
+        };
         let replay = self.replay.as_deref().map(Scenario::open).transpose()?;
         (self.record.as_deref()).map_or(Ok(()), Scenario::check_replaceable)?;
         let mut launch = Launch::new(Arc::clone(&library));
+        launch.start = start;
         if let Some(level) = &self.level {
             launch.start = Start::Level(library.find(level)?.name.clone());
         }

@@ -6,6 +6,7 @@ mod models;
 mod placements;
 mod rooms;
 mod skeletons;
+pub mod sound;
 mod templates;
 mod video;
 

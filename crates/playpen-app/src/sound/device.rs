@@ -1,0 +1,55 @@
+//! The system's sound device.
+
+use maudio::audio::sample_rate::SampleRate;
+use maudio::backend::Backend;
+use maudio::context::ContextBuilder;
+use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
+
+use super::Speaker;
+
+/// The sound systems to try. ALSA with no card, and JACK with no server, would each fill the terminal
+/// with complaints.
+fn backends() -> Vec<Backend> {
+    let has_card = std::fs::read_dir("/dev/snd")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .any(|node| node.file_name().as_encoded_bytes().starts_with(b"pcm"));
+    let mut backends = vec![
+        Backend::Wasapi,
+        Backend::CoreAudio,
+        Backend::Sndio,
+        Backend::PulseAudio,
+    ];
+    backends.extend(has_card.then_some(Backend::Alsa));
+    backends
+}
+
+/// A speaker that is heard for as long as this is kept.
+pub(crate) struct Device {
+    pub speaker: Speaker,
+    _playing: maudio::device::Device<f32>,
+}
+
+impl Device {
+    /// Opens the default device; none if that cannot be done.
+    pub fn open() -> Option<Self> {
+        let context = ContextBuilder::new()
+            .preferred_backends(backends())
+            .build()
+            .ok()?;
+        let (speaker, mut output) = Speaker::new();
+        let mut playing = DeviceBuilder::playback()
+            .f32()
+            .context(&context)
+            .playback_channels(2)
+            .sample_rate(SampleRate::Sr44100)
+            .with_callback(move |_, out: &mut [f32]| output.fill(out.as_chunks_mut().0))
+            .ok()?;
+        playing.device_start().ok()?;
+        Some(Self {
+            speaker,
+            _playing: playing,
+        })
+    }
+}
