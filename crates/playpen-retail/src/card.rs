@@ -21,8 +21,9 @@ impl Retail {
     /// # Errors
     /// If the file is not a card, or has no such game, or the game is damaged.
     pub fn saved_game(&self, card: &Path, slot: Option<u8>) -> Result<Progress> {
-        let opened = MemoryCard::open(card).map_err(|it| Error::new(it.to_string(), it.remedy()));
-        let file = opened?.read_file(save::NAME).ok_or_else(|| {
+        let remedy = "name an image of a memory card: raw, DexDrive or Virtual Game Station";
+        let opened = MemoryCard::open(card).map_err(|it| Error::new(it.to_string(), remedy))?;
+        let file = opened.read_file(save::NAME).ok_or_else(|| {
             Error::new(
                 format!("{} has no save of SLUS-00650", card.display()),
                 "`playpen disc ls` lists the saves on a card",

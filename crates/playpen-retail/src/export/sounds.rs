@@ -19,9 +19,11 @@ const MAX_SONG_MINUTES: usize = 10;
 pub fn speech(image: &Image, entry: &LevelEntry, out: &mut Output<'_>) -> Result<()> {
     let (database, folder) = (entry.number.0, format!("{}/speech", entry.name));
     for line in speech::lines(image.read(Part::SpeechTable.of(database))?.bytes())? {
-        let said = image.speech(Part::Speech.of(database), line)?;
-        let name = format!("{}.wav", line.number);
-        out.write(&folder, &name, &wav::stereo(&said.frames, said.rate()))?;
+        out.attempt(|out| {
+            let said = image.speech(Part::Speech.of(database), line)?;
+            let name = format!("{}.wav", line.number);
+            out.write(&folder, &name, &wav::stereo(&said.frames, said.rate()))
+        })?;
     }
     Ok(())
 }

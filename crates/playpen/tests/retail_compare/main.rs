@@ -8,6 +8,7 @@ mod replay;
 #[path = "../../../playpen-retail/src/tests/stand_in.rs"]
 mod stand_in;
 mod suite;
+#[allow(dead_code, reason = "the reader's own tests use the rest")]
 #[path = "../../../playpen-retail/src/tests/writer/mod.rs"]
 mod writer;
 
