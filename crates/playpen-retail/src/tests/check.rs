@@ -24,6 +24,10 @@ fn each_figure_passes_or_fails_by_itself() {
     let mut hub = StandIn::new(1, 1);
     hub.add(200, Behaviour::Prop, 1);
     let mut press = hub.press();
+    // Training has none of the objects that its rules name.
+    for (number, file) in StandIn::new(16, 1).press().files {
+        press.files.entry(number).or_insert(file);
+    }
     let sines: Vec<_> = (0..=1024).map(psx_math::sin).collect();
     press.text.shorts(at(0x800b_cd50), &sines);
     let roots: Vec<_> = (64..256).map(|it| ((1_i32 << 30) / it).isqrt()).collect();
@@ -53,7 +57,7 @@ fn each_figure_passes_or_fails_by_itself() {
     let lines = [
         "FAIL  CRC-32 of the arc tangent table: expected \"522a946b\"; found \"",
         "FAIL  DB05's rooms: expected 76; found LEVEL05.BIN is not in the disc's file table",
-        "FAIL  hub's rules fit: expected true; found rules/1.toml:",
+        "FAIL  level-16's rules fit: expected true; found rules/16.toml:",
         "warn  SHA-1 of the raw image",
         "warn  hub, inert objects by type: expected {}; found {200: 1}",
     ];
