@@ -114,7 +114,8 @@ impl Listener<'_> {
             Event::Stopped(id) => self.at(id, Effect::Shut, varied),
             Event::Fired(id) => match kind(id).behaviour {
                 Behaviour::Emitter(_) => self.at(id, Effect::Spray, varied),
-                _ => self.at(id, Effect::Scare, 1.0),
+                Behaviour::Frightening => self.at(id, Effect::Scare, 1.0),
+                _ => self.at(id, Effect::Tick, varied),
             },
             Event::Attacked(id) => self.voice(id, Effect::Growl, Some(Effect::Bark)),
             Event::Hurt(id) => self.voice(id, Effect::Ouch, Some(Effect::Yelp)),
