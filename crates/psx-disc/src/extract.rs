@@ -96,6 +96,13 @@ impl Extractor {
         })
     }
 
+    /// An extractor for a folder inside this one, which it makes. `path` has `/` between its parts,
+    /// and none of them can be a link or lead outside.
+    pub fn inside(&self, path: &str) -> Result<Self> {
+        let parts: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
+        Self::new(self.directory(&parts)?, self.replace)
+    }
+
     /// Writes a file at the top of the folder.
     pub fn file(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.unused(&self.folder.clone(), name);
@@ -182,8 +189,13 @@ fn portable(name: &str) -> String {
             | b"PRN"
             | b"AUX"
             | b"NUL"
+            | b"CONIN$"
+            | b"CONOUT$"
             | [b'C', b'O', b'M', b'0'..=b'9']
             | [b'L', b'P', b'T', b'0'..=b'9']
+            // Windows takes ¹, ² and ³ for digits here.
+            | [b'C', b'O', b'M', 0xc2, 0xb9 | 0xb2 | 0xb3]
+            | [b'L', b'P', b'T', 0xc2, 0xb9 | 0xb2 | 0xb3]
     );
     if is_device { format!("_{name}") } else { name }
 }

@@ -58,7 +58,9 @@ impl Output<'_> {
         }
         let mut extractor = match self.folders.remove(folder) {
             Some(known) => known,
-            None => Extractor::new(self.root.join(folder), self.replace).map_err(refused)?,
+            None => Extractor::new(self.root, self.replace)
+                .and_then(|root| root.inside(folder))
+                .map_err(refused)?,
         };
         extractor.file(name, bytes).map_err(refused)?;
         self.folders.insert(folder.into(), extractor);

@@ -4,6 +4,8 @@
 mod card;
 mod check;
 mod compare;
+#[cfg(unix)]
+mod confined;
 mod damage;
 mod export;
 mod ffmpeg;

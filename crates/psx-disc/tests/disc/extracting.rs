@@ -117,3 +117,33 @@ fn a_link_in_the_folder_is_not_followed() {
         (vec!["precious".into()], "kept".into())
     );
 }
+
+#[test]
+fn no_name_of_a_save_or_of_an_inner_folder_leads_out_or_to_a_device() {
+    let folder = Folder::new();
+    let mut extractor = Extractor::new(folder.path("out"), false).unwrap();
+    let mut names = [
+        ("", "_"),
+        ("..", ".._"),
+        ("../a", ".._a"),
+        ("/b", "_b"),
+        (r"\\?\C:\c", "____C__c"),
+        ("d:stream", "d_stream"),
+        ("aux .txt", "_aux .txt"),
+        ("CONIN$", "_CONIN$"),
+        ("com¹", "_com¹"),
+        ("LPT³.A", "_LPT³.A"),
+    ];
+    names.sort_by_key(|(_, safe)| *safe);
+    for (name, _) in names {
+        extractor.file(name, b"1").unwrap();
+    }
+    assert_eq!(names_in(&folder, "out"), names.map(|(_, safe)| safe));
+    extractor
+        .inside("/x/../..")
+        .unwrap()
+        .file("e", b"1")
+        .unwrap();
+    assert_eq!(names_in(&folder, "out/x/.._/.._"), ["e"]);
+    assert_eq!(names_in(&folder, ""), ["out"]);
+}
