@@ -18,21 +18,31 @@ use crate::{cargo, files};
 const SECTORS: u32 = 600_000_000 / 2352;
 
 /// A process's cost.
-struct Cost {
-    cpu: Duration,
+pub struct Cost {
+    pub cpu: Duration,
     wall: Duration,
-    peak_bytes: u64,
+    pub peak_bytes: u64,
 }
 
 /// The program, and a folder for it to work in.
-struct Playpen {
-    program: PathBuf,
-    folder: tempfile::TempDir,
+pub struct Playpen {
+    pub program: PathBuf,
+    pub folder: tempfile::TempDir,
 }
 
 impl Playpen {
+    /// This program, or else a release build, in an empty folder.
+    pub fn new(program: Option<&Path>) -> Result<Self> {
+        let program = match program {
+            Some(program) => std::path::absolute(program).into_diagnostic()?,
+            None => cargo::build_playpen()?,
+        };
+        let folder = files::scratch()?;
+        Ok(Self { program, folder })
+    }
+
     /// Runs it to its end. It must succeed, and print `expected`.
-    fn run(&self, arguments: &[&str], expected: &str) -> Result<Cost> {
+    pub fn run(&self, arguments: &[&str], expected: &str) -> Result<Cost> {
         let log = self.folder.path().join("output.txt");
         let output = std::fs::File::create(&log).into_diagnostic()?;
         let mut command = Command::new(&self.program);
@@ -45,6 +55,8 @@ impl Playpen {
         command
             .stderr(output.try_clone().into_diagnostic()?)
             .stdout(output);
+        // Linux starts a child's peak memory from its parent's, unless that is forgotten.
+        _ = std::fs::write("/proc/self/clear_refs", "5");
         let start = Instant::now();
         let ended = command.spawn().and_then(|child| child.wait4());
         let wall = start.elapsed();
@@ -136,14 +148,7 @@ impl Playpen {
 }
 
 pub fn measure(program: Option<&Path>, runs: Runs, table: &mut Table) -> Result<()> {
-    let program = match program {
-        Some(program) => std::path::absolute(program).into_diagnostic()?,
-        None => cargo::build_playpen()?,
-    };
-    let playpen = Playpen {
-        program,
-        folder: files::scratch()?,
-    };
+    let playpen = Playpen::new(program)?;
     playpen.memory(table)?;
     playpen.comparison(runs, table)?;
     playpen.walker(runs, table)

@@ -1,6 +1,7 @@
 //! Measures the project against its speed targets. docs/performance.md gives the method.
 
 mod commands;
+mod growth;
 mod oracle;
 mod simulation;
 mod table;
@@ -51,6 +52,8 @@ enum Part {
     Oracle,
     /// Stepping and cloning the game
     Simulation,
+    /// Time and memory at ten times the usual input; not run unless named
+    Growth,
 }
 
 /// How many times to repeat a measurement.
@@ -85,11 +88,16 @@ fn timed<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<Duration, E> {
 impl Command {
     /// Returns whether every target that was measured is met.
     pub fn run(self) -> Result<bool> {
-        let wants =
-            |part| self.only.contains(&part) || self.only.is_empty() && part != Part::Homebrew;
+        let wants = |part| {
+            self.only.contains(&part)
+                || self.only.is_empty() && ![Part::Homebrew, Part::Growth].contains(&part)
+        };
         let (runs, peer) = (Runs(self.runs), self.peer.as_ref());
         let mut table = Table::start();
         // First, while this process is small: a child's peak memory starts from its parent's.
+        if wants(Part::Growth) {
+            growth::measure(self.playpen.as_deref(), runs, &mut table)?;
+        }
         if wants(Part::Commands) {
             commands::measure(self.playpen.as_deref(), runs, &mut table)?;
         }
