@@ -17,6 +17,8 @@ mod executable;
 mod export;
 mod files;
 mod format;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod image;
 mod library;
 mod rules;
