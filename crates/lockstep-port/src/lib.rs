@@ -49,3 +49,9 @@ pub use psx_pad::{Buttons, Frame, Pad, Script, Stick};
 pub use server::serve;
 pub use trace::Trace;
 pub use value::Value;
+
+/// Reads the results of a reply to `picture`, which otherwise come only from another process.
+#[cfg(fuzzing)]
+pub fn read_picture_reply(line: &str) -> Option<Picture> {
+    protocol::read_picture(&line.split_whitespace().collect::<Vec<_>>())
+}

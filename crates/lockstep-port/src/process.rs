@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use psx_pad::Frame;
 
-use crate::protocol::{all, excerpt, is_comment, read_line, read_picture};
+use crate::protocol::{MAX_WORDS, all, excerpt, is_comment, read_line, read_picture};
 use crate::{Error, Parameter, Picture, Port, Request, Result, Slot, VERSION, Value};
 
 /// How much of the end of a port's stderr is kept for an error message.
@@ -88,7 +88,7 @@ impl Process {
         }
         let request = excerpt(&request);
         let reply = self.reply(request)?;
-        let words: Vec<&str> = reply.split_whitespace().collect();
+        let words: Vec<&str> = reply.split_whitespace().take(MAX_WORDS + 2).collect();
         let result = match words.split_first() {
             Some((&"ok", results)) => read(results),
             Some((&"error", message)) => return Err(Error::Refused(message.join(" "))),

@@ -13,6 +13,8 @@ pub const VERSION: u32 = 1;
 
 /// The most bytes that a line may hold: enough for a picture of 1920 by 1080.
 pub const MAX_LINE: usize = 16 << 20;
+/// The most words after the first that a line may hold.
+pub(crate) const MAX_WORDS: usize = 100_000;
 
 /// One line from the harness. It parses from and displays as that line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,7 +79,11 @@ impl FromStr for Request {
     fn from_str(line: &str) -> Result<Self> {
         let mut words = line.trim_start_matches('\u{feff}').split_whitespace();
         let verb = words.next().unwrap_or_default().to_ascii_lowercase();
-        let words: Vec<&str> = words.collect();
+        let words: Vec<&str> = words.take(MAX_WORDS + 1).collect();
+        if words.len() > MAX_WORDS {
+            let cause = format!("the request has over {MAX_WORDS} words; send it in parts");
+            return Err(Error::Refused(cause));
+        }
         let (request, form) = match verb.as_str() {
             "hello" => (only(&words).map(Self::Hello), "hello VERSION"),
             "reset" => (parameters(&words).map(Self::Reset), "reset NAME=VALUE ..."),

@@ -203,3 +203,11 @@ mod programs {
         }
     }
 }
+
+#[test]
+fn a_request_is_limited_in_its_words() {
+    let get = |fields| format!("get{}", " x".repeat(fields)).parse::<lockstep_port::Request>();
+    assert!(get(100_000).is_ok());
+    let refusal = get(100_001).unwrap_err().to_string();
+    assert!(refusal.contains("over 100000 words"), "{refusal}");
+}

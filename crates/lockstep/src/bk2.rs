@@ -11,12 +11,13 @@ use std::path::Path;
 use psx_pad::{Buttons, Pad, Script, Stick};
 use zip::ZipArchive;
 
-use crate::document::check_size;
+use crate::document::{check_lines, check_size};
 use crate::error::{Error, Result, excerpt};
 use crate::limits;
 
 /// The most controls that a key may name: eight pads on two multitaps have under 200.
 const MAX_CONTROLS: usize = 1000;
+const MAX_HEADER_BYTES: usize = 1 << 20;
 const SAVE_AGAIN: &str = "save the movie again from BizHawk";
 
 /// The first pad's input in a BizHawk movie of a PlayStation game.
@@ -65,7 +66,7 @@ impl Movie {
         let mut zip = ZipArchive::new(file).map_err(|error| {
             Error::new(format!("{name} is not a whole movie: {error}"), SAVE_AGAIN)
         })?;
-        let header = member(&mut zip, name, "Header")?;
+        let header = member(&mut zip, name, "Header", MAX_HEADER_BYTES)?;
         let setting = |key: &str| {
             let mut lines = header
                 .lines()
@@ -82,7 +83,10 @@ impl Movie {
             let cause = format!("{name} starts from a saved state, which only BizHawk can load");
             return Err(Error::new(cause, "record the movie from power-on"));
         }
-        let mut movie = Self::from_log(name, &member(&mut zip, name, "Input Log")?)?;
+        let mut movie = Self::from_log(
+            name,
+            &member(&mut zip, name, "Input Log", limits::LOG_BYTES)?,
+        )?;
         if is_set("StartsFromSaveRam") {
             movie
                 .warnings
@@ -96,6 +100,7 @@ impl Movie {
             blanks: Script::default(),
             warnings: Vec::new(),
         };
+        check_lines(name, log)?;
         let mut key = None;
         for (number, line) in (1..).zip(log.lines()) {
             let fault = |cause: String| {
@@ -119,9 +124,12 @@ impl Movie {
                 }
                 let pad = key.row(line, |control| {
                     let row = movie.blanks.len();
-                    movie.warnings.push(format!(
-                        "`{control}` is used from row {row}, and is left out"
-                    ));
+                    // A log may have any number of keys.
+                    if movie.warnings.len() < MAX_CONTROLS {
+                        movie.warnings.push(format!(
+                            "`{control}` is used from row {row}, and is left out"
+                        ));
+                    }
                 });
                 movie.blanks.push(1, pad.map_err(fault)?);
             }
@@ -156,7 +164,12 @@ impl Movie {
 }
 
 /// The text of the member with this name, whatever its extension.
-fn member(zip: &mut ZipArchive<impl Read + Seek>, name: &str, stem: &str) -> Result<String> {
+fn member(
+    zip: &mut ZipArchive<impl Read + Seek>,
+    name: &str,
+    stem: &str,
+    limit: usize,
+) -> Result<String> {
     let damaged = |error: &dyn std::fmt::Display| {
         Error::new(
             format!("cannot read `{stem}` in {name}: {error}"),
@@ -172,16 +185,13 @@ fn member(zip: &mut ZipArchive<impl Read + Seek>, name: &str, stem: &str) -> Res
         });
         if is_it {
             let file = zip.by_index(index).map_err(|error| damaged(&error))?;
-            let mut bytes = Vec::new();
-            (file
-                .take(limits::LOG_BYTES as u64 + 1)
-                .read_to_end(&mut bytes))
-            .map_err(|error| damaged(&error))?;
-            check_size(
-                &format!("`{stem}` in {name}"),
-                bytes.len(),
-                limits::LOG_BYTES,
-            )?;
+            let (size, mut bytes) = (file.size(), Vec::new());
+            let claimed = size.try_into().unwrap_or(usize::MAX);
+            check_size(&format!("`{stem}` in {name}"), claimed, limit)?;
+            (file.take(size + 1).read_to_end(&mut bytes)).map_err(|error| damaged(&error))?;
+            if bytes.len() > claimed {
+                return Err(damaged(&"it is longer than the archive says"));
+            }
             return Ok(psx_files::decode(&bytes));
         }
     }

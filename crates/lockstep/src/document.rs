@@ -59,11 +59,16 @@ impl Hash for Entry {
 
 /// Reads a text file of at most `limit` bytes.
 pub(crate) fn read_text(path: &Path, limit: usize) -> Result<String> {
+    let (name, size) = (
+        path.display().to_string(),
+        path.metadata().map_or(0, |it| it.len()),
+    );
+    check_size(&name, size.try_into().unwrap_or(usize::MAX), limit)?;
     let bytes = psx_files::read(path, limit).map_err(|error| {
         let cause = format!("cannot read {}: {error}", path.display());
         Error::new(cause, "check the file's name, and that it may be read")
     })?;
-    check_size(&path.display().to_string(), bytes.len(), limit)?;
+    check_size(&name, bytes.len(), limit)?;
     Ok(psx_files::decode(&bytes))
 }
 
@@ -73,6 +78,21 @@ pub(crate) fn check_size(name: &str, size: usize, limit: usize) -> Result<()> {
         return Err(Error::new(cause, "check that it is the right file"));
     }
     Ok(())
+}
+
+/// Refuses a line that is too long to be split into its cells.
+pub(crate) fn check_lines(name: &str, text: &str) -> Result<()> {
+    let is_long = |(_, line): &(usize, &str)| line.len() > limits::LINE_BYTES;
+    (1..)
+        .zip(text.lines())
+        .find(is_long)
+        .map_or(Ok(()), |(number, _)| {
+            let cause = format!(
+                "{name}:{number}: the line is longer than {} MiB",
+                limits::LINE_BYTES >> 20
+            );
+            Err(Error::new(cause, "check that it is the right file"))
+        })
 }
 
 /// A key with case and the choice of `-`, `_` or a space taken out of it.
@@ -85,6 +105,8 @@ impl Node {
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         check_size(name, text.len(), limits::TEXT_BYTES)?;
         let file = Place::new(name, psx_files::decode(text.as_bytes()));
+        psx_files::check_toml_bulk(file.file_text())
+            .map_err(|it| file.part(it.span).error(it.cause, it.remedy))?;
         let table = DeTable::parse(file.file_text()).map_err(|error| {
             let cause = format!("this is not valid TOML: {}", error.message());
             let place = file.part(error.span().unwrap_or(0..0));
@@ -132,6 +154,48 @@ impl Node {
             DeValue::Float(_) | DeValue::Datetime(_) => Data::Other,
         };
         Ok(Self { place, data })
+    }
+
+    /// Refuses more text than [`limits::SCRIPT_BYTES`] in all, since parsing makes it far larger.
+    pub fn check_scripts(&self) -> Result<()> {
+        self.add_text(&mut 0)
+    }
+
+    fn add_text(&self, total: &mut usize) -> Result<()> {
+        match &self.data {
+            Data::Text(text) => *total += text.len(),
+            Data::List(items) => items.iter().try_for_each(|it| it.add_text(total))?,
+            Data::Table(entries) => entries.iter().try_for_each(|entry| {
+                *total += entry.key.len();
+                entry.node.add_text(total)
+            })?,
+            _ => {}
+        }
+        if *total > limits::SCRIPT_BYTES {
+            let cause = format!(
+                "by here there is over {} MiB of script",
+                limits::SCRIPT_BYTES >> 20
+            );
+            let remedy = "use loops, procedures and placeholders, and give symbols as a file";
+            return Err(self.place.error(cause, remedy));
+        }
+        Ok(())
+    }
+
+    /// Refuses a list or a table of more than [`limits::KEYS`].
+    pub fn check_count(&self) -> Result<()> {
+        let count = match &self.data {
+            Data::List(items) => items.len(),
+            Data::Table(entries) => entries.len(),
+            _ => 1,
+        };
+        if count > limits::KEYS {
+            let remedy = format!("keep to {}", limits::KEYS);
+            return Err(self
+                .place
+                .error(format!("there are {count} of these"), remedy));
+        }
+        Ok(())
     }
 
     /// The error for a value of the wrong type.
@@ -307,7 +371,7 @@ impl Node {
 }
 
 fn entries_of(file: &Place, table: DeTable<'_>) -> Result<Vec<Entry>> {
-    let mut entries = Vec::new();
+    let mut entries = Vec::with_capacity(table.len());
     for (key, value) in table {
         entries.push(Entry {
             place: file.part(key.span()),

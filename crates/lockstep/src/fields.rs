@@ -137,6 +137,11 @@ impl Expansion<'_> {
             if names.len() * choices.len() > limits::FIELDS {
                 return Err(too_many_fields().at(&template.place));
             }
+            let longest = |texts: &[String]| texts.iter().map(String::len).max().unwrap_or(0);
+            if longest(&names) + longest(&choices) > limits::NAME_BYTES {
+                let cause = format!("this comes to a name of over {} bytes", limits::NAME_BYTES);
+                return Err(template.place.error(cause, "shorten it"));
+            }
             let longer = |name: &String| {
                 choices
                     .iter()

@@ -14,8 +14,9 @@ use std::path::Path;
 
 use lockstep_port::{Request, Value};
 
-use crate::document::{check_size, read_text};
+use crate::document::{check_lines, check_size, read_text};
 use crate::error::{Error, Result, excerpt};
+use crate::fields::too_many_fields;
 use crate::limits;
 use crate::plan::Plan;
 use crate::recording::{Event, Recording};
@@ -42,6 +43,9 @@ impl Recording {
                 });
             }
         }
+        if columns.len() > limits::FIELDS {
+            return Err(too_many_fields().during("the recording"));
+        }
         let row = |step: String| {
             let mut cells = vec![String::new(); header.len()];
             cells[1] = step;
@@ -54,10 +58,11 @@ impl Recording {
                 .map(|cell| quoted(cell))
                 .collect::<Vec<_>>()
                 .join(",")
-                + "\n")
+                + "\n");
+            check_size("the recording", text.len(), limits::LOG_BYTES)
         };
-        write(&header);
-        write(&row(heading(self.digests)));
+        write(&header)?;
+        write(&row(heading(self.digests)))?;
         let (mut frame, mut compared) = (0, &[][..]);
         for event in &self.events {
             let mut cells = row(step_text(event));
@@ -72,10 +77,10 @@ impl Recording {
                 }
                 _ => {}
             }
-            write(&cells);
+            write(&cells)?;
         }
-        write(&row(ending(self.events.len())));
-        check_size("the recording", text.len(), limits::LOG_BYTES)?;
+        write(&row(ending(self.events.len())))?;
+        check_lines("the recording", &text)?;
         Ok(text)
     }
 
@@ -111,6 +116,7 @@ impl Recording {
     /// Parses a recording's text, and checks that it is whole and was made for `plan`.
     pub fn from_csv(name: &str, text: &str, plan: &Plan) -> Result<Self> {
         check_size(name, text.len(), limits::LOG_BYTES)?;
+        check_lines(name, text)?;
         let mut reader = Reader::default();
         let text = text.trim_start_matches('\u{feff}');
         let mut rows = csv::ReaderBuilder::new()
@@ -237,6 +243,7 @@ enum Stage {
 struct Reader {
     stage: Stage,
     columns: HashMap<String, usize>,
+    in_lower_case: HashMap<String, usize>,
     /// The columns of `frame` and `step`.
     leading: [usize; 2],
     compared: Vec<(String, usize)>,
@@ -251,6 +258,13 @@ impl Reader {
             .leading
             .map(|column| cells.get(column).copied().unwrap_or_default());
         match self.stage {
+            // A spreadsheet may add empty columns, up to 16,384.
+            _ if cells.len() > 2 * limits::FIELDS => {
+                return Err(format!(
+                    "there are more than {} columns",
+                    2 * limits::FIELDS
+                ));
+            }
             Stage::Header => self.header(cells),
             _ if cells.iter().all(|cell| cell.is_empty()) => {}
             Stage::Heading => {
@@ -283,20 +297,20 @@ impl Reader {
             let fields = (0..)
                 .zip(cells)
                 .filter(|(at, _)| !self.leading.contains(at));
-            self.columns = fields.map(|(at, name)| ((*name).to_owned(), at)).collect();
+            self.columns = fields
+                .clone()
+                .map(|(at, name)| ((*name).to_owned(), at))
+                .collect();
+            let lower = |(at, name): (usize, &&str)| (name.to_ascii_lowercase(), at);
+            self.in_lower_case = fields.map(lower).collect();
             self.stage = Stage::Heading;
         }
     }
 
     fn column(&self, name: &str) -> Result<(String, usize), String> {
-        let alike = || {
-            self.columns
-                .iter()
-                .find(|(other, _)| other.eq_ignore_ascii_case(name))
-        };
-        let found = self.columns.get_key_value(name).or_else(alike);
-        let (_, column) =
-            found.ok_or_else(|| format!("there is no column for `{}`", excerpt(name)))?;
+        let alike = || self.in_lower_case.get(&name.to_ascii_lowercase());
+        let found = self.columns.get(name).or_else(alike);
+        let column = found.ok_or_else(|| format!("there is no column for `{}`", excerpt(name)))?;
         Ok((name.to_owned(), *column))
     }
 

@@ -52,6 +52,8 @@ impl Scenario {
         root.check_version("scenario")?;
         let file = root.place.clone();
         let (mut top, mut settings) = root.split(&["version", "pad", "compare"])?;
+        top.get("compare")
+            .map_or(Ok(()), |it| it.node.check_scripts())?;
         let mut compare = top.table("compare", &COMPARE_KEYS)?;
         let asked = ["steps", "fields", "after", "sees", "names"];
         let meaning = asked

@@ -47,16 +47,18 @@ impl Columns {
     /// # Errors
     /// If one is not of the run's level nor, in a campaign, of any other.
     pub fn chosen(names: &[String], run: &Run) -> Result<Self> {
-        let mut found = Vec::new();
+        let (mut found, mut others) = (Vec::new(), Vec::new());
         for name in names
             .iter()
             .filter(|name| !["", "frame"].contains(&&*fold(name)))
         {
             let mut field = spelling(run.level(), name);
-            for entry in run.library().all_levels() {
+            for (index, entry) in run.library().all_levels().iter().enumerate() {
                 if field.is_err() && run.is_campaign() {
-                    field = spelling(&run.library().build(entry, Detail::Rules.into())?, name)
-                        .or(field);
+                    if index == others.len() {
+                        others.push(run.library().build(entry, Detail::Rules.into())?);
+                    }
+                    field = spelling(&others[index], name).or(field);
                 }
             }
             found.push(field?);

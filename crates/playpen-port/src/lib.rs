@@ -111,7 +111,10 @@ impl Engine {
         if field.is_none() && !(is_campaign && name.contains('.')) {
             return Err(Error::no_field(name));
         }
-        self.fields.insert(name.to_owned(), field);
+        // Any name with a dot may be absent, so keeping those too would have no end.
+        if field.is_some() {
+            self.fields.insert(name.to_owned(), field);
+        }
         Ok(field)
     }
 }

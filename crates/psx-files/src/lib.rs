@@ -7,11 +7,13 @@
 
 #![forbid(unsafe_code)]
 
+mod bulk;
 mod hints;
 mod text;
 #[cfg(feature = "write")]
 mod whole;
 
+pub use bulk::{Excess, check_toml_bulk};
 pub use hints::{fold, nearest, suggest, suggest_key, toml_remedy, typography_remedy};
 pub use text::{Encoding, decode, read};
 #[cfg(feature = "write")]

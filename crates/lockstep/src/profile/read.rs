@@ -43,7 +43,14 @@ impl Rules {
     pub fn read(root: Node) -> Result<Self> {
         let file_name = root.place.file_name().to_owned();
         root.check_version("profile")?;
+        root.check_scripts()?;
         let mut top = root.keyed(&TOP_KEYS)?;
+        for entry in ["parameters", "tables", "ignore"]
+            .into_iter()
+            .flat_map(|key| top.get(key))
+        {
+            entry.node.check_count()?;
+        }
         top.require("version", "version = 1")?;
         let fields = top.require("fields", "[fields]")?;
         let groups = top.or_default("groups", |node| node.dotted_entries(&[]))?;
@@ -239,7 +246,9 @@ fn table(entry: Entry) -> Result<Table> {
     let mut table = entry.node.keyed(&["keys", "do"])?;
     Ok(Table {
         name: fold(&entry.key),
-        keys: table.or_default("keys", Node::entries)?,
+        keys: table.or_default("keys", |node| {
+            node.check_count().and_then(|()| node.entries())
+        })?,
         script: Block::read(table.require("do", "do = \"port.put(position.0)\"")?)?,
     })
 }

@@ -5,6 +5,7 @@ mod booting;
 mod comparing;
 mod explaining;
 mod fuzzing;
+mod limits;
 mod movies;
 mod reading;
 mod recordings;

@@ -11,6 +11,10 @@ use crate::source::{Origin, Result};
 
 /// The newest version of the format. A kit that does not start by giving one is of version 1.
 const VERSION: u32 = 1;
+/// The longest line, less its comment.
+const MAX_LINE_BYTES: usize = 2000;
+/// The longest definition. One is read again each time that it is used.
+const MAX_DEFINITION_BYTES: usize = 128 << 10;
 
 /// What a definition is of. Colours, textures and pictures are all paints, and share their names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,6 +110,11 @@ impl Library {
         for kit in kits {
             let mut headers: Vec<(Kind, Line, Range<usize>)> = Vec::new();
             for (start, line) in lines(kit) {
+                if line.split('#').next().unwrap_or(line).trim_end().len() > MAX_LINE_BYTES {
+                    let remedy = format!("keep it to {MAX_LINE_BYTES} bytes");
+                    let place = kit.part(start..start + line.len());
+                    return Err(place.error("this line is too long", remedy));
+                }
                 let first = line.split(['#', '|']).next().unwrap_or_default();
                 let Some(first) = first.split_whitespace().next() else {
                     continue;
@@ -132,6 +141,16 @@ impl Library {
             while let Some((kind, mut header, span)) = headers.next() {
                 let end = headers.peek().map_or(kit.text().len(), |next| next.2.start);
                 let name = header.next("a name")?;
+                if end - span.start > MAX_DEFINITION_BYTES {
+                    let cause = format!(
+                        "`{}` is over {} KiB long",
+                        name.text,
+                        MAX_DEFINITION_BYTES >> 10
+                    );
+                    return Err(
+                        name.fault(cause, "shorten it, or move parts into props and `use` them")
+                    );
+                }
                 let body = kit.part(span.end..end);
                 library.insert(kind, Entry { name, header, body })?;
             }

@@ -89,6 +89,11 @@ impl Art {
             .map(|name| name.text.as_str())
     }
 
+    /// Whether a prop has this folded name.
+    pub fn has_prop(&self, name: &str) -> bool {
+        self.library.name(Kind::Prop, name).is_some()
+    }
+
     /// The folded name and the number of every character.
     pub fn cast(&self) -> impl Iterator<Item = (&str, u8)> {
         self.cast

@@ -81,6 +81,8 @@ impl<'v> Studio<'v> {
     pub fn prop(&mut self, name: &str, keys: &mut Table<'v>) -> Result<Prop> {
         let scale = keys.get::<&Value>("scale")?.map_or(Ok(Vec3::ONE), scale)?;
         let paint = keys.get::<&Value>("paint")?;
+        // As a word, it is held to a word's length.
+        paint.map(Word::of).transpose()?;
         let swaps = paint.map_or(Ok(""), Value::read::<&str>)?;
         let key = format!("{name} {scale} {swaps}");
         if let Some(prop) = self.known.get(&key) {

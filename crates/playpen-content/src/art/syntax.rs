@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3};
 
-use crate::source::{Error, Origin, Result, Value, fold, suggest};
+use crate::source::{self, Error, Origin, Result, Value, fold, suggest};
 
 /// The largest number that a kit may state: the console keeps coordinates in 16 bits.
 const MAX_NUMBER: f32 = 32767.0;
@@ -20,7 +20,7 @@ impl Word {
     /// A name that a level's source gives.
     pub fn of(value: &Value) -> Result<Self> {
         Ok(Self {
-            text: fold(value.read()?),
+            text: fold(value.read::<source::Word<'_>>()?.text),
             origin: value.origin().clone(),
         })
     }

@@ -94,6 +94,11 @@ pub(super) fn change<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Resul
                     placement.name = new_name(&name, draft)?;
                     draft.groups.add(object, "", [name.text]);
                 }
+                if draft.level.templates.len() > MAX_OBJECTS {
+                    let cause =
+                        format!("with this, the level has over {MAX_OBJECTS} kinds of object");
+                    return Err(keys.error(cause, "change fewer objects, or each only once"));
+                }
                 draft.level.placements[object] = placement;
                 Ok(())
             })?;
@@ -124,6 +129,9 @@ impl<'v> Placer<'_, 'v> {
             Point::Exact(_) => (Vec::new(), None),
             Point::Mapped(..) => (keys.or("against", OneOrMany::default())?.0, keys.get("on")?),
         };
+        if against.len() > 2 {
+            return Err(keys.error("this object is against too many sides", "keep to two"));
+        }
         let mut placement = Placement::default();
         let facing_out = against.first().map(|side: &Side| side.opposite().heading());
         placement.angles.heading = facing_out.unwrap_or_default();

@@ -23,6 +23,7 @@ pub(crate) struct Workshop<'v> {
     props: BTreeMap<&'v str, Vec<&'v Value>>,
     looks: Vec<PropId>,
     plain: HashMap<Vec<Bounds>, Prop>,
+    plain_boxes: usize,
     pub fixtures: Vec<Fixture>,
 }
 
@@ -34,6 +35,7 @@ impl<'v> Workshop<'v> {
             props: BTreeMap::new(),
             looks: Vec::new(),
             plain: HashMap::new(),
+            plain_boxes: 0,
             fixtures: Vec::new(),
         }
     }
@@ -60,7 +62,7 @@ impl<'v> Workshop<'v> {
                 .props
                 .get(folded.as_str())
                 .and_then(|all| all.iter().rev().nth(hidden));
-            if self.art.props().any(|it| it == folded) {
+            if self.art.has_prop(&folded) {
                 model.get_or_insert(name.clone());
             } else if source.is_none() && hidden > 0 {
                 return Err(name
@@ -88,7 +90,7 @@ impl<'v> Workshop<'v> {
             return Ok(None);
         };
         let folded = fold(model.text);
-        if !self.art.props().any(|it| it == folded) {
+        if !self.art.has_prop(&folded) {
             return Err(model.unknown("model", self.art.props()));
         }
         let prop = self.studio.prop(&folded, keys)?;
@@ -107,10 +109,11 @@ impl<'v> Workshop<'v> {
         if let Some(prop) = self.plain.get(boxes) {
             return Ok(prop.clone());
         }
-        if self.plain.keys().map(Vec::len).sum::<usize>() + boxes.len() > MAX_PLAIN_BOXES {
+        if self.plain_boxes + boxes.len() > MAX_PLAIN_BOXES {
             let remedy = format!("keep to {MAX_PLAIN_BOXES}, or give some `visible = false`");
             return Err(source.error("the level draws too many different boxes", remedy));
         }
+        self.plain_boxes += boxes.len();
         let prop = self.studio.plain_prop(boxes);
         self.plain.insert(boxes.to_vec(), prop.clone());
         Ok(prop)

@@ -12,6 +12,8 @@ const MAX_ENTRIES: usize = 10_000;
 const MAX_DEPTH: usize = 4;
 /// The most bytes in all of a pack's sources.
 const MAX_BYTES: u64 = 16 << 20;
+/// The most keys and values in all of them, with the words of `.kit` files. Each is kept in memory.
+const MAX_WORDS: usize = 500_000;
 
 /// A folder's sources as they were when it was listed.
 #[derive(Debug, PartialEq, Eq)]
@@ -88,13 +90,16 @@ impl Folder {
     }
 
     pub fn read(&self) -> Result<Shelf> {
-        let mut shelf = Shelf::default();
+        let (mut shelf, mut words) = (Shelf::default(), 0);
         for Listed { path, role, .. } in &self.files {
-            shelf.add(
-                role.clone(),
-                &path.display().to_string(),
-                &file::read(path)?,
-            )?;
+            let (name, bytes) = (path.display().to_string(), file::read(path)?);
+            shelf.add(role.clone(), &name, &bytes)?;
+            words += shelf.words_in_last(role);
+            if words > MAX_WORDS {
+                let cause =
+                    format!("with {name}, the pack has over {MAX_WORDS} keys, values and words");
+                return Err(Error::new(cause, "split the pack"));
+            }
         }
         Ok(shelf)
     }

@@ -110,6 +110,20 @@ impl Shelf {
         Ok(())
     }
 
+    /// The keys, values or words in the last file that was added for a role.
+    fn words_in_last(&self, role: &Role) -> usize {
+        let count = match role {
+            Role::Manifest => self.manifest.as_ref().map(Value::count),
+            Role::Level(_) => self.levels.last().map(|(_, it)| it.count()),
+            Role::Kit => self.kits.last().map(Value::count),
+            Role::Art => self
+                .art
+                .last()
+                .map(|it| it.text().split_whitespace().count()),
+        };
+        count.unwrap_or(0)
+    }
+
     fn of<'f>(
         files: impl Iterator<Item = (&'f str, &'f [u8])>,
         wanted: impl Fn(&Role) -> bool,
@@ -167,6 +181,12 @@ impl Pack {
     /// Whether a source has been added to its folder, removed or written since it was opened.
     pub fn has_changed(&self) -> bool {
         self.folder.as_ref().is_some_and(Folder::has_changed)
+    }
+
+    /// Compiles a source in the place of the first level's, with the kits indexed only once.
+    #[cfg(fuzzing)]
+    pub fn compile(&self, source: &Value, detail: crate::Detail) -> Result<Level> {
+        compile::level(self, self.hub()?, source, detail.into())
     }
 
     fn new(mut own: Shelf, folder: Option<Folder>) -> Result<Self> {

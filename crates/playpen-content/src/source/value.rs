@@ -51,6 +51,8 @@ impl Value {
     /// If it is too large or is not TOML.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
         let file = Origin::whole(name, bytes)?;
+        psx_files::check_toml_bulk(file.text())
+            .map_err(|it| file.part(it.span).error(it.cause, it.remedy))?;
         let root = DeTable::parse(file.text()).map_err(|error| {
             let place = file.part(error.span().unwrap_or_default());
             let cause = format!("this is not TOML: {}", error.message());
@@ -81,7 +83,7 @@ impl Value {
                     .collect::<Result<_>>()?,
             ),
             DeValue::Table(table) => {
-                let mut entries = Vec::new();
+                let mut entries = Vec::with_capacity(table.len());
                 for (key, value) in table {
                     entries.push(Entry {
                         name: fold(key.get_ref()),
@@ -233,6 +235,15 @@ impl Value {
         Self {
             origin: self.origin.clone(),
             data: Data::Table(entries.cloned().collect()),
+        }
+    }
+
+    /// How many keys and values it is made of.
+    pub(crate) fn count(&self) -> usize {
+        1 + match &self.data {
+            Data::List(items) => items.iter().map(Self::count).sum(),
+            Data::Table(entries) => entries.iter().map(|it| 1 + it.value.count()).sum(),
+            _ => 0,
         }
     }
 

@@ -8,6 +8,9 @@ use std::str::FromStr;
 use super::value::Data;
 use super::{Error, Origin, Read, Result, Value, fold, suggest};
 
+/// The longest name. One is copied for each object that has it.
+const MAX_BYTES: usize = 1000;
+
 /// A name or a number: a whole value, or one word of a phrase.
 #[derive(Clone, Debug)]
 pub(crate) struct Word<'v> {
@@ -22,6 +25,12 @@ impl<'v> Read<'v> for Word<'v> {
             Data::Integer(_) => value.origin().text(),
             _ => return Err(value.mismatch("a name in quotes")),
         };
+        if text.len() > MAX_BYTES {
+            return Err(value.error(
+                "this text is too long",
+                format!("keep it to {MAX_BYTES} bytes"),
+            ));
+        }
         Ok(Self {
             text,
             origin: value.origin().clone(),

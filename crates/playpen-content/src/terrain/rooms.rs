@@ -62,10 +62,12 @@ impl<'v> Rooms<'v> {
                 .of
                 .extend(ground_floor.map(|address| (address, RoomId(0))));
         }
-        for room in (0..rooms.list.len()).map(RoomId::new) {
-            let cells = rooms.of.iter().filter(|(_, it)| **it == room);
-            let cells = cells.map(|(address, _)| *address).collect();
-            rooms.spread(room, cells, maps, true);
+        let mut cells = vec![VecDeque::new(); rooms.list.len()];
+        for (address, room) in &rooms.of {
+            cells[room.index()].push_back(*address);
+        }
+        for (room, cells) in cells.into_iter().enumerate() {
+            rooms.spread(RoomId::new(room), cells, maps, true);
         }
         match open_cells(maps).find(|address| !rooms.of.contains_key(address)) {
             None => Ok(rooms),

@@ -5,6 +5,7 @@ mod compile;
 mod files;
 mod goals;
 mod home;
+mod limits;
 mod maps;
 mod measured;
 mod mistakes;

@@ -456,7 +456,7 @@ fn past_a_limit() {
             "512",
         ),
         (format!("goal = '{}'", "a".repeat(241)), "too long", "240"),
-        (format!("goal = {}", "[".repeat(100_000)), "not TOML", ""),
+        (format!("goal = {}", "[".repeat(100_000)), "32 deep", ""),
     ];
     for (keys, cause, remedy) in cases {
         bad_level(&format!("{ROOM}{keys}"), cause, remedy);

@@ -16,6 +16,9 @@ use crate::output::tell;
 /// Names the folder of the cache, in place of the system's.
 const CACHE_VARIABLE: &str = "PLAYPEN_CACHE";
 
+/// The most scenarios in a folder. The results of all are kept until the end.
+const MAX_SCENARIOS: usize = 10_000;
+
 /// How the original is driven, for `compare` and `trace`.
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Driving the original")]
@@ -200,6 +203,13 @@ impl<'a> Subject<'a> {
                     .canonicalize()
                     .is_ok_and(|file| profiles.contains(&file))
         });
+        if files.len() > MAX_SCENARIOS {
+            return Err(miette!(
+                help = "part them among several folders, and compare one at a time",
+                "{} holds over {MAX_SCENARIOS} scenarios",
+                folder.display()
+            ));
+        }
         files.sort();
         if files.is_empty() {
             return Err(miette!(

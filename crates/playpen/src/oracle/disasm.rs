@@ -16,7 +16,7 @@ pub struct Disasm {
     #[arg(long, default_value_t = 32, value_name = "N")]
     count: u32,
     /// Runs for this many vertical blanks first, for code that the program loads or unpacks.
-    #[arg(long, default_value_t = 0, value_name = "N")]
+    #[arg(long, default_value_t = 0, value_name = "N", value_parser = super::blanks())]
     frames: u64,
 }
 

@@ -67,6 +67,11 @@ impl Program {
     }
 }
 
+/// Reads `--frames`. The most is half a year of the console's time.
+fn blanks() -> clap::builder::RangedU64ValueParser {
+    clap::value_parser!(u64).range(..=1_000_000_000)
+}
+
 /// A symbol's address, or a hexadecimal one.
 fn address(psx: &Oracle, text: &str) -> miette::Result<u32> {
     if !text.starts_with(|c: char| c.is_ascii_digit()) {

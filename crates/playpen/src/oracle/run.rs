@@ -43,7 +43,7 @@ pub struct Run {
     #[command(flatten)]
     program: Program,
     /// How many vertical blanks to run for.
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = super::blanks())]
     frames: u64,
     /// A pad script, whose frames are vertical blanks. After its end nothing is held.
     #[arg(long, value_name = "FILE")]

@@ -54,7 +54,7 @@ pub struct Walk {
     #[arg(long, conflicts_with_all = ["levels", "from", "seeds", "optimize"])]
     campaign: bool,
     /// Gives a level up after simulating this many frames
-    #[arg(long, value_name = "FRAMES", default_value_t = Walker::EFFORT)]
+    #[arg(long, value_name = "FRAMES", default_value_t = Walker::EFFORT, value_parser = clap::value_parser!(u64).range(..=100_000_000_000))]
     effort: u64,
     /// Lists each errand on stderr as it is begun
     #[arg(long, short)]

@@ -9,6 +9,9 @@ use playpen_sim::Level;
 use playpen_sim::level::{CharacterId, Clip, RoomId};
 use psx_math::Vec3;
 
+/// The farthest that a point may be along an axis: sixteen times the reach of any level.
+const FARTHEST: i32 = 1 << 24;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Other views than the game's camera")]
 pub struct View {
@@ -25,7 +28,7 @@ pub struct View {
     #[arg(long, group = "view")]
     above: bool,
     /// With --above: leaves out what is higher than this y, to see a lower storey
-    #[arg(long, value_name = "Y", allow_hyphen_values = true, requires = "above")]
+    #[arg(long, value_name = "Y", allow_hyphen_values = true, requires = "above", value_parser = clap::value_parser!(i32).range(-i64::from(FARTHEST)..=i64::from(FARTHEST)))]
     cut: Option<i32>,
     /// Draws one room from each of its corners
     #[arg(long, value_name = "NAME", group = "view")]
@@ -54,7 +57,9 @@ pub struct View {
 
 fn point(text: &str) -> Result<Vec3, &'static str> {
     let numbers: Result<Vec<i32>, _> = text.split(',').map(|n| n.trim().parse()).collect();
+    let is_far = |c: &i32| !(-FARTHEST..=FARTHEST).contains(c);
     match numbers.as_deref() {
+        Ok(all) if all.iter().any(is_far) => Err("keep each number from -16777216 to 16777216"),
         Ok(&[x, y, z]) => Ok(Vec3::new(x, y, z)),
         _ => Err("write three whole numbers, as in 5000,-1200,9000"),
     }

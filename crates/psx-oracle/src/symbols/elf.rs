@@ -3,7 +3,7 @@
 use object::read::elf::ElfFile32;
 use object::{Endianness, Object, ObjectSymbol, SymbolKind};
 
-use super::Symbols;
+use super::{Symbols, check_count};
 use crate::error::{Error, Result};
 
 /// Names may overlap in the file, so its size does not bound theirs.
@@ -19,6 +19,7 @@ pub(super) fn parse(place: &str, bytes: &[u8]) -> Result<Symbols> {
         )
     };
     let file = ElfFile32::<Endianness>::parse(bytes).map_err(|error| damaged(error.to_string()))?;
+    check_count(place, file.elf_symbol_table().len())?;
     let mut all: Vec<_> = file
         .symbols()
         .filter(|symbol| {
@@ -31,8 +32,8 @@ pub(super) fn parse(place: &str, bytes: &[u8]) -> Result<Symbols> {
     let (mut symbols, mut name_bytes) = (Symbols::default(), 0);
     for symbol in all {
         let name = symbol.name().map_err(|error| damaged(error.to_string()))?;
-        let name = format!("{:#}", rustc_demangle::demangle(name));
-        name_bytes += name.len();
+        let (written, name) = (name.len(), format!("{:#}", rustc_demangle::demangle(name)));
+        name_bytes += written.max(name.len());
         if name_bytes > MAX_NAME_BYTES {
             return Err(damaged("its names are over the limit of 64 MB".to_owned()));
         }

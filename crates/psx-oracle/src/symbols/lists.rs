@@ -1,21 +1,30 @@
 //! Symbols as text.
 
-use super::Symbols;
+use super::{Symbols, check_count};
 use crate::error::{Error, Result};
 
 const FORMS: &str = "write `name = 0x80010000;` (splat), `name 80010000 f` (Ghidra) or `80010000 name` (PCSX-Redux)";
+const MAX_LINE_BYTES: usize = 64 << 10;
 /// In a PsyQ map the symbols follow this, after a table of sections.
 const MAP_HEADING: &str = "names alphabetically";
 
 pub(super) fn parse(place: &str, bytes: &[u8]) -> Result<Symbols> {
     let text = psx_files::decode(bytes);
-    let lines: Vec<&str> = text.lines().collect();
-    let heading = lines
-        .iter()
+    let heading = text
+        .lines()
         .position(|line| line.to_ascii_lowercase().contains(MAP_HEADING));
     let mut symbols = Symbols::default();
-    for (index, line) in lines.iter().enumerate().skip(heading.unwrap_or(0)) {
+    for (index, line) in text.lines().enumerate().skip(heading.unwrap_or(0)) {
         let line = line.trim();
+        if line.len() > MAX_LINE_BYTES {
+            let cause = format_args!("the line is over {} KB long", MAX_LINE_BYTES >> 10);
+            return Err(Error::input(
+                format_args!("{place}, line {}", index + 1),
+                cause,
+                FORMS,
+            ));
+        }
+        check_count(place, symbols.len())?;
         let understood = match line {
             _ if line.is_empty() || line.starts_with(['#', ';']) || line.starts_with("//") => {
                 Some(())
@@ -39,7 +48,7 @@ pub(super) fn parse(place: &str, bytes: &[u8]) -> Result<Symbols> {
             )
         })?;
     }
-    Ok(symbols)
+    check_count(place, symbols.len()).map(|()| symbols)
 }
 
 /// Hexadecimal, with or without `0x` and Ghidra's `SPACE:`. `nm` may sign-extend it to 64 bits.

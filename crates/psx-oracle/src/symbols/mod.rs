@@ -11,6 +11,8 @@ use std::path::Path;
 use crate::error::{Error, Result};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
+/// One for every word of the console's memory.
+const MAX_SYMBOLS: usize = 1 << 19;
 /// A symbol with no size is taken to reach this far, unless another comes first.
 const UNSIZED_REACH: u32 = 0x4000;
 /// The part of an address that its mirrors share.
@@ -127,6 +129,18 @@ impl Symbols {
     pub fn is_empty(&self) -> bool {
         self.by_name.is_empty()
     }
+}
+
+fn check_count(place: &str, count: usize) -> Result<()> {
+    if count > MAX_SYMBOLS {
+        let cause = format_args!("it has over {MAX_SYMBOLS} symbols");
+        return Err(Error::input(
+            place,
+            cause,
+            "keep only those of functions and variables",
+        ));
+    }
+    Ok(())
 }
 
 impl<'a> FromIterator<(&'a str, u32)> for Symbols {

@@ -107,3 +107,12 @@ fn a_damaged_file_never_panics() {
     }
     assert!(refused > 300);
 }
+
+#[test]
+fn a_list_is_limited_in_its_lines_and_its_symbols() {
+    let refusal = |text: String| Symbols::parse(text.as_bytes()).unwrap_err().to_string();
+    let long = refusal(format!("\n{}", "a ".repeat(40_000)));
+    assert!(long.contains("line 2") && long.contains("64 KB"), "{long}");
+    let many = refusal((0..=1 << 19).map(|n| format!("0 n{n}\n")).collect());
+    assert!(many.contains("over 524288 symbols"), "{many}");
+}
