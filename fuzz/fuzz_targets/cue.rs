@@ -1,0 +1,52 @@
+//! Cue sheets, in a folder that has a data track, an audio track and a WAV file.
+
+#![no_main]
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use libfuzzer_sys::fuzz_target;
+use playpen_fuzz::{empty_folder, seeds, shown, text};
+use psx_disc::Disc;
+
+playpen_fuzz::text_mutator!();
+
+static SHEET: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = empty_folder();
+    let files = [
+        ("game (Track 1).bin", seeds::image(&seeds::disc(), 0..2352)),
+        ("game (Track 2).bin", vec![0; 200 * 2352]),
+        ("tune.wav", psx_media::wav::stereo(&[[1, 2]; 2000], 44_100)),
+    ];
+    for (name, bytes) in files {
+        std::fs::write(folder.join(name), bytes).unwrap();
+    }
+    folder.join("game.cue")
+});
+
+fn seed() {
+    let first =
+        "FILE \"game (Track 1).bin\" BINARY\n  TRACK 01 MODE2/2352\n    INDEX 01 00:00:00\n";
+    let rest = [
+        "",
+        "FILE \"C:\\GAME (TRACK 2).BIN\" MOTOROLA\nTRACK 02 AUDIO\nINDEX 00 00:00:00\nINDEX 01 00:02:00\n\
+         TRACK 03 MODE1/2048\nPREGAP 00:02:00\nINDEX 01 00:02:30\nINDEX 02 00:02:40\nPOSTGAP 00:01:00\n",
+        "REM x\r\nfile tune.wav wave\r\ntrack 2 audio\r\nFLAGS DCP\r\nindex 1 0:0:0\r\n",
+    ];
+    text::sow(
+        "cue",
+        &rest.map(|rest| format!("{first}{rest}")),
+        &["docs/discs.md"],
+    );
+}
+
+fuzz_target!(init: seed(), |bytes: &[u8]| {
+    std::fs::write(&*SHEET, bytes).unwrap();
+    if let Some(disc) = shown(Disc::open(&*SHEET)) {
+        for track in disc.tracks() {
+            assert!(track.pregap <= track.start && track.start <= track.end, "{track:?}");
+            shown(disc.sector(track.pregap));
+            shown(disc.sector(track.start));
+        }
+    }
+});
