@@ -3,7 +3,7 @@
 #[path = "../../crates/playpen-retail/src/tests/stand_in.rs"]
 #[allow(dead_code, reason = "only a part is used")]
 mod stand_in;
-#[path = "../../crates/playpen-retail/src/tests/writer.rs"]
+#[path = "../../crates/playpen-retail/src/tests/writer/mod.rs"]
 #[allow(dead_code, reason = "only a part is used")]
 mod writer;
 

@@ -161,3 +161,13 @@ fn disasm_names_places_and_targets() {
         80010054  1100fffd  beqz    t0, 0x8001004c  # wait\n";
     assert_eq!((status, out.as_str()), (0, expected));
 }
+
+#[test]
+fn a_very_long_line_of_a_pad_script_is_named_and_not_shown() {
+    let folder = folder();
+    let script = format!("1 up\n{}", "a".repeat(100_000));
+    fs::write(folder.path().join("long.pad"), script).unwrap();
+    let (status, _, errors) = oracle(&folder, "run game.exe --frames 1 --pad long.pad");
+    assert_eq!(status, 2);
+    assert!(errors.len() < 1000 && errors.contains("long.pad: line 2"));
+}

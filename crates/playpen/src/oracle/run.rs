@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use miette::{NamedSource, Report, WrapErr, miette};
 use psx_disc::MemoryCard;
 use psx_oracle::{Config, Controller, Cpu, Error, Oracle, Snapshot, Video};
-use psx_pad::Script;
+use psx_pad::{Script, ScriptError};
 
 use super::driver::Driver;
 use super::{Program, address};
@@ -14,6 +14,8 @@ use crate::interrupt;
 use crate::output::{Answer, check, file_of, print, save, tell};
 
 const MAX_SCRIPT_BYTES: u64 = 64 << 20;
+/// The longest line of a pad script that an error shows.
+const MAX_SHOWN_BYTES: usize = 500;
 /// The sound is kept in memory, and this is about an hour and 600 MB of it.
 const MAX_WAV_BLANKS: u64 = 200_000;
 
@@ -263,8 +265,15 @@ fn read(path: &Path, limit: u64) -> miette::Result<Vec<u8>> {
 
 fn read_script(path: &Path) -> miette::Result<Script> {
     let text = psx_files::decode(&read(path, MAX_SCRIPT_BYTES)?);
-    text.parse().map_err(|error| {
-        Report::new(error)
-            .with_source_code(NamedSource::new(path.display().to_string(), text.clone()))
+    text.parse().map_err(|error: ScriptError| {
+        let (name, mut near) = (
+            path.display().to_string(),
+            text.lines().skip(error.line.saturating_sub(2)).take(3),
+        );
+        // The lines round the fault are shown whole, or not at all.
+        match near.all(|line| line.len() <= MAX_SHOWN_BYTES) {
+            true => Report::new(error).with_source_code(NamedSource::new(name, text.clone())),
+            false => miette!(help = error.remedy.clone(), "{name}: {error}"),
+        }
     })
 }
