@@ -5,6 +5,8 @@
 use libfuzzer_sys::fuzz_target;
 use playpen_fuzz::{retail, seeds, shown, sparse};
 use playpen_retail::fuzzing::READERS;
+use psx_media::movie::Frame;
+use psx_media::{Picture, bs};
 
 /// The writer's files and the tests' fixtures, each with every reader that takes it.
 fn seed() {
@@ -16,6 +18,14 @@ fn seed() {
             .into_values()
             .filter(|it| it.len() < 1 << 17),
     );
+    let picture = Picture::from_fn(16, 16, |x, _| [x as u8; 3]);
+    let frame = Frame {
+        number: 1,
+        width: 16,
+        height: 16,
+        bytes: bs::encode(&picture, bs::Version::V2, 4),
+    };
+    files.push(frame.to_sectors(1)[0][..256].to_vec());
     let mut samples: Vec<Vec<u8>> = Vec::new();
     for (number, read) in (0..).zip(READERS) {
         let taken = files.iter().filter(|file| read(file).is_ok());

@@ -1,4 +1,4 @@
-//! A retail disc with one file replaced, chosen by the first two bytes: built and played.
+//! A retail disc with one file replaced, chosen by the first two bytes: built with its sound, and played.
 
 #![no_main]
 
@@ -34,7 +34,9 @@ fn run(bytes: &[u8]) -> Option<()> {
         number => *press.files.get_mut(&number)? = file,
     }
     let disc = shown(Retail::new(press.disc()))?;
-    play(&shown(disc.load(&LEVEL.to_string(), Detail::Full))?);
+    let level = shown(disc.load(&LEVEL.to_string(), Detail::Full))?;
+    disc.soundtrack(Some(&level));
+    play(&level);
     Some(())
 }
 

@@ -54,7 +54,8 @@ static LEVEL: LazyLock<Level> =
     LazyLock::new(|| GAME.load("proving-ground", Detail::Rules).unwrap());
 
 fn seed() {
-    let mut samples = seeds::texts("playpen-app/tests/shell/fixtures/", ".toml");
+    let kept = ["save.toml", "settings.toml"];
+    let mut samples = kept.map(|name| seeds::texts("/version-1/", name)).concat();
     samples.push(settings::Settings::default().to_string());
     text::sow("saves", &samples, &["docs/playing.md"]);
     let game = Game::new(&LEVEL, Progress::seeded(0));

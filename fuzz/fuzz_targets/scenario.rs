@@ -12,7 +12,7 @@ fn seed() {
     let samples = [
         seeds::texts("/measured/", "scenario.toml"),
         seeds::texts("playpen-console/suite/", ".toml"),
-        seeds::texts("playpen-content/tests/fixtures/", "scenario-1.toml"),
+        seeds::texts("/version-1/", "1/scenario.toml"),
         seeds::texts("playpen-content/tests/fixtures/", "menagerie.toml"),
         seeds::examples("docs/formats.md"),
     ];

@@ -66,7 +66,8 @@ fn summed(bytes: Bytes<'_>) -> Result<Bytes<'_>> {
     let (words, _) = bytes.rest(4)?.data.as_chunks();
     let words = words.iter().copied().map(u32::from_le_bytes);
     match (bytes.u32(0)?, words.fold(0, u32::wrapping_add)) {
-        (stored, sum) if stored == sum => Ok(bytes),
+        // The fuzzer could not otherwise change a byte of a save.
+        (stored, sum) if stored == sum || cfg!(fuzzing) => Ok(bytes),
         (stored, sum) => Err(bytes.fault(
             0,
             format_args!("the checksum is {stored:#x}, and what follows adds up to {sum:#x}"),
