@@ -67,9 +67,9 @@ impl Program {
     }
 }
 
-/// Reads `--frames`. The most is half a year of the console's time.
+/// Reads `--frames`. The most is five years of the console's time.
 fn blanks() -> clap::builder::RangedU64ValueParser {
-    clap::value_parser!(u64).range(..=1_000_000_000)
+    clap::value_parser!(u64).range(..=10_000_000_000)
 }
 
 /// A symbol's address, or a hexadecimal one.
