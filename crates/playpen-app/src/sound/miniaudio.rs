@@ -1,4 +1,5 @@
-//! The system's sound device.
+//! The sound device on Linux and the like. miniaudio finds the system's library at run time, so the
+//! build needs none.
 
 use maudio::audio::sample_rate::SampleRate;
 use maudio::backend::Backend;
@@ -15,12 +16,7 @@ fn backends() -> Vec<Backend> {
         .flatten()
         .flatten()
         .any(|node| node.file_name().as_encoded_bytes().starts_with(b"pcm"));
-    let mut backends = vec![
-        Backend::Wasapi,
-        Backend::CoreAudio,
-        Backend::Sndio,
-        Backend::PulseAudio,
-    ];
+    let mut backends = vec![Backend::Sndio, Backend::PulseAudio];
     backends.extend(has_card.then_some(Backend::Alsa));
     backends
 }
