@@ -3,6 +3,8 @@
 //! The whole game is the [`Shell`]: a state machine that is given [`Input`](input::Input) and time,
 //! and gives back pictures to draw and [`Request`]s. It touches no device and no file. [`play`]
 //! connects it to a window, gamepads, a speaker and [`Folders`]. A [`Film`] shows a run without it.
+//!
+//! This crate is a part of the `playpen` program. It is not published, and is no library for others.
 
 #![forbid(unsafe_code)]
 

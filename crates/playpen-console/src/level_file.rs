@@ -30,12 +30,10 @@ pub fn write(level: &Level) -> Vec<u8> {
         .for_each(|model| _ = lists.add_mesh(model, &model.faces, |_| false));
 
     let textures: Vec<u32> = scenery.video.iter().flat_map(upload).collect();
+    let mut bare = level.clone();
+    bare.scenery = Scenery::default();
     // Only a sequence of unknown length fails to serialise, and a level has none.
-    let rules = postcard::to_allocvec(&Level {
-        scenery: Scenery::default(),
-        ..level.clone()
-    })
-    .unwrap_or_default();
+    let rules = postcard::to_allocvec(&bare).unwrap_or_default();
     let drawn = lists.bytes();
     let header = Header {
         textures: size_of_val(&textures[..]) as u32,

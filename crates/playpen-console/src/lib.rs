@@ -5,6 +5,8 @@
 //!
 //! The executable is built from the repository's `console` folder by `cargo xtask console`, and is
 //! kept in this crate so that nothing else needs a cross-compiler.
+//!
+//! This crate is a part of the `playpen` program. It is not published, and is no library for others.
 
 #![forbid(unsafe_code)]
 

@@ -110,6 +110,7 @@ impl LevelEntry {
 
 /// How much of a level is wanted. A game plays the same with either.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Detail {
     /// What the rules read. The scenery may be left out, which is much quicker.
     Rules,

@@ -12,6 +12,8 @@
 //!
 //! A `thingN` has an object's fields, and `flight_x`, `flight_y` and `flight_z`, which are `none` unless it is in
 //! motion. `carried` is the N of the one in the player's hands, or else 0.
+//!
+//! This crate is a part of the `playpen` program. It is not published, and is no library for others.
 
 #![forbid(unsafe_code)]
 

@@ -5,6 +5,8 @@
 //! shows them in a window.
 //!
 //! Space is the game's: y grows downward, and a cell of the ground is 1024 units wide.
+//!
+//! This crate is a part of the `playpen` program. It is not published, and is no library for others.
 
 #![forbid(unsafe_code)]
 

@@ -39,10 +39,9 @@ macro_rules! or_skip {
 fn draw_with(scenery: &Scenery, scene: &Scene, canvas: &Canvas, look: Look) -> Option<Picture> {
     let mut darkroom = DARKROOM.as_ref()?.lock().unwrap();
     darkroom.look = look;
-    let level = Arc::new(Level {
-        scenery: scenery.clone(),
-        ..Level::default()
-    });
+    let mut level = Level::default();
+    level.scenery = scenery.clone();
+    let level = Arc::new(level);
     Some(
         darkroom
             .picture(&level, scene, canvas, Size::new(SIZE.0, SIZE.1))
@@ -128,15 +127,14 @@ fn block(y: u16, width: u16, words: &[u16]) -> VideoBlock {
 
 /// One room against a dark grey, whose 2 × 2 texture shows these four colours.
 fn room(meshes: Vec<Mesh>, colours: [u16; 4]) -> Scenery {
-    Scenery {
-        video: vec![block(0, 1, &[0x10, 0x32]), block(300, 4, &colours)],
-        rooms: vec![RoomScenery {
-            meshes,
-            ..RoomScenery::default()
-        }],
-        backdrop: [100; 3],
-        ..Scenery::default()
-    }
+    let mut scenery = Scenery::default();
+    scenery.video = vec![block(0, 1, &[0x10, 0x32]), block(300, 4, &colours)];
+    scenery.rooms = vec![RoomScenery {
+        meshes,
+        ..RoomScenery::default()
+    }];
+    scenery.backdrop = [100; 3];
+    scenery
 }
 
 /// The middles of the four texels of `card(1000, 4000, …)`.
@@ -291,10 +289,8 @@ fn the_sky_is_behind_everything_and_moves_with_the_eye() {
 
 #[test]
 fn the_dithered_look_has_15_bit_colour_whose_mean_is_true() {
-    let scenery = Scenery {
-        backdrop: [100; 3],
-        ..Scenery::default()
-    };
+    let mut scenery = Scenery::default();
+    scenery.backdrop = [100; 3];
     let canvas = Canvas::new(Size::new(SIZE.0, SIZE.1));
     let picture = or_skip!(draw_with(
         &scenery,
@@ -304,10 +300,7 @@ fn the_dithered_look_has_15_bit_colour_whose_mean_is_true() {
     ));
     // 100 with offsets of −4 to 3 stays within step 12 of 31; 104 straddles 12 and 13 evenly.
     assert!(picture.pixels().iter().all(|pixel| *pixel == [99; 3]));
-    let scenery = Scenery {
-        backdrop: [104; 3],
-        ..scenery
-    };
+    scenery.backdrop = [104; 3];
     let picture = or_skip!(draw_with(
         &scenery,
         &Scene::default(),

@@ -121,9 +121,6 @@ impl Kind {
 /// Changes the numbers that `keys` gives. Keys that name other things are read by the caller.
 pub(super) fn read(keys: &mut Table<'_>, behaviour: &mut Behaviour) -> Result<()> {
     match behaviour {
-        Behaviour::Prop | Behaviour::Beacon | Behaviour::Frightening | Behaviour::Breakable(_) => {
-            Ok(())
-        }
         Behaviour::Character(mind) => read_mind(keys, mind),
         Behaviour::Spinner(rates) => {
             *rates = match keys.value("spin") {
@@ -185,6 +182,7 @@ pub(super) fn read(keys: &mut Table<'_>, behaviour: &mut Behaviour) -> Result<()
         Behaviour::RouteToy { speed, reach } => {
             keys.numbers([("speed", LENGTH, speed), ("reach", LENGTH, reach)])
         }
+        _ => Ok(()),
     }
 }
 

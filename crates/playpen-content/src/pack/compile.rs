@@ -26,12 +26,10 @@ pub(super) fn level(
     keys.value("listed");
     let look = keys.value("look");
     let site = Site::read(&mut keys)?;
-    let mut level = Level {
-        name: entry.name.clone(),
-        title: entry.title.clone(),
-        number: entry.number,
-        ..ground(&site.plan).map_err(|error| error.at(source.origin()))?
-    };
+    let mut level = ground(&site.plan).map_err(|error| error.at(source.origin()))?;
+    level.name = entry.name.clone();
+    level.title = entry.title.clone();
+    level.number = entry.number;
     level.settings.campaign = pack.manifest.campaign.clone();
     let mut workshop = pack.workshop()?;
     workshop.add_props(&mut keys)?;
@@ -61,16 +59,11 @@ pub(super) fn level(
 
 pub(super) fn arena(pack: &Pack, arena: &Arena, request: Request) -> Result<Level> {
     let plan = arena.plan();
-    let mut level = Level {
-        name: "arena".into(),
-        title: "Arena".into(),
-        start: arena.start(),
-        settings: playpen_sim::level::Settings {
-            respawn_at_start: false,
-            ..Default::default()
-        },
-        ..ground(&plan)?
-    };
+    let mut level = ground(&plan)?;
+    level.name = "arena".into();
+    level.title = "Arena".into();
+    level.start = arena.start();
+    level.settings.respawn_at_start = false;
     // Whatever reaches into the arena is in its room, even with its origin under the floor.
     level.rooms[0] = Room {
         name: "arena".into(),
@@ -107,11 +100,10 @@ fn ground(plan: &Plan<'_>) -> Result<Level> {
                 ..Room::default()
             }
         });
-    Ok(Level {
-        grid: terrain::grid(plan)?,
-        rooms: rooms.collect(),
-        ..Level::default()
-    })
+    let mut level = Level::default();
+    level.grid = terrain::grid(plan)?;
+    level.rooms = rooms.collect();
+    Ok(level)
 }
 
 fn play_as(number: u8, draft: &mut Draft<'_>) -> Result<()> {

@@ -54,16 +54,14 @@ pub fn build(image: &Image, number: u8, request: Request) -> Result<Scene> {
     let mut types = templates::read(image.read(File::TEMPLATES)?.bytes())?;
     let mut placed = placements::read(read(Part::Placements)?.bytes(), types.len())?;
     let mut shapes = Shapes::new(models::read(read(Part::Models)?.bytes())?);
-    let mut level = Level {
-        number: LevelNumber(number),
-        grid: collision::read(read(Part::Collision)?.bytes())?,
-        rooms: rooms.rooms,
-        waypoints: std::mem::take(&mut placed.waypoints),
-        spot_groups: std::mem::take(&mut placed.spot_groups),
-        settings: settings::of(number, image.exe.tries(number)?),
-        arcs: image.exe.arc_cosines()?,
-        ..Level::default()
-    };
+    let mut level = Level::default();
+    level.number = LevelNumber(number);
+    level.grid = collision::read(read(Part::Collision)?.bytes())?;
+    level.rooms = rooms.rooms;
+    level.waypoints = std::mem::take(&mut placed.waypoints);
+    level.spot_groups = std::mem::take(&mut placed.spot_groups);
+    level.settings = settings::of(number, image.exe.tries(number)?);
+    level.arcs = image.exe.arc_cosines()?;
     set_up_rooms(&mut level, &placed);
 
     let (own, mut objects) = (settings::player(number), placed.objects);

@@ -20,38 +20,37 @@ pub fn player(level: u8) -> u8 {
 
 pub fn of(level: u8, tries: u8) -> Settings {
     let golf = level >= 23;
-    Settings {
-        tries,
-        damage: !(golf || matches!(level, 1 | 11 | 17)),
-        fall_damage: !matches!(level, 1 | 2 | 11),
-        crying: level != 11,
-        respawn_at_start: level != 12,
-        bumps: level != 7,
-        jumping: !golf,
-        putting_down: !matches!(level, 5 | 20 | 21),
-        aimed_throws: level == 9,
-        tallest_climb: if level == 10 {
-            Clip::CLIMB_5
-        } else {
-            Clip::CLIMB_6
-        },
-        held_faces_away: !matches!(level, 20 | 21),
-        swerve_width: if matches!(level, 10 | 12 | 13) { 2 } else { 8 },
-        camera: camera(level),
-        reward: Reward {
-            piece: matches!(level, 1..=6 | 8..=12 | 15),
-            main: matches!(level, 2..=6 | 8..=12),
-        },
-        campaign: Campaign {
-            pieces: 12,
-            keepsakes_per_piece: 15,
-            finale: Some(LevelNumber(7)),
-            bonus_levels: [(2, 20), (3, 15), (5, 21), (7, 17)]
-                .map(|(wins, to)| (wins, LevelNumber(to)))
-                .into(),
-        },
-        ..Settings::default()
-    }
+    let mut settings = Settings::default();
+    settings.tries = tries;
+    settings.damage = !(golf || matches!(level, 1 | 11 | 17));
+    settings.fall_damage = !matches!(level, 1 | 2 | 11);
+    settings.crying = level != 11;
+    settings.respawn_at_start = level != 12;
+    settings.bumps = level != 7;
+    settings.jumping = !golf;
+    settings.putting_down = !matches!(level, 5 | 20 | 21);
+    settings.aimed_throws = level == 9;
+    settings.tallest_climb = if level == 10 {
+        Clip::CLIMB_5
+    } else {
+        Clip::CLIMB_6
+    };
+    settings.held_faces_away = !matches!(level, 20 | 21);
+    settings.swerve_width = if matches!(level, 10 | 12 | 13) { 2 } else { 8 };
+    settings.camera = camera(level);
+    settings.reward = Reward {
+        piece: matches!(level, 1..=6 | 8..=12 | 15),
+        main: matches!(level, 2..=6 | 8..=12),
+    };
+    settings.campaign = Campaign {
+        pieces: 12,
+        keepsakes_per_piece: 15,
+        finale: Some(LevelNumber(7)),
+        bonus_levels: [(2, 20), (3, 15), (5, 21), (7, 17)]
+            .map(|(wins, to)| (wins, LevelNumber(to)))
+            .into(),
+    };
+    settings
 }
 
 fn camera(level: u8) -> CameraSettings {

@@ -107,10 +107,8 @@ fn built_in_levels_give_the_same_pictures() {
         let plain = without_what_no_disc_holds(numbered(name, Detail::Full));
         let source = textured(plain.clone());
         let read = read_back(&source, Detail::Full);
-        let level = Level {
-            scenery: read.scenery.clone(),
-            ..with_the_sources_code(&source, &read)
-        };
+        let mut level = with_the_sources_code(&source, &read);
+        level.scenery = read.scenery.clone();
         let [plain, source, read] = [plain, source, level].map(|it| sheet(&mut darkroom, it));
         if let Some(folder) = std::env::var_os("PLAYPEN_KEEP_PICTURES") {
             for (side, picture) in [("source", &plain), ("disc", &read)] {

@@ -41,10 +41,8 @@ pub fn numbered(name: &str, detail: Detail) -> Level {
 }
 
 pub fn pressed(source: &Level) -> Press {
-    let level = Level {
-        number: LevelNumber(DATABASE),
-        ..source.clone()
-    };
+    let mut level = source.clone();
+    level.number = LevelNumber(DATABASE);
     Press::of(&level, &[])
 }
 
@@ -65,15 +63,13 @@ fn trip(name: &str, detail: Detail) -> (Level, Level) {
 /// All that the formats hold comes from `read`. What the original keeps in its code, and the disc so has
 /// no room for, is the source's: rules, settings, speeds, habits and a few kinds of object.
 pub fn with_the_sources_code(source: &Level, read: &Level) -> Level {
-    let mut level = Level {
-        grid: read.grid.clone(),
-        animations: read.animations.clone(),
-        waypoints: read.waypoints.clone(),
-        spot_groups: read.spot_groups.clone(),
-        start: read.start,
-        arcs: read.arcs.clone(),
-        ..source.clone()
-    };
+    let mut level = source.clone();
+    level.grid = read.grid.clone();
+    level.animations = read.animations.clone();
+    level.waypoints = read.waypoints.clone();
+    level.spot_groups = read.spot_groups.clone();
+    level.start = read.start;
+    level.arcs = read.arcs.clone();
     for (room, read) in level.rooms.iter_mut().zip(&read.rooms) {
         (room.bounds, room.neighbours) = (read.bounds, read.neighbours.clone());
     }

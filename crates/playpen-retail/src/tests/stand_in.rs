@@ -47,16 +47,14 @@ impl StandIn {
             ..Room::default()
         };
         let floor = |_, _| vec![Span::level(0, -4096)];
-        let level = Level {
-            number: LevelNumber(number),
-            grid: Grid::new(span(0, ROOMS), vec![Grid::UP], vec![Grid::DOWN], floor).unwrap(),
-            rooms: (0..ROOMS).map(room).collect(),
-            animations: CHILD.animations.clone(),
-            start: Place {
-                position: middle(0),
-                heading: Heading::default(),
-            },
-            ..Level::default()
+        let mut level = Level::default();
+        level.number = LevelNumber(number);
+        level.grid = Grid::new(span(0, ROOMS), vec![Grid::UP], vec![Grid::DOWN], floor).unwrap();
+        level.rooms = (0..ROOMS).map(room).collect();
+        level.animations = CHILD.animations.clone();
+        level.start = Place {
+            position: middle(0),
+            heading: Heading::default(),
         };
         let mut stand_in = Self {
             level,

@@ -20,6 +20,7 @@ const SHORT: RangeInclusive<i32> = -32767..=32767;
 
 /// Why a [`Level`] cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct LevelFault {
     /// The item at fault, such as ``template `gate` ``.
     pub place: String,

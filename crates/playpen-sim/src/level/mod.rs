@@ -3,6 +3,8 @@
 //! Text sources compile to it and the retail disc decodes to it; nothing later knows which. The
 //! rules read everything here but [`Level::scenery`], which is for drawing and sound alone.
 //! Whoever builds a `Level` calls [`Level::check`] before a game is made from it.
+//!
+//! [`Level`], [`Settings`] and [`Scenery`] may gain fields, so start them from their defaults.
 
 mod animation;
 mod character;
@@ -34,6 +36,7 @@ pub use template::*;
 
 /// One level. Its lists are indexed by the id types: `level.templates[placement.template]`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Level {
     /// The name that commands and scenarios use.
     pub name: String,
@@ -170,6 +173,7 @@ pub struct Room {
 
 /// A kind of camera.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum RoomCamera {
     /// Follows the player, this far above the look-at point or else at the level's own height.
     Follow(Option<i32>),

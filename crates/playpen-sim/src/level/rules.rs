@@ -190,6 +190,7 @@ pub enum Button {
 
 /// The objects that an effect acts on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Target {
     /// The object of the trigger or, failing that, the last one that made a condition hold.
     It,

@@ -86,6 +86,7 @@ pub struct Thing {
 
 /// How a thing moves when let go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Flight {
     /// Lobbed, and bounces to rest.
     #[default]
@@ -100,6 +101,7 @@ pub enum Flight {
 
 /// What an object does by itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Behaviour {
     /// Nothing.
     Prop,
@@ -182,6 +184,7 @@ pub struct Slide {
 
 /// What moves a sliding door.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum SlideControl {
     /// The player uses it.
     #[default]
@@ -219,6 +222,7 @@ pub struct Emitter {
 
 /// What taking a collectible gives, besides raising [`Trigger::Collect`](super::Trigger::Collect).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Prize {
     /// Nothing: it is there for rules to count.
     #[default]
@@ -232,6 +236,7 @@ pub enum Prize {
 /// What a computer-driven character is doing. The values are the original's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[repr(u8)]
+#[non_exhaustive]
 pub enum Mode {
     /// Goes back to its usual mode.
     Resume = 0,

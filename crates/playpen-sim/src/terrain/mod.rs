@@ -14,6 +14,7 @@ pub use segment::{Stop, Trace};
 
 /// The storey that the grid has for a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Storey {
     /// The y of the floor under the point, slope included.
     pub floor: i32,

@@ -12,6 +12,7 @@ mod gadgets;
 mod ground;
 mod movers;
 mod objects;
+mod routes;
 mod rules;
 mod short_cuts;
 mod things;

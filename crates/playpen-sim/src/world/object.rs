@@ -30,6 +30,7 @@ static PLAYER: Template = Template {
 /// Whether an object is in the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[repr(u8)]
+#[non_exhaustive]
 pub enum Presence {
     /// Hidden, collected or defeated.
     Absent = 0,

@@ -16,7 +16,7 @@ pub fn acts_on(rule: &Rule, effect: &Effect, id: ObjectId) -> bool {
     match target(effect) {
         Some(Target::Group(group)) => group.contains(&id),
         Some(Target::It) => subjects(rule).contains(&id),
-        Some(Target::Player) | None => false,
+        _ => false,
     }
 }
 

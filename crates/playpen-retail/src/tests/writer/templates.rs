@@ -27,6 +27,7 @@ pub fn type_record(level: &Level, template: &Template, mut shape: i32) -> Vec<u8
                     mind.speed_index.into(),
                 ],
             )
+_ => unreachable!("the disc has no such flight"),
         }
         Behaviour::Spinner(rates) => (2, 0, rates.map(i32::from).into()),
         Behaviour::SlidingDoor(Slide {
