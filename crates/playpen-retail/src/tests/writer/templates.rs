@@ -27,7 +27,6 @@ pub fn type_record(level: &Level, template: &Template, mut shape: i32) -> Vec<u8
                     mind.speed_index.into(),
                 ],
             )
-_ => unreachable!("the disc has no such flight"),
         }
         Behaviour::Spinner(rates) => (2, 0, rates.map(i32::from).into()),
         Behaviour::SlidingDoor(Slide {
@@ -68,6 +67,7 @@ _ => unreachable!("the disc has no such flight"),
             Some(Flight::Held) => (13, 0, vec![]),
             _ => (0, 0, vec![]),
         },
+        ref other => unreachable!("the disc has no class for {other:?}"),
     };
     flags |= own;
     let (mut record, thing) = (vec![0; 56], template.thing.unwrap_or_default());
