@@ -189,7 +189,11 @@ fn a_campaign_with_no_ending_says_so_and_blames_no_level() {
 #[test]
 fn its_run_of_the_whole_game_agrees_with_the_console_edition_on_every_frame() {
     let folder = tempfile::tempdir().unwrap();
-    for line in ["walk --campaign --out .", "compare campaign.toml"] {
+    // With a report, the disc holds every level's scenery, as a mastered one does.
+    for line in [
+        "walk --campaign --out .",
+        "compare campaign.toml --report run.html",
+    ] {
         let mut command = Command::new(env!("CARGO_BIN_EXE_playpen"));
         command.args(line.split(' ')).env("PLAYPEN_CACHE", "cache");
         let output = command.current_dir(&folder).output().unwrap();

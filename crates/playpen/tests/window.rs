@@ -9,6 +9,7 @@ use tempfile::TempDir;
 
 struct Ran {
     status: i32,
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
     stdout: String,
     stderr: String,
     folder: TempDir,

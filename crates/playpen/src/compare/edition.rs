@@ -21,6 +21,8 @@ type Mastered = Arc<Mutex<Option<Arc<Original>>>>;
 /// Our own game's original, with its profile and its scenarios.
 pub struct Edition {
     pub library: Arc<dyn Library>,
+    /// Whether discs hold the scenery, which takes longer to compile than a comparison does to run.
+    pub detail: Detail,
     is_retail: bool,
     discs: Mutex<HashMap<Contents, Mastered>>,
 }
@@ -29,6 +31,7 @@ impl Edition {
     pub fn new(library: Arc<dyn Library>, is_retail: bool) -> Self {
         Self {
             library,
+            detail: Detail::Rules,
             is_retail,
             discs: Mutex::default(),
         }
@@ -57,16 +60,16 @@ impl Edition {
 
     /// The levels that a scenario can enter.
     fn levels(&self, scenario: &Scenario) -> miette::Result<Vec<Level>> {
-        let mut levels = vec![scenario.build(&*self.library, Detail::Full)?];
+        let mut levels = vec![scenario.build(&*self.library, self.detail)?];
         for entry in self.library.levels() {
             if scenario.campaign && entry.number != levels[0].number {
-                levels.push(self.library.build(entry, Detail::Full.into())?);
+                levels.push(self.library.build(entry, self.detail.into())?);
             }
         }
         Ok(levels)
     }
 
-    /// A disc that holds what a scenario needs, and no more: compiling scenery is the slow part.
+    /// A disc that holds what a scenario needs, and no more.
     pub fn original(
         &self,
         scenario: &Scenario,

@@ -91,6 +91,9 @@ impl Compare {
             self.original.as_deref(),
             is_foreign,
         )?;
+        if self.looking.report.is_some() {
+            subject.edition.detail = playpen_content::Detail::Full;
+        }
         if self.print_profile {
             let profile = subject.edition.profile();
             return print(|out| out.write_all(profile.as_bytes())).map(|()| Answer::Yes);

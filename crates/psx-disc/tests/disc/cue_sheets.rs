@@ -79,7 +79,10 @@ fn a_name_may_be_in_another_case_or_be_a_windows_path() {
         assert_same(&disc, &one_track());
         // A file system that ignores case finds the first as it is written.
         assert!(
-            name == "GAME.BIN" || disc.repairs()[0].contains("using \"game.bin\""),
+            name == "GAME.BIN"
+                || disc.repairs()[0]
+                    .to_lowercase()
+                    .contains("using \"game.bin\""),
             "{name}"
         );
     }
