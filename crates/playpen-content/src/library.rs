@@ -1,7 +1,10 @@
 //! Where levels come from: the built-in game, a folder of sources or a disc.
 
+use std::path::Path;
+
 use playpen_sim::Level;
 use playpen_sim::level::LevelNumber;
+use psx_files::nearest;
 
 use crate::soundtrack::Soundtrack;
 use crate::source::{Error, Result, Word, fold, suggest};
@@ -146,7 +149,21 @@ fn find<'l>(levels: &'l [LevelEntry], name: &str) -> Result<&'l LevelEntry> {
     let found = numbered.or_else(|| levels.iter().find(|it| fold(&it.name) == folded));
     found.ok_or_else(|| {
         let names = levels.iter().map(|it| &it.name);
-        Error::new(format!("there is no level `{name}`"), suggest(name, names))
+        let remedy = match Path::new(name) {
+            _ if nearest(name, names.clone()).is_some() => suggest(name, names),
+            path if path.is_dir() => "a folder of levels is given with `--pack DIR`".into(),
+            path if path.is_file() && path.extension().is_some_and(|it| it == "toml") => {
+                "a level's source is named without its folder, after `--pack DIR`; a run is given \
+                 to `play --replay` or `walk --from`"
+                    .into()
+            }
+            path if path.is_file() => "a disc is given with `--disc IMAGE`".into(),
+            _ => format!(
+                "{}; or say where it is, with `--pack` or `--disc`",
+                suggest(name, names)
+            ),
+        };
+        Error::new(format!("there is no level `{name}`"), remedy)
     })
 }
 

@@ -61,7 +61,7 @@ impl Image {
         };
         Err(Error::new(
             format!("{} holds {found}; the disc wanted is {WANTED}", disc.name()),
-            "give an image of that disc, or leave out --disc to play the built-in game",
+            "give an image of that disc; `playpen disc info` looks into any other",
         ))
     }
 

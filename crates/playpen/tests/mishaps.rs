@@ -22,6 +22,9 @@ const PROGRAM: &str = r#"
     dot:  .asciz "."
     pad:  .space 34"#;
 
+/// What the old files hold. It starts as a snapshot does, so that one may replace it.
+const OLD: &[u8] = b"psx-oracle snapshot 1\nold";
+
 /// A folder with something for each command to read, and an old copy of what each writes.
 struct Desk(TempDir);
 
@@ -39,15 +42,10 @@ impl Desk {
         MemoryCard::default().save(desk.path("card.mcr")).unwrap();
         assert!(desk.command("new pack").output().unwrap().status.success());
         fs::create_dir(desk.path("out")).unwrap();
-        for name in [
-            "first.toml",
-            "playpen.bin",
-            "playpen.cue",
-            "MAIN.EXE",
-            "file",
-        ] {
-            fs::write(desk.path("out").join(name), "old").unwrap();
+        for name in ["playpen.bin", "playpen.cue", "MAIN.EXE", "file"] {
+            fs::write(desk.path("out").join(name), OLD).unwrap();
         }
+        fs::write(desk.path("out/first.toml"), "pad = ''").unwrap();
         fs::write(desk.path("run.toml"), "arena = {}\npad = '9 up'").unwrap();
         fs::write(desk.path("log.txt"), "LogKey:#P1 Up|\n|U|\n").unwrap();
         desk
@@ -190,7 +188,7 @@ fn an_interrupt_saves_the_card_and_new_files_and_spares_old_ones() {
                 .unwrap()
                 .starts_with(b"\x89PNG")
         );
-        assert_eq!(fs::read(desk.path("out/file")).unwrap(), b"old");
+        assert_eq!(fs::read(desk.path("out/file")).unwrap(), OLD);
     }
 }
 

@@ -171,3 +171,19 @@ fn a_very_long_line_of_a_pad_script_is_named_and_not_shown() {
     assert_eq!(status, 2);
     assert!(errors.len() < 1000 && errors.contains("long.pad: line 2"));
 }
+
+#[test]
+fn a_snapshot_replaces_nothing_but_a_snapshot() {
+    let folder = folder();
+    let save = |name: &str| {
+        oracle(
+            &folder,
+            &format!("run game.exe --frames 2 --save-state {name}"),
+        )
+    };
+    assert_eq!([save("state").0, save("state").0], [0, 0]);
+    let program = fs::read(folder.path().join("game.exe")).unwrap();
+    let (status, _, said) = save("game.exe");
+    assert!(status == 2 && said.contains("no snapshot"), "{said}");
+    assert!(fs::read(folder.path().join("game.exe")).unwrap() == program);
+}

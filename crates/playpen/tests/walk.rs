@@ -166,6 +166,10 @@ fn bad_input_is_refused_with_status_2() {
         ("walk near --campaign", "cannot be used with"),
         ("walk --from missing.toml", "missing.toml"),
         ("walk near --out pack/levels/hub.toml", "cannot make"),
+        ("walk near -o pack/levels", "holds no run"),
+        ("walk pack", "--pack DIR"),
+        ("walk pack/levels/near.toml", "walk --from"),
+        ("walk somewhere-else", "--disc"),
     ] {
         let (status, said) = shop.run(line);
         assert!(status == 2 && said.contains(cause), "{line}: {said}");

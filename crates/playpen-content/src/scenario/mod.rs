@@ -116,20 +116,32 @@ impl Scenario {
         Self::read(Value::parse(name, text.as_bytes())?)
     }
 
-    /// Checks that writing a scenario at `path` would not destroy a file of a later version.
+    /// Checks that writing a scenario at `path` would destroy nothing but an older scenario.
     ///
     /// # Errors
     /// If it would.
     pub fn check_replaceable(path: &Path) -> Result<()> {
-        let source = path.is_file().then(|| Value::open(path).ok()).flatten();
-        match source.as_ref().and_then(|it| it.peek("version")) {
+        if !path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
+            return Ok(());
+        }
+        const REMEDY: &str = "choose another name, or move it away";
+        let source = Value::open(path).ok();
+        let key = |name| source.as_ref().and_then(|it| it.peek(name));
+        match key("version") {
             Some(version) if version.read().is_ok_and(|it: i64| it > VERSION.into()) => {
                 Err(version.error(
                     "this file is from a later Playpen, and will not be written over",
-                    "choose another name, or move it away",
+                    REMEDY,
                 ))
             }
-            _ => Ok(()),
+            _ if key("pad").is_some() => Ok(()),
+            _ => Err(crate::Error::new(
+                format!(
+                    "{} holds no run, and will not be written over",
+                    path.display()
+                ),
+                REMEDY,
+            )),
         }
     }
 

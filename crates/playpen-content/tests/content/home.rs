@@ -35,6 +35,19 @@ fn hub_at(wins: u8, position: Vec3, heading: Heading) -> Game {
 }
 
 #[test]
+fn the_first_level_is_entered_from_anywhere_in_the_playpen() {
+    let middle = HUB.placements[HUB.object_named("playpen").unwrap()].position;
+    for (x, z) in [(0, 0), (0, 900), (900, 0), (-900, -900), (900, 900)] {
+        let mut game = hub_at(0, middle + Vec3::new(x, 0, z), Heading::default());
+        play(&mut game, "10 none");
+        assert_eq!(game.exit(), None);
+        play(&mut game, "1 triangle; 20 none");
+        let entered = game.exit().and_then(|exit| exit.to);
+        assert_eq!(entered, Some(LevelNumber(2)), "{x}, {z}");
+    }
+}
+
+#[test]
 fn every_level_is_entered_by_walking_back_from_where_it_lets_out() {
     for level in BUILT_IN
         .levels()

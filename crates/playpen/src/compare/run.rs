@@ -85,6 +85,11 @@ impl Compare {
         let has_own_port = self.port.is_some() || self.port_image.is_some();
         let has_own_original = self.original.is_some() || self.against.is_some() && has_own_port;
         let is_foreign = self.driving.profile.is_some() && has_own_original;
+        if self.original.is_some() && has_own_port && self.driving.profile.is_none() {
+            crate::output::tell(
+                "with no --profile, the original is taken to be Playpen's own game",
+            );
+        }
         let mut subject = Subject::new(
             &self.driving,
             &self.source,

@@ -20,7 +20,7 @@ pub struct Extract {
     /// Only these files and directories
     paths: Vec<String>,
     /// The folder to write into; it is made if need be
-    #[arg(short, long, value_name = "DIR")]
+    #[arg(short, long, alias = "output", value_name = "DIR")]
     out: PathBuf,
     /// Replace files that are there already and differ
     #[arg(long)]

@@ -17,7 +17,7 @@ pub enum Command {
     )]
     Master {
         /// The folder to write to; it is made if need be
-        #[arg(short, long, value_name = "DIR")]
+        #[arg(short, long = "out", alias = "output", value_name = "DIR")]
         output: PathBuf,
         #[command(flatten)]
         source: Source,

@@ -1,5 +1,7 @@
 //! `playpen oracle run`.
 
+use std::fs::File;
+use std::io::Read;
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 
@@ -127,6 +129,7 @@ impl Run {
                 .copied()
                 .chain(self.card.iter().filter(|it| !it.exists())),
         )?;
+        (self.save_state.as_deref()).map_or(Ok(()), check_is_spare)?;
         let mut psx = self.boot(&script, card.as_ref())?;
         let mut driver = Driver::new(&psx, &script, self.frames, self.json);
         let outcome = driver.drive(&mut psx, self.gdb, card.is_some() || !files.is_empty());
@@ -261,6 +264,23 @@ fn read(path: &Path, limit: u64) -> miette::Result<Vec<u8>> {
             limit >> 20
         )),
     }
+}
+
+/// A snapshot's name can have any extension, so only its content shows that a file may be replaced.
+fn check_is_spare(path: &Path) -> miette::Result<()> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        // One that cannot be read is refused when it comes to be written.
+        let _ = File::open(path).and_then(|file| file.take(32).read_to_end(&mut start));
+    }
+    if start.is_empty() || Snapshot::is_start_of_one(&start) {
+        return Ok(());
+    }
+    Err(miette!(
+        help = "choose another name, or move it away",
+        "{} is no snapshot, and will not be written over",
+        path.display()
+    ))
 }
 
 fn read_script(path: &Path) -> miette::Result<Script> {

@@ -39,7 +39,7 @@ pub struct Walk {
     #[arg(long, value_name = "COUNT", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
     seeds: u32,
     /// Writes each run as DIR/<level>.toml, and each failure as DIR/<level>.unfinished.toml and .svg
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, alias = "output", value_name = "DIR")]
     out: Option<PathBuf>,
     /// Draws the level from above with the route; of several runs, each as FILE.<level>.svg
     #[arg(long, value_name = "FILE.svg", value_parser = file_of("svg"))]
@@ -84,6 +84,9 @@ impl Command {
         report::prepare(&walk)?;
         if walk.optimize.is_some() {
             crate::interrupt::defer();
+            if walk.out.is_none() {
+                crate::output::tell("with no --out DIR, the faster run will not be kept");
+            }
         }
         let (walks, has_ending) = if walk.campaign {
             jobs::campaign(&walk, &*library)?

@@ -21,7 +21,7 @@ pub struct Shot {
     #[arg(value_name = "LEVEL|SCENARIO")]
     subject: PathBuf,
     /// The picture to write
-    #[arg(short, long, value_name = "FILE.png", value_parser = file_of("png"))]
+    #[arg(short, long = "out", alias = "output", value_name = "FILE.png", value_parser = file_of("png"))]
     output: PathBuf,
     /// Draws the moment after this frame, with nothing held once the pad has run out
     /// [default: a scenario's last, a level's first]

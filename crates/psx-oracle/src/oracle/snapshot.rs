@@ -72,6 +72,11 @@ impl Snapshot {
         .concat()
     }
 
+    /// Whether bytes begin as a snapshot's do, whichever build made it. The first 32 are enough.
+    pub fn is_start_of_one(bytes: &[u8]) -> bool {
+        bytes.starts_with(MAGIC)
+    }
+
     /// Reads what [`to_bytes`](Self::to_bytes) gave. One that is damaged or another build's is refused.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let rest = bytes.strip_prefix(MAGIC);
