@@ -11,9 +11,9 @@ use super::job::{Job, Surface};
 use crate::gpu::raster::Rasteriser;
 
 /// The [size](Job::size) of a batch that is worth waking the thread for.
-const BATCH: u32 = 100_000;
+const BATCH: u32 = 1_000_000;
 /// The most batches that may wait.
-const BACKLOG: usize = 32;
+const BACKLOG: usize = 4;
 
 #[derive(Debug)]
 struct Shared {

@@ -80,15 +80,17 @@ impl Triangle {
             self.points[n].x << 14 | (self.points[n].y - self.bounds.top) << 2 | n as i32
         };
         let anchor = (key(0).min(key(1)).min(key(2)) as usize & 3).min(2);
-        // Both operands are exact and far below 2^53, so the quotient truncates exactly.
-        let slope =
-            |rise: i32| (f64::from(rise) * f64::from(Plane::ONE) / f64::from(self.cross)) as i32;
-        std::array::from_fn(|i| {
+        // A rise is at most 255 × 1023 × 2, which is under 2^19.
+        let slope = |rise: i32| rise * Plane::ONE / self.cross;
+        // `array::from_fn` would not be inlined.
+        let mut planes = [Plane::default(); N];
+        for (i, plane) in planes.iter_mut().enumerate() {
             let to_b = i32::from(values[1][i]) - i32::from(values[0][i]);
             let to_c = i32::from(values[2][i]) - i32::from(values[0][i]);
             let per_column = slope(to_b * (c.y - a.y) - to_c * (b.y - a.y));
             let per_row = slope(to_c * (b.x - a.x) - to_b * (c.x - a.x));
-            Plane::through(self.points[anchor], values[anchor][i], per_column, per_row)
-        })
+            *plane = Plane::through(self.points[anchor], values[anchor][i], per_column, per_row);
+        }
+        planes
     }
 }
