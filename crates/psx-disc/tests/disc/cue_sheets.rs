@@ -77,9 +77,10 @@ fn a_name_may_be_in_another_case_or_be_a_windows_path() {
     ] {
         let disc = folder_with("game.bin", naming(&format!("\"{name}\""))).disc("disc.cue");
         assert_same(&disc, &one_track());
-        // A file system that ignores case finds the first as it is written.
+        // A file system that ignores case finds the first as it is written, and Windows the fourth.
+        let may_need_none = name == "GAME.BIN" || cfg!(windows) && name == r".\game.bin";
         assert!(
-            name == "GAME.BIN"
+            may_need_none
                 || disc.repairs()[0]
                     .to_lowercase()
                     .contains("using \"game.bin\""),
