@@ -176,14 +176,20 @@ impl<'a> Space<'a> {
     /// `bounds` about `position`.
     #[doc(alias = "0x80062ed4", alias = "0x8006abbc")]
     pub fn nearby(self, of: ObjectId, position: Vec3, bounds: &Bounds) -> Nearby {
-        let mut nearby = self.around(of, position, bounds.reach() * 3);
+        let mut nearby = self.around(of, position, bounds.reach() * 3, |_, _| true);
         nearby.reverse();
         nearby
     }
 
-    /// The others within `reach` of `point` in the room there, or else in `of`'s, and in the rooms
-    /// beside it. They come in the order of the original's scan.
-    pub fn around(self, of: ObjectId, point: Vec3, reach: Vec3) -> Nearby {
+    /// The `wanted` others within `reach` of `point` in the room there, or else in `of`'s, and in the
+    /// rooms beside it. They come in the order of the original's scan.
+    pub fn around(
+        self,
+        of: ObjectId,
+        point: Vec3,
+        reach: Vec3,
+        wanted: impl Fn(ObjectId, &Object) -> bool,
+    ) -> Nearby {
         let mut found = Nearby::new();
         let last_room = self.objects[of].room;
         let Some(room) = self.level.room_at(point, last_room).or(last_room) else {
@@ -197,7 +203,7 @@ impl<'a> Space<'a> {
         };
         let near = Bounds::cube(reach.x.max(reach.z)).shifted(point);
         self.objects.each_near(&near, |id, object| {
-            if id == of || !object.is_within(point, reach) {
+            if id == of || !object.is_within(point, reach) || !wanted(id, object) {
                 return;
             }
             let Some(own) = order(object) else { return };

@@ -103,7 +103,7 @@ proptest! {
 
             let reach = v(900, 2000, 1500);
             let within: Vec<_> = scan().filter(|id| space.objects[*id].is_within(from, reach)).collect();
-            prop_assert_eq!(space.around(player, from, reach).to_vec(), within);
+            prop_assert_eq!(space.around(player, from, reach, |_, _| true).to_vec(), within);
         }
     }
 }
@@ -123,4 +123,18 @@ fn of_two_objects_met_at_once_the_later_to_join_the_room_counts() {
     assert_eq!(met(&play), Some(0));
     (play.game.world.objects).set_presence(ObjectId::new(0), Presence::Held);
     assert_eq!(met(&play), Some(1));
+}
+
+#[test]
+fn a_crowd_of_unwanted_objects_hides_none_that_is_wanted() {
+    let at = place(5000, 500, 5000, 0);
+    let play = furnished((0..120).map(|_| (cube(400), at)).collect());
+    let (space, oldest) = (play.game.world.space(&play.level), ObjectId::new(0));
+    let found = space.around(
+        play.level.player_object(),
+        at.position,
+        Vec3::splat(100),
+        |id, _| id == oldest,
+    );
+    assert_eq!(found.to_vec(), [oldest]);
 }
