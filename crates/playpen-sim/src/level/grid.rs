@@ -194,7 +194,7 @@ impl Grid {
     /// The spans of a cell, counted from the least corner.
     #[inline]
     pub(crate) fn spans_in(&self, column: i32, row: i32) -> &[Span] {
-        self.spans_of_cell(column as usize * self.depth as usize + row as usize)
+        self.spans_of_cell(self.cell_in(column, row))
     }
 
     /// A quick test that never errs toward yes: whether all of `space`, which is within bounds, is
@@ -203,8 +203,7 @@ impl Grid {
     pub(crate) fn one_storey_holds(&self, space: &Bounds) -> bool {
         let [lo, hi] =
             [space.lo, space.hi].map(|corner| (corner - self.bounds.lo).map(|c| c >> 10));
-        let cell =
-            ((lo.x + hi.x) >> 1) as usize * self.depth as usize + ((lo.z + hi.z) >> 1) as usize;
+        let cell = self.cell_in((lo.x + hi.x) >> 1, (lo.z + hi.z) >> 1);
         let rings = (((hi.x - lo.x).max(hi.z - lo.z) + 1) >> 1) as u32;
         self.clearance
             .get(cell)
@@ -215,7 +214,12 @@ impl Grid {
     #[inline]
     fn cell_at(&self, point: Vec3) -> usize {
         let within = point - self.bounds.lo;
-        (within.x >> 10) as usize * self.depth as usize + (within.z >> 10) as usize
+        self.cell_in(within.x >> 10, within.z >> 10)
+    }
+
+    #[inline]
+    fn cell_in(&self, column: i32, row: i32) -> usize {
+        column as usize * self.depth as usize + row as usize
     }
 
     #[inline]
