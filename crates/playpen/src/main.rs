@@ -1,21 +1,15 @@
 //! The `playpen` command line. It only wires the library crates together.
 
-mod compare;
-mod completions;
-mod disc;
-mod game;
+mod commands;
 mod interrupt;
-mod master;
-mod oracle;
 mod output;
-mod walk;
-mod window;
+mod source;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::output::Answer;
+use crate::commands::Command;
 
 /// A frame-exact port of a 1998 PlayStation game's engine, and the means to prove it.
 ///
@@ -34,43 +28,10 @@ struct Cli {
     command: Option<Command>,
 }
 
-#[derive(clap::Subcommand)]
-enum Command {
-    #[command(flatten)]
-    Window(window::Command),
-    #[command(flatten)]
-    Game(game::Command),
-    #[command(flatten)]
-    Walk(walk::Command),
-    #[command(flatten)]
-    Compare(compare::Command),
-    #[command(flatten)]
-    Oracle(oracle::Command),
-    #[command(flatten)]
-    Disc(disc::Command),
-    #[command(flatten)]
-    Master(master::Command),
-    Completions(completions::Completions),
-}
-
-fn run(cli: Cli) -> miette::Result<Answer> {
-    match cli.command {
-        None => window::open(),
-        Some(Command::Window(command)) => command.run(),
-        Some(Command::Game(command)) => command.run(),
-        Some(Command::Walk(command)) => command.run(),
-        Some(Command::Compare(command)) => command.run(),
-        Some(Command::Oracle(command)) => command.run(),
-        Some(Command::Disc(command)) => command.run(),
-        Some(Command::Master(command)) => command.run(),
-        Some(Command::Completions(command)) => command.run(),
-    }
-}
-
 fn main() -> ExitCode {
     quiet_mesa();
     interrupt::survive_size_limit();
-    let status = output::finish(run(Cli::parse()));
+    let status = output::finish(Cli::parse().command.unwrap_or_default().run());
     interrupt::resume();
     status
 }

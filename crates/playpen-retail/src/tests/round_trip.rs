@@ -195,7 +195,7 @@ fn built_in_levels_give_the_same_traces() {
 fn the_walkers_run_still_wins() {
     let run = Scenario::parse(
         "demo",
-        include_str!("../../../playpen/src/window/demo.toml"),
+        include_str!("../../../playpen/src/commands/play/demo.toml"),
     )
     .unwrap();
     let (source, read) = trip("first-steps", Detail::Rules);

@@ -4,8 +4,8 @@ use playpen_content::{Budget, Detail, LevelEntry, Library};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::Source;
 use crate::output::{Answer, print};
+use crate::source::Source;
 
 /// Lists the levels, one a line: name, number and title
 #[derive(clap::Args)]

@@ -36,7 +36,7 @@ pub fn play(library: Arc<dyn Library>, scenario: &Scenario) -> miette::Result<An
     moments.dedup_by_key(|moment| moment.0);
     frames.try_for_each(|frame| film.step(frame))?;
     let run = film.run();
-    crate::game::report_changed_level(run);
+    crate::commands::replay::report_changed_level(run);
     output::print(|out| {
         writeln!(
             out,

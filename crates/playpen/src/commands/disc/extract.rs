@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use psx_disc::{Disc, ErrorKind, Extractor, Image, Written};
 
-use super::list::{chosen, chosen_saves};
+use super::ls::{chosen, chosen_saves};
 use crate::output::{Answer, tell};
 
 /// Copies the files of a disc or a memory card into a folder
@@ -20,7 +20,7 @@ pub struct Extract {
     /// Only these files and directories
     paths: Vec<String>,
     /// The folder to write into; it is made if need be
-    #[arg(short, long, alias = "output", value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
     /// Replace files that are there already and differ
     #[arg(long)]

@@ -14,8 +14,8 @@ use super::fuzz::Fuzzing;
 use super::ports::Ports;
 use super::subject::{Case, Driving, Subject};
 use super::{results, survey};
-use crate::game::Source;
 use crate::output::{Answer, check, file_of, make_folder, print, save};
+use crate::source::Source;
 
 const EXAMPLES: &str = "\
 Examples:

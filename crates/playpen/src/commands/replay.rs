@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use playpen_content::{Detail, Run, Scenario, Verdict};
 use serde_json::json;
 
-use super::{Source, report_changed_level};
 use crate::output::{Answer, print};
+use crate::source::Source;
 
 /// Plays a scenario with no window; prints `won`, `lost` or `unfinished`, the frames and a state hash
 ///
@@ -46,5 +46,15 @@ impl Replay {
             }
         })?;
         Ok((verdict == Verdict::Won).into())
+    }
+}
+
+/// Says on stderr if a recorded run has met a level that is no longer as it was.
+pub fn report_changed_level(run: &playpen_content::Run) {
+    if let Some(name) = run.changed_level() {
+        crate::output::tell(format_args!(
+            "warning: level `{name}` has changed since this run was recorded, so the run may go \
+             differently; record it again, or remove `level_hash`"
+        ));
     }
 }

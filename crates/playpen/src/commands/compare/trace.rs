@@ -8,8 +8,8 @@ use miette::miette;
 use serde_json::json;
 
 use super::subject::{Driving, Subject};
-use crate::game::Source;
 use crate::output::{Answer, print, tell};
+use crate::source::Source;
 
 /// The options with which `trace` reads the original and not the port.
 #[derive(clap::Args)]

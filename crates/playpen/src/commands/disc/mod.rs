@@ -4,7 +4,7 @@ mod check;
 mod export;
 mod extract;
 mod info;
-mod list;
+mod ls;
 
 use std::path::Path;
 
@@ -14,20 +14,12 @@ use psx_disc::Image;
 
 use crate::output::{Answer, tell};
 
+/// Looks into a disc image, a PlayStation executable or a memory card
 #[derive(clap::Subcommand)]
+#[command(after_help = "Example:\n  playpen master -o disc && playpen disc ls disc/playpen.cue")]
 pub enum Command {
-    /// Looks into a disc image, a PlayStation executable or a memory card
-    #[command(
-        subcommand,
-        after_help = "Example:\n  playpen master -o disc && playpen disc ls disc/playpen.cue"
-    )]
-    Disc(Action),
-}
-
-#[derive(clap::Subcommand)]
-pub enum Action {
     Info(info::Info),
-    Ls(list::List),
+    Ls(ls::List),
     Extract(extract::Extract),
     Check(check::Check),
     Export(export::Export),
@@ -35,13 +27,12 @@ pub enum Action {
 
 impl Command {
     pub fn run(self) -> miette::Result<Answer> {
-        let Self::Disc(action) = self;
-        match action {
-            Action::Info(info) => info.run(),
-            Action::Ls(list) => list.run(),
-            Action::Extract(extract) => extract.run(),
-            Action::Check(check) => check.run(),
-            Action::Export(export) => export.run(),
+        match self {
+            Self::Info(info) => info.run(),
+            Self::Ls(list) => list.run(),
+            Self::Extract(extract) => extract.run(),
+            Self::Check(check) => check.run(),
+            Self::Export(export) => export.run(),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! `playpen play`: the game in a window.
 
+mod demo;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -7,12 +9,18 @@ use playpen_app::{Launch, PlayError, Start};
 use playpen_content::{Library, Pack, Scenario};
 use playpen_render::GraphicsError;
 
-use super::demo;
-use crate::game::Source;
 use crate::interrupt;
 use crate::output::{Answer, file_of, tell};
+use crate::source::Source;
 
+/// Opens the game
 #[derive(Default, clap::Args)]
+#[command(after_help = "Examples:
+  playpen play
+  playpen play hub --record run.toml
+  playpen play --replay run.toml
+  playpen play --disc game.cue --card card.mcd
+  playpen play --pack my-game")]
 pub struct Play {
     /// Opens in this level and not at the title, leaving the saved game alone
     level: Option<String>,
@@ -37,7 +45,7 @@ impl Play {
     pub fn run(self) -> miette::Result<Answer> {
         let (library, start): (Arc<dyn Library>, _) = match (&self.source.disc, &self.card) {
             (Some(image), Some(card)) => {
-                let retail = crate::disc::open_retail(image)?;
+                let retail = crate::commands::disc::open_retail(image)?;
                 let progress = Box::new(retail.saved_game(card, self.slot)?);
                 (Arc::new(retail), Start::Imported(progress))
             }

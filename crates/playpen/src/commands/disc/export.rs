@@ -14,7 +14,7 @@ pub struct Export {
     /// An image of SLUS-00650
     image: PathBuf,
     /// The folder to write into; it is made if need be
-    #[arg(short, long, alias = "output", value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
     /// Replace files that are there already and differ
     #[arg(long)]

@@ -24,7 +24,7 @@ pub struct Import {
     #[arg(long, value_name = "N", default_value_t = NonZeroUsize::MIN)]
     every: NonZeroUsize,
     /// Writes the script here, not to stdout
-    #[arg(short, long = "out", alias = "output", value_name = "FILE", value_parser = file_of("pad"))]
+    #[arg(short, long = "out", value_name = "FILE", value_parser = file_of("pad"))]
     output: Option<PathBuf>,
 }
 

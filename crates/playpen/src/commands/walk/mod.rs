@@ -8,16 +8,11 @@ use std::time::Duration;
 
 use playpen_walker::Walker;
 
-use crate::game::Source;
 use crate::output::{Answer, file_of};
+use crate::source::Source;
 
 /// The longest that `--optimize` may be asked to search: a week.
 const MOST_SECONDS: f64 = 604_800.0;
-
-#[derive(clap::Subcommand)]
-pub enum Command {
-    Walk(Walk),
-}
 
 /// Wins levels with nothing but the pad, and writes each run as a scenario
 ///
@@ -39,7 +34,7 @@ pub struct Walk {
     #[arg(long, value_name = "COUNT", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
     seeds: u32,
     /// Writes each run as DIR/<level>.toml, and each failure as DIR/<level>.unfinished.toml and .svg
-    #[arg(short, long, alias = "output", value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Draws the level from above with the route; of several runs, each as FILE.<level>.svg
     #[arg(long, value_name = "FILE.svg", value_parser = file_of("svg"))]
@@ -77,22 +72,21 @@ fn seconds(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| format!("give a number of seconds from 0 to {MOST_SECONDS}"))
 }
 
-impl Command {
+impl Walk {
     pub fn run(self) -> miette::Result<Answer> {
-        let Self::Walk(walk) = self;
-        let library = walk.source.open()?;
-        report::prepare(&walk)?;
-        if walk.optimize.is_some() {
+        let library = self.source.open()?;
+        report::prepare(&self)?;
+        if self.optimize.is_some() {
             crate::interrupt::defer();
-            if walk.out.is_none() {
+            if self.out.is_none() {
                 crate::output::tell("with no --out DIR, the faster run will not be kept");
             }
         }
-        let (walks, has_ending) = if walk.campaign {
-            jobs::campaign(&walk, &*library)?
+        let (walks, has_ending) = if self.campaign {
+            jobs::campaign(&self, &*library)?
         } else {
-            (jobs::levels(&walk, &*library)?, true)
+            (jobs::levels(&self, &*library)?, true)
         };
-        report::deliver(&walk, &walks, has_ending)
+        report::deliver(&self, &walks, has_ending)
     }
 }

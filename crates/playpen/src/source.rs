@@ -19,7 +19,7 @@ pub struct Source {
 impl Source {
     pub fn open(&self) -> miette::Result<Arc<dyn Library>> {
         if let Some(image) = &self.disc {
-            return Ok(Arc::new(crate::disc::open_retail(image)?));
+            return Ok(Arc::new(crate::commands::disc::open_retail(image)?));
         }
         Ok(Arc::new(match &self.pack {
             Some(folder) => Pack::open(folder)?,

@@ -4,9 +4,9 @@ use std::io;
 
 use miette::miette;
 
-use super::ports::engine;
-use crate::game::Source;
+use super::compare::engine;
 use crate::output::Answer;
+use crate::source::Source;
 
 /// Speaks lockstep's line protocol on stdin and stdout, with Playpen's engine as the port
 #[derive(clap::Args)]

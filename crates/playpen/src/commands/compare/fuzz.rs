@@ -25,7 +25,7 @@ pub struct Fuzzing {
     #[arg(long, value_name = "N", requires = "fuzz", default_value_t = 1)]
     seed: u64,
     /// Where the shrunk scenario goes; a new file in this folder if absent
-    #[arg(short, long, alias = "output", value_name = "FILE", requires = "fuzz", value_parser = file_of("toml"))]
+    #[arg(short, long, value_name = "FILE", requires = "fuzz", value_parser = file_of("toml"))]
     out: Option<PathBuf>,
 }
 

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use playpen_content::{Columns, Detail, Run, Scenario, all_fields};
 use serde_json::json;
 
-use super::{Source, report_changed_level};
-use crate::compare::OfTheOriginal;
+use super::compare::OfTheOriginal;
+use super::replay::report_changed_level;
 use crate::output::{Answer, print};
+use crate::source::Source;
 
 /// Runs a scenario with no window, and prints its state after each frame as CSV
 #[derive(clap::Args)]

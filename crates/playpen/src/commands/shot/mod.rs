@@ -1,5 +1,7 @@
 //! `playpen shot`: pictures with no window.
 
+mod views;
+
 use std::path::{Path, PathBuf};
 
 use miette::miette;
@@ -8,20 +10,26 @@ use playpen_content::{Detail, Library, Run, Scenario, Setting};
 use playpen_render::{Canvas, Darkroom, Look, Picture, Size};
 use psx_pad::{Frame, Script};
 
-use super::views::View;
-use crate::game::{self, Source};
+use self::views::View;
 use crate::output::{self, Answer, file_of, tell};
+use crate::source::Source;
 
 /// What stands for a frame's number in the name of one of several pictures.
 const NUMBER: &str = "{}";
 
+/// Draws one picture, with no window
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  playpen shot hub -o hub.png
+  playpen shot run.toml -o run.png --frame 90 --hud
+  playpen shot hub -o plan.png --above
+  playpen shot hub -o clips.png --character pip --clip run,jump")]
 pub struct Shot {
     /// A level's name, or a scenario's file
     #[arg(value_name = "LEVEL|SCENARIO")]
     subject: PathBuf,
     /// The picture to write
-    #[arg(short, long = "out", alias = "output", value_name = "FILE.png", value_parser = file_of("png"))]
+    #[arg(short, long = "out", value_name = "FILE.png", value_parser = file_of("png"))]
     output: PathBuf,
     /// Draws the moment after this frame, with nothing held once the pad has run out
     /// [default: a scenario's last, a level's first]
@@ -87,7 +95,7 @@ impl Shot {
                 break;
             }
         }
-        game::report_changed_level(film.run());
+        super::replay::report_changed_level(film.run());
         let (played, scripted) = (film.run().frames(), scenario.pad.len());
         if self.frame.is_some() && (played as u64) < last {
             tell(format_args!(

@@ -10,8 +10,8 @@ use playpen_content::{Detail, Setting};
 use playpen_sim::Level;
 
 use super::edition::Edition;
-use crate::game::Source;
 use crate::output::tell;
+use crate::source::Source;
 
 /// Names the folder of the cache, in place of the system's.
 const CACHE_VARIABLE: &str = "PLAYPEN_CACHE";

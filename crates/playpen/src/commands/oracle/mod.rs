@@ -11,18 +11,12 @@ use psx_oracle::{Image, Oracle, Symbols};
 
 use crate::output::{Answer, tell};
 
+/// Runs or disassembles any PlayStation program, with no BIOS and no window.
 #[derive(clap::Subcommand)]
+#[command(
+    after_help = "Example:\n  playpen master -o disc && playpen oracle run disc/playpen.cue --frames 600 --screenshot hub.png"
+)]
 pub enum Command {
-    /// Runs or disassembles any PlayStation program, with no BIOS and no window.
-    #[command(
-        subcommand,
-        after_help = "Example:\n  playpen master -o disc && playpen oracle run disc/playpen.cue --frames 600 --screenshot hub.png"
-    )]
-    Oracle(Action),
-}
-
-#[derive(clap::Subcommand)]
-pub enum Action {
     /// Runs a program for some vertical blanks. What it prints goes to stdout.
     ///
     /// The exit status is 1 if the program crashes; the files asked for are still written. After Ctrl-C
@@ -39,8 +33,8 @@ pub enum Action {
 impl Command {
     pub fn run(self) -> miette::Result<Answer> {
         match self {
-            Self::Oracle(Action::Run(command)) => command.run(),
-            Self::Oracle(Action::Disasm(command)) => command.run(),
+            Self::Run(command) => command.run(),
+            Self::Disasm(command) => command.run(),
         }
     }
 }
