@@ -6,34 +6,34 @@ use psx_disc::{Disc, Msf, Region, TrackKind, from_bcd, to_bcd};
 
 use super::controller::{Controller, KEEP_SIZE, SPIN_UP, WHOLE_SECTORS};
 use super::mechanism::{Goal, Motion, Position};
-use super::response::{Kind, Refusal, Response};
+use super::response::{ErrorCode, Kind, Response};
 use crate::time::Cycles;
 
-pub(super) const GET_STATUS: u8 = 0x01;
-pub(super) const SET_LOCATION: u8 = 0x02;
+pub(super) const NOP: u8 = 0x01;
+pub(super) const SETLOC: u8 = 0x02;
 pub(super) const PLAY: u8 = 0x03;
 pub(super) const FORWARD: u8 = 0x04;
 pub(super) const BACKWARD: u8 = 0x05;
-pub(super) const READ: u8 = 0x06;
+pub(super) const READ_N: u8 = 0x06;
 pub(super) const MOTOR_ON: u8 = 0x07;
 pub(super) const STOP: u8 = 0x08;
 pub(super) const PAUSE: u8 = 0x09;
 pub(super) const INIT: u8 = 0x0a;
 pub(super) const MUTE: u8 = 0x0b;
-pub(super) const UNMUTE: u8 = 0x0c;
-pub(super) const SET_FILTER: u8 = 0x0d;
-pub(super) const SET_MODE: u8 = 0x0e;
-pub(super) const GET_SETTINGS: u8 = 0x0f;
-pub(super) const GET_HEADER: u8 = 0x10;
-pub(super) const GET_POSITION: u8 = 0x11;
-pub(super) const SET_SESSION: u8 = 0x12;
-pub(super) const GET_TRACKS: u8 = 0x13;
-pub(super) const GET_TRACK_START: u8 = 0x14;
-pub(super) const SEEK_DATA: u8 = 0x15;
-pub(super) const SEEK_AUDIO: u8 = 0x16;
+pub(super) const DEMUTE: u8 = 0x0c;
+pub(super) const SETFILTER: u8 = 0x0d;
+pub(super) const SETMODE: u8 = 0x0e;
+pub(super) const GETPARAM: u8 = 0x0f;
+pub(super) const GETLOC_L: u8 = 0x10;
+pub(super) const GETLOC_P: u8 = 0x11;
+pub(super) const SETSESSION: u8 = 0x12;
+pub(super) const GET_TN: u8 = 0x13;
+pub(super) const GET_TD: u8 = 0x14;
+pub(super) const SEEK_L: u8 = 0x15;
+pub(super) const SEEK_P: u8 = 0x16;
 pub(super) const TEST: u8 = 0x19;
 pub(super) const GET_ID: u8 = 0x1a;
-pub(super) const READ_STREAM: u8 = 0x1b;
+pub(super) const READ_S: u8 = 0x1b;
 pub(super) const RESET: u8 = 0x1c;
 pub(super) const READ_TOC: u8 = 0x1e;
 
@@ -45,7 +45,7 @@ const INIT_TIME: Cycles = Cycles(476_300);
 const SCAN: i8 = 8;
 
 /// The bytes of the first response.
-type Outcome = Result<Vec<u8>, Refusal>;
+type Outcome = Result<Vec<u8>, ErrorCode>;
 
 /// Carries a command out and gives its first response, if it has one.
 pub(super) fn execute(
@@ -59,8 +59,8 @@ pub(super) fn execute(
         return None;
     }
     let outcome = match parameter_counts(command) {
-        None => Err(Refusal::BadCommand),
-        Some(counts) if !counts.contains(&parameters.len()) => Err(Refusal::ParameterCount),
+        None => Err(ErrorCode::BadCommand),
+        Some(counts) if !counts.contains(&parameters.len()) => Err(ErrorCode::ParameterCount),
         Some(_) => run(drive, command, parameters, now, disc),
     };
     Some(match outcome {
@@ -68,22 +68,22 @@ pub(super) fn execute(
             kind: Kind::Acknowledge,
             bytes,
         },
-        Err(refusal) => Response::new(
+        Err(code) => Response::new(
             Kind::Error,
-            &[drive.status() | u8::from(!drive.lost), refusal as u8],
+            &[drive.status() | u8::from(!drive.lost), code as u8],
         ),
     })
 }
 
 fn parameter_counts(command: u8) -> Option<RangeInclusive<usize>> {
     Some(match command {
-        SET_LOCATION => 3..=3,
-        SET_FILTER => 2..=2,
-        SET_MODE | SET_SESSION | GET_TRACK_START => 1..=1,
+        SETLOC => 3..=3,
+        SETFILTER => 2..=2,
+        SETMODE | SETSESSION | GET_TD => 1..=1,
         PLAY => 0..=1,
         TEST => 1..=16,
         RESET => 0..=16,
-        GET_STATUS..=SEEK_AUDIO | GET_ID | READ_STREAM | READ_TOC => 0..=0,
+        NOP..=SEEK_P | GET_ID | READ_S | READ_TOC => 0..=0,
         _ => return None,
     })
 }
@@ -103,14 +103,14 @@ fn run(
         Cycles::ZERO
     };
     match command {
-        GET_STATUS => {}
-        SET_MODE => {
+        NOP => {}
+        SETMODE => {
             drive.mode = parameters[0];
             if drive.mode & KEEP_SIZE == 0 {
                 drive.whole_sectors = drive.mode & WHOLE_SECTORS != 0;
             }
         }
-        GET_SETTINGS => {
+        GETPARAM => {
             return Ok(vec![
                 status,
                 drive.mode,
@@ -141,7 +141,7 @@ fn run(
                 command,
                 parameters,
                 now,
-                disc.ok_or(Refusal::NotReady)?,
+                disc.ok_or(ErrorCode::NotReady)?,
             );
         }
     }
@@ -158,32 +158,32 @@ fn run_on_disc(
     let status = drive.status();
     let last_track = disc.tracks().len() as u8;
     match (command, parameters) {
-        (SET_LOCATION, &[minute, second, frame]) => {
+        (SETLOC, &[minute, second, frame]) => {
             drive.target = Some(Position(
                 Msf::from_bcd([minute, second, frame])
-                    .ok_or(Refusal::BadParameter)?
+                    .ok_or(ErrorCode::BadParameter)?
                     .sectors(),
             ));
         }
-        (SET_FILTER, &[file, channel]) => drive.filter = [file, channel],
-        (MUTE | UNMUTE, _) => drive.audio.muted = command == MUTE,
-        (SEEK_DATA, _) => drive.seek(Goal::RestOnData, now),
-        (SEEK_AUDIO, _) => drive.seek(Goal::Rest, now),
-        (READ | READ_STREAM, _) if drive.target.is_none() && drive.motion == Motion::Reading => {}
-        (READ | READ_STREAM, _) => drive.seek(Goal::Read, now),
+        (SETFILTER, &[file, channel]) => drive.filter = [file, channel],
+        (MUTE | DEMUTE, _) => drive.audio.muted = command == MUTE,
+        (SEEK_L, _) => drive.seek(Goal::RestOnData, now),
+        (SEEK_P, _) => drive.seek(Goal::Rest, now),
+        (READ_N | READ_S, _) if drive.target.is_none() && drive.motion == Motion::Reading => {}
+        (READ_N | READ_S, _) => drive.seek(Goal::Read, now),
         (PLAY, _) => play(drive, parameters.first().copied().unwrap_or(0), now, disc),
         (FORWARD | BACKWARD, _) if matches!(drive.motion, Motion::Playing(_)) => {
             drive.motion = Motion::Playing(if command == FORWARD { SCAN } else { -SCAN });
         }
-        (MOTOR_ON, _) if drive.motion != Motion::Stopped => return Err(Refusal::ParameterCount),
-        (SET_SESSION, [0]) => return Err(Refusal::BadParameter),
-        (SET_SESSION, [2..=255]) => {
+        (MOTOR_ON, _) if drive.motion != Motion::Stopped => return Err(ErrorCode::ParameterCount),
+        (SETSESSION, [0]) => return Err(ErrorCode::BadParameter),
+        (SETSESSION, [2..=255]) => {
             drive.completion = Some((
-                Response::new(Kind::Error, &[0x06, Refusal::BadCommand as u8]),
+                Response::new(Kind::Error, &[0x06, ErrorCode::BadCommand as u8]),
                 now + Cycles::SECOND,
             ))
         }
-        (MOTOR_ON | SET_SESSION | READ_TOC, _) => {
+        (MOTOR_ON | SETSESSION | READ_TOC, _) => {
             drive.halt(Motion::Resting);
             drive.head = Position::FIRST_TRACK;
             drive.complete(Kind::Complete, now + SPIN_UP);
@@ -193,24 +193,24 @@ fn run_on_disc(
             stop(drive, now);
             return Ok(vec![status & !0x20]);
         }
-        (GET_HEADER, _) => {
+        (GETLOC_L, _) => {
             let header = drive
                 .header
                 .filter(|_| !matches!(drive.motion, Motion::Seeking(_)));
-            return header.map(Vec::from).ok_or(Refusal::NotReady);
+            return header.map(Vec::from).ok_or(ErrorCode::NotReady);
         }
-        (GET_POSITION, _) if !drive.lost => return Ok(drive.head.subchannel(disc).into()),
-        (GET_TRACKS, _) => return Ok(vec![status, 1, to_bcd(last_track)]),
-        (GET_TRACK_START, &[track]) => {
+        (GETLOC_P, _) if !drive.lost => return Ok(drive.head.subchannel(disc).into()),
+        (GET_TN, _) => return Ok(vec![status, 1, to_bcd(last_track)]),
+        (GET_TD, &[track]) => {
             let start = match from_bcd(track) {
                 Some(0) => disc.end(),
                 Some(track) if track <= last_track => disc.tracks()[usize::from(track) - 1].start,
-                _ => return Err(Refusal::BadParameter),
+                _ => return Err(ErrorCode::BadParameter),
             };
             let [minute, second, _] = start.msf().to_bcd();
             return Ok(vec![status, minute, second]);
         }
-        _ => return Err(Refusal::NotReady),
+        _ => return Err(ErrorCode::NotReady),
     }
     Ok(vec![status])
 }
@@ -306,7 +306,7 @@ fn test(drive: &Controller, parameters: &[u8]) -> Outcome {
             Region::Japan => "for Japan",
         }
         .into(),
-        [0x04 | 0x05 | 0x20..=0x22, _, ..] => return Err(Refusal::ParameterCount),
-        _ => return Err(Refusal::BadParameter),
+        [0x04 | 0x05 | 0x20..=0x22, _, ..] => return Err(ErrorCode::ParameterCount),
+        _ => return Err(ErrorCode::BadParameter),
     })
 }

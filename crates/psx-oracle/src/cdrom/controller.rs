@@ -7,19 +7,19 @@ use super::audio::Audio;
 use super::buffer::Buffer;
 use super::commands;
 use super::mechanism::{Goal, Motion, Position, SECTOR_TIME};
-use super::response::{Kind, Refusal, Response};
+use super::response::{ErrorCode, Kind, Response};
 use crate::device::Wires;
 use crate::spu::Spu;
 use crate::time::Cycles;
 
 // The bits of the mode.
-const READ_AUDIO: u8 = 1;
+const CDDA: u8 = 1;
 const AUTO_PAUSE: u8 = 1 << 1;
 const REPORT: u8 = 1 << 2;
-const FILTER: u8 = 1 << 3;
+const XA_FILTER: u8 = 1 << 3;
 pub(super) const KEEP_SIZE: u8 = 1 << 4;
 pub(super) const WHOLE_SECTORS: u8 = 1 << 5;
-const PLAY_XA: u8 = 1 << 6;
+const XA_ADPCM: u8 = 1 << 6;
 const DOUBLE_SPEED: u8 = 1 << 7;
 
 const SEEK_ERROR: u8 = 1 << 2;
@@ -172,7 +172,7 @@ impl Controller {
         self.moves_at = now + self.sector_time();
         let Some(disc) = disc.filter(|disc| self.head.is_on(disc)) else {
             return if matches!(self.motion, Motion::Seeking(_)) {
-                self.fail(Refusal::SeekFailed, now)
+                self.fail(ErrorCode::SeekFailed, now)
             } else {
                 self.end(Motion::Stopped, now)
             };
@@ -181,21 +181,21 @@ impl Controller {
             Ok(sector) => sector,
             Err(error) => {
                 self.fault = Some(error);
-                return self.fail(Refusal::SeekFailed, now);
+                return self.fail(ErrorCode::SeekFailed, now);
             }
         };
         let is_audio = self.head.is_audio(disc);
         self.header = sector.0[12..].first_chunk().copied().filter(|_| !is_audio);
         match self.motion {
-            Motion::Seeking(Goal::RestOnData) if is_audio => self.fail(Refusal::SeekFailed, now),
+            Motion::Seeking(Goal::RestOnData) if is_audio => self.fail(ErrorCode::SeekFailed, now),
             Motion::Seeking(Goal::RestOnData | Goal::Rest) => {
                 self.halt(Motion::Resting);
                 self.complete(Kind::Complete, now);
             }
             Motion::Seeking(Goal::Read) => self.motion = Motion::Reading,
             Motion::Seeking(Goal::Play) => self.motion = Motion::Playing(1),
-            Motion::Reading if is_audio && self.mode & READ_AUDIO == 0 => {
-                self.fail(Refusal::BadCommand, now)
+            Motion::Reading if is_audio && self.mode & CDDA == 0 => {
+                self.fail(ErrorCode::BadCommand, now)
             }
             Motion::Reading => self.read(&sector, spu, wires),
             Motion::Playing(stride) => self.play(
@@ -213,13 +213,13 @@ impl Controller {
         Cycles(SECTOR_TIME.0 >> u8::from(self.is_double_speed()))
     }
 
-    fn fail(&mut self, refusal: Refusal, now: Cycles) {
+    fn fail(&mut self, code: ErrorCode, now: Cycles) {
         self.halt(Motion::Stopped);
         self.head = Position::FIRST_TRACK;
         self.header = None;
         self.lost = true;
         self.completion = Some((
-            Response::new(Kind::Error, &[self.status(), refusal as u8]),
+            Response::new(Kind::Error, &[self.status(), code as u8]),
             now,
         ));
     }
@@ -237,9 +237,10 @@ impl Controller {
             && subheader
                 .submode
                 .contains(Submode::AUDIO | Submode::REAL_TIME);
-        if is_sound && self.mode & (PLAY_XA | FILTER) != 0 {
-            if self.mode & PLAY_XA != 0
-                && (self.mode & FILTER == 0 || self.filter == [subheader.file, subheader.channel])
+        if is_sound && self.mode & (XA_ADPCM | XA_FILTER) != 0 {
+            if self.mode & XA_ADPCM != 0
+                && (self.mode & XA_FILTER == 0
+                    || self.filter == [subheader.file, subheader.channel])
             {
                 self.audio.play_xa(sector, spu, wires);
             }

@@ -18,7 +18,7 @@ pub(super) enum Kind {
 
 /// The byte that follows the status in an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Refusal {
+pub(super) enum ErrorCode {
     SeekFailed = 0x04,
     BadParameter = 0x10,
     ParameterCount = 0x20,

@@ -126,8 +126,8 @@ impl Bench {
     }
 
     fn start(&mut self, command: u8, mode: u8, lba: u32) {
-        self.ask(SET_MODE, &[mode]);
-        self.ask(SET_LOCATION, &Lba(lba).msf().to_bcd());
+        self.ask(SETMODE, &[mode]);
+        self.ask(SETLOC, &Lba(lba).msf().to_bcd());
         assert_eq!(self.ask(command, &[])[0], 3);
     }
 
@@ -181,7 +181,7 @@ impl Bench {
 #[test]
 fn the_first_command_is_answered_with_no_set_up() {
     let mut bench = Bench::new();
-    bench.send(GET_STATUS, &[]);
+    bench.send(NOP, &[]);
     assert_eq!(bench.read(STATUS), 0x98);
     assert_eq!((bench.response(), bench.now), (vec![3, 2], Cycles(50_401)));
 }
@@ -193,9 +193,9 @@ fn the_drive_describes_its_disc() {
         (bench.ask(GET_ID, &[]), bench.response()),
         (vec![3, 2], b"\x02\x02\0\x20\0SCEE".to_vec())
     );
-    assert_eq!(bench.ask(GET_TRACKS, &[]), [3, 2, 1, 3]);
+    assert_eq!(bench.ask(GET_TN, &[]), [3, 2, 1, 3]);
     assert_eq!(
-        [0, 1, 2].map(|track| bench.ask(GET_TRACK_START, &[track])),
+        [0, 1, 2].map(|track| bench.ask(GET_TD, &[track])),
         [[3, 2, 0x22, 0x19], [3, 2, 0, 2], [3, 2, 0x22, 0x17]]
     );
     assert_eq!(bench.ask(TEST, &[0x20]), [3, 0x97, 1, 0x10, 0xc2]);
@@ -205,19 +205,19 @@ fn the_drive_describes_its_disc() {
 fn bad_commands_are_refused_with_their_reason() {
     let mut bench = Bench::new();
     assert_eq!(bench.ask(0x17, &[]), [5, 3, 0x40]);
-    assert_eq!(bench.ask(SET_MODE, &[]), [5, 3, 0x20]);
-    assert_eq!(bench.ask(SET_LOCATION, &[0, 0x60, 0]), [5, 3, 0x10]);
-    assert_eq!(bench.ask(GET_TRACK_START, &[4]), [5, 3, 0x10]);
+    assert_eq!(bench.ask(SETMODE, &[]), [5, 3, 0x20]);
+    assert_eq!(bench.ask(SETLOC, &[0, 0x60, 0]), [5, 3, 0x10]);
+    assert_eq!(bench.ask(GET_TD, &[4]), [5, 3, 0x10]);
     assert_eq!(bench.ask(MOTOR_ON, &[]), [5, 3, 0x20]);
-    assert_eq!(bench.ask(GET_HEADER, &[]), [5, 3, 0x80]);
-    assert_eq!(Bench::with(None).ask(READ, &[]), [5, 1, 0x80]);
+    assert_eq!(bench.ask(GETLOC_L, &[]), [5, 3, 0x80]);
+    assert_eq!(Bench::with(None).ask(READ_N, &[]), [5, 1, 0x80]);
 }
 
 #[test]
 fn sectors_come_at_75_or_150_a_second() {
     for (mode, rate) in [(0, 75), (0x80, 150)] {
         let mut bench = Bench::new();
-        bench.start(READ, mode, 103);
+        bench.start(READ_N, mode, 103);
         assert_eq!(
             (bench.response(), bench.words(512)),
             (vec![1, 0x22], vec![0x0303_0303; 512])
@@ -235,7 +235,7 @@ fn sectors_come_at_75_or_150_a_second() {
 #[test]
 fn asking_again_for_data_does_not_rewind_the_sector() {
     let mut bench = Bench::new();
-    bench.start(READ, 0xa0, 107);
+    bench.start(READ_N, 0xa0, 107);
     for (frame, fill) in [(0x32, 0x0707_0707), (0x33, 0x0808_0808)] {
         bench.response();
         assert_eq!(
@@ -249,11 +249,11 @@ fn asking_again_for_data_does_not_rewind_the_sector() {
 #[test]
 fn a_stream_elsewhere_gives_nothing_for_three_blanks_and_then_its_first_sector() {
     let mut bench = Bench::new();
-    bench.start(READ_STREAM, 0xa0, 100);
+    bench.start(READ_S, 0xa0, 100);
     bench.next_sector();
-    bench.start(READ_STREAM, 0xa0, 140);
+    bench.start(READ_S, 0xa0, 140);
     assert_eq!(bench.listen(BLANK * 3).0, [[0; 0]; 0]);
-    assert_eq!(bench.ask(GET_STATUS, &[]), [3, 0x42]);
+    assert_eq!(bench.ask(NOP, &[]), [3, 0x42]);
     assert_eq!(bench.next_sector(), 140);
 }
 
@@ -261,11 +261,11 @@ fn a_stream_elsewhere_gives_nothing_for_three_blanks_and_then_its_first_sector()
 fn a_seek_takes_longer_the_farther_it_goes() {
     let millis = |lba: u32| {
         let mut bench = Bench::new();
-        bench.start(SEEK_DATA, 0x80, lba);
+        bench.start(SEEK_L, 0x80, lba);
         let start = bench.now;
         assert_eq!(bench.response(), [2, 2]);
         let taken = bench.now - start;
-        assert_eq!(bench.ask(GET_HEADER, &[])[1..4], Lba(lba).msf().to_bcd());
+        assert_eq!(bench.ask(GETLOC_L, &[])[1..4], Lba(lba).msf().to_bcd());
         (taken.0 * 1000 + Cycles::SECOND.0 / 2) / Cycles::SECOND.0
     };
     assert_eq!([0, 30, 32, 99_900].map(millis), [20, 220, 100, 190]);
@@ -274,7 +274,7 @@ fn a_seek_takes_longer_the_farther_it_goes() {
 #[test]
 fn a_slow_reader_gets_the_sector_announced_and_then_the_newest() {
     let mut bench = Bench::new();
-    bench.start(READ, 0x20, 0);
+    bench.start(READ_N, 0x20, 0);
     assert_eq!(bench.next_sector(), 0);
     bench.wait(SECTOR_TIME * 6 + Cycles(1000));
     assert_eq!([(); 3].map(|()| bench.next_sector()), [1, 6, 7]);
@@ -292,7 +292,7 @@ fn a_response_waits_until_the_one_before_is_acknowledged() {
 fn a_masked_response_interrupts_once_it_is_unmasked() {
     let mut bench = Bench::new();
     bench.write(1, 2, 0);
-    bench.send(GET_STATUS, &[]);
+    bench.send(NOP, &[]);
     bench.wait(BLANK);
     assert!(!bench.interrupts.is_raised(Irq::Cdrom));
     bench.write(1, 2, 7);
@@ -302,26 +302,26 @@ fn a_masked_response_interrupts_once_it_is_unmasked() {
 #[test]
 fn reading_after_a_pause_repeats_the_last_sector_and_after_a_stop_spins_up() {
     let mut bench = Bench::new();
-    bench.start(READ, 0xa0, 100);
+    bench.start(READ_N, 0xa0, 100);
     assert_eq!([bench.next_sector(), bench.next_sector()], [100, 101]);
     assert_eq!(
         [bench.ask(PAUSE, &[]), bench.response()],
         [[3, 0x22], [2, 2]]
     );
-    bench.ask(READ, &[]);
+    bench.ask(READ_N, &[]);
     assert_eq!(bench.next_sector(), 101);
     assert_eq!([bench.ask(STOP, &[]), bench.response()], [[3, 2], [2, 0]]);
     let stopped = bench.now;
-    bench.ask(READ, &[]);
+    bench.ask(READ_N, &[]);
     assert!(bench.next_sector() == 0 && bench.now - stopped > Cycles::SECOND);
 }
 
 #[test]
 fn a_seek_fails_off_the_disc_and_a_data_seek_on_audio() {
     for (command, lba, response) in [
-        (SEEK_AUDIO, 200_000, &[5, 4, 4][..]),
-        (SEEK_DATA, TRACK_2, &[5, 4, 4]),
-        (SEEK_AUDIO, TRACK_2, &[2, 2]),
+        (SEEK_P, 200_000, &[5, 4, 4][..]),
+        (SEEK_L, TRACK_2, &[5, 4, 4]),
+        (SEEK_P, TRACK_2, &[2, 2]),
     ] {
         let mut bench = Bench::new();
         bench.start(command, 0, lba);
@@ -332,8 +332,8 @@ fn a_seek_fails_off_the_disc_and_a_data_seek_on_audio() {
 #[test]
 fn xa_plays_the_filtered_channel_without_gaps_and_drops_repeated_sectors() {
     let mut bench = Bench::new();
-    bench.ask(SET_FILTER, &[1, 1]);
-    bench.start(READ_STREAM, 0xc8, STREAM);
+    bench.ask(SETFILTER, &[1, 1]);
+    bench.start(READ_S, 0xc8, STREAM);
     let (responses, sound) = bench.listen(Cycles::SECOND);
     // The drive's filter delays the sound by up to 30 samples, and has a gain of about 0.906.
     assert!(
@@ -350,17 +350,17 @@ fn xa_plays_the_filtered_channel_without_gaps_and_drops_repeated_sectors() {
     assert_eq!(responses.len() as u64, passed - 4 * 3);
 
     let mut bench = Bench::new();
-    bench.ask(SET_FILTER, &[1, 2]);
-    bench.start(READ_STREAM, 0xc8, STREAM);
+    bench.ask(SETFILTER, &[1, 2]);
+    bench.start(READ_S, 0xc8, STREAM);
     assert_eq!(bench.listen(Cycles::SECOND).1.len(), 0);
 }
 
 #[test]
 fn with_xa_off_sound_sectors_are_data_and_empty_sectors_always_are() {
     let mut bench = Bench::new();
-    bench.start(READ_STREAM, 0xa0, STREAM);
+    bench.start(READ_S, 0xa0, STREAM);
     assert_eq!([(); 3].map(|()| bench.next_sector() - STREAM), [0, 1, 2]);
-    bench.start(READ_STREAM, 0xe9, STREAM + 31);
+    bench.start(READ_S, 0xe9, STREAM + 31);
     assert_eq!([(); 2].map(|()| bench.next_sector() - STREAM), [31, 32]);
     assert!(bench.words(514)[2..].iter().all(|&word| word == 0));
 }
@@ -377,7 +377,7 @@ fn a_track_plays_through_the_volumes_with_reports_and_pauses_at_its_end() {
     ] {
         bench.write(bank, offset, value);
     }
-    bench.ask(SET_MODE, &[0x06]);
+    bench.ask(SETMODE, &[0x06]);
     bench.ask(PLAY, &[2]);
     let (responses, sound) = bench.listen(Cycles::SECOND);
     assert!(sound == [[998; 2]; 588 * 30]);
@@ -393,7 +393,7 @@ fn a_track_plays_through_the_volumes_with_reports_and_pauses_at_its_end() {
         ]
     );
     assert_eq!(
-        bench.ask(GET_POSITION, &[]),
+        bench.ask(GETLOC_P, &[]),
         [3, 3, 0, 0, 2, 0, 0x22, 0x17, 0x55]
     );
 }
@@ -412,7 +412,7 @@ fn muting_silences_a_track_and_the_motor_stops_at_the_discs_end() {
 #[test]
 fn a_snapshot_in_mid_seek_resumes_identically() {
     let mut bench = Bench::new();
-    bench.start(READ_STREAM, 0xe0, STREAM);
+    bench.start(READ_S, 0xe0, STREAM);
     bench.wait(BLANK);
     let mut restored = bench.clone();
     restored.cdrom = postcard::from_bytes(&postcard::to_allocvec(&bench.cdrom).unwrap()).unwrap();
@@ -420,7 +420,7 @@ fn a_snapshot_in_mid_seek_resumes_identically() {
 }
 
 #[test]
-fn random_commands_never_panic_or_stop_time() {
+fn random_commands_never_panic() {
     let mut random = fastrand::Rng::with_seed(1);
     for mut bench in [Bench::new(), Bench::with(None)] {
         for _ in 0..5000 {
@@ -428,7 +428,7 @@ fn random_commands_never_panic_or_stop_time() {
                 Lba([0, STREAM, TRACK_2, 107_000, 449_000][random.usize(..5)] + random.u32(..30));
             match random.u8(..4) {
                 0 => bench.write(random.u8(..4), random.u32(..4), random.u8(..)),
-                1 => bench.send(SET_LOCATION, &place.msf().to_bcd()),
+                1 => bench.send(SETLOC, &place.msf().to_bcd()),
                 _ => bench.send(
                     random.u8(..0x20),
                     &[random.u8(..), random.u8(..)][..random.usize(..5) / 2],

@@ -78,13 +78,16 @@ impl Oracle {
         if self.call_depth == DEEPEST {
             return Err(Error::TooDeep(DEEPEST));
         }
-        let (cpu, gte) = (self.machine.cpu.clone(), self.machine.gte.clone());
+        let cpu = self.machine.cpu.clone();
+        let gte = self.machine.gte.clone();
         let hooks_had_run = self.hooks_ran_at == Some(cpu.ticks);
-        let (stops, tracker) = (std::mem::take(&mut self.stops), self.tracker.take());
+        let stops = std::mem::take(&mut self.stops);
+        let tracker = self.tracker.take();
         self.call_depth += 1;
         let result = self.enter(call).and_then(|()| self.finish(call));
         self.call_depth -= 1;
-        (self.stops, self.tracker) = (stops, tracker);
+        self.stops = stops;
+        self.tracker = tracker;
         self.hooks_ran_at = hooks_had_run.then_some(self.ticks());
         self.machine.cpu = Cpu {
             ticks: self.ticks(),

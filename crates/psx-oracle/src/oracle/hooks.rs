@@ -81,9 +81,12 @@ impl Oracle {
         condition: impl Fn(&Oracle) -> bool + Send + Sync + 'static,
         hook: impl Fn(&mut Oracle) -> Action + Send + Sync + 'static,
     ) -> Result<HookId> {
-        self.hook(address, move |oracle| match condition(oracle) {
-            true => hook(oracle),
-            false => Action::Continue,
+        self.hook(address, move |oracle| {
+            if condition(oracle) {
+                hook(oracle)
+            } else {
+                Action::Continue
+            }
         })
     }
 
@@ -96,7 +99,7 @@ impl Oracle {
     pub fn remove(&mut self, id: HookId) {
         // The word keeps its mark, so that hooking it again does not recompile it.
         self.hooks.at.retain(|_, hooks| {
-            hooks.retain(|hook| hook.0 != id);
+            hooks.retain(|(other, _)| *other != id);
             !hooks.is_empty()
         });
         self.remove_watch(id);
@@ -115,7 +118,10 @@ impl Oracle {
             needed: "code",
         })?;
         let hooks = self.hooks.at.entry(place).or_default();
-        hooks.insert(hooks.partition_point(|hook| hook.0 < id), (id, function));
+        hooks.insert(
+            hooks.partition_point(|(other, _)| *other < id),
+            (id, function),
+        );
         let ram = &mut self.machine.ram;
         if ram.marks(place) & mark::STOP == 0 {
             ram.spoil(place);
@@ -126,7 +132,8 @@ impl Oracle {
 
     /// Runs the hooks at `pc` in turn, until one sends the program elsewhere.
     pub(super) fn run_hooks(&mut self) {
-        let (pc, mut last) = (self.pc(), None);
+        let pc = self.pc();
+        let mut last = None;
         // A hook may add and remove hooks, so the next is looked up afresh each time.
         while let Some((id, function)) = self.hook_after(pc, last) {
             last = Some(id);
@@ -148,7 +155,7 @@ impl Oracle {
 
     fn hook_after(&self, address: u32, last: Option<HookId>) -> Option<(HookId, Function)> {
         let hooks = self.hooks.at.get(&Place::of(address)?)?;
-        hooks.iter().find(|hook| Some(hook.0) > last).cloned()
+        hooks.iter().find(|(id, _)| Some(*id) > last).cloned()
     }
 
     /// Time passes and is looked at, so that hooks which lead to each other cannot hang a run.

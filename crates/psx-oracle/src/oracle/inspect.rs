@@ -13,13 +13,6 @@ use crate::kernel::firmware::FIRMWARE;
 use crate::ram::Place;
 use crate::symbols::Symbols;
 
-/// What a patch replaced, for [`Oracle::unpatch`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Patch {
-    address: u32,
-    original: Vec<u8>,
-}
-
 /// Memory: RAM, the scratchpad and, to read, the kernel's ROM. Devices are out of reach, so
 /// looking changes nothing. Nothing need be aligned.
 impl Oracle {
@@ -62,35 +55,19 @@ impl Oracle {
         Ok(())
     }
 
-    /// The string at `address`, up to its zero or the end of memory.
-    pub fn read_string(&self, address: u32) -> Result<String> {
-        let rest = self.read_bytes(address, self.span(address, 0)?.room() as usize)?;
-        let string = rest.split(|&byte| byte == 0).next().unwrap_or_default();
-        Ok(String::from_utf8_lossy(string).into_owned())
-    }
-
     /// Assembles `source` over the code at `address`. It may use the program's symbols.
     ///
     /// ```
     /// # use psx_oracle::*;
     /// # let mut psx = Oracle::boot(&Image::from_asm("level: jr ra; li v0, 1")?);
     /// let level = psx.symbol("level")?;
-    /// let patch = psx.patch(level + 4, "li v0, 17")?;
+    /// psx.patch(level + 4, "li v0, 17")?;
     /// assert_eq!(psx.call(level, &[])?, 17);
-    /// psx.unpatch(&patch)?;
-    /// assert_eq!(psx.call(level, &[])?, 1);
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn patch(&mut self, address: u32, source: &str) -> Result<Patch> {
+    pub fn patch(&mut self, address: u32, source: &str) -> Result<()> {
         let program = asm::assemble_with(address, source, &self.symbols)?;
-        let original = self.read_bytes(address, program.bytes().len())?.to_vec();
-        self.write_bytes(address, program.bytes())?;
-        Ok(Patch { address, original })
-    }
-
-    /// Puts back what `patch` replaced.
-    pub fn unpatch(&mut self, patch: &Patch) -> Result<()> {
-        self.write_bytes(patch.address, &patch.original)
+        self.write_bytes(address, program.bytes())
     }
 
     /// The instruction at `address`, with its target named if a symbol does.
@@ -109,10 +86,10 @@ impl Oracle {
             needed: "memory",
         };
         let place = Place::of(address).ok_or_else(|| missing(address))?;
-        match size <= place.room() as usize {
-            true => Ok(place),
-            false => Err(missing(address + place.room())),
+        if size > place.room() as usize {
+            return Err(missing(address + place.room()));
         }
+        Ok(place)
     }
 }
 
@@ -203,9 +180,10 @@ impl Oracle {
     }
 
     pub(super) fn name_of(&self, address: u32) -> Option<String> {
-        let (symbols, prefix) = match Place::of(address)?.is_rom() {
-            true => (&FIRMWARE.symbols, "kernel:"),
-            false => (&*self.symbols, ""),
+        let (symbols, prefix) = if Place::of(address)?.is_rom() {
+            (&FIRMWARE.symbols, "kernel:")
+        } else {
+            (&*self.symbols, "")
         };
         Some(match symbols.locate(address)? {
             (name, 0) => format!("{prefix}{name}"),

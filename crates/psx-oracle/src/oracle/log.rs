@@ -135,11 +135,9 @@ impl Oracle {
     }
 
     fn log_return(&mut self) -> Action {
-        let (call, sp, result) = (
-            self.pc().wrapping_sub(8),
-            self.reg(Reg::SP),
-            self.reg(Reg::V0),
-        );
+        let call = self.pc().wrapping_sub(8);
+        let sp = self.reg(Reg::SP);
+        let result = self.reg(Reg::V0);
         let Log { calls, open, .. } = &mut self.log;
         // A tail call returns for its caller too, so more than one can end here.
         open.retain(|&(index, entry_sp)| {

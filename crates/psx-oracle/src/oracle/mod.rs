@@ -17,7 +17,6 @@ use psx_pad::Pad;
 
 pub use call::Call;
 pub use hooks::{Action, HookId};
-pub use inspect::Patch;
 pub use log::LoggedCall;
 pub use run::Stop;
 pub use snapshot::Snapshot;

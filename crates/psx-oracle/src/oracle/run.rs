@@ -81,7 +81,8 @@ impl Oracle {
     /// From a hook inside a waiting loop, this keeps the loop from counting to its time-out on
     /// an overclocked CPU.
     pub fn rest(&mut self) {
-        let (blank, m) = (self.blanks(), &mut *self.machine);
+        let blank = self.blanks();
+        let m = &mut *self.machine;
         let hooks_had_run = self.hooks_ran_at == Some(m.cpu.ticks);
         while m.io.gpu.blanks() == blank && !m.wants_interrupt() {
             m.stall_until(m.io.next_event());
@@ -114,13 +115,11 @@ impl Oracle {
             match self.machine.halt.take() {
                 Some(Halt::Returned) => return Ok(Pause::Returned),
                 Some(Halt::Fault(cause)) => {
-                    let (blanks, backtrace) = (self.blanks(), self.backtrace());
-                    return Err(Box::new(Fault {
+                    return Err(Error::Fault(Box::new(Fault {
                         cause,
-                        blanks,
-                        backtrace,
-                    })
-                    .into());
+                        blanks: self.blanks(),
+                        backtrace: self.backtrace(),
+                    })));
                 }
                 None => {}
             }
@@ -147,11 +146,10 @@ impl Oracle {
     }
 
     fn pass_check_point(&mut self) -> bool {
-        let Some(tracker) = self
-            .tracker
-            .as_mut()
-            .filter(|_| self.machine.cpu.at_check_point)
-        else {
+        if !self.machine.cpu.at_check_point {
+            return true;
+        }
+        let Some(tracker) = &mut self.tracker else {
             return self.machine.pass_check_point();
         };
         let before = self.machine.cpu.clone();

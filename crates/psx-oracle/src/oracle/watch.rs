@@ -55,10 +55,8 @@ pub(super) struct Range {
 
 impl Range {
     fn catches(&self, touch: &Touch) -> bool {
-        let (start, end) = (
-            touch.place.0.max(self.start.0),
-            (touch.place.0 + touch.size).min(self.end.0),
-        );
+        let start = touch.place.0.max(self.start.0);
+        let end = (touch.place.0 + touch.size).min(self.end.0);
         start < end
             && match (self.kind, touch.new) {
                 (Watch::Accesses, _) | (Watch::Writes, Some(_)) | (Watch::Reads, None) => true,
@@ -91,12 +89,12 @@ impl Oracle {
                 needed: "RAM",
             });
         }
-        let (id, end) = (self.hooks.issue_id(), Place(start.0 + size));
+        let id = self.hooks.issue_id();
         self.watches.push(Range {
             id,
             address,
             start,
-            end,
+            end: Place(start.0 + size),
             kind,
         });
         self.mark_watches();

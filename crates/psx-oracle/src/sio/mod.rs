@@ -213,8 +213,8 @@ impl Sio {
             return Reply::NONE;
         }
         let side = usize::from(self.port.control & SECOND_PORT != 0);
-        let (pad, card) = (&mut self.pads[side], &mut self.cards[side]);
-        let (reply, next) = match (self.port.listener, card) {
+        let pad = &mut self.pads[side];
+        let (reply, next) = match (self.port.listener, &mut self.cards[side]) {
             (Listener::Undecided, _) if byte == 0x01 && pad.is_plugged() => {
                 (Reply::more(0xff), Listener::Pad(0))
             }
@@ -260,7 +260,8 @@ impl Port {
     }
 
     fn interrupt(&mut self, cause: u16, wires: &mut Wires) {
-        if self.control & cause != 0 && !std::mem::replace(&mut self.interrupting, true) {
+        if self.control & cause != 0 && !self.interrupting {
+            self.interrupting = true;
             wires.raise(Irq::Controller);
         }
     }

@@ -7,7 +7,7 @@ use psx_media::saturate;
 use serde::{Deserialize, Serialize};
 
 use super::ram::SoundRam;
-use super::registers::{self, Registers};
+use super::registers::*;
 use super::reverb::Reverb;
 use super::voice::{Inputs, Voice};
 use super::{BATCH, scale};
@@ -25,10 +25,8 @@ struct Noise {
 impl Noise {
     /// Writes the next samples, at the rate that the control register gives.
     fn run(&mut self, control: u16, sound: &mut [i16]) {
-        let (step, period) = (
-            4 + i32::from(control >> 8 & 3),
-            0x2_0000 >> (control >> 10 & 15),
-        );
+        let step = 4 + i32::from(control >> 8 & 3);
+        let period = 0x2_0000 >> (control >> 10 & 15);
         if self.timer >= step * sound.len() as i32 {
             self.timer -= step * sound.len() as i32;
             return sound.fill(self.level as i16);
@@ -100,20 +98,16 @@ impl Mixer {
     pub fn run(&mut self, registers: &Registers, count: usize, output: Option<&mut Vec<[i16; 2]>>) {
         let scratch = &mut Scratch::default();
         let heard = output.is_some();
-        self.noise.run(
-            registers.get(registers::CONTROL),
-            &mut scratch.noise[..count],
-        );
+        self.noise
+            .run(registers.get(SPUCNT), &mut scratch.noise[..count]);
         self.run_voices(registers, count, heard, scratch);
         self.run_cd(registers, count, heard, scratch);
         if registers.capture_is_watched() {
             (0..4).for_each(|buffer| self.ram.touch(self.capture_address(buffer), count as u32));
         }
 
-        let (writes, reverb_volumes) = (
-            registers.has(registers::REVERB_ON),
-            registers.volumes(registers::REVERB_VOLUME),
-        );
+        let writes = registers.has(REVERB_ON);
+        let reverb_volumes = registers.volumes(REVERB_VOLUME);
         if writes || reverb_volumes != [0; 2] {
             self.reverb.run(
                 &mut self.ram,
@@ -150,14 +144,15 @@ impl Mixer {
         heard: bool,
         scratch: &mut Scratch,
     ) {
-        let sounding = registers.has(registers::ENABLED | registers::UNMUTED);
+        let sounding = registers.has(ENABLED | UNMUTED);
         let dry = if sounding && heard { u32::MAX } else { 0 };
-        let wet = if sounding && registers.has(registers::REVERB_ON) {
-            registers.voices(registers::REVERBERANT)
+        let wet = if sounding && registers.has(REVERB_ON) {
+            registers.voices(EON)
         } else {
             0
         };
-        let (modulated, noisy) = (registers.modulated(), registers.voices(registers::NOISY));
+        let modulated = registers.modulated();
+        let noisy = registers.voices(NON);
         let [mut sound, mut before] = scratch.sounds.each_mut().map(|sound| &mut sound[..count]);
         let levels = &mut scratch.levels[..count];
         for index in 0..self.voices.len() {
@@ -199,11 +194,7 @@ impl Mixer {
 
     fn run_cd(&mut self, registers: &Registers, count: usize, heard: bool, scratch: &mut Scratch) {
         let available = count.min(self.cd.len());
-        for (side, volume) in registers
-            .volumes(registers::CD_VOLUME)
-            .into_iter()
-            .enumerate()
-        {
+        for (side, volume) in registers.volumes(CD_VOLUME).into_iter().enumerate() {
             let sound = &mut scratch.sounds[side][..count];
             sound
                 .iter_mut()
@@ -213,10 +204,10 @@ impl Mixer {
             self.capture(side as u32, sound);
             let levels = &mut scratch.levels[..available];
             levels.fill(volume);
-            if heard && registers.has(registers::CD_ON) {
+            if heard && registers.has(CD_ON) {
                 scratch.dry.add(side, sound, levels);
             }
-            if registers.has(registers::CD_ON | registers::CD_REVERB) {
+            if registers.has(CD_ON | CD_REVERB) {
                 scratch.wet.add(side, sound, levels);
             }
         }
@@ -233,22 +224,24 @@ impl Mixer {
 
     /// A number of samples, at least one, within which no interrupt can come unless at the last.
     pub fn samples_to_interrupt(&self, registers: &Registers) -> u32 {
-        let Some(trap) = self.ram.trap else {
+        let Some(irq_address) = self.ram.irq_address else {
             return u32::MAX;
         };
-        if registers.has(registers::REVERB_ON) && self.reverb.covers(trap) {
+        if registers.has(REVERB_ON) && self.reverb.covers(irq_address) {
             return 1;
         }
-        let captured = trap < 4 * CAPTURE && registers.capture_is_watched();
+        let captured = irq_address < 4 * CAPTURE && registers.capture_is_watched();
         let to_capture = if captured {
-            trap.wrapping_sub(self.made as u32) % CAPTURE + 1
+            irq_address.wrapping_sub(self.made as u32) % CAPTURE + 1
         } else {
             u32::MAX
         };
         let modulated = registers.modulated();
         let voices = self.voices.iter().enumerate();
         voices
-            .map(|(index, voice)| voice.samples_to_trap(&self.ram, modulated >> index & 1 == 1))
+            .map(|(index, voice)| {
+                voice.samples_to_irq_address(&self.ram, modulated >> index & 1 == 1)
+            })
             .fold(to_capture, u32::min)
     }
 }

@@ -62,7 +62,7 @@ impl Default for Spu {
             output: None,
         };
         for (offset, value) in [
-            (CONTROL, ENABLED | UNMUTED),
+            (SPUCNT, ENABLED | UNMUTED),
             (TRANSFER_CONTROL, 4),
             (MAIN_VOLUME, 0x3fff),
             (MAIN_VOLUME + 2, 0x3fff),
@@ -104,18 +104,19 @@ impl Spu {
             self.catch_up(wires.now);
             self.settle(wires);
         }
-        let (voices, side) = (&self.mixer.voices, (offset as usize / 2) % 2);
+        let voices = &self.mixer.voices;
+        let side = (offset as usize / 2) % 2;
         match offset {
-            ..VOICES_END if offset % 16 == VOICE_LEVEL => {
+            ..VOICES_END if offset % 16 == VOICE_ADSR_VOLUME => {
                 voices[offset as usize / 16].envelope.level() as u16
             }
             ..VOICES_END if offset % 16 == VOICE_REPEAT => voices[offset as usize / 16].repeat,
-            VOICE_LEVELS..VOICE_LEVELS_END => {
-                voices[(offset - VOICE_LEVELS) as usize / 4].volumes[side].level() as u16
+            VOICE_CURRENT_VOLUMES..VOICE_CURRENT_VOLUMES_END => {
+                voices[(offset - VOICE_CURRENT_VOLUMES) as usize / 4].volumes[side].level() as u16
             }
-            STATUS => self.status(wires.now),
-            _ if offset & !2 == MAIN_LEVEL => self.mixer.main_volumes[side].level() as u16,
-            _ if offset & !2 == ENDED => voices
+            SPUSTAT => self.status(wires.now),
+            _ if offset & !2 == CURRENT_MAIN_VOLUME => self.mixer.main_volumes[side].level() as u16,
+            _ if offset & !2 == ENDX => voices
                 .iter()
                 .skip(16 * side)
                 .take(16)
@@ -142,7 +143,7 @@ impl Spu {
     pub fn steady_until(&self, offset: u32, now: Cycles) -> Cycles {
         const HALF_CAPTURE: u64 = CAPTURE as u64 / 2 * SAMPLE;
         match offset {
-            STATUS => Cycles((now.0 / HALF_CAPTURE + 1) * HALF_CAPTURE),
+            SPUSTAT => Cycles((now.0 / HALF_CAPTURE + 1) * HALF_CAPTURE),
             _ if !Self::moves(offset) => Cycles::NEVER,
             _ if now.0 / SAMPLE == self.mixer.made => Cycles((self.mixer.made + 1) * SAMPLE),
             _ => now,
@@ -175,14 +176,14 @@ impl Spu {
     /// Whether a register changes as samples are made.
     fn moves(offset: u32) -> bool {
         match offset {
-            ..VOICES_END => offset % 16 >= VOICE_LEVEL,
-            VOICE_LEVELS..VOICE_LEVELS_END => true,
-            _ => matches!(offset & !2, ENDED | MAIN_LEVEL),
+            ..VOICES_END => offset % 16 >= VOICE_ADSR_VOLUME,
+            VOICE_CURRENT_VOLUMES..VOICE_CURRENT_VOLUMES_END => true,
+            _ => matches!(offset & !2, ENDX | CURRENT_MAIN_VOLUME),
         }
     }
 
     fn status(&self, now: Cycles) -> u16 {
-        let control = self.registers.get(CONTROL);
+        let control = self.registers.get(SPUCNT);
         let requests = match control & TRANSFER_MODE {
             DMA_WRITE => 0x180,
             DMA_READ => 0x280,
@@ -196,7 +197,8 @@ impl Spu {
     fn store(&mut self, offset: u32, value: u16) {
         let was_enabled = self.registers.has(ENABLED);
         self.registers.set(offset, value);
-        let (mixer, side) = (&mut self.mixer, (offset as usize / 2) % 2);
+        let mixer = &mut self.mixer;
+        let side = (offset as usize / 2) % 2;
         let chosen = (0..16)
             .filter(|bit| value >> bit & 1 == 1)
             .map(|bit| 16 * side + bit)
@@ -208,18 +210,20 @@ impl Spu {
                     VOICE_VOLUME_LEFT | VOICE_VOLUME_RIGHT => voice.volumes[side].set(value),
                     VOICE_PITCH => voice.pitch = value,
                     VOICE_ADSR_LOW | VOICE_ADSR_HIGH => voice.adsr[side] = value,
-                    VOICE_LEVEL => voice.envelope.set_level(value as i16),
+                    VOICE_ADSR_VOLUME => voice.envelope.set_level(value as i16),
                     VOICE_REPEAT => voice.repeat = value,
                     _ => {}
                 }
             }
-            REVERB_BASE => mixer.reverb.set_base(value),
-            REVERB..VOICE_LEVELS => mixer.reverb.registers[(offset - REVERB) as usize / 2] = value,
+            M_BASE => mixer.reverb.set_base(value),
+            REVERB..VOICE_CURRENT_VOLUMES => {
+                mixer.reverb.registers[(offset - REVERB) as usize / 2] = value
+            }
             TRANSFER_ADDRESS => self.transfer_address = u32::from(value) * 4,
-            TRANSFER_DATA if self.transfer_queue.len() < TRANSFER_QUEUE => {
+            TRANSFER_FIFO if self.transfer_queue.len() < TRANSFER_QUEUE => {
                 self.transfer_queue.push(value)
             }
-            CONTROL => {
+            SPUCNT => {
                 self.interrupting &= value & IRQ_ON != 0;
                 if was_enabled && value & ENABLED == 0 {
                     mixer
@@ -229,10 +233,10 @@ impl Spu {
                 }
             }
             _ if offset & !2 == MAIN_VOLUME => mixer.main_volumes[side].set(value),
-            _ if offset & !2 == KEY_OFF => {
+            _ if offset & !2 == KOFF => {
                 chosen.for_each(|voice| mixer.voices[voice].envelope.release())
             }
-            _ if offset & !2 == KEY_ON => {
+            _ if offset & !2 == KON => {
                 chosen.for_each(|voice| {
                     mixer.voices[voice].key_on(
                         self.registers.get(16 * voice as u32 + VOICE_START),
@@ -243,8 +247,8 @@ impl Spu {
             _ => {}
         }
         let armed = self.registers.has(ENABLED | IRQ_ON) && !self.interrupting;
-        self.mixer.ram.trap = armed.then(|| u32::from(self.registers.get(IRQ_ADDRESS)) * 4);
-        if self.registers.get(CONTROL) & TRANSFER_MODE == MANUAL_WRITE {
+        self.mixer.ram.irq_address = armed.then(|| u32::from(self.registers.get(IRQ_ADDRESS)) * 4);
+        if self.registers.get(SPUCNT) & TRANSFER_MODE == MANUAL_WRITE {
             for half in std::mem::take(&mut self.transfer_queue) {
                 let address = self.advance_transfer();
                 self.mixer.ram.set(address, half as i16);
@@ -273,7 +277,7 @@ impl Spu {
 
     /// Raises the interrupt if its address has been reached, and plans the next batch.
     fn settle(&mut self, wires: &mut Wires) {
-        if std::mem::take(&mut self.mixer.ram.sprung) {
+        if std::mem::take(&mut self.mixer.ram.irq_reached) {
             self.interrupting = true;
             wires.raise(Irq::Spu);
         }

@@ -11,25 +11,25 @@ pub(super) const SIZE: u32 = 0x4_0000;
 pub(super) struct SoundRam {
     cells: Memory<i16, { SIZE as usize }>,
     /// The interrupt's address, while it is enabled and has not yet been reached.
-    pub trap: Option<u32>,
+    pub irq_address: Option<u32>,
     /// Whether it has been reached.
-    pub sprung: bool,
+    pub irq_reached: bool,
 }
 
 impl SoundRam {
-    /// Whether the trap is among `count` halfwords from `address`.
+    /// Whether the interrupt's address is among `count` halfwords from `address`.
     #[inline]
-    pub fn is_trapped(&self, address: u32, count: u32) -> bool {
-        self.trap
-            .is_some_and(|trap| trap.wrapping_sub(address) % SIZE < count)
+    pub fn holds_irq_address(&self, address: u32, count: u32) -> bool {
+        self.irq_address
+            .is_some_and(|irq_address| irq_address.wrapping_sub(address) % SIZE < count)
     }
 
     /// Notes that the chip has used `count` halfwords from `address`.
     #[inline]
     pub fn touch(&mut self, address: u32, count: u32) {
-        if self.is_trapped(address, count) {
-            self.trap = None;
-            self.sprung = true;
+        if self.holds_irq_address(address, count) {
+            self.irq_address = None;
+            self.irq_reached = true;
         }
     }
 

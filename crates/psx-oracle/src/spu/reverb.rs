@@ -6,19 +6,19 @@ use serde::{Deserialize, Serialize};
 use super::ram::{self, SoundRam};
 use super::{BATCH, scale};
 
-// Its 32 registers. Where there is one for each side, the left's is named and the right's follows it.
-const ALL_PASS_DELAYS: [usize; 2] = [0, 1];
-const SMOOTHING: usize = 2;
-const COMB_VOLUMES: [usize; 4] = [3, 4, 5, 6];
-const WALL: usize = 7;
-const ALL_PASS_VOLUMES: [usize; 2] = [8, 9];
-const SAME_SIDE: usize = 10;
-const COMBS: [usize; 4] = [12, 14, 20, 22];
-const SAME_SIDE_SOURCE: usize = 16;
-const CROSSED: usize = 18;
-const CROSSED_SOURCE: usize = 24;
-const ALL_PASSES: [usize; 2] = [26, 28];
-const INPUT_VOLUME: usize = 30;
+// Its 32 registers, as psx-spx names them. Where there is one for each side, the left's is named and the right's follows it.
+const D_APF: [usize; 2] = [0, 1];
+const V_IIR: usize = 2;
+const V_COMB: [usize; 4] = [3, 4, 5, 6];
+const V_WALL: usize = 7;
+const V_APF: [usize; 2] = [8, 9];
+const M_SAME: usize = 10;
+const M_COMB: [usize; 4] = [12, 14, 20, 22];
+const D_SAME: usize = 16;
+const M_DIFF: usize = 18;
+const D_DIFF: usize = 24;
+const M_APF: [usize; 2] = [26, 28];
+const V_IN: usize = 30;
 
 /// The even taps of the 39 that convert between the two rates. The odd ones are 0, but for a half in the middle.
 const TAPS: [i16; 20] = [
@@ -145,7 +145,7 @@ struct Network {
     size: u32,
     input_volume: i16,
     wall: i16,
-    smoothing: i16,
+    iir: i16,
     /// For each reflection: its source, what it wrote last, and where it writes.
     reflections: [[u32; 3]; 2],
     combs: [(u32, i16); 4],
@@ -163,23 +163,23 @@ impl Network {
         Self {
             base: reverb.base,
             size: reverb.size(),
-            input_volume: volume(INPUT_VOLUME + side),
-            wall: volume(WALL),
-            smoothing: volume(SMOOTHING),
+            input_volume: volume(V_IN + side),
+            wall: volume(V_WALL),
+            iir: volume(V_IIR),
             reflections: [
-                (SAME_SIDE_SOURCE + side, SAME_SIDE + side),
-                (CROSSED_SOURCE + 1 - side, CROSSED + side),
+                (D_SAME + side, M_SAME + side),
+                (D_DIFF + 1 - side, M_DIFF + side),
             ]
             .map(|(source, target)| [offset(source, 0), offset(target, 1), offset(target, 0)]),
             combs: std::array::from_fn(|comb| {
-                (offset(COMBS[comb] + side, 0), volume(COMB_VOLUMES[comb]))
+                (offset(M_COMB[comb] + side, 0), volume(V_COMB[comb]))
             }),
             all_passes: std::array::from_fn(|filter| {
-                let target = ALL_PASSES[filter] + side;
+                let target = M_APF[filter] + side;
                 (
-                    offset(target, halfwords(ALL_PASS_DELAYS[filter])),
+                    offset(target, halfwords(D_APF[filter])),
                     offset(target, 0),
-                    volume(ALL_PASS_VOLUMES[filter]),
+                    volume(V_APF[filter]),
                 )
             }),
         }
@@ -202,17 +202,10 @@ impl Network {
         for [source, last, target] in self.reflections {
             let last = i32::from(ram.get(address(last)));
             let reflected = i32::from(saturate(input + scale(ram.get(address(source)), self.wall)));
-            let smoothed = ((reflected - last).wrapping_mul(self.smoothing.into()) >> 15) + last;
-            // A smoothing of exactly −1 negates the whole result.
-            write(
-                ram,
-                target,
-                saturate(if self.smoothing == i16::MIN {
-                    -smoothed
-                } else {
-                    smoothed
-                }),
-            );
+            let smoothed = ((reflected - last).wrapping_mul(self.iir.into()) >> 15) + last;
+            // A vIIR of exactly −1 negates the whole result.
+            let sign = if self.iir == i16::MIN { -1 } else { 1 };
+            write(ram, target, saturate(sign * smoothed));
         }
         let mut sound = saturate(
             self.combs

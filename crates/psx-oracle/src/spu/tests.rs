@@ -41,7 +41,7 @@ impl Bench {
     }
 
     fn control(&mut self, bits: u16) {
-        self.write(CONTROL, &[ENABLED | UNMUTED | bits]);
+        self.write(SPUCNT, &[ENABLED | UNMUTED | bits]);
     }
 
     fn wait(&mut self, samples: u64) {
@@ -54,7 +54,7 @@ impl Bench {
 
     fn listen(&mut self, samples: u64) -> Vec<[i16; 2]> {
         self.wait(samples);
-        self.read(ENDED);
+        self.read(ENDX);
         self.spu.take_samples()
     }
 
@@ -101,13 +101,13 @@ impl Bench {
             16 * voice,
             &[0x2000, 0x7000, 0x1000, start, adsr[0], adsr[1]],
         );
-        self.write(KEY_ON + voice / 16 * 2, &[1 << (voice % 16)]);
+        self.write(KON + voice / 16 * 2, &[1 << (voice % 16)]);
     }
 
     fn levels(&mut self, samples: &[u64]) -> Vec<u16> {
         let level_after = |&samples| {
             self.wait(samples);
-            self.read(VOICE_LEVEL)
+            self.read(VOICE_ADSR_VOLUME)
         };
         samples.iter().map(level_after).collect()
     }
@@ -123,7 +123,7 @@ fn a_voice_sounds_at_its_two_volumes() {
             .iter()
             .all(|&frame| frame == [STEADY / 2 - 1, -STEADY / 4 - 1])
     );
-    bench.write(CONTROL, &[ENABLED]);
+    bench.write(SPUCNT, &[ENABLED]);
     assert_eq!(bench.listen(5), [[0; 2]; 5]);
 }
 
@@ -145,7 +145,7 @@ fn the_envelope_goes_through_its_four_phases() {
             0x1ff7 - 800
         ]
     );
-    bench.write(KEY_OFF, &[1]);
+    bench.write(KOFF, &[1]);
     assert_eq!(bench.levels(&[1, 1, 100]), [0x0ff7 - 800, 0, 0]);
 }
 
@@ -162,7 +162,7 @@ fn a_volume_sweeps_from_where_it_was() {
     bench.write(VOICE_VOLUME_RIGHT, &[0x1000]);
     bench.write(VOICE_VOLUME_RIGHT, &[0x8000 | 11 << 2]);
     bench.wait(100);
-    assert_eq!(bench.read(VOICE_LEVELS + 2), 0x2000 + 700);
+    assert_eq!(bench.read(VOICE_CURRENT_VOLUMES + 2), 0x2000 + 700);
 }
 
 #[test]
@@ -170,13 +170,16 @@ fn a_sample_that_does_not_repeat_is_silenced_at_its_end() {
     let mut bench = Bench::listening();
     bench.play(17, &[0, FLAG_END], HOLD);
     bench.wait(55);
-    assert_eq!(bench.read(ENDED + 2), 0);
+    assert_eq!(bench.read(ENDX + 2), 0);
     assert_eq!(
         bench.listen(100).iter().rposition(|&frame| frame != [0; 2]),
         Some(55)
     );
     assert_eq!(
-        (bench.read(ENDED + 2), bench.read(16 * 17 + VOICE_LEVEL)),
+        (
+            bench.read(ENDX + 2),
+            bench.read(16 * 17 + VOICE_ADSR_VOLUME)
+        ),
         (2, 0)
     );
 }
@@ -191,13 +194,13 @@ fn a_voice_interrupts_at_the_sample_that_reaches_the_address_until_acknowledged(
     assert_eq!(
         (
             bench.samples_to_interrupt(),
-            bench.read(STATUS) & 0x40,
+            bench.read(SPUSTAT) & 0x40,
             bench.read(VOICE_REPEAT)
         ),
         (28, 0x40, 0x202)
     );
     bench.control(0);
-    assert_eq!(bench.read(STATUS) & 0x40, 0);
+    assert_eq!(bench.read(SPUSTAT) & 0x40, 0);
     bench.control(IRQ_ON);
     assert_eq!(bench.samples_to_interrupt(), 3 * 14);
 }
@@ -207,7 +210,7 @@ fn a_voice_bends_the_pitch_of_the_next() {
     let mut bench = Bench::default();
     bench.play(4, &[LOOP], HOLD);
     bench.wait(10);
-    bench.write(MODULATED, &[1 << 5]);
+    bench.write(PMON, &[1 << 5]);
     bench.play(5, &[0, 0, 0, LOOP], HOLD);
     bench.write(IRQ_ADDRESS, &[0x2a6]);
     bench.control(IRQ_ON);
@@ -226,7 +229,7 @@ fn the_capture_buffers_hold_the_drive_and_two_voices_and_can_interrupt() {
     bench.write(IRQ_ADDRESS, &[0x80 + 75]);
     bench.control(IRQ_ON);
     assert_eq!(
-        (bench.samples_to_interrupt(), bench.read(STATUS) >> 11),
+        (bench.samples_to_interrupt(), bench.read(SPUSTAT) >> 11),
         (301, 1)
     );
     assert_eq!(
@@ -239,7 +242,7 @@ fn the_capture_buffers_hold_the_drive_and_two_voices_and_can_interrupt() {
 fn noise_takes_the_place_of_a_voices_sample() {
     let mut bench = Bench::default();
     bench.play(1, &[LOOP], HOLD);
-    bench.write(NOISY, &[2]);
+    bench.write(NON, &[2]);
     bench.control(15 << 10);
     bench.wait(16);
     // Ones are shifted in until bit 10 is set. The envelope takes one from each.
@@ -253,11 +256,11 @@ fn noise_takes_the_place_of_a_voices_sample() {
 fn a_manual_write_waits_for_its_mode_and_the_status_follows_the_control() {
     let mut bench = Bench::default();
     bench.write(TRANSFER_ADDRESS, &[0x300, 7]);
-    bench.write(TRANSFER_DATA, &[8]);
+    bench.write(TRANSFER_FIFO, &[8]);
     assert_eq!(bench.spu.mixer.ram.get(0xc00), 0);
     bench.control(MANUAL_WRITE | CD_ON);
     assert_eq!(
-        (bench.read(STATUS), bench.download(0x300, 2)),
+        (bench.read(SPUSTAT), bench.download(0x300, 2)),
         (0x11, vec![7, 8])
     );
 }
@@ -270,7 +273,7 @@ fn the_delay_setting_echoes_each_side_once() {
     delay[10..18].copy_from_slice(&[0x1fff, 0x0fff, 0x1005, 5, 0, 0, 0x1005, 5]);
     delay[26..].copy_from_slice(&[0x1004, 0x1002, 4, 2, 0x8000, 0x8000]);
     bench.write(REVERB, &delay);
-    bench.write(REVERB_BASE, &[0xcff8]);
+    bench.write(M_BASE, &[0xcff8]);
     bench.write(REVERB_VOLUME, &[0x4000, 0x2000]);
     bench.write(CD_VOLUME, &[0x7fff; 2]);
     bench.control(CD_ON | CD_REVERB | REVERB_ON);
@@ -308,7 +311,7 @@ fn jam(mut bench: Bench, seed: u64, polls: bool) -> Bench {
         0x200,
         (0..2048).map(block).collect::<Vec<_>>().as_flattened(),
     );
-    bench.write(REVERB_BASE, &[0xf000]);
+    bench.write(M_BASE, &[0xf000]);
     for voice in 0..24 {
         bench.play(voice, &[LOOP], HOLD);
     }
@@ -336,7 +339,7 @@ fn jam(mut bench: Bench, seed: u64, polls: bool) -> Bench {
             vec![samples]
         } {
             bench.wait(step);
-            bench.read(ENDED);
+            bench.read(ENDX);
         }
     }
     bench

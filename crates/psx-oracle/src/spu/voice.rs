@@ -65,7 +65,8 @@ impl Voice {
     ) {
         let mut silenced_at = self.envelope.is_off().then_some(0);
         for (index, sample) in sound.iter_mut().enumerate() {
-            let (whole, place) = ((self.counter >> 12) as usize, (self.counter >> 4) as u8);
+            let whole = (self.counter >> 12) as usize;
+            let place = (self.counter >> 4) as u8;
             *sample = self.samples[whole..]
                 .first_chunk()
                 .map_or(0, |four| interpolate(four, place));
@@ -99,9 +100,9 @@ impl Voice {
 
     /// A number of samples, at least one, within which the voice cannot reach the interrupt's address
     /// unless at the last.
-    pub fn samples_to_trap(&self, ram: &SoundRam, modulated: bool) -> u32 {
+    pub fn samples_to_irq_address(&self, ram: &SoundRam, modulated: bool) -> u32 {
         let step = if modulated { FASTEST } else { self.step(None) };
-        let blocks = if ram.is_trapped(self.next_address(), BLOCK) {
+        let blocks = if ram.holds_irq_address(self.next_address(), BLOCK) {
             1
         } else {
             2

@@ -75,6 +75,8 @@ pub trait Rig {
     fn kernel(&mut self, table: Table, number: u32, arguments: &[u32]) -> u32;
     /// Puts a string in one of several places that are kept for them, and gives its address.
     fn text(&mut self, place: u32, text: &str) -> u32;
+    /// The string at `address`, up to its zero.
+    fn read_string(&self, address: u32) -> Option<String>;
     /// Reads or writes the register at this offset from 0x1f801000.
     fn input(&mut self, offset: u32) -> u32;
     fn output(&mut self, offset: u32, value: u32);
@@ -114,6 +116,11 @@ impl Rig for Oracle {
         self.write_bytes(address, format!("{text}\0").as_bytes())
             .unwrap();
         address
+    }
+
+    fn read_string(&self, address: u32) -> Option<String> {
+        let bytes = (address..).map_while(|at| self.read::<u8>(at).ok());
+        String::from_utf8(bytes.take_while(|&byte| byte != 0).collect()).ok()
     }
 
     fn input(&mut self, offset: u32) -> u32 {
