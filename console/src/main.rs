@@ -8,7 +8,7 @@
 #![feature(asm_experimental_arch)]
 
 mod draw;
-#[path = "../../crates/playpen-console/src/format.rs"]
+#[path = "../../crates/playpen-compare/src/console/format.rs"]
 mod format;
 mod hardware;
 mod heap;

@@ -6,9 +6,9 @@ use std::cell::RefCell;
 
 use libfuzzer_sys::fuzz_target;
 use lockstep_port::{Request, serve};
+use playpen_compare::Engine;
 use playpen_content::{Detail, Library, Run, all_fields};
 use playpen_fuzz::{GAME, text};
-use playpen_port::Engine;
 
 playpen_fuzz::text_mutator!();
 

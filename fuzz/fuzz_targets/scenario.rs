@@ -11,7 +11,7 @@ playpen_fuzz::text_mutator!();
 fn seed() {
     let samples = [
         seeds::texts("/measured/", "scenario.toml"),
-        seeds::texts("playpen-console/suite/", ".toml"),
+        seeds::texts("playpen-compare/console/suite/", ".toml"),
         seeds::texts("/version-1/", "1/scenario.toml"),
         seeds::texts("playpen-content/tests/fixtures/", "menagerie.toml"),
         seeds::examples("docs/formats.md"),

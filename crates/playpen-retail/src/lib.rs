@@ -12,7 +12,6 @@
 mod bytes;
 mod card;
 mod check;
-mod compare;
 mod executable;
 mod export;
 mod files;
@@ -28,6 +27,5 @@ mod sound;
 mod tests;
 
 pub use check::{Finding, Report, Verdict};
-pub use compare::{PROFILE, SUITE};
 pub use export::Exported;
 pub use library::Retail;

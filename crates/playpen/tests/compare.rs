@@ -342,7 +342,11 @@ fn the_built_in_suite_agrees_exactly_and_says_what_that_proves() {
     let exact = text
         .lines()
         .filter(|line| line.starts_with("agrees") && line.ends_with(", exact"));
-    assert_eq!(exact.count(), playpen_console::SUITE.len(), "{text}");
+    assert_eq!(
+        exact.count(),
+        playpen_compare::Edition::Console.suite().unwrap().len(),
+        "{text}"
+    );
     assert!(text.contains("nothing of fidelity to the retail game"));
 }
 

@@ -3,7 +3,6 @@
 
 mod card;
 mod check;
-mod compare;
 #[cfg(unix)]
 mod confined;
 mod damage;

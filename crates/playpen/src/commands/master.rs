@@ -39,7 +39,7 @@ fn whole_disc(library: &dyn Library) -> miette::Result<Disc> {
         .all_levels()
         .par_iter()
         .map(|entry| library.build(entry, Detail::Full.into()));
-    Ok(playpen_console::disc(
+    Ok(playpen_compare::console::disc(
         &levels.collect::<Result<Vec<_>, _>>()?,
     )?)
 }

@@ -3,8 +3,9 @@
 use std::io;
 
 use miette::miette;
+use playpen_compare::Engine;
 
-use super::compare::engine;
+use super::compare::paint;
 use crate::output::Answer;
 use crate::source::Source;
 
@@ -20,7 +21,7 @@ pub struct Serve {
 
 impl Serve {
     pub fn run(self) -> miette::Result<Answer> {
-        let mut port = engine(self.source.open()?);
+        let mut port = Engine::new(self.source.open()?).drawn_by(paint);
         match lockstep_port::serve(&mut port, io::stdin().lock(), io::stdout().lock()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(miette!(
                 help = "send one request a line, as docs/lockstep-protocol.md describes",

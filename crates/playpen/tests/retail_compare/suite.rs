@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use lockstep::{Original, Plan, Profile, Scenario};
 use lockstep_port::{Frame, Parameter, Port, Result, Value};
+use playpen_compare::{Edition, Engine, add_names};
 use playpen_content::{Library, Setting};
-use playpen_port::Engine;
-use playpen_retail::{PROFILE, Retail, SUITE};
+use playpen_retail::Retail;
 use playpen_sim::level::{Behaviour, Flight, ObjectId, Slide};
 use psx_oracle::Image;
 
@@ -78,30 +78,32 @@ fn furnished(number: u8) -> Replay {
 
 #[test]
 fn every_scenario_runs_on_the_profile_and_asks_the_port_only_for_what_it_has() {
-    let profile = Profile::parse("the profile", PROFILE).unwrap();
+    let suite = Edition::Retail.suite().unwrap();
     let mut played = 0;
     for number in 1..=21 {
         let names = [number.to_string(), format!("level-{number}")];
-        let is_here =
-            |(name, text): &&(&str, &str)| match playpen_content::Scenario::parse(name, text)
-                .unwrap()
-                .setting
-            {
-                Setting::Level(level) => names.contains(&level) || (number == 1 && level == "hub"),
-                _ => false,
-            };
-        let here: Vec<_> = SUITE.iter().filter(is_here).collect();
+        let is_here = |scenario: &&Scenario| match playpen_content::Scenario::parse(
+            scenario.name(),
+            scenario.text(),
+        )
+        .unwrap()
+        .setting
+        {
+            Setting::Level(level) => names.contains(&level) || (number == 1 && level == "hub"),
+            _ => false,
+        };
+        let here: Vec<_> = suite.iter().filter(is_here).collect();
         if here.is_empty() {
             continue;
         }
         let replay = furnished(number);
         let library: Arc<dyn Library> = Arc::new(Retail::new(replay.disc(PROGRAM)).unwrap());
         let original = Original::new("stand-in", Image::from_disc(replay.disc(PROGRAM)).unwrap());
-        for (name, text) in here {
-            let mut scenario = Scenario::parse(name, text).unwrap();
-            for (placeholder, words) in playpen_port::names(&replay.level) {
-                scenario.add_names(placeholder, words);
-            }
+        let profile = Profile::parse("the profile", &Edition::Retail.profile(&*library)).unwrap();
+        for scenario in here {
+            let name = scenario.name();
+            let mut scenario = scenario.clone();
+            add_names(&mut scenario, &replay.level);
             let plan = Plan::new(&profile, &scenario).unwrap_or_else(|it| panic!("{name}: {it:?}"));
             let recording = original
                 .record(&plan)
@@ -120,5 +122,5 @@ fn every_scenario_runs_on_the_profile_and_asks_the_port_only_for_what_it_has() {
             played += 1;
         }
     }
-    assert_eq!(played, SUITE.len());
+    assert_eq!(played, suite.len());
 }

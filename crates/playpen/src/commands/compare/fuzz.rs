@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use indicatif::ProgressBar;
 use lockstep::{Fuzz, Scenario, Section};
 use miette::miette;
+use playpen_compare::{Bench, Case};
 use serde_json::json;
 
-use super::bench::Bench;
+use super::looking::Looking;
 use super::results;
-use super::subject::Case;
 use crate::output::{Answer, check, file_of, print, save, tell};
 
 #[derive(clap::Args)]
@@ -42,6 +42,7 @@ impl Fuzzing {
         &self,
         pads: u32,
         bench: &Bench<'_>,
+        looking: &Looking,
         cases: &[Case],
         as_json: bool,
     ) -> miette::Result<Answer> {
@@ -87,7 +88,7 @@ impl Fuzzing {
         bar.finish_and_clear();
         let Some((case, finding)) = found else {
             self.print(&tally, None, cases[0].plan.note(), as_json)?;
-            if bench.looking.report.is_some() {
+            if looking.report.is_some() {
                 tell("nothing diverged, so no report was written");
             }
             return Ok(Answer::Yes);
@@ -116,7 +117,9 @@ impl Fuzzing {
                 "played again it agrees: the port's `save` and `restore` lose something, or it is not deterministic",
             );
         }
-        bench.follow_up(&shrunk, &section).map(|_| Answer::No)
+        looking
+            .follow_up(bench.subject, &shrunk, &section)
+            .map(|_| Answer::No)
     }
 
     fn print(

@@ -1,15 +1,14 @@
 //! The commands that set a port beside its original.
 
-mod bench;
-mod edition;
+mod driving;
 mod fuzz;
-mod ports;
+mod looking;
+mod painter;
 mod results;
 mod run;
-mod subject;
 mod survey;
 mod trace;
 
-pub use self::ports::engine;
+pub use self::painter::paint;
 pub use self::run::Compare;
 pub use self::trace::OfTheOriginal;

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use lockstep::{Profile, Recording};
 use miette::miette;
+use playpen_compare::{Bench, Case, Ports, Subject};
 use rayon::prelude::*;
 
-use super::bench::{Bench, Looking};
+use super::driving::Driving;
 use super::fuzz::Fuzzing;
-use super::ports::Ports;
-use super::subject::{Case, Driving, Subject};
-use super::{results, survey};
+use super::looking::Looking;
+use super::{paint, results, survey};
 use crate::output::{Answer, check, file_of, make_folder, print, save};
 use crate::source::Source;
 
@@ -84,23 +84,18 @@ impl Compare {
     pub fn run(&self) -> miette::Result<Answer> {
         let has_own_port = self.port.is_some() || self.port_image.is_some();
         let has_own_original = self.original.is_some() || self.against.is_some() && has_own_port;
-        let is_foreign = self.driving.profile.is_some() && has_own_original;
         if self.original.is_some() && has_own_port && self.driving.profile.is_none() {
             crate::output::tell(
                 "with no --profile, the original is taken to be Playpen's own game",
             );
         }
-        let mut subject = Subject::new(
-            &self.driving,
-            &self.source,
-            self.original.as_deref(),
-            is_foreign,
-        )?;
-        if self.looking.report.is_some() {
-            subject.edition.detail = playpen_content::Detail::Full;
-        }
+        let mut options = self.driving.options(&self.source);
+        options.original = self.original.clone();
+        options.is_foreign = self.driving.profile.is_some() && has_own_original;
+        options.screens = self.looking.report.is_some();
+        let mut subject = Subject::new(self.source.open()?, options)?;
         if self.print_profile {
-            let profile = subject.edition.profile();
+            let profile = subject.edition.profile(&*subject.library);
             return print(|out| out.write_all(profile.as_bytes())).map(|()| Answer::Yes);
         }
         if self.port_image.is_some() {
@@ -120,7 +115,7 @@ impl Compare {
         let is_plain =
             self.record.is_none() && self.against.is_none() && self.fuzzing.fuzz.is_none();
         if self.source.disc.is_some() && self.scenarios.is_empty() && is_plain {
-            return survey::run(&self.bench(&subject)?, &scenarios, self.json);
+            return survey::run(&self.bench(&subject)?, &self.looking, &scenarios, self.json);
         }
         let cases = in_order(&scenarios, |scenario| subject.case(scenario))?;
         if let Some(path) = &self.record {
@@ -128,7 +123,9 @@ impl Compare {
         }
         let bench = self.bench(&subject)?;
         if let Some(pads) = self.fuzzing.fuzz {
-            return self.fuzzing.run(pads, &bench, &cases, self.json);
+            return self
+                .fuzzing
+                .run(pads, &bench, &self.looking, &cases, self.json);
         }
         let stored = self
             .against
@@ -139,26 +136,31 @@ impl Compare {
         let jobs: Vec<_> = cases.iter().enumerate().collect();
         let sections = in_order(&jobs, |(index, case)| bench.compare(case, stored(*index)))?;
         results::print_all(&sections, &[], cases[0].plan.note(), self.json)?;
-        bench.follow_up(&cases, &sections)
+        self.looking.follow_up(&subject, &cases, &sections)
     }
 
-    fn bench<'a>(&'a self, subject: &'a Subject<'a>) -> miette::Result<Bench<'a>> {
+    fn bench<'a>(&'a self, subject: &'a Subject) -> miette::Result<Bench<'a>> {
         let ports = match (&self.port, &self.port_image) {
             (Some(line), _) => Ports::program(line, self.timeout)?,
             (None, Some(image)) => Ports::Second(Box::new(subject.open(image)?.unchecked())),
-            (None, None) => Ports::Ours(subject.edition.library.clone()),
+            (None, None) => Ports::Ours(subject.library.clone(), paint),
         };
         let own = [
             ("--port", self.port.as_deref().map(Path::new)),
             ("--port-image", self.port_image.as_deref()),
             ("--against", self.against.as_deref()),
         ];
-        let mut options = subject.options();
+        let mut options = subject.flags();
         options.extend(
             own.into_iter()
                 .flat_map(|(flag, value)| Some((flag, value?))),
         );
-        Ok(Bench::new(subject, ports, &self.looking, &options))
+        Ok(Bench {
+            subject,
+            ports,
+            why: self.looking.why,
+            options,
+        })
     }
 }
 
@@ -205,7 +207,7 @@ fn recording_paths(path: &Path, cases: &[Case]) -> miette::Result<Vec<PathBuf>> 
     cases.iter().map(in_folder).collect()
 }
 
-fn record(subject: &Subject<'_>, cases: &[Case], path: &Path) -> miette::Result<Answer> {
+fn record(subject: &Subject, cases: &[Case], path: &Path) -> miette::Result<Answer> {
     let paths = recording_paths(path, cases)?;
     if paths[0] != path {
         make_folder(path)?;

@@ -3,13 +3,19 @@
 use indicatif::ProgressBar;
 use lockstep::Scenario;
 use miette::miette;
+use playpen_compare::Bench;
 use rayon::prelude::*;
 
-use super::bench::Bench;
+use super::looking::Looking;
 use super::results;
 use crate::output::{Answer, tell};
 
-pub fn run(bench: &Bench<'_>, scenarios: &[Scenario], as_json: bool) -> miette::Result<Answer> {
+pub fn run(
+    bench: &Bench<'_>,
+    looking: &Looking,
+    scenarios: &[Scenario],
+    as_json: bool,
+) -> miette::Result<Answer> {
     let bar = ProgressBar::new(scenarios.len() as u64);
     let play = |scenario: &Scenario| -> miette::Result<_> {
         let case = bench.subject.case(scenario);
@@ -40,7 +46,7 @@ pub fn run(bench: &Bench<'_>, scenarios: &[Scenario], as_json: bool) -> miette::
         }
     }
     results::print_all(&sections, &unanswered, cases[0].plan.note(), as_json)?;
-    let answer = bench.follow_up(&cases, &sections)?;
+    let answer = looking.follow_up(bench.subject, &cases, &sections)?;
     match unanswered.first() {
         None => Ok(answer),
         Some(name) => Err(miette!(

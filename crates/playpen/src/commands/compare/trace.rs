@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use lockstep_port::Trace;
 use miette::miette;
+use playpen_compare::Subject;
 use serde_json::json;
 
-use super::subject::{Driving, Subject};
+use super::driving::Driving;
 use crate::output::{Answer, print, tell};
 use crate::source::Source;
 
@@ -40,8 +41,10 @@ impl OfTheOriginal {
             }
             return Ok(None);
         };
-        let is_foreign = image.is_some() && self.driving.profile.is_some();
-        let subject = Subject::new(&self.driving, source, image.as_deref(), is_foreign)?;
+        let mut options = self.driving.options(source);
+        options.original = image.clone();
+        options.is_foreign = image.is_some() && self.driving.profile.is_some();
+        let subject = Subject::new(source.open()?, options)?;
         let [scenario] = &subject.scenarios(&[scenario.to_owned()])?[..] else {
             return Err(miette!(
                 help = "name one of its files",

@@ -6,7 +6,7 @@ use playpen_sim::Level;
 use playpen_sim::level::{self, Bounds, Rgb, Scenery, VideoBlock};
 use psx_math::Vec3;
 
-use crate::format::{Face, Header, MAX_VERTICES, Mesh, NO_MESH, Portal, Room, Run, SECTOR, Vertex};
+use super::format::{Face, Header, MAX_VERTICES, Mesh, NO_MESH, Portal, Room, Run, SECTOR, Vertex};
 
 const COPY_TO_VIDEO: u32 = 0xa000_0000;
 const SHADED_POLYGON: u32 = 0x3000_0000;

@@ -1,7 +1,7 @@
 //! A port that wraps the true one, and gets one rule wrong.
 
 use lockstep_port::{Frame, Parameter, Port, Result, Slot, Value};
-use playpen_port::Engine;
+use playpen_compare::Engine;
 use playpen_sim::{Body, State};
 use psx_math::{Heading, Vec3};
 

@@ -6,20 +6,24 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use lockstep::{Original, Plan, Replica};
-use lockstep_port::{Picture, Port, Process};
+use lockstep_port::{Port, Process};
 use miette::miette;
 use playpen_content::Library;
-use playpen_port::Engine;
-use playpen_render::{Canvas, Darkroom, Scene, Size};
-use playpen_sim::{Game, Level};
+
+use crate::{Engine, Painter};
 
 /// Makes ports, one for each scenario or thread.
 pub enum Ports {
-    Ours(Arc<dyn Library>),
+    /// Playpen's engine, with the levels that it plays and what draws it.
+    Ours(Arc<dyn Library>, Painter),
+    /// A program that speaks the line protocol.
     Program {
+        /// The program and its arguments.
         words: Vec<String>,
+        /// How long it has for each reply.
         timeout: Duration,
     },
+    /// A second build of the original.
     Second(Box<Original>),
 }
 
@@ -46,7 +50,9 @@ impl Ports {
     /// A new port. `draws` says that it will be asked for a picture.
     pub fn open<'p>(&'p self, plan: &'p Plan, draws: bool) -> lockstep::Result<Box<dyn Port + 'p>> {
         Ok(match self {
-            Self::Ours(library) => Box::new(engine(Arc::clone(library))),
+            Self::Ours(library, painter) => {
+                Box::new(Engine::new(Arc::clone(library)).drawn_by(*painter))
+            }
             Self::Program { words, timeout } => {
                 let mut command = Command::new(&words[0]);
                 command.args(&words[1..]);
@@ -57,27 +63,10 @@ impl Ports {
         })
     }
 
-    pub fn second_original(&self) -> Option<&Original> {
+    pub(crate) fn second_original(&self) -> Option<&Original> {
         match self {
             Self::Second(original) => Some(original),
             _ => None,
         }
     }
-}
-
-/// Our own port.
-pub fn engine(library: Arc<dyn Library>) -> Engine {
-    Engine::new(library).drawn_by(paint)
-}
-
-fn paint(level: &Arc<Level>, game: &Game) -> Result<Picture, String> {
-    let (size, scene) = (Size::new(640, 480), Scene::of(level, game));
-    let drawn =
-        Darkroom::new().and_then(|mut it| it.picture(level, &scene, &Canvas::new(size), size));
-    let rgb = drawn.map_err(|error| error.to_string())?.pixels().concat();
-    Ok(Picture {
-        width: size.width(),
-        height: size.height(),
-        rgb,
-    })
 }

@@ -12,10 +12,6 @@
 //!
 //! A `thingN` has an object's fields, and `flight_x`, `flight_y` and `flight_z`, which are `none` unless it is in
 //! motion. `carried` is the N of the one in the player's hands, or else 0.
-//!
-//! This crate is a part of the `playpen` program. It is not published, and is no library for others.
-
-#![forbid(unsafe_code)]
 
 mod as_placed;
 mod things;
@@ -27,7 +23,7 @@ use std::sync::Arc;
 
 use lockstep_port::{Error, Frame, Parameter, Picture, Port, Result, Slot, Value};
 use playpen_content::{Detail, Library, Run, Scenario, Setting};
-use playpen_sim::level::Place;
+use playpen_sim::level::{Place, Placement};
 use playpen_sim::{Field, Game, Level};
 use psx_math::{Heading, Vec3};
 
@@ -121,21 +117,20 @@ impl Engine {
     }
 }
 
-/// The numbers that a profile needs for a level's names: under `level` its own, under `object` each
-/// named object's index among all of them, and under `npc` its index among the characters.
-pub fn names(level: &Level) -> [(&'static str, Vec<(String, i64)>); 3] {
+/// Gives a scenario the numbers that a profile needs for a level's names: under `level` its own, under
+/// `object` each named object's index among all of them, and under `npc` its index among the characters.
+pub fn add_names(scenario: &mut lockstep::Scenario, level: &Level) {
     let numbered = |npcs_only: bool| {
-        let all = level.placements.iter();
-        let chosen = all.filter(|it| !npcs_only || level.templates[it.template].mind().is_some());
-        let names = chosen.map(|it| it.name.clone()).zip(0..);
-        names.filter(|(name, _)| !name.is_empty()).collect()
+        let is_wanted = move |placement: &&Placement| {
+            !npcs_only || level.templates[placement.template].mind().is_some()
+        };
+        let chosen = level.placements.iter().filter(is_wanted);
+        let names = chosen.map(|placement| placement.name.clone()).zip(0..);
+        names.filter(|(name, _)| !name.is_empty())
     };
-    let own = vec![(level.name.clone(), level.number.0.into())];
-    [
-        ("level", own),
-        ("object", numbered(false)),
-        ("npc", numbered(true)),
-    ]
+    scenario.add_names("level", [(level.name.clone(), level.number.0.into())]);
+    scenario.add_names("object", numbered(false));
+    scenario.add_names("npc", numbered(true));
 }
 
 fn refuse(why: impl ToString) -> Error {

@@ -6,8 +6,8 @@ mod faults;
 use std::sync::{Arc, LazyLock};
 
 use lockstep::{Fuzz, Original, Outcome, Plan, Profile, Scenario};
+use playpen_compare::{Edition, Engine, add_names, console};
 use playpen_content::{Detail, Library, Pack};
-use playpen_port::Engine;
 use playpen_sim::Level;
 use psx_oracle::Image;
 
@@ -23,7 +23,7 @@ static YARD: LazyLock<Yard> = LazyLock::new(|| {
     let pack =
         Arc::new(Pack::from_files([("levels/yard.toml", include_str!("yard.toml"))]).unwrap());
     let level = pack.load("yard", Detail::Full).unwrap();
-    let image = Image::from_disc(playpen_console::disc([&level]).unwrap()).unwrap();
+    let image = Image::from_disc(console::disc([&level]).unwrap()).unwrap();
     Yard {
         pack,
         level,
@@ -35,12 +35,10 @@ const FIELDS: &str = "compare.fields = 'x, y, z, heading, state, vx, vy, vz, cam
 const BESIDE_THE_GUARD: &str = "put(guard.x, y, guard.z - 1200, 0, 0)";
 
 fn plan(amendment: &str, scenario: &str) -> Plan {
-    let mut profile = Profile::parse("profile", &playpen_console::profile([("yard", 1)])).unwrap();
+    let mut profile = Profile::parse("profile", &Edition::Console.profile(&*YARD.pack)).unwrap();
     profile.amend(Profile::parse("amendment", amendment).unwrap());
     let mut scenario = Scenario::parse("scenario", scenario).unwrap();
-    for (placeholder, words) in playpen_port::names(&YARD.level) {
-        scenario.add_names(placeholder, words);
-    }
+    add_names(&mut scenario, &YARD.level);
     Plan::new(&profile, &scenario).unwrap()
 }
 

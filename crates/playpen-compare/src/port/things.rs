@@ -7,7 +7,7 @@ use playpen_sim::level::ObjectId;
 use playpen_sim::{Field, Game, Level, Presence};
 use psx_math::Vec3;
 
-use crate::refuse;
+use super::refuse;
 
 /// The objects that have been named `thing1`, `thing2` and so on.
 #[derive(Clone, Debug, Default)]

@@ -5,24 +5,16 @@
 //!
 //! The executable is built from the repository's `console` folder by `cargo xtask console`, and is
 //! kept in this crate so that nothing else needs a cross-compiler.
-//!
-//! This crate is a part of the `playpen` program. It is not published, and is no library for others.
 
-#![forbid(unsafe_code)]
-
+pub(crate) mod discs;
 mod format;
 mod level_file;
 
+use playpen_content::LevelEntry;
 use playpen_sim::Level;
 use psx_disc::{Disc, DiscBuilder, Exe};
 
-const EXECUTABLE: &[u8] = include_bytes!("../built/playpen.exe");
-
-/// The executable's symbols, in splat's format.
-pub const SYMBOLS: &str = include_str!("../built/symbols.txt");
-
-/// The built-in comparison scenarios: each one's name and text.
-pub const SUITE: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/suite.rs"));
+const EXECUTABLE: &[u8] = include_bytes!("../../console/built/playpen.exe");
 
 /// A disc that holds the executable and `levels`, which should have been built with their scenery.
 ///
@@ -41,16 +33,12 @@ pub fn disc<'l>(levels: impl IntoIterator<Item = &'l Level>) -> psx_disc::Result
     levels.into_iter().fold(start, add).build()
 }
 
-/// The lockstep profile's text, for a disc of the levels with these names and numbers.
-pub fn profile<'n>(levels: impl IntoIterator<Item = (&'n str, u8)>) -> String {
+/// The lockstep profile's text, for a disc of these levels.
+pub(crate) fn profile(levels: &[LevelEntry]) -> String {
     // Debug quoting is TOML's too, for the characters that a level's name can have.
-    let names: String = levels
-        .into_iter()
-        .map(|(name, number)| format!("{name:?} = {number}\n"))
-        .collect();
-    let (written, generated) = (
-        include_str!("profile.toml"),
-        include_str!("../built/addresses.toml"),
-    );
+    let line = |level: &LevelEntry| format!("{:?} = {}\n", level.name, level.number.0);
+    let names: String = levels.iter().map(line).collect();
+    let written = include_str!("../../console/profile.toml");
+    let generated = include_str!("../../console/built/addresses.toml");
     format!("{written}\n[names.level]\n{names}\n{generated}")
 }

@@ -1,0 +1,318 @@
+//! Which original is played, by which profile, and in which scenarios.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use lockstep::{Cache, Original, Plan, Profile, Scenario};
+use miette::miette;
+use playpen_content::{Detail, Library, Setting};
+use playpen_sim::Level;
+
+use crate::console::discs::{self, Discs};
+use crate::{Edition, add_names};
+
+/// The most scenarios in a folder. The results of all are kept until the end.
+const MAX_SCENARIOS: usize = 10_000;
+
+/// What the user has said of the original's side.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The folder that the levels came from, if they did.
+    pub pack: Option<PathBuf>,
+    /// The retail disc that the levels came from, if they did.
+    pub disc: Option<PathBuf>,
+    /// An image in the place of the edition's.
+    pub original: Option<PathBuf>,
+    /// A profile in the place of the edition's.
+    pub profile: Option<PathBuf>,
+    /// Files whose keys are laid over the profile's.
+    pub amendments: Vec<PathBuf>,
+    /// Whether the game is other than ours.
+    pub is_foreign: bool,
+    /// Whether results show both screens. Scenery takes longer to compile than a comparison does to run.
+    pub screens: bool,
+    /// The folder under which boots are kept.
+    pub cache: Option<PathBuf>,
+    /// Whether to tell what scripts log and what the original prints.
+    pub verbose: bool,
+    /// Tells the user something that is no result.
+    pub tell: fn(&str),
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            pack: None,
+            disc: None,
+            original: None,
+            profile: None,
+            amendments: Vec::new(),
+            is_foreign: false,
+            screens: false,
+            cache: None,
+            verbose: false,
+            tell: |_| {},
+        }
+    }
+}
+
+/// The game under comparison: where its original and its profile come from. Threads share it.
+pub struct Subject {
+    pub(crate) options: Options,
+    /// The levels that Playpen's engine plays.
+    pub library: Arc<dyn Library>,
+    /// The original that goes with them.
+    pub edition: Edition,
+    /// The profile, with its amendments.
+    pub profile: Profile,
+    /// The user's image, once it is open.
+    image: OnceLock<Arc<Original>>,
+    discs: Discs,
+}
+
+/// One scenario, ready to be played.
+pub struct Case {
+    /// The scenario joined to the profile.
+    pub plan: Plan,
+    /// For our game, the scenario as it reads it, and the name of its first level.
+    ours: Option<(playpen_content::Scenario, String)>,
+}
+
+impl Case {
+    /// The scenario's name without its folder and its extension.
+    pub fn stem(&self) -> String {
+        let stem = Path::new(self.plan.name()).file_stem().unwrap_or_default();
+        stem.to_string_lossy().into_owned()
+    }
+}
+
+impl Subject {
+    /// Reads the profile. The original is opened when it is first needed.
+    pub fn new(library: Arc<dyn Library>, options: Options) -> miette::Result<Self> {
+        let edition = match options.disc {
+            Some(_) => Edition::Retail,
+            None => Edition::Console,
+        };
+        let mut profile = match &options.profile {
+            Some(path) => Profile::open(path)?,
+            None => Profile::parse("the built-in profile", &edition.profile(&*library))?,
+        };
+        for path in &options.amendments {
+            profile.amend(Profile::open(path)?);
+        }
+        Ok(Self {
+            options,
+            library,
+            edition,
+            profile,
+            image: OnceLock::new(),
+            discs: Discs::default(),
+        })
+    }
+
+    /// The original that a case is played on.
+    pub fn original(&self, case: &Case) -> miette::Result<Arc<Original>> {
+        if let Some(original) = self.image.get() {
+            return Ok(Arc::clone(original));
+        }
+        let options = &self.options;
+        if let Some(path) = options.original.as_ref().or(options.disc.as_ref()) {
+            let original = self.open(path)?;
+            return Ok(Arc::clone(self.image.get_or_init(|| original.into())));
+        }
+        let Some((scenario, level)) = &case.ours else {
+            return Err(miette!(
+                help = "name it with `--original IMAGE`",
+                "there is no original to play"
+            ));
+        };
+        let detail = if options.screens {
+            Detail::Full
+        } else {
+            Detail::Rules
+        };
+        let master = || Ok(self.equip(discs::master(&*self.library, scenario, detail)?));
+        self.discs.get_or_make(scenario, level, master)
+    }
+
+    /// Opens an image, with the cache and the log that were asked for.
+    pub fn open(&self, path: &Path) -> miette::Result<Original> {
+        let original = Original::open(path)?;
+        if let Some(disc) = original.image().disc() {
+            for repair in disc.repairs() {
+                (self.options.tell)(&format!("repaired: {repair}"));
+            }
+        }
+        Ok(self.equip(original))
+    }
+
+    fn equip(&self, mut original: Original) -> Original {
+        if let Some(folder) = &self.options.cache {
+            original = original.cached_in(Cache::new(folder.join("boots")));
+        }
+        if self.options.verbose {
+            let tell = self.options.tell;
+            original = original.logging_to(move |line| tell(&format!("log: {line}")));
+        }
+        original
+    }
+
+    /// The scenarios that files, folders and built-in names stand for; with none, the built-in suite.
+    pub fn scenarios(&self, arguments: &[PathBuf]) -> miette::Result<Vec<Scenario>> {
+        let suite = if self.options.is_foreign {
+            Vec::new()
+        } else {
+            self.edition.suite()?
+        };
+        if arguments.is_empty() {
+            self.check_suite(&suite)?;
+            return Ok(suite);
+        }
+        let mut scenarios = Vec::new();
+        for path in arguments {
+            let built_in = suite
+                .iter()
+                .find(|scenario| path.as_os_str() == scenario.name());
+            if let Some(built_in) = built_in
+                && !path.is_file()
+            {
+                scenarios.push(built_in.clone());
+            } else if path.is_dir() {
+                for file in self.files_in(path)? {
+                    scenarios.push(Scenario::open(file)?);
+                }
+            } else if !suite.is_empty() && is_a_bare_name(path) {
+                let name = path.to_string_lossy();
+                return Err(miette!(
+                    help = psx_files::suggest(&name, suite.iter().map(Scenario::name)),
+                    "there is no file or built-in scenario `{name}`"
+                ));
+            } else {
+                scenarios.push(Scenario::open(path)?);
+            }
+        }
+        Ok(scenarios)
+    }
+
+    /// Refuses a built-in suite that is not for this game.
+    fn check_suite(&self, suite: &[Scenario]) -> miette::Result<()> {
+        let Some(first) = suite.first() else {
+            return Err(miette!(
+                help = "give a scenario's file, or a folder of them",
+                "there is no scenario to play"
+            ));
+        };
+        match &self.options.pack {
+            Some(pack) if self.read_as_ours(first).is_err() => Err(miette!(
+                help = format!(
+                    "give scenarios of its own levels: `playpen walk --pack {pack:?} --out runs` \
+                     writes some, for `playpen compare runs --pack {pack:?}`"
+                ),
+                "the built-in scenarios are not for {}",
+                pack.display()
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// A folder's TOML files in order, but for the profile's own.
+    fn files_in(&self, folder: &Path) -> miette::Result<Vec<PathBuf>> {
+        let entries = folder
+            .read_dir()
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+        let mut files: Vec<PathBuf> =
+            entries.map_err(|error| miette!("cannot read {}: {error}", folder.display()))?;
+        let profiles: Vec<PathBuf> = self
+            .options
+            .profile
+            .iter()
+            .chain(&self.options.amendments)
+            .flat_map(|path| path.canonicalize())
+            .collect();
+        files.retain(|file| {
+            file.extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+                && !file
+                    .canonicalize()
+                    .is_ok_and(|file| profiles.contains(&file))
+        });
+        if files.len() > MAX_SCENARIOS {
+            return Err(miette!(
+                help = "part them among several folders, and compare one at a time",
+                "{} holds over {MAX_SCENARIOS} scenarios",
+                folder.display()
+            ));
+        }
+        files.sort();
+        if files.is_empty() {
+            return Err(miette!(
+                help = "scenarios are .toml files",
+                "{} holds no scenario",
+                folder.display()
+            ));
+        }
+        Ok(files)
+    }
+
+    /// Joins a scenario to the profile.
+    pub fn case(&self, scenario: &Scenario) -> miette::Result<Case> {
+        let mut scenario = scenario.clone();
+        // A profile of the user's own may be for our game all the same.
+        let ours = match self.read_as_ours(&scenario) {
+            Ok((ours, level)) => {
+                add_names(&mut scenario, &level);
+                Some((ours, level.name))
+            }
+            Err(_) if self.options.is_foreign => None,
+            Err(error) => return Err(error),
+        };
+        Ok(Case {
+            plan: Plan::new(&self.profile, &scenario)?,
+            ours,
+        })
+    }
+
+    /// Checks a scenario of our game, and builds the rules of its level.
+    fn read_as_ours(
+        &self,
+        scenario: &Scenario,
+    ) -> miette::Result<(playpen_content::Scenario, Level)> {
+        let name = scenario.name();
+        let ours = playpen_content::Scenario::parse(name, scenario.text())?;
+        if let Setting::Arena(_) = ours.setting {
+            return Err(miette!(
+                help = "name a level, as in `level = \"hub\"`",
+                "{name} is played in an arena, and the original has none"
+            ));
+        }
+        if ours.camera.is_some_and(|camera| camera.heading.is_some()) {
+            return Err(miette!(
+                help = "take `heading` out of [camera]",
+                "{name} pins the camera, which the original cannot do"
+            ));
+        }
+        let level = ours.build(&*self.library, Detail::Rules)?;
+        ours.begin(&level)?;
+        Ok((ours, level))
+    }
+
+    /// The options that name this subject, for a command that repeats a comparison.
+    pub fn flags(&self) -> Vec<(&'static str, &Path)> {
+        let options = &self.options;
+        let mut flags = Vec::new();
+        for (flag, paths) in [
+            ("--original", options.original.as_slice()),
+            ("--profile", options.profile.as_slice()),
+            ("--pack", options.pack.as_slice()),
+            ("--disc", options.disc.as_slice()),
+            ("--amend", &options.amendments),
+        ] {
+            flags.extend(paths.iter().map(|path| (flag, path.as_path())));
+        }
+        flags
+    }
+}
+
+fn is_a_bare_name(path: &Path) -> bool {
+    !path.exists() && path.extension().is_none() && path.components().count() == 1
+}
