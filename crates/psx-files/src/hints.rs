@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use crate::text::encoding_remedy;
+
 /// A longer name is neither compared nor shown in full.
 const LONGEST: usize = 128;
 const LISTED: usize = 40;
@@ -64,7 +66,8 @@ pub fn suggest_key(
     }
 }
 
-/// The remedy for a line that could not be read, if a word processor or a web page has marked it.
+/// The remedy for a line that could not be read, if a word processor, a web page or its encoding
+/// has marked it.
 pub fn typography_remedy(line: &str) -> Option<&'static str> {
     Some(if line.contains(['“', '”', '„', '‘', '’']) {
         "replace the curly quotes with straight ones"
@@ -77,7 +80,7 @@ pub fn typography_remedy(line: &str) -> Option<&'static str> {
     } else if line.trim_start().starts_with("```") {
         "remove the Markdown fences from round the text"
     } else {
-        return None;
+        return encoding_remedy(line);
     })
 }
 

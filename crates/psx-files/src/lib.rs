@@ -1,4 +1,4 @@
-//! Users' files: text however it was saved, writes that are whole or not at all, and hints for slips.
+//! Users' files: text, writes that are whole or not at all, and hints for slips.
 //!
 //! ```
 //! assert_eq!(psx_files::decode(b"\xff\xfe1\0\r\0\n\0"), "1\n");
@@ -10,11 +10,9 @@
 mod bulk;
 mod hints;
 mod text;
-#[cfg(feature = "write")]
 mod whole;
 
 pub use bulk::{Excess, check_toml_bulk};
 pub use hints::{fold, nearest, suggest, suggest_key, toml_remedy, typography_remedy};
-pub use text::{Encoding, decode, read};
-#[cfg(feature = "write")]
+pub use text::{decode, encoding_remedy, read};
 pub use whole::{NewFile, write};

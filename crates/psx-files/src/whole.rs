@@ -1,14 +1,11 @@
 //! Writing a file whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-
-use tempfile::{NamedTempFile, TempPath};
 
 /// As many links in a row as Linux follows.
 const MAX_LINKS: usize = 40;
-const UNFINISHED: &str = ".unfinished-";
 
 /// Writes all of a [`NewFile`] at once.
 pub fn write(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Result<()> {
@@ -21,12 +18,13 @@ pub fn write(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Result<()> 
 /// one that was there. Until then that one is untouched, and dropping this leaves nothing behind.
 ///
 /// On Linux it has no name until it is whole, so even a process that is killed leaves nothing.
+/// Elsewhere its name is a dot, the final name and a random ending.
 #[derive(Debug)]
 pub struct NewFile {
     file: BufWriter<File>,
-    /// Where it goes; nowhere if it is a device or a pipe, which is written directly.
-    target: Option<PathBuf>,
-    name: Option<TempPath>,
+    /// What puts it in its place. A device or a pipe has none, and is written directly.
+    #[cfg(not(target_family = "wasm"))]
+    pending: Option<atomic_write_file::AtomicWriteFile>,
 }
 
 impl NewFile {
@@ -34,34 +32,34 @@ impl NewFile {
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
         match destination(path.as_ref())? {
             Destination::File(path) => Self::in_place_of(path),
-            Destination::Stream(path) => Ok(Self::new(open_stream(&path)?, None, None)),
+            Destination::Stream(path) => open_stream(&path).map(Self::direct),
         }
     }
 
-    /// Starts a file at `path` itself: a link that is there is replaced, not followed.
-    pub fn in_place_of(path: impl Into<PathBuf>) -> io::Result<Self> {
-        let path = path.into();
-        let old = path.symlink_metadata().ok();
-        if old.as_ref().is_some_and(fs::Metadata::is_dir) {
-            return Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder"));
-        }
-        let permissions = old.filter(fs::Metadata::is_file).map(|it| it.permissions());
-        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-            let refusal = io::Error::new(ErrorKind::PermissionDenied, "it is read-only");
-            return Err(refusal);
-        }
-        let (file, name) = match nameless::create(folder_of(&path)) {
-            Some(file) => (file, None),
-            None => {
-                let (file, name) = beside(&path, |name| File::create_new(name))?.into_parts();
-                (file, Some(name))
+    /// Starts a file at `path` itself: a link that is there is removed, not followed.
+    pub fn in_place_of(path: impl AsRef<Path>) -> io::Result<Self> {
+        match path.as_ref().symlink_metadata() {
+            Ok(old) if old.is_symlink() => fs::remove_file(&path)?,
+            Ok(old) if old.is_dir() => {
+                return Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder"));
             }
-        };
-        if let Some(permissions) = permissions {
-            // Some file systems have none to set.
-            let _ = file.set_permissions(permissions);
+            Ok(old) if old.permissions().readonly() => {
+                return Err(io::Error::new(
+                    ErrorKind::PermissionDenied,
+                    "it is read-only",
+                ));
+            }
+            _ => {}
         }
-        Ok(Self::new(file, Some(path), name))
+        cfg_select! {
+            target_family = "wasm" => Err(ErrorKind::Unsupported.into()),
+            _ => {
+                let pending = atomic_write_file::AtomicWriteFile::open(path)?;
+                let mut file = Self::direct(pending.try_clone()?);
+                file.pending = Some(pending);
+                Ok(file)
+            }
+        }
     }
 
     /// Fails as [`create`](Self::create) would, and changes nothing: for use before long work.
@@ -73,31 +71,22 @@ impl NewFile {
         }
     }
 
-    /// Whether `path` is that of a file being written, or of one whose writer was killed.
-    pub fn is_unfinished(path: impl AsRef<Path>) -> bool {
-        let name = path.as_ref().file_name().unwrap_or_default();
-        name.to_string_lossy().starts_with(UNFINISHED)
-    }
-
     /// Puts the file on the disk, and then in its place.
-    pub fn finish(self) -> io::Result<()> {
-        let file = self.file.into_inner().map_err(|it| it.into_error())?;
-        let Some(target) = self.target else {
-            return Ok(());
-        };
-        file.sync_all()?;
-        let name = match self.name {
-            Some(name) => name,
-            None => beside(&target, |name| nameless::link(&file, name))?.into_temp_path(),
-        };
-        drop(file);
-        // Unlike `TempPath::persist`, on Windows this can replace a file that somebody has open.
-        fs::rename(&name, target)
+    pub fn finish(mut self) -> io::Result<()> {
+        self.file.flush()?;
+        #[cfg(not(target_family = "wasm"))]
+        if let Some(pending) = self.pending {
+            pending.commit()?;
+        }
+        Ok(())
     }
 
-    fn new(file: File, target: Option<PathBuf>, name: Option<TempPath>) -> Self {
-        let file = BufWriter::with_capacity(1 << 16, file);
-        Self { file, target, name }
+    fn direct(file: File) -> Self {
+        Self {
+            file: BufWriter::with_capacity(1 << 16, file),
+            #[cfg(not(target_family = "wasm"))]
+            pending: None,
+        }
     }
 }
 
@@ -111,13 +100,20 @@ impl Write for NewFile {
     }
 }
 
-enum Destination {
+/// For a header that is filled in last. A pipe cannot seek.
+impl Seek for NewFile {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
+
+pub(crate) enum Destination {
     File(PathBuf),
     Stream(PathBuf),
 }
 
 /// Follows links one by one, since the last may lead to a file that is not there yet.
-fn destination(path: &Path) -> io::Result<Destination> {
+pub(crate) fn destination(path: &Path) -> io::Result<Destination> {
     let mut path = path.to_owned();
     for _ in 0..MAX_LINKS {
         // An open descriptor may stand for a file, which its owner is still writing.
@@ -146,54 +142,9 @@ fn open_stream(path: &Path) -> io::Result<File> {
     File::options().append(true).open(path)
 }
 
-fn folder_of(path: &Path) -> &Path {
-    let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
     folder.unwrap_or(Path::new("."))
-}
-
-/// Has `make` take an unused name in the folder of `path`.
-fn beside<F>(
-    path: &Path,
-    make: impl FnMut(&Path) -> io::Result<F>,
-) -> io::Result<NamedTempFile<F>> {
-    let mut builder = tempfile::Builder::new();
-    builder.prefix(UNFINISHED).make_in(folder_of(path), make)
-}
-
-#[cfg(target_os = "linux")]
-mod nameless {
-    use std::os::fd::AsRawFd;
-
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
-
-    use super::{File, Path, PathBuf, io};
-
-    fn handle(file: &File) -> PathBuf {
-        format!("/proc/self/fd/{}", file.as_raw_fd()).into()
-    }
-
-    /// None on a file system that has no such files.
-    pub fn create(folder: &Path) -> Option<File> {
-        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-        let file = rustix::fs::open(folder, flags, Mode::from(0o666)).ok()?;
-        Some(File::from(file)).filter(|file| handle(file).exists())
-    }
-
-    pub fn link(file: &File, name: &Path) -> io::Result<()> {
-        rustix::fs::linkat(CWD, handle(file), CWD, name, AtFlags::SYMLINK_FOLLOW)
-            .map_err(io::Error::from)
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-mod nameless {
-    use super::{ErrorKind, File, Path, io};
-
-    pub fn create(_: &Path) -> Option<File> {
-        None
-    }
-
-    pub fn link(_: &File, _: &Path) -> io::Result<()> {
-        Err(ErrorKind::Unsupported.into())
-    }
 }

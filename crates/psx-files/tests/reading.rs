@@ -10,16 +10,21 @@ fn every_encoding_and_line_ending_gives_the_same_text() {
     let files = [
         "café €\nb\n".into(),
         "\u{feff}café €\r\nb\r\n\x1a".into(),
-        b"caf\xe9 \x80\rb\r".to_vec(),
-        b"caf\xc3\xa9 \x80\nb\n".to_vec(),
+        "café €\rb\r".into(),
         wide("\u{feff}café €\r\nb\r\n", u16::to_le_bytes),
         wide("\u{feff}café €\nb\n", u16::to_be_bytes),
-        wide("café €\nb\n", u16::to_le_bytes),
-        wide("café €\nb\n", u16::to_be_bytes),
     ];
     for file in files {
         assert_eq!(decode(&file), "café €\nb\n", "{file:x?}");
     }
+}
+
+#[test]
+fn another_encoding_shows_where_it_matters() {
+    let remedy = |bytes: &[u8]| psx_files::encoding_remedy(&decode(bytes));
+    assert_eq!(remedy(b"caf\xe9"), Some("save the file as UTF-8"));
+    assert_eq!(remedy(b"u\0p\0"), Some("save the file as UTF-8"));
+    assert_eq!(remedy("café".as_bytes()), None);
 }
 
 #[test]

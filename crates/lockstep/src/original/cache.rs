@@ -83,9 +83,7 @@ impl Cache {
                 && path.file_stem().is_some_and(|stem| stem.len() == 32)
             {
                 entries.push((used, size, path));
-            } else if NewFile::is_unfinished(&path)
-                && used.elapsed().is_ok_and(|age| age > ABANDONED)
-            {
+            } else if is_unfinished(&path) && used.elapsed().is_ok_and(|age| age > ABANDONED) {
                 let _ = fs::remove_file(path);
             }
         }
@@ -104,4 +102,10 @@ impl Cache {
 
 fn seal(key: u128, content: &[u8]) -> [u8; 16] {
     xxh3_128_with_seed(content, key as u64).to_le_bytes()
+}
+
+/// Whether `path` has the name that an entry has while it is being written.
+fn is_unfinished(path: &std::path::Path) -> bool {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    stem.starts_with('.') && stem.ends_with(&format!(".{ENTRY}"))
 }

@@ -48,11 +48,7 @@ pub(super) fn names(sheet: &Sheet, path: &Path) -> bool {
 }
 
 fn stems(sheet: &Sheet) -> impl Iterator<Item = String> {
-    sheet
-        .files
-        .iter()
-        .flat_map(|file| &file.names)
-        .map(|name| stem(base_name(name)))
+    sheet.files.iter().map(|file| stem(base_name(&file.name)))
 }
 
 /// The path of each of the sheet's files, with a note for each that is not as it was written.
@@ -76,10 +72,11 @@ pub(super) fn locate(
         search.find_renamed(&mut paths)?;
     }
     let noted = |(file, path): (&File, Option<PathBuf>)| {
-        let written = &file.names[0];
+        let written = &file.name;
         let path = path.ok_or_else(|| {
-            let remedy =
-                "put the file beside the cue sheet, or write its present name on that line";
+            let remedy = psx_files::encoding_remedy(written).unwrap_or(
+                "put the file beside the cue sheet, or write its present name on that line",
+            );
             Error::new(
                 ErrorKind::NotFound,
                 sheet.place(file.line),
@@ -93,10 +90,7 @@ pub(super) fn locate(
             sheet.place(file.line),
             found.display()
         );
-        let as_written = file
-            .names
-            .iter()
-            .any(|name| path == folder_of(cue).join(name));
+        let as_written = path == folder_of(cue).join(written);
         Ok((path, (!as_written).then_some(note)))
     };
     sheet.files.iter().zip(paths).map(noted).collect()
@@ -127,12 +121,13 @@ impl Search<'_> {
     /// The file of this name: as written, beside the sheet, in other letters, or with another extension.
     fn by_name(&mut self, file: &File) -> Result<Option<PathBuf>> {
         let folder = folder_of(self.cue);
-        let written = file.names.iter().flat_map(|name| {
-            [
-                name.replace('\\', "/").trim_start_matches("./").to_owned(),
-                base_name(name).into(),
-            ]
-        });
+        let written = [
+            file.name
+                .replace('\\', "/")
+                .trim_start_matches("./")
+                .to_owned(),
+            base_name(&file.name).into(),
+        ];
         let exists = |path: &PathBuf| {
             self.shelf
                 .peek(path)
@@ -140,27 +135,21 @@ impl Search<'_> {
                 .is_none_or(|error| error.kind() != ErrorKind::NotFound)
         };
         if let Some(path) = written
+            .into_iter()
             .filter(|name| !name.is_empty())
             .map(|name| folder.join(name))
             .find(exists)
         {
             return Ok(Some(path));
         }
-        let bases: Vec<String> = file
-            .names
-            .iter()
-            .map(|name| folded(base_name(name)))
-            .collect();
+        let base = folded(base_name(&file.name));
         let beside = self.beside()?;
-        let same = beside.iter().find(|(_, name)| {
-            bases
-                .iter()
-                .any(|base| name.strip_suffix(".ecm").unwrap_or(name) == base)
-        });
-        let stems: Vec<String> = bases.iter().map(|base| stem(base)).collect();
+        let same = beside
+            .iter()
+            .find(|(_, name)| name.strip_suffix(".ecm").unwrap_or(name) == base);
         let converted = || {
             only(beside.iter().filter(|(path, name)| {
-                has_extension(path, &TRACK_EXTENSIONS) && stems.contains(&stem(name))
+                has_extension(path, &TRACK_EXTENSIONS) && stem(name) == stem(&base)
             }))
         };
         Ok(same.or_else(converted).map(|(path, _)| path.clone()))

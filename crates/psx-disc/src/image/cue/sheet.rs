@@ -1,13 +1,12 @@
-//! Reading a cue sheet's text, however it was saved.
+//! Reading a cue sheet's text.
 
 use std::fmt::Display;
 
-use psx_files::{Encoding, suggest};
+use psx_files::{decode, encoding_remedy, suggest};
 
 use crate::address::Msf;
 use crate::disc::{Layout, TrackKind};
 use crate::error::{Error, ErrorKind, Result};
-use crate::iso::latin1;
 use crate::limits;
 
 const COMMANDS: [&str; 13] = [
@@ -49,7 +48,7 @@ pub(in crate::image) fn track_format(name: &str) -> Option<(TrackKind, Layout)> 
 
 /// Whether the start of a file looks like a cue sheet's.
 pub(in crate::image) fn is_sheet(head: &[u8]) -> bool {
-    let (text, _) = decode(head);
+    let text = decode(head);
     let has =
         |command: &str| lines(&text).any(|line| split_word(line).0.eq_ignore_ascii_case(command));
     !text.trim_end_matches('\0').contains('\0') && has("FILE") && has("TRACK") && has("INDEX")
@@ -78,8 +77,7 @@ pub(super) struct Mark {
 
 pub(super) struct File {
     pub line: usize,
-    /// The name as written, and then each other reading of its bytes if their encoding is unknown.
-    pub names: Vec<String>,
+    pub name: String,
     /// Whether samples have their high byte first.
     pub big_endian: bool,
     pub marks: Vec<Mark>,
@@ -90,30 +88,10 @@ pub(super) struct Sheet {
     pub files: Vec<File>,
     pub tracks: Vec<Track>,
     pub repairs: Vec<&'static str>,
-    /// Whether the text is of an unknown encoding, and so has a character for each byte.
-    legacy: bool,
 }
 
-const BYTE_ORDER_MARK: &str = "its byte-order mark is passed over";
-const WIDE: &str = "it is read as UTF-16";
-const LEGACY: &str = "it is not in UTF-8, so its names are tried in other encodings";
-
-/// The text, and what was odd about its encoding.
-fn decode(bytes: &[u8]) -> (String, Option<&'static str>) {
-    let oddity = match Encoding::of(bytes) {
-        Encoding::Utf8 => None,
-        Encoding::MarkedUtf8 => Some(BYTE_ORDER_MARK),
-        Encoding::Utf16Le | Encoding::Utf16Be => Some(WIDE),
-        // Its bytes are kept, for `readings`.
-        _ => return (latin1(bytes), Some(LEGACY)),
-    };
-    (psx_files::decode(bytes), oddity)
-}
-
-/// Lines that end in any system's way.
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines()
-        .flat_map(|line| line.split('\r'))
         .map(|line| line.trim_matches(['\0', '\x1a']).trim_ascii())
 }
 
@@ -125,13 +103,12 @@ fn split_word(line: &str) -> (&str, &str) {
 
 impl Sheet {
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
-        let (text, encoding) = decode(bytes);
+        let text = decode(bytes);
         let mut sheet = Self {
             name: name.into(),
             files: Vec::new(),
             tracks: Vec::new(),
-            repairs: Vec::from_iter(encoding),
-            legacy: encoding == Some(LEGACY),
+            repairs: Vec::new(),
         };
         for (line, text) in (1..).zip(lines(&text)) {
             if !text.is_empty() && !text.starts_with([';', '#']) && !text.starts_with("//") {
@@ -176,7 +153,10 @@ impl Sheet {
             .into_iter()
             .find(|command| command.eq_ignore_ascii_case(word))
         else {
-            let remedy = suggest(word, COMMANDS) + " (a comment starts with REM)";
+            let remedy = match encoding_remedy(word) {
+                Some(remedy) => remedy.to_owned(),
+                None => suggest(word, COMMANDS) + " (a comment starts with REM)",
+            };
             return Err(self.error(line, format_args!("`{word:.40}` is not a command"), remedy));
         };
         if word != command {
@@ -272,14 +252,9 @@ impl Sheet {
                 limits::PATH_BYTES,
             ));
         }
-        let names = if self.legacy {
-            readings(name)
-        } else {
-            vec![name.into()]
-        };
         self.files.push(File {
             line,
-            names,
+            name: name.into(),
             big_endian: kind == Some("MOTOROLA"),
             marks: Vec::new(),
         });
@@ -393,25 +368,4 @@ fn parse_time(word: &str) -> Option<u32> {
         frame: parts.next()??,
     };
     (parts.next().is_none() && time.second < 60 && time.frame < 75).then(|| time.sectors())
-}
-
-/// What a name's bytes say in each encoding that Windows has used for them.
-fn readings(name: &str) -> Vec<String> {
-    use encoding_rs::{
-        BIG5, EUC_KR, GBK, SHIFT_JIS, UTF_8, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252,
-    };
-    let bytes: Vec<u8> = name.chars().map(|character| character as u8).collect();
-    let encodings = [
-        WINDOWS_1252,
-        UTF_8,
-        SHIFT_JIS,
-        WINDOWS_1251,
-        WINDOWS_1250,
-        GBK,
-        BIG5,
-        EUC_KR,
-    ];
-    encodings
-        .map(|encoding| encoding.decode_without_bom_handling(&bytes).0.into())
-        .into()
 }
