@@ -1,9 +1,11 @@
 //! A disc: its tracks, and where each of its sectors is kept.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::address::Lba;
+use crate::digest::Reads;
 use crate::error::{Error, ErrorKind, Result, printable};
 use crate::limits;
 use crate::sector::{Sector, Subheader, Submode};
@@ -113,6 +115,7 @@ pub(crate) struct Plan {
     runs: Vec<(Lba, Option<Run>)>,
     end: Lba,
     repairs: Vec<String>,
+    pub files: Vec<PathBuf>,
 }
 
 impl Plan {
@@ -124,6 +127,7 @@ impl Plan {
             runs: Vec::new(),
             end: Lba(0),
             repairs: Vec::new(),
+            files: Vec::new(),
         }
     }
 
@@ -183,33 +187,44 @@ impl Plan {
                 format_args!("track {} has no sectors", track.number),
             ));
         }
-        Ok(Disc(Arc::new(self)))
+        Ok(Disc {
+            reads: Arc::new(Reads::new(self.end)),
+            plan: Arc::new(self),
+        })
     }
 }
 
 /// A disc. It reads each sector when asked, clones cheaply, and may be shared between threads.
 #[derive(Clone)]
-pub struct Disc(Arc<Plan>);
+pub struct Disc {
+    plan: Arc<Plan>,
+    pub(crate) reads: Arc<Reads>,
+}
 
 impl Disc {
     /// What to call the disc in a message: the path that it was opened from.
     pub fn name(&self) -> &str {
-        &self.0.name
+        &self.plan.name
     }
 
     /// The kind of image, in a few words.
     pub fn format(&self) -> &str {
-        self.0.format
+        self.plan.format
     }
 
     /// What was wrong with the image and was put right on opening it, a line each. Tell the user.
     pub fn repairs(&self) -> &[String] {
-        &self.0.repairs
+        &self.plan.repairs
+    }
+
+    /// The files of the host that it is read from: its sheet and tracks, or its archive.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.plan.files
     }
 
     /// The tracks in order. There is at least one.
     pub fn tracks(&self) -> &[Track] {
-        &self.0.tracks
+        &self.plan.tracks
     }
 
     /// The track that a sector belongs to, counting the gap before it.
@@ -219,20 +234,26 @@ impl Disc {
 
     /// The sector after the last, which is also their number.
     pub fn end(&self) -> Lba {
-        self.0.end
+        self.plan.end
     }
 
     /// Whether the image keeps subheaders and Form 2 sectors, which XA sound and movies need.
     /// An image of 2048 bytes a sector does not.
     pub fn keeps_streams(&self) -> bool {
-        let mut runs = self.0.runs.iter().filter_map(|(_, run)| run.as_ref());
+        let mut runs = self.plan.runs.iter().filter_map(|(_, run)| run.as_ref());
         runs.all(|run| run.layout != Layout::DataOnly)
     }
 
     /// Reads one raw sector.
     pub fn sector(&self, lba: Lba) -> Result<Sector> {
+        let sector = self.unrecorded_sector(lba);
+        self.reads.record(lba, sector.as_ref().ok());
+        sector
+    }
+
+    fn unrecorded_sector(&self, lba: Lba) -> Result<Sector> {
         let track = self.track_at(lba).ok_or_else(|| self.past_the_end(lba))?;
-        let runs = &self.0.runs;
+        let runs = &self.plan.runs;
         let (first, run) = &runs[runs.partition_point(|(first, _)| *first <= lba) - 1];
         match run {
             Some(run) => run.read(lba.0 - first.0, lba),

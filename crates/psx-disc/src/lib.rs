@@ -21,6 +21,7 @@ mod address;
 mod atomic;
 mod boot;
 mod card;
+mod digest;
 mod disc;
 mod ecc;
 mod error;
@@ -35,7 +36,8 @@ mod writer;
 
 pub use address::{Lba, Msf, from_bcd, to_bcd};
 pub use boot::{Boot, Region, SystemCnf};
-pub use card::{CardError, CardFile, MemoryCard};
+pub use card::{CardError, CardFile, MemoryCard, StoredCard};
+pub use digest::Digest;
 pub use disc::{Disc, Track, TrackKind};
 pub use error::{Error, ErrorKind, Result};
 pub use exe::Exe;

@@ -9,10 +9,15 @@
 
 mod bulk;
 mod hints;
+mod lock;
+mod outputs;
+pub mod shell;
 mod text;
 mod whole;
 
 pub use bulk::{Excess, check_toml_bulk};
 pub use hints::{fold, nearest, suggest, suggest_key, toml_remedy, typography_remedy};
+pub use lock::Lock;
+pub use outputs::{FileKind, Files, Refusal};
 pub use text::{decode, encoding_remedy, read};
 pub use whole::{NewFile, write};

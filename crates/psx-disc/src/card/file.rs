@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use psx_files::FileKind;
+
 use super::MemoryCard;
 use crate::error::{Error, ErrorKind, Result};
 use crate::store::Store;
@@ -86,6 +88,9 @@ impl Kept {
 }
 
 impl MemoryCard {
+    /// A card's file, as the output of a command.
+    pub const KIND: FileKind = FileKind::new("a memory card", |path, _| Self::open(path).is_ok());
+
     /// Reads a card under any extension: raw, or with a DexDrive or Virtual Game Station header.
     /// A card that is neither formatted nor blank is refused, so that no program offers to format it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {

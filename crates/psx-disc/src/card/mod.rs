@@ -1,6 +1,7 @@
 //! A memory card, and the file system on it.
 
 mod file;
+mod stored;
 
 use std::fmt;
 
@@ -9,6 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::error::printable;
 use crate::iso::{latin1, u32_at};
+pub use stored::StoredCard;
 
 const FRAME: usize = MemoryCard::FRAME_SIZE;
 const BLOCK: usize = MemoryCard::BLOCK_SIZE;

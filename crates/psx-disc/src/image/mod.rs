@@ -11,11 +11,14 @@ mod zip;
 
 use std::path::Path;
 
+use psx_files::FileKind;
+
 use crate::card::MemoryCard;
 use crate::disc::Disc;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exe::{self, Exe};
 use crate::limits;
+use crate::sector::SYNC;
 use crate::store::Store;
 use shelf::{Host, Shelf};
 
@@ -45,14 +48,21 @@ impl Image {
 /// A disc may be a cue sheet, a bare image, a CHD or ECM file, or a zip archive or folder that holds one of those.
 pub fn open(path: impl AsRef<Path>) -> Result<Image> {
     let path = path.as_ref();
+    let host = Host::default();
     if path.is_dir() {
-        open_on(&Host, &search::only_image(&Host, path)?)
+        open_on(&host, &search::only_image(&host, path)?)
     } else {
-        open_on(&Host, path)
+        open_on(&host, path)
     }
 }
 
 impl Disc {
+    /// A cue sheet, as the output of a command.
+    pub const SHEET_KIND: FileKind = FileKind::new("a cue sheet", |_, head| cue::is_sheet(head));
+    /// A data track, as the output of a command.
+    pub const TRACK_KIND: FileKind =
+        FileKind::new("a disc's data track", |_, head| head.starts_with(&SYNC));
+
     /// As [`open`], for a caller that needs a disc.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let found = match open(&path)? {
@@ -165,7 +175,8 @@ fn open_on(shelf: &dyn Shelf, path: &Path) -> Result<Image> {
         ))
     };
     // A sheet too broken to be recognised still gets the cue reader's account of what is wrong with it.
-    let plan = match Kind::of(&store)?.or(shelf::has_extension(path, &["cue"]).then_some(Kind::Cue))
+    let mut plan = match Kind::of(&store)?
+        .or(shelf::has_extension(path, &["cue"]).then_some(Kind::Cue))
     {
         Some(Kind::Cue) => cue::plan(shelf, path, &store)?,
         Some(Kind::Chd) => chd::plan(&store)?,
@@ -177,7 +188,7 @@ fn open_on(shelf: &dyn Shelf, path: &Path) -> Result<Image> {
             return refuse("this is an archive inside an archive", UNPACK);
         }
         Some(Kind::Zip) => {
-            let archive = zip::Archive::open(store)?;
+            let archive = zip::Archive::open(store, shelf.host_files())?;
             return open_on(&archive, &search::only_image(&archive, Path::new(""))?);
         }
         Some(Kind::Exe) => {
@@ -197,5 +208,6 @@ fn open_on(shelf: &dyn Shelf, path: &Path) -> Result<Image> {
             );
         }
     };
+    plan.files = shelf.host_files();
     plan.finish().map(Image::Disc)
 }

@@ -1,5 +1,6 @@
 //! Where an image's files are found: the host's folders, or an archive's.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
@@ -31,6 +32,9 @@ impl Listing {
 pub(super) trait Shelf {
     fn is_archive(&self) -> bool;
 
+    /// The host's files that have been opened.
+    fn host_files(&self) -> Vec<PathBuf>;
+
     /// What to call a path in a message.
     fn describe(&self, path: &Path) -> String;
 
@@ -42,11 +46,22 @@ pub(super) trait Shelf {
     fn peek(&self, file: &Path) -> Result<Store>;
 }
 
-pub(super) struct Host;
+#[derive(Default)]
+pub(super) struct Host {
+    /// The files that have been opened, and not only peeked at.
+    pub opened: RefCell<Vec<PathBuf>>,
+}
 
 impl Shelf for Host {
     fn is_archive(&self) -> bool {
         false
+    }
+
+    fn host_files(&self) -> Vec<PathBuf> {
+        let mut files = self.opened.borrow().clone();
+        files.sort();
+        files.dedup();
+        files
     }
 
     fn describe(&self, path: &Path) -> String {
@@ -77,11 +92,12 @@ impl Shelf for Host {
     }
 
     fn open(&self, file: &Path) -> Result<Store> {
+        self.opened.borrow_mut().push(file.into());
         Store::file(file)
     }
 
     fn peek(&self, file: &Path) -> Result<Store> {
-        Ok(self.open(file)?.slice(0, PEEK))
+        Ok(Store::file(file)?.slice(0, PEEK))
     }
 }
 
