@@ -39,31 +39,29 @@ pub fn disassemble(address: u32, word: u32) -> Line {
             .fold(0, |bits, operand| bits | operand.mask());
         word & !free == *pattern
     });
+    let mut line = Line {
+        address,
+        word,
+        text: format!(".word   {word:#010x}"),
+        target: None,
+    };
     let Some((mnemonic, _, operands)) = form else {
-        return Line {
-            address,
-            word,
-            text: format!(".word   {word:#010x}"),
-            target: None,
-        };
+        return line;
     };
     let target = instruction.target(address.wrapping_add(4));
     let written: Vec<String> = operands
         .iter()
         .map(|&operand| operand_text(operand, instruction, target))
         .collect();
-    let mut text = format!("{mnemonic:7} {}", written.join(", "));
-    text.truncate(text.trim_end().len());
+    line.text = format!("{mnemonic:7} {}", written.join(", "));
+    line.text.truncate(line.text.trim_end().len());
     if let (Op::GteCommand, Some(name)) = (instruction.op(), gte_command_name(word)) {
-        text = format!("{text}  # {name}");
+        line.text += &format!("  # {name}");
     }
-    let has_target = matches!(operands.last(), Some(Operand::Branch | Operand::Jump));
-    Line {
-        address,
-        word,
-        text,
-        target: has_target.then_some(target),
+    if matches!(operands.last(), Some(Operand::Branch | Operand::Jump)) {
+        line.target = Some(target);
     }
+    line
 }
 
 fn operand_text(operand: Operand, instruction: Instruction, target: u32) -> String {

@@ -8,6 +8,9 @@ use super::source::{is_name, literal, split};
 use crate::isa::Reg;
 use crate::isa::syntax::{FORMS, Operand};
 
+const ADDIU: u32 = 9;
+const ORI: u32 = 13;
+const LUI: u32 = 15;
 const DIRECTIVES: &str = ".word, .half, .byte, .ascii, .asciz, .space, .align or .org";
 
 pub(super) fn statement(
@@ -86,27 +89,29 @@ impl Encoder<'_> {
     }
 
     fn load_constant(&self, reg: &str, value: &str, shorten: bool) -> Result<Vec<u32>, String> {
-        let (reg, value) = (register(reg)?, self.names.value(value)?);
-        let (high, low) = (value.bits >> 16, value.bits & 0xffff);
+        let reg = register(reg)?;
+        let value = self.names.value(value)?;
+        let high = value.bits >> 16;
+        let low = value.bits & 0xffff;
         let word = |opcode: u32, rs: u32, half: u32| opcode << 26 | rs << 21 | reg << 16 | half;
-        let (addiu, ori, lui) = (9, 13, 15);
+
         let short = shorten && value.known_early;
         Ok(match value.bits as i32 {
-            -0x8000..=0x7fff if short => vec![word(addiu, 0, low)],
-            0..=0xffff if short => vec![word(ori, 0, low)],
-            _ if short && low == 0 => vec![word(lui, 0, high)],
-            _ => vec![word(lui, 0, high), word(ori, reg, low)],
+            -0x8000..=0x7fff if short => vec![word(ADDIU, 0, low)],
+            0..=0xffff if short => vec![word(ORI, 0, low)],
+            _ if short && low == 0 => vec![word(LUI, 0, high)],
+            _ => vec![word(LUI, 0, high), word(ORI, reg, low)],
         })
     }
 
     fn instruction(&self, mnemonic: &str, operands: &[&str]) -> Result<u32, String> {
-        let mut forms = FORMS.iter().filter(|form| form.0 == mnemonic);
+        let mut forms = FORMS.iter().filter(|&&(name, ..)| name == mnemonic);
         let Some((_, _, usual)) = forms.clone().next_back() else {
-            let remedy = psx_files::suggest(mnemonic, FORMS.iter().map(|form| form.0));
+            let remedy = psx_files::suggest(mnemonic, FORMS.iter().map(|&(name, ..)| name));
             return Err(format!("no such instruction; {remedy}"));
         };
         let (_, pattern, kinds) = forms
-            .find(|form| form.2.len() == operands.len())
+            .find(|(.., kinds)| kinds.len() == operands.len())
             .ok_or_else(|| format!("`{mnemonic}` takes {} operands", usual.len()))?;
         let mut fields = kinds.iter().zip(operands);
         fields.try_fold(*pattern, |word, (&kind, text)| {
@@ -141,7 +146,8 @@ impl Encoder<'_> {
     }
 
     fn target(&self, kind: Operand, text: &str) -> Result<u32, String> {
-        let (target, slot) = (self.names.value(text)?.bits, self.address.wrapping_add(4));
+        let target = self.names.value(text)?.bits;
+        let slot = self.address.wrapping_add(4);
         let distance = target.wrapping_sub(slot) as i32 >> 2;
         let (bits, in_reach) = match kind {
             Operand::Branch => (distance as u32, i16::try_from(distance).is_ok()),
@@ -167,8 +173,6 @@ impl Encoder<'_> {
 }
 
 fn register(text: &str) -> Result<u32, String> {
-    match text.parse::<Reg>() {
-        Ok(reg) => Ok(reg.index() as u32),
-        Err(error) => Err(error.to_string()),
-    }
+    let reg = text.parse::<Reg>().map_err(|error| error.to_string())?;
+    Ok(reg.index() as u32)
 }

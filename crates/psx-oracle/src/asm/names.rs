@@ -19,6 +19,13 @@ pub(super) struct Value {
     pub known_early: bool,
 }
 
+impl Value {
+    fn early(bits: u32) -> Self {
+        let known_early = true;
+        Self { bits, known_early }
+    }
+}
+
 pub(super) struct Names<'a> {
     /// For names that the source does not define.
     outside: &'a Symbols,
@@ -99,18 +106,13 @@ impl<'a> Names<'a> {
 
     fn sum(&self, text: &str) -> Result<Value, String> {
         let signs = unquoted(text).filter(|&(at, c)| at > 0 && matches!(c, '+' | '-'));
-        let mut sum = Value {
-            bits: 0,
-            known_early: true,
-        };
+        let mut sum = Value::early(0);
         let mut start = 0;
         for end in signs.map(|(at, _)| at).chain([text.len()]) {
             let signed = &text[start..end];
             let term = self.term(signed.strip_prefix(['+', '-']).unwrap_or(signed).trim())?;
-            sum.bits = match signed.starts_with('-') {
-                true => sum.bits.wrapping_sub(term.bits),
-                false => sum.bits.wrapping_add(term.bits),
-            };
+            let sign = if signed.starts_with('-') { -1 } else { 1 };
+            sum.bits = sum.bits.wrapping_add(term.bits.wrapping_mul(sign as u32));
             sum.known_early &= term.known_early;
             start = end;
         }
@@ -119,34 +121,22 @@ impl<'a> Names<'a> {
 
     fn term(&self, text: &str) -> Result<Value, String> {
         if let Some(bits) = number(text)? {
-            return Ok(Value {
-                bits,
-                known_early: true,
-            });
+            return Ok(Value::early(bits));
         }
         if !is_name(text) {
             return Err(format!("`{text}` is not a value; write a number or a name"));
         }
-        match self.find(text) {
-            Some(found) => Ok(Value {
-                bits: found.value,
-                known_early: found.statement < self.statement,
-            }),
-            // It might yet have been defined further down, so it was not known early.
-            None if self.complete => match self.outside.get(text) {
-                Some(bits) => Ok(Value {
-                    bits,
-                    known_early: false,
-                }),
-                None => Err(format!(
-                    "`{text}` is neither a 32-bit number nor defined; add a label or `{text} = value`"
-                )),
-            },
-            None => Ok(Value {
-                bits: 0,
-                known_early: false,
-            }),
-        }
+        let found = self.find(text);
+        let bits = match found {
+            Some(found) => found.value,
+            None if self.complete => self.outside.get(text).ok_or_else(|| {
+                format!("`{text}` is neither a 32-bit number nor defined; add a label or `{text} = value`")
+            })?,
+            None => 0,
+        };
+        // A name from outside might yet have been defined further down, so it was not known early.
+        let known_early = found.is_some_and(|found| found.statement < self.statement);
+        Ok(Value { bits, known_early })
     }
 
     fn find(&self, name: &str) -> Option<Definition> {

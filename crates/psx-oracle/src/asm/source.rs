@@ -8,15 +8,12 @@ pub(super) struct Statement<'a> {
 
 pub(super) fn statements(source: &str) -> Vec<Statement<'_>> {
     let mut statements = Vec::new();
-    for (index, line) in source.trim_start_matches('\u{feff}').lines().enumerate() {
-        let code = split(line, '#')[0];
+    for (line, text) in (1..).zip(source.trim_start_matches('\u{feff}').lines()) {
+        let code = split(text, '#')[0];
         let parts = split(code, ';').into_iter();
         for text in parts.flat_map(labels_then_rest) {
             if !text.is_empty() {
-                statements.push(Statement {
-                    line: index + 1,
-                    text,
-                });
+                statements.push(Statement { line, text });
             }
         }
     }
@@ -39,7 +36,8 @@ pub(super) fn is_name(text: &str) -> bool {
 
 /// The characters of `text` that are outside quotes, with their positions.
 pub(super) fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let (mut quote, mut escaped) = (None, false);
+    let mut quote = None;
+    let mut escaped = false;
     text.char_indices().filter(move |&(_, c)| {
         let outside = quote.is_none();
         match quote {

@@ -8,11 +8,11 @@ use std::fmt;
 pub(crate) use tracker::Tracker;
 
 use crate::cpu::Cpu;
-use crate::isa::{Instruction, Op, Reg};
+use crate::isa::{Op, Reg};
 use crate::kernel::{self, firmware};
 use crate::machine::Machine;
-use crate::ram::Place;
-use unwind::Context;
+use crate::ram::Ram;
+use unwind::{Context, code};
 
 const MOST_FRAMES: usize = 64;
 
@@ -82,28 +82,23 @@ impl Backtrace {
             pc,
             ..context_of(&m.cpu)
         };
-        for call in tracker
-            .iter()
-            .flat_map(|tracker| tracker.innermost_first())
-            .take(MOST_FRAMES - 1)
-        {
+        let tracked = tracker.into_iter().flat_map(Tracker::innermost_first);
+        for call in tracked.take(MOST_FRAMES - 1) {
             frames.push(frame(context.pc, Some(call.function), call.arguments));
             context = call.caller;
         }
         let chain_walk = firmware::label("exception")..firmware::label("ReturnFromException");
         let mut next = Some(context);
-        while let Some(context) = next.filter(|_| frames.len() < MOST_FRAMES) {
-            next = match chain_walk.contains(&context.pc) {
-                true => Some(context_of(&kernel::interrupted_context(m))),
-                false => context.caller(&m.ram),
+        while frames.len() < MOST_FRAMES
+            && let Some(context) = next
+        {
+            next = if chain_walk.contains(&context.pc) {
+                Some(context_of(&kernel::interrupted_context(m)))
+            } else {
+                context.caller(&m.ram)
             };
-            let call = next.and_then(|caller| Some((caller.pc, instruction_at(m, caller.pc)?)));
-            let direct = call.filter(|(_, call)| call.link().is_some() && call.op() != Op::Jalr);
-            frames.push(frame(
-                context.pc,
-                direct.map(|(at, call)| call.target(at.wrapping_add(4))),
-                None,
-            ));
+            let function = next.and_then(|caller| direct_callee(&m.ram, caller.pc));
+            frames.push(frame(context.pc, function, None));
         }
         Self { frames }
     }
@@ -118,6 +113,9 @@ fn context_of(cpu: &Cpu) -> Context {
     }
 }
 
-fn instruction_at(m: &Machine, address: u32) -> Option<Instruction> {
-    Place::of(address).map(|place| Instruction(m.ram.word(place)))
+/// The function that the instruction at `address` calls, if the instruction alone says.
+fn direct_callee(ram: &Ram, address: u32) -> Option<u32> {
+    let call = code(ram, address)?;
+    let is_direct = call.link().is_some() && call.op() != Op::Jalr;
+    is_direct.then(|| call.target(address.wrapping_add(4)))
 }

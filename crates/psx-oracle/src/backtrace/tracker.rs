@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::unwind::Context;
-use super::{context_of, instruction_at};
+use super::context_of;
+use super::unwind::{Context, code};
 use crate::cpu::{Cpu, Slot};
 use crate::isa::Instruction;
 use crate::machine::Machine;
@@ -39,19 +39,11 @@ impl Tracker {
         }
         let branch = before.pc.wrapping_sub(4);
         let arrived = matches!(before.slot, Slot::Taken { target, .. } if target == now.pc);
-        if arrived && instruction_at(m, branch).is_some_and(|branch| branch.link().is_some()) {
-            self.push(
-                now.pc,
-                Some(m.cpu.arguments()),
-                Context {
-                    pc: branch,
-                    ra: None,
-                    ..now
-                },
-            );
+        if arrived && code(&m.ram, branch).is_some_and(|branch| branch.link().is_some()) {
+            self.push(now.pc, Some(m.cpu.arguments()), now.at_call(branch));
         } else if now.pc == EXCEPTION_VECTOR && before.pc != now.pc {
             self.push(now.pc, None, context_of(before));
-        } else if instruction_at(m, before.pc) == Some(RFE) {
+        } else if code(&m.ram, before.pc) == Some(RFE) {
             self.leave(|call| call.arguments.is_none());
         } else {
             self.arrive(m);

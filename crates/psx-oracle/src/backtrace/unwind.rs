@@ -28,27 +28,31 @@ struct Path {
 }
 
 fn word(ram: &Ram, address: u32) -> Option<u32> {
-    Place::of(address)
-        .filter(|_| address.is_multiple_of(4))
-        .map(|place| ram.word(place))
+    let place = Place::of(address)?;
+    address.is_multiple_of(4).then(|| ram.word(place))
 }
 
-fn code(ram: &Ram, address: u32) -> Option<Instruction> {
+pub(super) fn code(ram: &Ram, address: u32) -> Option<Instruction> {
     word(ram, address).map(Instruction)
 }
 
 impl Context {
+    /// The same stack at the call at `pc`, which has overwritten `ra`.
+    pub fn at_call(self, pc: u32) -> Self {
+        Self {
+            pc,
+            ra: None,
+            ..self
+        }
+    }
+
     /// The caller, at its call.
     pub fn caller(self, ram: &Ram) -> Option<Self> {
         let at_call = |returned: Self| {
             let pc = returned.ra?.wrapping_sub(8);
             let is_call = code(ram, pc)?.link().is_some();
             let moved = (pc, returned.sp) != (self.pc, self.sp);
-            (is_call && moved).then_some(Self {
-                pc,
-                ra: None,
-                ..returned
-            })
+            (is_call && moved).then_some(returned.at_call(pc))
         };
         (self.run_to_return(ram).and_then(at_call))
             .or_else(|| self.undo_prologue(ram).and_then(at_call))
@@ -68,19 +72,19 @@ impl Context {
             saved_fp: None,
         }];
         let mut seen = HashSet::new();
-        while let Some(mut path) = paths.pop().filter(|_| seen.len() < SEARCH) {
-            let (pc, slot) = (path.at.pc, path.at.pc.wrapping_add(4));
-            let Some(instruction) = code(ram, pc).filter(|_| seen.insert(pc)) else {
-                continue;
+        while seen.len() < SEARCH
+            && let Some(mut path) = paths.pop()
+        {
+            let pc = path.at.pc;
+            let slot = pc.wrapping_add(4);
+            let instruction = match code(ram, pc) {
+                Some(instruction) if seen.insert(pc) => instruction,
+                _ => continue,
             };
             let op = instruction.op();
-            let effect = if op.is_branch() {
-                code(ram, slot)?
-            } else {
-                instruction
-            };
-            path.apply(effect, ram);
-            let (after, target) = (pc.wrapping_add(8), instruction.target(slot));
+            path.apply(code(ram, if op.is_branch() { slot } else { pc })?, ram);
+            let after = pc.wrapping_add(8);
+            let target = instruction.target(slot);
             let always = op == Op::J || op == Op::Beq && instruction.rs() == instruction.rt();
             let next: &[u32] = match op {
                 _ if instruction == Instruction::RETURN => return Some(path.at),

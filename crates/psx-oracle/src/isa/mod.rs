@@ -186,7 +186,8 @@ impl Instruction {
     /// Whether the instruction may depend on `reg`.
     pub fn reads(self, reg: Reg) -> bool {
         use Op::*;
-        let (rs, rt) = (self.rs() == reg, self.rt() == reg);
+        let rs = self.rs() == reg;
+        let rt = self.rt() == reg;
         match self.op() {
             Lui | Mfhi | Mflo | J | Jal | FromGte | GteCommand => false,
             Sll | Srl | Sra | ToGte => rt,

@@ -43,7 +43,7 @@ impl Operand {
 }
 
 /// A mnemonic, its word with every operand zero, and its operands.
-pub(crate) type Form = (&'static str, u32, &'static [Operand]);
+type Form = (&'static str, u32, &'static [Operand]);
 
 /// Every form. An alias comes before the instruction that it is a case of.
 #[rustfmt::skip]

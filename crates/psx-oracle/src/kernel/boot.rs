@@ -8,7 +8,7 @@ use super::calls::{Body, FUNCTIONS, Table};
 use super::firmware::{FIRMWARE, label};
 use super::guest::length;
 use super::layout::*;
-use super::{Arguments, cd, files, graphics, heap, interrupts, threads};
+use super::{cd, files, graphics, heap, interrupts, threads};
 use crate::cpu::cop0::status;
 use crate::cpu::timing::Ticks;
 use crate::isa::Reg;
@@ -32,7 +32,7 @@ pub(crate) fn boot(m: &mut Machine, exe: &Exe, config: Option<&SystemCnf>) {
     fill_tables(m);
     let defaults = SystemCnf::default();
     let settings = config.unwrap_or(&defaults);
-    configure(m, [settings.events, settings.threads, settings.stack, 0]);
+    configure(m, settings.events, settings.threads, settings.stack);
     let argument = settings.argument.bytes().take(0x7f);
     m.set_bytes(BOOT_ARGUMENT, &argument.collect::<Vec<u8>>());
     graphics::boot(m);
@@ -60,9 +60,16 @@ pub(crate) fn boot(m: &mut Machine, exe: &Exe, config: Option<&SystemCnf>) {
 }
 
 /// Puts back a part of what the kernel starts with in RAM.
-pub(super) fn install(m: &mut Machine, part: Range<usize>) -> u32 {
+fn install(m: &mut Machine, part: Range<usize>) {
     m.set_bytes(part.start as u32, &FIRMWARE.ram.bytes()[part]);
-    0
+}
+
+pub(super) fn install_call_vectors(m: &mut Machine) {
+    install(m, 0xa0..0xd0);
+}
+
+pub(super) fn install_exception_vector(m: &mut Machine) {
+    install(m, 0x80..0x90);
 }
 
 fn fill_tables(m: &mut Machine) {
@@ -92,8 +99,8 @@ fn fill_tables(m: &mut Machine) {
 }
 
 /// Makes the control blocks afresh. Every handler, event and other thread is lost.
-pub(super) fn configure(m: &mut Machine, [event_count, thread_count, stack, _]: Arguments) -> u32 {
-    heap::init_own(m, [KERNEL_HEAP, KERNEL_HEAP_SIZE, 0, 0]);
+pub(super) fn configure(m: &mut Machine, event_count: u32, thread_count: u32, stack: u32) {
+    heap::init_own(m, KERNEL_HEAP, KERNEL_HEAP_SIZE);
     let sizes = [
         (CHAINS, 4 * 8),
         (EVENTS, event_count.min(MOST_EVENTS) * EVENT_SIZE),
@@ -101,7 +108,7 @@ pub(super) fn configure(m: &mut Machine, [event_count, thread_count, stack, _]: 
         (THREADS, thread_count.clamp(1, MOST_THREADS) * THREAD_SIZE),
     ];
     for (table, size) in sizes {
-        let address = heap::allocate_own(m, [size, 0, 0, 0]);
+        let address = heap::allocate_own(m, size);
         m.set_bytes(address, &vec![0; size as usize]);
         m.set_field(table, 0, address);
         m.set_field(table, 4, size);
@@ -110,25 +117,19 @@ pub(super) fn configure(m: &mut Machine, [event_count, thread_count, stack, _]: 
     cd::boot(m);
     interrupts::boot(m);
     m.kernel.stack_top = stack;
-    0
 }
 
-pub(super) fn configuration(
-    m: &mut Machine,
-    [event_count, thread_count, stack, _]: Arguments,
-) -> u32 {
+pub(super) fn configuration(m: &mut Machine, event_count: u32, thread_count: u32, stack: u32) {
     m.set_field(event_count, 0, m.field(EVENTS, 4) / EVENT_SIZE);
     m.set_field(thread_count, 0, m.field(THREADS, 4) / THREAD_SIZE);
     m.set_field(stack, 0, m.kernel.stack_top);
-    0
 }
 
-pub(super) fn set_memory_size(m: &mut Machine, [megabytes, ..]: Arguments) -> u32 {
+pub(super) fn set_memory_size(m: &mut Machine, megabytes: u32) {
     m.set_field(RAM_MEGABYTES, 0, megabytes);
-    0
 }
 
-pub(super) fn system_info(m: &mut Machine, [index, ..]: Arguments) -> u32 {
+pub(super) fn system_info(m: &mut Machine, index: u32) -> u32 {
     match index {
         0 | 1 => m.field(0xbfc0_0100, 4 * index),
         2 => label("version"),
@@ -145,25 +146,23 @@ fn read_exe(m: &mut Machine, name: u32, header: u32) -> Option<Exe> {
     Some(exe)
 }
 
-pub(super) fn load_header(m: &mut Machine, [name, header, ..]: Arguments) -> u32 {
+pub(super) fn load_header(m: &mut Machine, name: u32, header: u32) -> u32 {
     read_exe(m, name, header).map_or(0, |exe| exe.entry)
 }
 
-pub(super) fn load(m: &mut Machine, [name, header, ..]: Arguments) -> u32 {
-    let exe = read_exe(m, name, header);
-    exe.map(|exe| m.set_bytes(exe.load_address, &exe.text))
-        .is_some()
-        .into()
+pub(super) fn load(m: &mut Machine, name: u32, header: u32) -> bool {
+    let Some(exe) = read_exe(m, name, header) else {
+        return false;
+    };
+    m.set_bytes(exe.load_address, &exe.text);
+    true
 }
 
 /// Loads, and returns the header to hand to `Exec`, or 0.
-pub(super) fn load_for_exec(
-    m: &mut Machine,
-    [name, stack_base, stack_offset, _]: Arguments,
-) -> u32 {
+pub(super) fn load_for_exec(m: &mut Machine, name: u32, stack_base: u32, stack_offset: u32) -> u32 {
     // The caller's handlers are about to be overwritten.
     m.cpu.cop0.status &= !(status::INTERRUPTS_ON | status::HARDWARE_LINE);
-    if load(m, [name, EXE_HEADER, 0, 0]) == 0 {
+    if !load(m, name, EXE_HEADER) {
         let name = String::from_utf8_lossy(&m.string(name))
             .escape_debug()
             .take(80)
@@ -177,7 +176,6 @@ pub(super) fn load_for_exec(
     EXE_HEADER
 }
 
-pub(super) fn record_exit(m: &mut Machine, [code, ..]: Arguments) -> u32 {
+pub(super) fn record_exit(m: &mut Machine, code: u32) {
     m.kernel.exit_code = Some(code as i32);
-    0
 }

@@ -3,7 +3,7 @@
 use psx_disc::MemoryCard;
 use serde::{Deserialize, Serialize};
 
-use super::{Arguments, events};
+use super::events;
 use crate::machine::Machine;
 
 /// The class of events about one transfer.
@@ -60,27 +60,22 @@ pub(super) fn end_operation(m: &mut Machine, port: u32) {
     announce(m, SOFTWARE_CLASS, ending);
 }
 
-pub(super) fn info(m: &mut Machine, [port, ..]: Arguments) -> u32 {
+pub(super) fn info(m: &mut Machine, port: u32) -> u32 {
     end_operation(m, port);
     1
 }
 
-pub(super) fn load(m: &mut Machine, [port, ..]: Arguments) -> u32 {
+pub(super) fn load(m: &mut Machine, port: u32) -> u32 {
     let ending = end_transfer(m, port);
-    let unformatted = at(m, port).is_some_and(|card| !card.is_formatted());
-    announce(
-        m,
-        SOFTWARE_CLASS,
-        if unformatted {
-            Ending::Unformatted
-        } else {
-            ending
-        },
-    );
+    let ending = match at(m, port) {
+        Some(card) if !card.is_formatted() => Ending::Unformatted,
+        _ => ending,
+    };
+    announce(m, SOFTWARE_CLASS, ending);
     1
 }
 
-pub(super) fn read_frame(m: &mut Machine, [port, frame, to, _]: Arguments) -> u32 {
+pub(super) fn read_frame(m: &mut Machine, port: u32, frame: u32, to: u32) -> u32 {
     if frame >= FRAMES {
         return 0;
     }
@@ -91,7 +86,7 @@ pub(super) fn read_frame(m: &mut Machine, [port, frame, to, _]: Arguments) -> u3
     1
 }
 
-pub(super) fn write_frame(m: &mut Machine, [port, frame, from, _]: Arguments) -> u32 {
+pub(super) fn write_frame(m: &mut Machine, port: u32, frame: u32, from: u32) -> u32 {
     if frame >= FRAMES {
         return 0;
     }
@@ -103,19 +98,16 @@ pub(super) fn write_frame(m: &mut Machine, [port, frame, from, _]: Arguments) ->
     1
 }
 
-pub(super) fn write_test(m: &mut Machine, [port, ..]: Arguments) -> u32 {
-    write_frame(m, [port, TEST_FRAME, 0, 0])
+pub(super) fn write_test(m: &mut Machine, port: u32) -> u32 {
+    write_frame(m, port, TEST_FRAME, 0)
 }
 
-pub(super) fn last_port(m: &mut Machine, _: Arguments) -> u32 {
+pub(super) fn last_port(m: &mut Machine) -> u32 {
     m.kernel.cards.last_port
 }
 
 /// 1 for ready, 0x11 after a time-out. It is never busy.
-pub(super) fn status(m: &mut Machine, [slot, ..]: Arguments) -> u32 {
-    if m.kernel.cards.timed_out[slot as usize & 1] {
-        0x11
-    } else {
-        1
-    }
+pub(super) fn status(m: &mut Machine, slot: u32) -> u32 {
+    let timed_out = m.kernel.cards.timed_out[slot as usize & 1];
+    if timed_out { 0x11 } else { 1 }
 }

@@ -4,9 +4,9 @@
 use psx_disc::{Entry, Lba, Msf, Sector};
 use serde::{Deserialize, Serialize};
 
+use super::FAILED;
 use super::events::{self, BECOMES_READY};
 use super::guest::{latin1, length};
-use super::{Arguments, FAILED};
 use crate::machine::Machine;
 use crate::time::Cycles;
 
@@ -31,23 +31,23 @@ pub(super) struct Driver {
 
 pub(super) fn boot(m: &mut Machine) {
     m.kernel.cd.events.clear();
-    init(m, [0; 4]);
+    init(m);
 }
 
-pub(super) fn init(m: &mut Machine, arguments: Arguments) -> u32 {
-    remove(m, arguments);
+pub(super) fn init(m: &mut Machine) -> u32 {
+    remove(m);
     for spec in [0x10, COMPLETED, 0x40, 0x80, ERROR] {
-        let handle = events::open(m, [CD_CLASS, spec, BECOMES_READY, 0]);
-        events::enable(m, [handle, 0, 0, 0]);
+        let handle = events::open(m, CD_CLASS, spec, BECOMES_READY, 0);
+        events::enable(m, handle);
         m.kernel.cd.events.push(handle);
     }
     1
 }
 
 /// The SDK calls this as it starts, and so has all the events to itself.
-pub(super) fn remove(m: &mut Machine, _: Arguments) -> u32 {
+pub(super) fn remove(m: &mut Machine) -> u32 {
     for handle in std::mem::take(&mut m.kernel.cd.events) {
-        events::close(m, [handle, 0, 0, 0]);
+        events::close(m, handle);
     }
     1
 }
@@ -71,19 +71,20 @@ fn pay_for_sectors(m: &mut Machine, count: u32) {
     m.kernel.spent += m.overclock.ticks(SECTOR_TIME * count.into());
 }
 
-pub(super) fn first_sector(m: &mut Machine, [name, ..]: Arguments) -> u32 {
+pub(super) fn first_sector(m: &mut Machine, name: u32) -> u32 {
     let name = latin1(&m.string(name));
     find(m, &name).map_or(FAILED, |file| file.lba.0)
 }
 
-pub(super) fn read_sectors(m: &mut Machine, [count, first, to, _]: Arguments) -> u32 {
-    let bytes = read(m, Lba(first), count.saturating_mul(SECTOR));
-    bytes
-        .map(|bytes| m.set_bytes(to, &bytes))
-        .map_or(FAILED, |()| count)
+pub(super) fn read_sectors(m: &mut Machine, count: u32, first: u32, to: u32) -> u32 {
+    let Some(bytes) = read(m, Lba(first), count.saturating_mul(SECTOR)) else {
+        return FAILED;
+    };
+    m.set_bytes(to, &bytes);
+    count
 }
 
-pub(super) fn status(m: &mut Machine, _: Arguments) -> u32 {
+pub(super) fn status(m: &mut Machine) -> u32 {
     if m.disc.is_some() { MOTOR_ON } else { LID_OPEN }
 }
 
@@ -93,17 +94,17 @@ fn finish(m: &mut Machine, succeeded: bool) -> u32 {
     1
 }
 
-pub(super) fn complete(m: &mut Machine, _: Arguments) -> u32 {
+pub(super) fn complete(m: &mut Machine) -> u32 {
     finish(m, true)
 }
 
-pub(super) fn report_status(m: &mut Machine, arguments @ [to, ..]: Arguments) -> u32 {
-    let status = status(m, arguments);
+pub(super) fn report_status(m: &mut Machine, to: u32) -> u32 {
+    let status = status(m);
     m.set_byte(to, status as u8);
     finish(m, true)
 }
 
-pub(super) fn seek(m: &mut Machine, [time, ..]: Arguments) -> u32 {
+pub(super) fn seek(m: &mut Machine, time: u32) -> u32 {
     let digits = [0, 1, 2].map(|index| m.byte(time.wrapping_add(index)));
     let position = Msf::from_bcd(digits).and_then(Msf::lba);
     m.kernel.cd.position = position.unwrap_or_default();
@@ -111,9 +112,9 @@ pub(super) fn seek(m: &mut Machine, [time, ..]: Arguments) -> u32 {
 }
 
 /// Reads sectors of 2048 bytes, whatever the mode asks for.
-pub(super) fn read_on(m: &mut Machine, [count, to, ..]: Arguments) -> u32 {
+pub(super) fn read_on(m: &mut Machine, count: u32, to: u32) -> u32 {
     let first = m.kernel.cd.position.0;
     m.kernel.cd.position = Lba(first.saturating_add(count));
-    let succeeded = read_sectors(m, [count, first, to, 0]) != FAILED;
+    let succeeded = read_sectors(m, count, first, to) != FAILED;
     finish(m, succeeded)
 }

@@ -1,7 +1,7 @@
 //! Events. Their blocks are in RAM, where `TestEvent` and `WaitEvent` poll them.
 
+use super::FAILED;
 use super::layout::{EVENT_ARMED, EVENT_DISABLED, EVENT_READY, EVENT_SIZE, EVENT_STATUS, EVENTS};
-use super::{Arguments, FAILED};
 use crate::machine::Machine;
 
 const CLASS: u32 = 0;
@@ -17,7 +17,7 @@ const FIRST_HANDLE: u32 = 0xf100_0000;
 /// Callbacks that never return leave the rest of the queue behind; it stops growing here.
 const MOST_QUEUED: usize = 256;
 
-pub(super) fn open(m: &mut Machine, [class, spec, mode, callback]: Arguments) -> u32 {
+pub(super) fn open(m: &mut Machine, class: u32, spec: u32, mode: u32, callback: u32) -> u32 {
     let mut blocks = (FIRST_HANDLE..).zip(m.blocks(EVENTS, EVENT_SIZE));
     let Some((handle, block)) = blocks.find(|&(_, block)| m.field(block, EVENT_STATUS) == FREE)
     else {
@@ -36,15 +36,15 @@ pub(super) fn open(m: &mut Machine, [class, spec, mode, callback]: Arguments) ->
     handle
 }
 
-pub(super) fn close(m: &mut Machine, [handle, ..]: Arguments) -> u32 {
+pub(super) fn close(m: &mut Machine, handle: u32) -> u32 {
     set_status(m, handle, FREE)
 }
 
-pub(super) fn enable(m: &mut Machine, [handle, ..]: Arguments) -> u32 {
+pub(super) fn enable(m: &mut Machine, handle: u32) -> u32 {
     set_status(m, handle, EVENT_ARMED)
 }
 
-pub(super) fn disable(m: &mut Machine, [handle, ..]: Arguments) -> u32 {
+pub(super) fn disable(m: &mut Machine, handle: u32) -> u32 {
     set_status(m, handle, EVENT_DISABLED)
 }
 
@@ -85,4 +85,9 @@ pub(super) fn undeliver(m: &mut Machine, class: u32, spec: u32) {
             m.set_field(block, EVENT_STATUS, EVENT_ARMED);
         }
     }
+}
+
+/// The next callback that is due, or 0.
+pub(super) fn next_callback(m: &mut Machine) -> u32 {
+    m.kernel.callbacks.pop_front().unwrap_or(0)
 }

@@ -1,6 +1,5 @@
 //! The kernel's ROM and its start in RAM, assembled once from `rom.s`, `ram.s` and the calls.
 
-use std::fmt::Write;
 use std::sync::LazyLock;
 
 use super::calls::{Body, FUNCTIONS};
@@ -17,11 +16,8 @@ pub(crate) struct Firmware {
 }
 
 pub(crate) static FIRMWARE: LazyLock<Firmware> = LazyLock::new(|| {
-    let rom = build(
-        0xbfc0_0000,
-        &(include_str!("rom.s").to_owned() + &stubs()),
-        &Symbols::default(),
-    );
+    let source = include_str!("rom.s").to_owned() + &stubs();
+    let rom = build(0xbfc0_0000, &source, &Symbols::default());
     let symbols = rom.symbols();
     let ram = build(0x8000_0000, include_str!("ram.s"), &symbols);
     Firmware { rom, ram, symbols }
@@ -39,7 +35,7 @@ pub(crate) fn label(name: &str) -> u32 {
 fn build(origin: u32, text: &str, symbols: &Symbols) -> Program {
     let mut source = String::new();
     for (name, value) in CONSTANTS {
-        let _ = writeln!(source, "{name} = {value}");
+        source += &format!("{name} = {value}\n");
     }
     assemble_with(origin, &(source + text), symbols)
         .unwrap_or_else(|error| unreachable!("the kernel's source is at fault: {error}"))
@@ -50,12 +46,7 @@ fn stubs() -> String {
     let mut source = String::new();
     for (index, function) in (0..).zip(FUNCTIONS) {
         if let Body::Rust(_) = function.body {
-            let _ = writeln!(
-                source,
-                "{}: .word {}",
-                function.name,
-                HOST_OPCODE << 26 | index
-            );
+            source += &format!("{}: .word {}\n", function.name, HOST_OPCODE << 26 | index);
         }
     }
     source

@@ -82,10 +82,8 @@ impl Machine {
     /// The addresses of the blocks in one of the kernel's tables.
     pub(super) fn blocks(&self, table: u32, size: u32) -> impl Iterator<Item = u32> + use<> {
         // The tables are the program's to overwrite, so their sizes are not trusted.
-        let (first, count) = (
-            self.field(table, 0),
-            self.field(table, 4).min(0x1_0000) / size,
-        );
+        let first = self.field(table, 0);
+        let count = self.field(table, 4).min(0x1_0000) / size;
         (0..count).map(move |index| first.wrapping_add(index * size))
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Arguments, strings};
+use super::strings;
 use crate::machine::Machine;
 use crate::ram::RAM_MIRRORS_END;
 
@@ -52,57 +52,55 @@ impl Heap {
         if let Some((&before, &room)) = self.free.range(..start).next_back()
             && before + room == start
         {
-            (start, size) = (before, room + size);
+            start = before;
+            size += room;
         }
         self.free.insert(start, size);
     }
 }
 
-pub(super) fn init(m: &mut Machine, [address, size, ..]: Arguments) -> u32 {
+pub(super) fn init(m: &mut Machine, address: u32, size: u32) {
     m.kernel.heap = Heap::new(address, size);
-    0
 }
 
-pub(super) fn malloc(m: &mut Machine, [size, ..]: Arguments) -> u32 {
+pub(super) fn malloc(m: &mut Machine, size: u32) -> u32 {
     m.pay_for(m.kernel.heap.free.len());
     m.kernel.heap.allocate(size)
 }
 
-pub(super) fn free(m: &mut Machine, [block, ..]: Arguments) -> u32 {
+pub(super) fn free(m: &mut Machine, block: u32) {
     m.kernel.heap.release(block);
-    0
 }
 
-pub(super) fn calloc(m: &mut Machine, [count, each, ..]: Arguments) -> u32 {
+pub(super) fn calloc(m: &mut Machine, count: u32, each: u32) -> u32 {
     let size = count.saturating_mul(each);
-    let block = malloc(m, [size, 0, 0, 0]);
-    strings::memset(m, [block, 0, size, 0]);
+    let block = malloc(m, size);
+    strings::memset(m, block, 0, size);
     block
 }
 
-pub(super) fn realloc(m: &mut Machine, [old, size, ..]: Arguments) -> u32 {
+pub(super) fn realloc(m: &mut Machine, old: u32, size: u32) -> u32 {
     if old != 0 && size == 0 {
-        return free(m, [old, 0, 0, 0]);
+        free(m, old);
+        return 0;
     }
-    let new = malloc(m, [size, 0, 0, 0]);
+    let new = malloc(m, size);
     if old != 0 && new != 0 {
-        strings::memmove(m, [new, old, size, 0]);
+        strings::memmove(m, new, old, size);
         m.kernel.heap.release(old);
     }
     new
 }
 
-pub(super) fn init_own(m: &mut Machine, [address, size, ..]: Arguments) -> u32 {
+pub(super) fn init_own(m: &mut Machine, address: u32, size: u32) {
     m.kernel.own_heap = Heap::new(address, size);
-    0
 }
 
-pub(super) fn allocate_own(m: &mut Machine, [size, ..]: Arguments) -> u32 {
+pub(super) fn allocate_own(m: &mut Machine, size: u32) -> u32 {
     m.pay_for(m.kernel.own_heap.free.len());
     m.kernel.own_heap.allocate(size)
 }
 
-pub(super) fn free_own(m: &mut Machine, [block, ..]: Arguments) -> u32 {
+pub(super) fn free_own(m: &mut Machine, block: u32) {
     m.kernel.own_heap.release(block);
-    0
 }

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::events;
 use super::firmware::label;
 use super::layout::{CHAINS, ENTRY_HOOK, I_STAT};
-use super::{Arguments, events};
 use crate::irq::Irq;
 use crate::machine::Machine;
 
@@ -30,33 +30,36 @@ pub(super) struct Settings {
 
 pub(super) fn boot(m: &mut Machine) {
     m.kernel.interrupts.by_counters = COUNTERS.iter().map(|irq| irq.bit()).sum();
-    for (priority, entry) in [
-        (0, "trap_entry"),
-        (1, "counter_entry"),
-        (3, "default_entry"),
-    ] {
-        enqueue_own(m, priority, entry);
-    }
+    enqueue_traps(m, 0);
+    enqueue_counters(m, 1);
+    enqueue_default(m, 3);
 }
 
 fn chain(m: &Machine, priority: u32) -> u32 {
     m.field(CHAINS, 0).wrapping_add(8 * (priority & 3))
 }
 
-pub(super) fn enqueue_own(m: &mut Machine, priority: u32, entry: &str) -> u32 {
-    enqueue(m, [priority, label(entry), 0, 0])
+pub(super) fn enqueue_traps(m: &mut Machine, priority: u32) {
+    enqueue(m, priority, label("trap_entry"));
+}
+
+pub(super) fn enqueue_counters(m: &mut Machine, priority: u32) {
+    enqueue(m, priority, label("counter_entry"));
+}
+
+pub(super) fn enqueue_default(m: &mut Machine, priority: u32) {
+    enqueue(m, priority, label("default_entry"));
 }
 
 /// Puts an entry at the head of its chain. One that is there already moves, and makes no loop.
-pub(super) fn enqueue(m: &mut Machine, arguments @ [priority, entry, ..]: Arguments) -> u32 {
-    dequeue(m, arguments);
+pub(super) fn enqueue(m: &mut Machine, priority: u32, entry: u32) {
+    dequeue(m, priority, entry);
     let head = chain(m, priority);
     m.set_field(entry, 0, m.field(head, 0));
     m.set_field(head, 0, entry);
-    0
 }
 
-pub(super) fn dequeue(m: &mut Machine, [priority, entry, ..]: Arguments) -> u32 {
+pub(super) fn dequeue(m: &mut Machine, priority: u32, entry: u32) -> u32 {
     let next = |&link: &u32| Some(m.field(link, 0)).filter(|&next| next != 0);
     let mut links = std::iter::successors(Some(chain(m, priority)), next).take(LONGEST_CHAIN);
     let Some(before) = links.find(|link| next(link) == Some(entry)) else {
@@ -66,13 +69,13 @@ pub(super) fn dequeue(m: &mut Machine, [priority, entry, ..]: Arguments) -> u32 
     entry
 }
 
-pub(super) fn set_entry_hook(m: &mut Machine, [buffer, ..]: Arguments) -> u32 {
+pub(super) fn set_entry_hook(m: &mut Machine, buffer: u32) -> u32 {
     m.set_field(ENTRY_HOOK, 0, buffer);
     buffer
 }
 
-pub(super) fn reset_entry_hook(m: &mut Machine, _: Arguments) -> u32 {
-    set_entry_hook(m, [label("default_entry_hook"), 0, 0, 0])
+pub(super) fn reset_entry_hook(m: &mut Machine) -> u32 {
+    set_entry_hook(m, label("default_entry_hook"))
 }
 
 pub(super) fn pending(m: &Machine) -> u32 {
@@ -85,7 +88,7 @@ pub(super) fn acknowledge(m: &mut Machine, bits: u32) {
 
 /// Delivers the counters' events. Returns the interrupt to acknowledge, if that is to end the
 /// exception; the other counters then wait for the next.
-pub(super) fn begin_counters(m: &mut Machine, _: Arguments) -> u32 {
+pub(super) fn begin_counters(m: &mut Machine) -> u32 {
     for (number, irq) in COUNTERS.into_iter().enumerate().rev() {
         if pending(m) & irq.bit() != 0 {
             events::deliver(m, COUNTER_CLASS + number as u32, 2);
@@ -97,7 +100,7 @@ pub(super) fn begin_counters(m: &mut Machine, _: Arguments) -> u32 {
     0
 }
 
-pub(super) fn default_interrupts(m: &mut Machine, _: Arguments) -> u32 {
+pub(super) fn default_interrupts(m: &mut Machine) {
     let pending = pending(m);
     for (bit, class) in DEFAULT_CLASSES.into_iter().enumerate() {
         if pending >> bit & 1 != 0 {
@@ -105,7 +108,6 @@ pub(super) fn default_interrupts(m: &mut Machine, _: Arguments) -> u32 {
         }
     }
     acknowledge(m, pending & m.kernel.interrupts.by_default);
-    0
 }
 
 /// Sets or clears `bit`, and returns whether it was set.
@@ -119,67 +121,53 @@ fn counter_bit(number: u32) -> u32 {
     COUNTERS.get(number as usize).map_or(0, |irq| irq.bit())
 }
 
-pub(super) fn set_counter_acknowledging(m: &mut Machine, [number, on, ..]: Arguments) -> u32 {
-    switch(
-        &mut m.kernel.interrupts.by_counters,
-        counter_bit(number),
-        on != 0,
-    )
+pub(super) fn set_counter_acknowledging(m: &mut Machine, number: u32, on: u32) -> u32 {
+    let settings = &mut m.kernel.interrupts;
+    switch(&mut settings.by_counters, counter_bit(number), on != 0)
 }
 
-pub(super) fn set_default_acknowledging(m: &mut Machine, [irq, on, ..]: Arguments) -> u32 {
-    switch(
-        &mut m.kernel.interrupts.by_default,
-        1 << (irq & 31),
-        on != 0,
-    )
+pub(super) fn set_default_acknowledging(m: &mut Machine, irq: u32, on: u32) -> u32 {
+    let settings = &mut m.kernel.interrupts;
+    switch(&mut settings.by_default, 1 << (irq & 31), on != 0)
 }
 
-pub(super) fn unmask_counter(m: &mut Machine, [number, ..]: Arguments) -> u32 {
-    switch(
-        &mut m.io.interrupts.mask,
-        counter_bit(number & 0xffff),
-        true,
-    );
-    registers(number).is_some().into()
+pub(super) fn unmask_counter(m: &mut Machine, number: u32) -> bool {
+    m.io.interrupts.mask |= counter_bit(number & 0xffff);
+    registers(number).is_some()
 }
 
-pub(super) fn mask_counter(m: &mut Machine, [number, ..]: Arguments) -> u32 {
-    switch(
-        &mut m.io.interrupts.mask,
-        counter_bit(number & 0xffff),
-        false,
-    );
+pub(super) fn mask_counter(m: &mut Machine, number: u32) -> u32 {
+    m.io.interrupts.mask &= !counter_bit(number & 0xffff);
     1
 }
 
 /// The address of a counter's value; its mode and target follow.
 fn registers(number: u32) -> Option<u32> {
-    Some(number & 0xffff)
-        .filter(|&number| number < BLANK_COUNTER)
-        .map(|number| 0x1f80_1100 + 16 * number)
+    let number = number & 0xffff;
+    (number < BLANK_COUNTER).then_some(0x1f80_1100 + 16 * number)
 }
 
-pub(super) fn init_counter(m: &mut Machine, [number, target, flags, _]: Arguments) -> u32 {
+pub(super) fn init_counter(m: &mut Machine, number: u32, target: u32, flags: u32) -> u32 {
     let Some(counter) = registers(number) else {
         return 0;
     };
-    let (gated, system_clock, interrupts) = (flags >> 4 & 1, flags & 1, flags >> 12 & 1);
+    let gated = flags >> 4 & 1;
+    let other_clock = !flags & 1;
+    let interrupts = flags >> 12 & 1;
+    let mode = 0x48 | gated | interrupts << 4 | other_clock << 8;
     m.output(counter + 8, target);
-    m.output(
-        counter + 4,
-        0x48 | gated | (system_clock ^ 1) << 8 | interrupts << 4,
-    );
+    m.output(counter + 4, mode);
     1
 }
 
-pub(super) fn read_counter(m: &mut Machine, [number, ..]: Arguments) -> u32 {
+pub(super) fn read_counter(m: &mut Machine, number: u32) -> u32 {
     registers(number).map_or(0, |counter| m.input(counter))
 }
 
-pub(super) fn restart_counter(m: &mut Machine, [number, ..]: Arguments) -> u32 {
-    registers(number)
-        .map(|counter| m.output(counter, 0))
-        .is_some()
-        .into()
+pub(super) fn restart_counter(m: &mut Machine, number: u32) -> u32 {
+    let Some(counter) = registers(number) else {
+        return 0;
+    };
+    m.output(counter, 0);
+    1
 }

@@ -40,9 +40,6 @@ use calls::{Body, FUNCTIONS};
 /// What any function costs.
 const CALL: Ticks = Ticks(24);
 
-/// A function's first four arguments.
-type Arguments = [u32; 4];
-
 /// The −1 by which most functions fail.
 const FAILED: u32 = u32::MAX;
 
@@ -81,13 +78,14 @@ pub(crate) struct Kernel {
 pub(crate) fn enter(m: &mut Machine, instruction: Instruction) -> Result<(), Exception> {
     let function = FUNCTIONS.get(instruction.unsigned() as usize);
     let in_rom = Place::of(m.cpu.pc).is_some_and(Place::is_rom);
-    let (Some(Body::Rust(body)), true) = (function.map(|function| &function.body), in_rom) else {
-        return Err(Exception::Reserved);
+    let body = match function.map(|function| &function.body) {
+        Some(Body::Rust(body)) if in_rom => body,
+        _ => return Err(Exception::Reserved),
     };
     m.cpu.land_load();
     m.catch_up();
     let queued = m.kernel.callbacks.len();
-    let result = body(m, m.cpu.arguments());
+    let result = body(m);
     m.request_check();
     if m.halt.is_some() {
         return Ok(());
@@ -95,22 +93,19 @@ pub(crate) fn enter(m: &mut Machine, instruction: Instruction) -> Result<(), Exc
     m.cpu.set_reg(Reg::V0, result);
     m.cpu.ticks += CALL;
     let turns = u32::try_from(std::mem::take(&mut m.kernel.spent).0 / 2).unwrap_or(u32::MAX);
-    let next = match (m.kernel.callbacks.len() > queued, turns) {
-        (false, 0) => m.cpu.reg(Reg::RA),
-        (has_callbacks, _) => {
-            m.cpu.set_reg(Reg::T9, turns);
-            firmware::label(if has_callbacks {
-                "run_callbacks"
-            } else {
-                "spend"
-            })
-        }
+    let next = if m.kernel.callbacks.len() > queued {
+        m.cpu.set_reg(Reg::T9, turns);
+        firmware::label("run_callbacks")
+    } else if turns > 0 {
+        m.cpu.set_reg(Reg::T9, turns);
+        firmware::label("spend")
+    } else {
+        m.cpu.reg(Reg::RA)
     };
     m.cpu.jump(next);
     Ok(())
 }
 
-fn halt(m: &mut Machine, cause: Cause) -> u32 {
+fn halt(m: &mut Machine, cause: Cause) {
     m.halt = Some(Halt::Fault(cause));
-    0
 }

@@ -1,6 +1,5 @@
 //! Numbers from text, and the random generator.
 
-use super::Arguments;
 use crate::machine::Machine;
 
 const NOT_A_DIGIT: u32 = 9_999_999;
@@ -9,7 +8,7 @@ fn digit(byte: u8) -> u32 {
     char::from(byte).to_digit(36).unwrap_or(NOT_A_DIGIT)
 }
 
-pub(super) fn todigit(_: &mut Machine, [byte, ..]: Arguments) -> u32 {
+pub(super) fn todigit(_: &mut Machine, byte: u32) -> u32 {
     digit(byte as u8)
 }
 
@@ -22,8 +21,14 @@ enum Dialect {
     Atoi,
 }
 
-/// The number at `address`, and the address after it. A prefix overrides `base`.
-fn parse(m: &mut Machine, address: u32, base: u32, dialect: Dialect) -> (u32, u32) {
+struct Number {
+    value: u32,
+    /// The address after its last digit.
+    end: u32,
+}
+
+/// The number at `address`. A prefix overrides `base`.
+fn parse(m: &mut Machine, address: u32, base: u32, dialect: Dialect) -> Number {
     let text = m.string(address).to_ascii_lowercase();
     let blanks = text
         .iter()
@@ -48,56 +53,47 @@ fn parse(m: &mut Machine, address: u32, base: u32, dialect: Dialect) -> (u32, u3
         value.wrapping_mul(base).wrapping_add(digit(byte))
     });
     let end = address.wrapping_add((text.len() - digits.len() + count) as u32);
-    (
-        if negative {
-            value.wrapping_neg()
-        } else {
-            value
-        },
-        end,
-    )
+    let sign = if negative { -1 } else { 1 };
+    let value = value.wrapping_mul(sign as u32);
+    Number { value, end }
 }
 
-fn parse_reporting_end(
-    m: &mut Machine,
-    [text, end_pointer, base, _]: Arguments,
-    dialect: Dialect,
-) -> u32 {
-    let (value, end) = parse(m, text, base, dialect);
-    if text != 0 && end_pointer != 0 {
-        m.set_field(end_pointer, 0, end);
+fn parse_reporting_end(m: &mut Machine, text: u32, end: u32, base: u32, dialect: Dialect) -> u32 {
+    let number = parse(m, text, base, dialect);
+    if text != 0 && end != 0 {
+        m.set_field(end, 0, number.end);
     }
-    value
+    number.value
 }
 
-pub(super) fn strtol(m: &mut Machine, arguments: Arguments) -> u32 {
-    parse_reporting_end(m, arguments, Dialect::Signed)
+pub(super) fn strtol(m: &mut Machine, text: u32, end: u32, base: u32) -> u32 {
+    parse_reporting_end(m, text, end, base, Dialect::Signed)
 }
 
-pub(super) fn strtoul(m: &mut Machine, arguments: Arguments) -> u32 {
-    parse_reporting_end(m, arguments, Dialect::Unsigned)
+pub(super) fn strtoul(m: &mut Machine, text: u32, end: u32, base: u32) -> u32 {
+    parse_reporting_end(m, text, end, base, Dialect::Unsigned)
 }
 
-pub(super) fn atoi(m: &mut Machine, [text, ..]: Arguments) -> u32 {
-    parse(m, text, 10, Dialect::Atoi).0
+pub(super) fn atoi(m: &mut Machine, text: u32) -> u32 {
+    parse(m, text, 10, Dialect::Atoi).value
 }
 
-pub(super) fn atob(m: &mut Machine, [text, result, ..]: Arguments) -> u32 {
-    let (value, end) = parse(m, text, 10, Dialect::Signed);
-    m.set_field(result, 0, value);
-    end
+pub(super) fn atob(m: &mut Machine, text: u32, result: u32) -> u32 {
+    let number = parse(m, text, 10, Dialect::Signed);
+    m.set_field(result, 0, number.value);
+    number.end
 }
 
-pub(super) fn rand(m: &mut Machine, _: Arguments) -> u32 {
-    m.kernel.random = m
-        .kernel
-        .random
-        .wrapping_mul(0x41c6_4e6d)
-        .wrapping_add(12345);
-    m.kernel.random >> 16 & 0x7fff
+pub(super) fn abs(_: &mut Machine, value: u32) -> u32 {
+    (value as i32).unsigned_abs()
 }
 
-pub(super) fn srand(m: &mut Machine, [seed, ..]: Arguments) -> u32 {
+pub(super) fn rand(m: &mut Machine) -> u32 {
+    let seed = &mut m.kernel.random;
+    *seed = seed.wrapping_mul(0x41c6_4e6d).wrapping_add(12345);
+    *seed >> 16 & 0x7fff
+}
+
+pub(super) fn srand(m: &mut Machine, seed: u32) {
     m.kernel.random = seed;
-    0
 }

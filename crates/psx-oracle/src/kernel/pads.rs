@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Arguments;
 use super::firmware::label;
 use super::interrupts::{self, BLANK_COUNTER};
 use super::layout::HIDDEN_PAD_BUFFERS;
+use super::strings::bzero;
 use crate::cpu::cop0::status;
 use crate::irq::Irq;
 use crate::machine::Machine;
@@ -26,64 +26,63 @@ pub(super) struct Driver {
     shares_blank: bool,
 }
 
-pub(super) fn init(m: &mut Machine, [first, first_size, second, second_size]: Arguments) -> u32 {
-    for (buffer, size) in [(first, first_size), (second, second_size)] {
-        super::strings::memset(m, [buffer, 0, size, 0]);
-    }
+pub(super) fn init(
+    m: &mut Machine,
+    first: u32,
+    first_size: u32,
+    second: u32,
+    second_size: u32,
+) -> u32 {
+    bzero(m, first, first_size);
+    bzero(m, second, second_size);
     let driver = &mut m.kernel.pads;
-    (driver.buffers, driver.buttons, driver.enabled) = ([first, second], 0, true);
+    driver.buffers = [first, second];
+    driver.buttons = 0;
+    driver.enabled = true;
     1
 }
 
-pub(super) fn init_for_cards(m: &mut Machine, arguments: Arguments) -> u32 {
-    enable(m, arguments);
+pub(super) fn init_for_cards(m: &mut Machine, with_pads: u32) -> u32 {
+    enable(m, with_pads);
     1
 }
 
-pub(super) fn enable(m: &mut Machine, [on, ..]: Arguments) -> u32 {
+pub(super) fn enable(m: &mut Machine, on: u32) {
     m.kernel.pads.enabled = on != 0;
-    0
 }
 
 /// Cards share the handler, so this starts them too.
-pub(super) fn start(m: &mut Machine, _: Arguments) -> u32 {
-    interrupts::enqueue_own(m, PRIORITY, "pad_entry");
+pub(super) fn start(m: &mut Machine) -> u32 {
+    interrupts::enqueue(m, PRIORITY, label("pad_entry"));
     interrupts::acknowledge(m, Irq::VBlank.bit());
-    interrupts::unmask_counter(m, [BLANK_COUNTER, 0, 0, 0]);
-    interrupts::set_counter_acknowledging(m, [BLANK_COUNTER, 0, 0, 0]);
+    interrupts::unmask_counter(m, BLANK_COUNTER);
+    interrupts::set_counter_acknowledging(m, BLANK_COUNTER, 0);
     m.cpu.cop0.status |= status::INTERRUPTS_ON | status::HARDWARE_LINE;
     1
 }
 
-pub(super) fn stop(m: &mut Machine, _: Arguments) -> u32 {
-    interrupts::dequeue(m, [PRIORITY, label("pad_entry"), 0, 0]);
+pub(super) fn stop(m: &mut Machine) -> u32 {
+    interrupts::dequeue(m, PRIORITY, label("pad_entry"));
     // Somebody must still acknowledge the blank, unless the program has taken that on.
     if !m.kernel.pads.shares_blank {
-        interrupts::set_counter_acknowledging(m, [BLANK_COUNTER, 1, 0, 0]);
+        interrupts::set_counter_acknowledging(m, BLANK_COUNTER, 1);
     }
     1
 }
 
-pub(super) fn init_and_start(m: &mut Machine, [kind, buttons, ..]: Arguments) -> u32 {
+pub(super) fn init_and_start(m: &mut Machine, kind: u32, buttons: u32) -> u32 {
     if kind & !1 != 0x2000_0000 {
         return 0;
     }
-    init(
-        m,
-        [
-            HIDDEN_PAD_BUFFERS,
-            BUFFER_SIZE,
-            HIDDEN_PAD_BUFFERS + BUFFER_SIZE,
-            BUFFER_SIZE,
-        ],
-    );
+    let second = HIDDEN_PAD_BUFFERS + BUFFER_SIZE;
+    init(m, HIDDEN_PAD_BUFFERS, BUFFER_SIZE, second, BUFFER_SIZE);
     m.kernel.pads.buttons = buttons;
-    start(m, [0; 4]);
+    start(m);
     2
 }
 
 /// Both pads' buttons, 0 for held, each with its bytes swapped. Only a digital pad counts.
-pub(super) fn buttons(m: &mut Machine, _: Arguments) -> u32 {
+pub(super) fn buttons(m: &mut Machine) -> u32 {
     let [first, second] =
         [0, BUFFER_SIZE].map(|offset| match m.bytes(HIDDEN_PAD_BUFFERS + offset, 4)[..] {
             [0, DIGITAL_PAD, high, low] => u32::from(u16::from_be_bytes([high, low])),
@@ -96,12 +95,12 @@ pub(super) fn buttons(m: &mut Machine, _: Arguments) -> u32 {
     both
 }
 
-pub(super) fn set_acknowledging(m: &mut Machine, [on, ..]: Arguments) -> u32 {
-    (!std::mem::replace(&mut m.kernel.pads.shares_blank, on == 0)).into()
+pub(super) fn set_acknowledging(m: &mut Machine, on: u32) -> bool {
+    !std::mem::replace(&mut m.kernel.pads.shares_blank, on == 0)
 }
 
 /// The driver's entry in its chain.
-pub(super) fn poll(m: &mut Machine, arguments: Arguments) -> u32 {
+pub(super) fn poll(m: &mut Machine) -> u32 {
     if interrupts::pending(m) & Irq::VBlank.bit() == 0 {
         return 0;
     }
@@ -113,7 +112,7 @@ pub(super) fn poll(m: &mut Machine, arguments: Arguments) -> u32 {
         }
     }
     if driver.enabled && driver.buttons != 0 {
-        buttons(m, arguments);
+        buttons(m);
     }
     if !driver.shares_blank {
         interrupts::acknowledge(m, Irq::VBlank.bit());

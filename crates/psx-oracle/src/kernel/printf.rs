@@ -2,7 +2,6 @@
 
 use std::iter::Peekable;
 
-use super::Arguments;
 use crate::machine::Machine;
 
 /// A field is no wider than this, whatever the format asks.
@@ -10,12 +9,12 @@ const WIDEST: usize = 1024;
 /// One call prints about this much at most.
 const LONGEST: usize = 1 << 16;
 
-pub(super) fn putchar(m: &mut Machine, [byte, ..]: Arguments) -> u32 {
+pub(super) fn putchar(m: &mut Machine, byte: u32) -> u32 {
     m.text.print(&[byte as u8]);
     byte
 }
 
-pub(super) fn puts(m: &mut Machine, [string, ..]: Arguments) -> u32 {
+pub(super) fn puts(m: &mut Machine, string: u32) -> u32 {
     let bytes = string_or_null(m, string);
     m.text.print(&bytes);
     bytes.len() as u32
@@ -29,17 +28,15 @@ fn string_or_null(m: &mut Machine, address: u32) -> Vec<u8> {
     }
 }
 
-pub(super) fn printf(m: &mut Machine, [format, ..]: Arguments) -> u32 {
+pub(super) fn printf(m: &mut Machine, format: u32) -> u32 {
     let mut printer = Printer {
         format: m.string(format).into_iter().peekable(),
         m,
         arguments_used: 0,
         output: Vec::new(),
     };
-    while let Some(byte) = printer
-        .format
-        .next()
-        .filter(|_| printer.output.len() < LONGEST)
+    while printer.output.len() < LONGEST
+        && let Some(byte) = printer.format.next()
     {
         match byte {
             b'%' => printer.conversion(),
@@ -128,25 +125,22 @@ impl Printer<'_> {
                 string
             }
             Some(b'n') => {
-                let (address, count) = (self.argument(), (self.output.len() as u32).to_le_bytes());
-                return self
-                    .m
-                    .set_bytes(address, &count[..if field.short { 2 } else { 4 }]);
+                let address = self.argument();
+                let count = (self.output.len() as u32).to_le_bytes();
+                let size = if field.short { 2 } else { 4 };
+                return self.m.set_bytes(address, &count[..size]);
             }
             Some(letter) if b"diDuUoOxXp".contains(&letter) => {
                 number(&field, letter, self.argument()).into_bytes()
             }
             Some(other) => vec![other],
         };
-        let padding = vec![b' '; field.width.saturating_sub(body.len())];
-        self.output.extend(
-            if field.left {
-                [body, padding]
-            } else {
-                [padding, body]
-            }
-            .concat(),
-        );
+        let padding = std::iter::repeat_n(b' ', field.width.saturating_sub(body.len()));
+        if field.left {
+            self.output.extend(body.into_iter().chain(padding));
+        } else {
+            self.output.extend(padding.chain(body));
+        }
     }
 }
 
@@ -157,13 +151,8 @@ fn number(field: &Field, letter: u8, value: u32) -> String {
     } else {
         value
     };
-    let base = |prefix: &'static str| {
-        if field.with_base && value != 0 {
-            prefix
-        } else {
-            ""
-        }
-    };
+    let shows_base = field.with_base && value != 0;
+    let base = |prefix: &'static str| if shows_base { prefix } else { "" };
     let (prefix, digits) = match letter {
         b'd' | b'i' | b'D' if (value as i32) < 0 => ("-", value.wrapping_neg().to_string()),
         b'd' | b'i' | b'D' => (field.plus, value.to_string()),

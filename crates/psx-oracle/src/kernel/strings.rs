@@ -1,23 +1,35 @@
 //! The C library's functions on strings and blocks of memory. They refuse null pointers, and
 //! three of them keep the console's mistakes, since a program's course can depend on those.
 
-use super::Arguments;
 use super::guest::length;
 use super::layout::TOKEN_BUFFER;
 use crate::machine::Machine;
 
 /// The address of the byte at `index`, or 0 for none.
 fn pointer(base: u32, index: Option<usize>) -> u32 {
-    index
-        .filter(|_| base != 0)
-        .map_or(0, |index| base.wrapping_add(index as u32))
+    match index {
+        Some(index) if base != 0 => base.wrapping_add(index as u32),
+        _ => 0,
+    }
 }
 
 fn terminated(m: &mut Machine, address: u32) -> Vec<u8> {
     [m.string(address), vec![0]].concat()
 }
 
-pub(super) fn strcpy(m: &mut Machine, [to, from, ..]: Arguments) -> u32 {
+pub(super) fn strlen(m: &mut Machine, string: u32) -> u32 {
+    m.string(string).len() as u32
+}
+
+pub(super) fn toupper(_: &mut Machine, byte: u32) -> u32 {
+    (byte as u8).to_ascii_uppercase().into()
+}
+
+pub(super) fn tolower(_: &mut Machine, byte: u32) -> u32 {
+    (byte as u8).to_ascii_lowercase().into()
+}
+
+pub(super) fn strcpy(m: &mut Machine, to: u32, from: u32) -> u32 {
     if to == 0 || from == 0 {
         return 0;
     }
@@ -26,7 +38,7 @@ pub(super) fn strcpy(m: &mut Machine, [to, from, ..]: Arguments) -> u32 {
     to
 }
 
-pub(super) fn strncpy(m: &mut Machine, [to, from, size, _]: Arguments) -> u32 {
+pub(super) fn strncpy(m: &mut Machine, to: u32, from: u32, size: u32) -> u32 {
     if to == 0 || from == 0 {
         return 0;
     }
@@ -36,26 +48,27 @@ pub(super) fn strncpy(m: &mut Machine, [to, from, size, _]: Arguments) -> u32 {
     to
 }
 
-pub(super) fn strcat(m: &mut Machine, [to, from, ..]: Arguments) -> u32 {
-    strncat(m, [to, from, i32::MAX as u32, 0])
+pub(super) fn strcat(m: &mut Machine, to: u32, from: u32) -> u32 {
+    strncat(m, to, from, i32::MAX as u32)
 }
 
-pub(super) fn strncat(m: &mut Machine, [to, from, most, _]: Arguments) -> u32 {
+pub(super) fn strncat(m: &mut Machine, to: u32, from: u32, most: u32) -> u32 {
     if to == 0 || from == 0 {
         return 0;
     }
-    let (end, mut bytes) = (m.string(to).len(), m.string(from));
+    let end = m.string(to).len();
+    let mut bytes = m.string(from);
     bytes.truncate(length(most) as usize);
     bytes.push(0);
     m.set_bytes(pointer(to, Some(end)), &bytes);
     to
 }
 
-pub(super) fn strcmp(m: &mut Machine, [first, second, ..]: Arguments) -> u32 {
-    strncmp(m, [first, second, i32::MAX as u32, 0])
+pub(super) fn strcmp(m: &mut Machine, first: u32, second: u32) -> u32 {
+    strncmp(m, first, second, i32::MAX as u32)
 }
 
-pub(super) fn strncmp(m: &mut Machine, [first, second, most, _]: Arguments) -> u32 {
+pub(super) fn strncmp(m: &mut Machine, first: u32, second: u32, most: u32) -> u32 {
     if first == 0 || second == 0 {
         return u32::from(first != 0).wrapping_sub((second != 0).into());
     }
@@ -64,22 +77,14 @@ pub(super) fn strncmp(m: &mut Machine, [first, second, most, _]: Arguments) -> u
     differing.map_or(0, |(a, b)| (i32::from(a as i8) - i32::from(b as i8)) as u32)
 }
 
-pub(super) fn strchr(m: &mut Machine, [string, wanted, ..]: Arguments) -> u32 {
-    pointer(
-        string,
-        terminated(m, string)
-            .iter()
-            .position(|&byte| byte == wanted as u8),
-    )
+pub(super) fn strchr(m: &mut Machine, string: u32, wanted: u32) -> u32 {
+    let bytes = terminated(m, string);
+    pointer(string, bytes.iter().position(|&byte| byte == wanted as u8))
 }
 
-pub(super) fn strrchr(m: &mut Machine, [string, wanted, ..]: Arguments) -> u32 {
-    pointer(
-        string,
-        terminated(m, string)
-            .iter()
-            .rposition(|&byte| byte == wanted as u8),
-    )
+pub(super) fn strrchr(m: &mut Machine, string: u32, wanted: u32) -> u32 {
+    let bytes = terminated(m, string);
+    pointer(string, bytes.iter().rposition(|&byte| byte == wanted as u8))
 }
 
 /// How many bytes at the start of `string` are all in `set`, or all outside it.
@@ -94,16 +99,16 @@ fn span(m: &mut Machine, string: u32, set: u32, inside: bool) -> u32 {
         .count() as u32
 }
 
-pub(super) fn strspn(m: &mut Machine, [string, set, ..]: Arguments) -> u32 {
+pub(super) fn strspn(m: &mut Machine, string: u32, set: u32) -> u32 {
     span(m, string, set, true)
 }
 
-pub(super) fn strcspn(m: &mut Machine, [string, set, ..]: Arguments) -> u32 {
+pub(super) fn strcspn(m: &mut Machine, string: u32, set: u32) -> u32 {
     span(m, string, set, false)
 }
 
 /// The mistake: finding nothing in a string that is not empty gives the string.
-pub(super) fn strpbrk(m: &mut Machine, [string, set, ..]: Arguments) -> u32 {
+pub(super) fn strpbrk(m: &mut Machine, string: u32, set: u32) -> u32 {
     let found = string.wrapping_add(span(m, string, set, false));
     match (m.byte(found), m.byte(string)) {
         (0, 0) => 0,
@@ -113,10 +118,10 @@ pub(super) fn strpbrk(m: &mut Machine, [string, set, ..]: Arguments) -> u32 {
 }
 
 /// Cuts a copy of the string, of 255 bytes at most. Separators at its start give an empty token.
-pub(super) fn strtok(m: &mut Machine, [string, separators, ..]: Arguments) -> u32 {
+pub(super) fn strtok(m: &mut Machine, string: u32, separators: u32) -> u32 {
     if string != 0 {
         m.set_byte(TOKEN_BUFFER, 0);
-        m.kernel.next_token = strncat(m, [TOKEN_BUFFER, string, 255, 0]);
+        m.kernel.next_token = strncat(m, TOKEN_BUFFER, string, 255);
     }
     let token = m.kernel.next_token;
     if token == 0 || m.byte(token) == 0 {
@@ -129,8 +134,9 @@ pub(super) fn strtok(m: &mut Machine, [string, separators, ..]: Arguments) -> u3
 }
 
 /// The mistake: a partial match is never backed out of, so `aab` is not found in `aaab`.
-pub(super) fn strstr(m: &mut Machine, [string, part, ..]: Arguments) -> u32 {
-    let (whole, part) = (m.string(string), m.string(part));
+pub(super) fn strstr(m: &mut Machine, string: u32, part: u32) -> u32 {
+    let whole = m.string(string);
+    let part = m.string(part);
     let mut at = 0;
     while at < whole.len() {
         let matched = whole[at..]
@@ -158,21 +164,21 @@ fn copy_forwards(m: &mut Machine, to: u32, from: u32, size: u32) {
     }
 }
 
-pub(super) fn memcpy(m: &mut Machine, [to, from, size, _]: Arguments) -> u32 {
+pub(super) fn memcpy(m: &mut Machine, to: u32, from: u32, size: u32) -> u32 {
     if to != 0 {
         copy_forwards(m, to, from, size);
     }
     to
 }
 
-pub(super) fn bcopy(m: &mut Machine, [from, to, size, _]: Arguments) -> u32 {
+pub(super) fn bcopy(m: &mut Machine, from: u32, to: u32, size: u32) -> u32 {
     if from != 0 {
         copy_forwards(m, to, from, size);
     }
     from
 }
 
-pub(super) fn memmove(m: &mut Machine, [to, from, size, _]: Arguments) -> u32 {
+pub(super) fn memmove(m: &mut Machine, to: u32, from: u32, size: u32) -> u32 {
     if to != 0 {
         let bytes = m.bytes(from, size);
         m.set_bytes(to, &bytes);
@@ -180,7 +186,7 @@ pub(super) fn memmove(m: &mut Machine, [to, from, size, _]: Arguments) -> u32 {
     to
 }
 
-pub(super) fn memset(m: &mut Machine, [to, fill, size, _]: Arguments) -> u32 {
+pub(super) fn memset(m: &mut Machine, to: u32, fill: u32, size: u32) -> u32 {
     if to == 0 || length(size) == 0 {
         return 0;
     }
@@ -188,8 +194,12 @@ pub(super) fn memset(m: &mut Machine, [to, fill, size, _]: Arguments) -> u32 {
     to
 }
 
+pub(super) fn bzero(m: &mut Machine, to: u32, size: u32) -> u32 {
+    memset(m, to, 0, size)
+}
+
 /// The mistake: the result compares the bytes after the first pair that differs.
-pub(super) fn memcmp(m: &mut Machine, [first, second, size, _]: Arguments) -> u32 {
+pub(super) fn memcmp(m: &mut Machine, first: u32, second: u32, size: u32) -> u32 {
     if first == 0 || second == 0 {
         return 0;
     }
@@ -200,19 +210,15 @@ pub(super) fn memcmp(m: &mut Machine, [first, second, size, _]: Arguments) -> u3
     })
 }
 
-pub(super) fn memchr(m: &mut Machine, [block, wanted, size, _]: Arguments) -> u32 {
-    pointer(
-        block,
-        m.bytes(block, size)
-            .iter()
-            .position(|&byte| byte == wanted as u8),
-    )
+pub(super) fn memchr(m: &mut Machine, block: u32, wanted: u32, size: u32) -> u32 {
+    let bytes = m.bytes(block, size);
+    pointer(block, bytes.iter().position(|&byte| byte == wanted as u8))
 }
 
 /// Exchanges two elements, for `qsort`.
-pub(super) fn swap(m: &mut Machine, [first, second, size, _]: Arguments) -> u32 {
-    let (was_first, was_second) = (m.bytes(first, size), m.bytes(second, size));
+pub(super) fn swap(m: &mut Machine, first: u32, second: u32, size: u32) {
+    let was_first = m.bytes(first, size);
+    let was_second = m.bytes(second, size);
     m.set_bytes(first, &was_second);
     m.set_bytes(second, &was_first);
-    0
 }

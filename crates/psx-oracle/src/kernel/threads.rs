@@ -1,7 +1,7 @@
 //! Threads, and the exceptions that are not interrupts: both work on a thread's saved registers.
 
 use super::layout::*;
-use super::{Arguments, FAILED, events, halt};
+use super::{FAILED, events, halt};
 use crate::cpu::Cpu;
 use crate::cpu::cop0::{BRANCH_TAKEN, Exception, IN_DELAY_SLOT, status};
 use crate::fault::Cause;
@@ -69,11 +69,13 @@ impl Saved {
 
 /// The CPU as the last exception found it.
 pub(crate) fn interrupted_context(m: &Machine) -> Cpu {
-    let (saved, mut cpu) = (Saved::current(m), m.cpu.clone());
+    let saved = Saved::current(m);
+    let mut cpu = m.cpu.clone();
     for reg in Reg::all() {
         cpu.set_reg(reg, saved.reg(m, reg));
     }
-    (cpu.hi, cpu.lo) = (m.field(saved.0, SAVED_HI), m.field(saved.0, SAVED_LO));
+    cpu.hi = m.field(saved.0, SAVED_HI);
+    cpu.lo = m.field(saved.0, SAVED_LO);
     cpu.cop0.status = m.field(saved.0, SAVED_STATUS) & status::WRITABLE;
     cpu.cop0.leave();
     cpu.jump(m.field(saved.0, SAVED_PC));
@@ -87,7 +89,7 @@ pub(super) fn boot(m: &mut Machine) {
     m.set_field(m.field(PROCESS, 0), 0, m.field(THREADS, 0));
 }
 
-pub(super) fn open(m: &mut Machine, [pc, stack, gp, _]: Arguments) -> u32 {
+pub(super) fn open(m: &mut Machine, pc: u32, stack: u32, gp: u32) -> u32 {
     let mut blocks = (FIRST_HANDLE..).zip(m.blocks(THREADS, THREAD_SIZE));
     let Some((handle, thread)) = blocks.find(|&(_, thread)| m.field(thread, 0) == FREE) else {
         return FAILED;
@@ -104,7 +106,7 @@ pub(super) fn open(m: &mut Machine, [pc, stack, gp, _]: Arguments) -> u32 {
     handle
 }
 
-pub(super) fn close(m: &mut Machine, [handle, ..]: Arguments) -> u32 {
+pub(super) fn close(m: &mut Machine, handle: u32) -> u32 {
     if let Some(thread) = m.blocks(THREADS, THREAD_SIZE).nth(handle as usize & 0xffff) {
         m.set_field(thread, 0, FREE);
     }
@@ -112,7 +114,7 @@ pub(super) fn close(m: &mut Machine, [handle, ..]: Arguments) -> u32 {
 }
 
 /// The kernel's entry in the first chain.
-pub(super) fn begin_trap(m: &mut Machine, _: Arguments) -> u32 {
+pub(super) fn begin_trap(m: &mut Machine) -> u32 {
     let saved = Saved::current(m);
     match saved.exception_code(m) {
         code if code == Exception::Interrupt.code() => NOT_A_TRAP,
@@ -147,25 +149,23 @@ fn syscall(m: &mut Machine, saved: Saved) {
 }
 
 /// Where the console would hang. The run stops with the CPU back at the instruction at fault.
-pub(super) fn unresolved(m: &mut Machine, _: Arguments) -> u32 {
+pub(super) fn unresolved(m: &mut Machine) {
     let saved = Saved::current(m);
-    let (code, at) = (saved.exception_code(m), saved.culprit(m));
-    let instruction = Instruction(m.field(at, 0));
+    let code = saved.exception_code(m);
+    let instruction = Instruction(m.field(saved.culprit(m), 0));
     if code == Exception::Overflow.code() {
         return forgive_overflow(m, saved, instruction);
     }
     let cause = Cause::of_exception(code, instruction, m.cpu.cop0.bad_address);
     m.cpu = interrupted_context(m);
-    halt(m, cause)
+    halt(m, cause);
 }
 
 /// Lets an `add`, `addi` or `sub` wrap, and leaves a note. Emulators that never trap have run
 /// many games, and one wrong bit in a device is not worth a whole run.
-fn forgive_overflow(m: &mut Machine, saved: Saved, instruction: Instruction) -> u32 {
-    let (s, t) = (
-        saved.reg(m, instruction.rs()),
-        saved.reg(m, instruction.rt()),
-    );
+fn forgive_overflow(m: &mut Machine, saved: Saved, instruction: Instruction) {
+    let s = saved.reg(m, instruction.rs());
+    let t = saved.reg(m, instruction.rt());
     let result = match instruction.op() {
         Op::Add => s.wrapping_add(t),
         Op::Sub => s.wrapping_sub(t),
@@ -177,5 +177,4 @@ fn forgive_overflow(m: &mut Machine, saved: Saved, instruction: Instruction) -> 
     ));
     saved.set_reg(m, instruction.destination(), result);
     saved.step_over(m);
-    0
 }

@@ -11,7 +11,7 @@ pub(super) use devices::{add_device, remove_device};
 pub(super) use search::{first_file, next_file};
 
 use super::guest::length;
-use super::{Arguments, FAILED, card, cd, events};
+use super::{FAILED, card, cd, events};
 use crate::machine::Machine;
 use names::{Device, card_path, parse, resolve};
 use search::Found;
@@ -142,15 +142,10 @@ fn open_source(m: &mut Machine, name: u32, mode: u32) -> Result<Source, Errno> {
     }
 }
 
-pub(super) fn open(m: &mut Machine, [name, mode, ..]: Arguments) -> u32 {
+pub(super) fn open(m: &mut Machine, name: u32, mode: u32) -> u32 {
     attempt(m, FAILED, |m| {
-        let handle = m
-            .kernel
-            .files
-            .open
-            .iter()
-            .position(Option::is_none)
-            .ok_or(Errno::NoHandles)?;
+        let free = m.kernel.files.open.iter().position(Option::is_none);
+        let handle = free.ok_or(Errno::NoHandles)?;
         let source = open_source(m, name, mode)?;
         m.kernel.files.open[handle] = Some(File {
             source,
@@ -169,7 +164,7 @@ pub(super) fn read_whole(m: &mut Machine, name: u32) -> Option<Vec<u8>> {
     }
 }
 
-pub(super) fn close(m: &mut Machine, [handle, ..]: Arguments) -> u32 {
+pub(super) fn close(m: &mut Machine, handle: u32) -> u32 {
     attempt(m, FAILED, |m| {
         file(m, handle)?;
         m.kernel.files.open[handle as usize] = None;
@@ -178,7 +173,7 @@ pub(super) fn close(m: &mut Machine, [handle, ..]: Arguments) -> u32 {
 }
 
 /// As on the console, seeking from the end does not move.
-pub(super) fn seek(m: &mut Machine, [handle, offset, from, _]: Arguments) -> u32 {
+pub(super) fn seek(m: &mut Machine, handle: u32, offset: u32, from: u32) -> u32 {
     attempt(m, FAILED, |m| {
         let file = file(m, handle)?;
         file.position = match from {
@@ -197,20 +192,27 @@ enum Direction {
     Write,
 }
 
-pub(super) fn read(m: &mut Machine, arguments: Arguments) -> u32 {
-    attempt(m, FAILED, |m| transfer(m, arguments, Direction::Read))
+pub(super) fn read(m: &mut Machine, handle: u32, to: u32, size: u32) -> u32 {
+    attempt(m, FAILED, |m| {
+        transfer(m, handle, to, size, Direction::Read)
+    })
 }
 
-pub(super) fn write(m: &mut Machine, arguments: Arguments) -> u32 {
-    attempt(m, FAILED, |m| transfer(m, arguments, Direction::Write))
+pub(super) fn write(m: &mut Machine, handle: u32, from: u32, size: u32) -> u32 {
+    attempt(m, FAILED, |m| {
+        transfer(m, handle, from, size, Direction::Write)
+    })
 }
 
 fn transfer(
     m: &mut Machine,
-    [handle, buffer, size, _]: Arguments,
+    handle: u32,
+    buffer: u32,
+    size: u32,
     direction: Direction,
 ) -> Result<u32, Errno> {
-    let (File { source, position }, size) = (file(m, handle)?.clone(), length(size));
+    let File { source, position } = file(m, handle)?.clone();
+    let size = length(size);
     let moved = match (&source, direction) {
         (Source::Terminal, Direction::Write) => {
             let bytes = m.bytes(buffer, size);
@@ -239,13 +241,8 @@ fn transfer(
                 .map_while(|offset| found.frame_at((position + offset) as usize))
                 .collect();
             for (index, &frame) in (0..).zip(&frames) {
-                move_frame(
-                    m,
-                    *port,
-                    frame,
-                    buffer.wrapping_add(index * FRAME),
-                    direction,
-                )?;
+                let at = buffer.wrapping_add(index * FRAME);
+                move_frame(m, *port, frame, at, direction)?;
             }
             frames.len() as u32 * FRAME
         }
@@ -284,8 +281,13 @@ fn move_frame(
     Ok(())
 }
 
+/// Nothing can be typed, and one byte is less than a sector of any other device.
+pub(super) fn get(_: &mut Machine) -> u32 {
+    FAILED
+}
+
 /// One byte is less than a sector, so only the terminal takes it.
-pub(super) fn put(m: &mut Machine, [byte, handle, ..]: Arguments) -> u32 {
+pub(super) fn put(m: &mut Machine, byte: u32, handle: u32) -> u32 {
     attempt(m, FAILED, |m| match file(m, handle)?.source {
         Source::Terminal => {
             m.text.print(&[byte as u8]);
@@ -295,7 +297,7 @@ pub(super) fn put(m: &mut Machine, [byte, handle, ..]: Arguments) -> u32 {
     })
 }
 
-pub(super) fn change_directory(m: &mut Machine, [name, ..]: Arguments) -> u32 {
+pub(super) fn change_directory(m: &mut Machine, name: u32) -> u32 {
     attempt(m, 0, |m| match parse(m, name)? {
         (Device::Disc, path) => {
             m.kernel.cd.directory = path;
@@ -317,14 +319,14 @@ fn change_card(
     })
 }
 
-pub(super) fn format(m: &mut Machine, [name, ..]: Arguments) -> u32 {
+pub(super) fn format(m: &mut Machine, name: u32) -> u32 {
     change_card(m, name, |card, _| {
         card.format();
         Ok(())
     })
 }
 
-pub(super) fn erase(m: &mut Machine, [name, ..]: Arguments) -> u32 {
+pub(super) fn erase(m: &mut Machine, name: u32) -> u32 {
     change_card(
         m,
         name,
@@ -332,25 +334,26 @@ pub(super) fn erase(m: &mut Machine, [name, ..]: Arguments) -> u32 {
     )
 }
 
-pub(super) fn undelete(m: &mut Machine, [name, ..]: Arguments) -> u32 {
+pub(super) fn undelete(m: &mut Machine, name: u32) -> u32 {
     change_card(m, name, |card, path| Ok(card.undelete(path)?))
 }
 
-pub(super) fn rename(m: &mut Machine, [old, new, ..]: Arguments) -> u32 {
-    let (old_port, new) = (card_path(m, old).map(|(port, _)| port), card_path(m, new));
+pub(super) fn rename(m: &mut Machine, old: u32, new: u32) -> u32 {
+    let old_port = card_path(m, old).map(|(port, _)| port);
+    let new = card_path(m, new);
     change_card(m, old, |card, path| match new? {
         (port, _) if port != old_port? => Err(Errno::AcrossDevices),
         (_, new) => Ok(card.rename(&resolve(card, path)?, &new)?),
     })
 }
 
-pub(super) fn last_error(m: &mut Machine, _: Arguments) -> u32 {
+pub(super) fn last_error(m: &mut Machine) -> u32 {
     m.kernel.files.error as u32
 }
 
-pub(super) fn error_of(m: &mut Machine, arguments @ [handle, ..]: Arguments) -> u32 {
+pub(super) fn error_of(m: &mut Machine, handle: u32) -> u32 {
     if file(m, handle).is_ok() {
-        last_error(m, arguments)
+        last_error(m)
     } else {
         FAILED
     }

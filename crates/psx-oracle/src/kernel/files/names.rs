@@ -24,11 +24,8 @@ pub(super) fn parse(m: &mut Machine, name: u32) -> Result<(Device, String), Errn
         .trim_start()
         .split_once(':')
         .ok_or(Errno::UnknownDevice)?;
-    let (kind, port) = device.split_at(
-        device
-            .find(|c: char| c.is_ascii_digit())
-            .unwrap_or(device.len()),
-    );
+    let digit = device.find(|c: char| c.is_ascii_digit());
+    let (kind, port) = device.split_at(digit.unwrap_or(device.len()));
     let device = match kind {
         "tty" => Device::Terminal,
         "cdrom" => Device::Disc,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::names::{Device, matches, parse};
-use crate::kernel::{Arguments, card, cd};
+use crate::kernel::{card, cd};
 use crate::machine::Machine;
 
 /// A file that `firstfile` found.
@@ -31,18 +31,13 @@ fn search(m: &mut Machine, name: u32) -> Option<Vec<Found>> {
         Device::Disc => {
             let (directory, pattern) = path.split_at(path.rfind('\\').map_or(0, |slash| slash + 1));
             let directory = cd::find(m, directory)?;
-            let found = m
-                .disc
-                .as_ref()?
-                .list(&directory)
-                .ok()?
-                .into_iter()
-                .map(|entry| Found {
-                    name: format!("{}{}", entry.name(), if entry.is_dir() { "" } else { ";1" }),
-                    attributes: 0,
-                    size: entry.size,
-                    first_sector: entry.lba.0,
-                });
+            let entries = m.disc.as_ref()?.list(&directory).ok()?;
+            let found = entries.into_iter().map(|entry| Found {
+                name: format!("{}{}", entry.name(), if entry.is_dir() { "" } else { ";1" }),
+                attributes: 0,
+                size: entry.size,
+                first_sector: entry.lba.0,
+            });
             (found.collect(), pattern.to_ascii_uppercase())
         }
     };
@@ -54,22 +49,19 @@ fn search(m: &mut Machine, name: u32) -> Option<Vec<Found>> {
     Some(all)
 }
 
-pub fn first_file(m: &mut Machine, [name, entry, ..]: Arguments) -> u32 {
+pub fn first_file(m: &mut Machine, name: u32, entry: u32) -> u32 {
     m.kernel.files.found = search(m, name).unwrap_or_default();
-    next_file(m, [entry, 0, 0, 0])
+    next_file(m, entry)
 }
 
-pub fn next_file(m: &mut Machine, [entry, ..]: Arguments) -> u32 {
+pub fn next_file(m: &mut Machine, entry: u32) -> u32 {
     let Some(found) = m.kernel.files.found.pop() else {
         return 0;
     };
     let mut bytes: Vec<u8> = found.name.chars().map(|c| c as u8).collect();
     bytes.resize(20, 0);
-    bytes.extend(
-        [found.attributes, found.size, 0, found.first_sector]
-            .map(u32::to_le_bytes)
-            .as_flattened(),
-    );
+    let words = [found.attributes, found.size, 0, found.first_sector];
+    bytes.extend(words.into_iter().flat_map(u32::to_le_bytes));
     m.set_bytes(entry, &bytes);
     entry
 }
