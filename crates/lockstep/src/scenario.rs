@@ -51,7 +51,7 @@ impl Scenario {
         let root = Node::parse(name, text)?;
         root.check_version("scenario")?;
         let file = root.place.clone();
-        let (mut top, mut settings) = root.split(&["version", "pad", "compare"])?;
+        let (mut top, mut settings) = root.split(&["version", "pad", "compare", "recorded"])?;
         top.get("compare")
             .map_or(Ok(()), |it| it.node.check_scripts())?;
         let mut compare = top.table("compare", &COMPARE_KEYS)?;
@@ -113,7 +113,9 @@ impl Scenario {
                 "simplify its TOML",
             )
         })?;
-        document.retain(|key, _| fold(key) != "pad" && !ignored_keys.contains(&fold(key)));
+        document.retain(|key, _| {
+            !["pad", "recorded"].contains(&fold(key).as_str()) && !ignored_keys.contains(&fold(key))
+        });
         let first_key = document.iter_mut().next();
         if let Some((mut key, _)) = first_key {
             // The comment at the top describes the old pad.

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use playpen_content::{Detail, Library, Result, Run, Scenario, Setting};
+use playpen_content::{Detail, Library, Recording, Result, Run, Scenario, Setting};
 use playpen_sim::level::LevelNumber;
 use playpen_sim::{Events, Game, Level, Progress};
 use psx_pad::Frame;
@@ -91,7 +91,9 @@ impl Session {
     /// The scenario that replays it.
     pub fn recording(&self) -> Scenario {
         let mut scenario = self.scenario.clone();
-        scenario.level_hashes = self.run.level_hashes().to_vec();
+        scenario.recorded = Recording::of(&scenario, self.run.library())
+            .ok()
+            .map(Arc::new);
         scenario
     }
 

@@ -24,6 +24,6 @@ pub use draft::{TUNES, amend};
 pub use library::{Detail, LevelEntry, Library, Request};
 pub use pack::{Pack, STARTER};
 pub use run::{Run, Verdict};
-pub use scenario::{Arena, CameraReset, Scenario, Setting, level_hash};
+pub use scenario::{Arena, CameraReset, Departure, Kept, Recording, RunFile, Scenario, Setting};
 pub use source::{Error, Result};
 pub use trace::{Columns, all_fields};

@@ -9,8 +9,9 @@ use playpen_sim::{Events, Exit, Game, Level, Outcome, Progress};
 use psx_math::Vec3;
 use psx_pad::{Frame, Script};
 
+use crate::scenario::Checker;
 use crate::source::{Error, Result};
-use crate::{Detail, Library, Scenario};
+use crate::{Departure, Detail, Library, Scenario};
 
 /// A scenario in play. Cloning it keeps the moment, and shares the levels.
 ///
@@ -35,10 +36,9 @@ pub struct Run {
     frames: usize,
     /// The levels that exits have led to, since a campaign keeps coming back to its hub.
     built: BTreeMap<LevelNumber, Arc<Level>>,
-    /// The hash of each level entered, and of those entered when the scenario was recorded.
-    hashes: Vec<u64>,
-    recorded: Arc<[u64]>,
-    changed: Option<String>,
+    entered: usize,
+    checker: Option<Checker>,
+    departure: Option<Departure>,
 }
 
 /// How a run has turned out so far.
@@ -99,20 +99,21 @@ impl Run {
     /// As [`Scenario::build`] and [`Scenario::begin`].
     pub fn start(library: Arc<dyn Library>, scenario: &Scenario, detail: Detail) -> Result<Self> {
         let level = Arc::new(scenario.build(&*library, detail)?);
-        let mut run = Self {
+        Ok(Self {
             library,
             detail,
             campaign: scenario.campaign,
             game: scenario.begin(&level)?,
-            level,
             frames: 0,
             built: BTreeMap::new(),
-            hashes: Vec::new(),
-            recorded: scenario.level_hashes.as_slice().into(),
-            changed: None,
-        };
-        run.note_level();
-        Ok(run)
+            entered: 1,
+            checker: scenario
+                .recorded
+                .as_ref()
+                .map(|recording| Checker::new(recording, &level)),
+            departure: None,
+            level,
+        })
     }
 
     /// Plays one frame. In a campaign, the frame after a level's last is the next level's first.
@@ -124,8 +125,19 @@ impl Run {
         if let Some(number) = self.next_level() {
             self.enter(number)?;
         }
-        self.frames += usize::from(!self.is_over());
-        Ok(self.game.step(&self.level, frame.pad, frame.dt.into()))
+        let was_over = self.is_over();
+        let events = self.game.step(&self.level, frame.pad, frame.dt.into());
+        if !was_over {
+            self.frames += 1;
+            if let Some(departure) = self
+                .checker
+                .as_ref()
+                .and_then(|checker| checker.after_frame(self))
+            {
+                self.departure = Some(departure);
+            }
+        }
+        Ok(events)
     }
 
     /// Plays a script, or as much of it as comes before the run is over.
@@ -192,14 +204,19 @@ impl Run {
         }
     }
 
-    /// The hash of each level entered so far, for a recording's [`Scenario::level_hashes`].
-    pub fn level_hashes(&self) -> &[u64] {
-        &self.hashes
+    /// How many times a level has been entered, counting the first.
+    pub fn levels_entered(&self) -> usize {
+        self.entered
     }
 
-    /// The name of the first level entered that is not as it was when the scenario was recorded.
-    pub fn changed_level(&self) -> Option<&str> {
-        self.changed.as_deref()
+    /// Where it has departed from its scenario's recording so far, if it has.
+    pub fn departure(&self) -> Option<&Departure> {
+        self.departure.as_ref()
+    }
+
+    /// The same once the whole pad has been played: to stop short of the recording is to depart too.
+    pub fn final_departure(&self) -> Option<Departure> {
+        self.checker.as_ref()?.after_pad(self)
     }
 
     fn next_level(&self) -> Option<LevelNumber> {
@@ -218,19 +235,7 @@ impl Run {
         }
         self.level = Arc::clone(&self.built[&number]);
         self.game = Game::new(&self.level, self.game.progress().clone());
-        self.note_level();
+        self.entered += 1;
         Ok(())
-    }
-
-    fn note_level(&mut self) {
-        let hash = crate::level_hash(&self.level);
-        if self
-            .recorded
-            .get(self.hashes.len())
-            .is_some_and(|it| *it != hash)
-        {
-            self.changed.get_or_insert_with(|| self.level.name.clone());
-        }
-        self.hashes.push(hash);
     }
 }

@@ -81,7 +81,8 @@ impl Columns {
             .map(|field| field.map(|it| it.get(run.game())))
     }
 
-    fn of(names: Vec<String>, level: &Arc<Level>) -> Self {
+    /// The fields with exactly these names. One that the level lacks reads as none.
+    pub fn of(names: Vec<String>, level: &Arc<Level>) -> Self {
         let fields = names.iter().map(|name| Field::find(level, name)).collect();
         Self {
             names,

@@ -185,22 +185,28 @@ fn a_campaigns_trace_follows_its_exits() {
 }
 
 #[test]
-fn a_level_that_has_changed_since_a_recording_is_reported() {
-    let folder = Folder::with(&CAMPAIGN);
-    let pack = playpen_content::Pack::open(&folder.0.path().join("p")).unwrap();
-    let level =
-        playpen_content::Library::load(&pack, "den", playpen_content::Detail::Full).unwrap();
+fn a_replay_names_the_frame_at_which_it_departs_and_fails_though_it_wins() {
+    let folder = Folder::with(&[]);
+    let run = "pad = '9 none'\nrules = [{ if = '5 n', do = 'win' }, { on = 'frame', do = 'add n' }]\n\
+               counters = ['n']\narena = {}\n";
+    folder.write("run.toml", run);
+    assert_eq!(folder.run("replay run.toml --update").status, 0);
+    assert_eq!(folder.run("replay run.toml").stderr, "");
+    let recorded = std::fs::read_to_string(folder.0.path().join("run.toml")).unwrap();
     folder.write(
         "run.toml",
-        &playpen_content::Scenario::of_level(&level).to_string(),
+        &recorded.replace("'9 none'", r#""2 none\n7 up""#),
     );
-    assert_eq!(folder.run("replay run.toml --pack p").stderr, "");
-    folder.write(CAMPAIGN[1].0, &CAMPAIGN[1].1.replace("clock 1", "clock 2"));
+    let ran = folder.run("replay run.toml");
     assert!(
-        folder
-            .run("replay run.toml --pack p")
-            .stderr
-            .contains("level `den` has changed")
+        ran.status == 1 && ran.stdout.starts_with("won "),
+        "{}",
+        ran.stdout
+    );
+    assert!(
+        ran.stderr.contains("recording at frame 3,"),
+        "{}",
+        ran.stderr
     );
 }
 

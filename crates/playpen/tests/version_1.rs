@@ -9,7 +9,7 @@ use lockstep_port::Request;
 use playpen_app::input::{Action, Bindings, Button, Device, Key};
 use playpen_app::{Save, Settings};
 use playpen_content::source::Value;
-use playpen_content::{Detail, Library, Pack, level_hash};
+use playpen_content::{Detail, Library, Pack};
 use playpen_sim::level::{Bounds, LevelNumber};
 use playpen_sim::{LevelSet, Progress, Ticks};
 use psx_math::{Random, Vec3};
@@ -153,13 +153,6 @@ fn a_pack() {
         [("hub", 1, "The hall"), ("yard", 2, "The yard")]
     );
 
-    // A level's hash covers all that its rules read; `run.toml` holds those of the other two.
-    let menagerie = pack.load("menagerie", Detail::Rules).unwrap();
-    assert_eq!(
-        format!("{:016x}", level_hash(&menagerie)),
-        "edc66ab98f3e91d4"
-    );
-
     let yard = pack.load("yard", Detail::Full).unwrap();
     let campaign = &yard.settings.campaign;
     assert_eq!((campaign.pieces, campaign.keepsakes_per_piece), (2, 5));
@@ -190,15 +183,38 @@ fn a_pack() {
 }
 
 #[test]
-fn a_recorded_run_wins_with_no_warning_and_gives_its_trace() {
+fn a_recorded_run_wins_and_gives_its_trace() {
     let copy = Copy::new();
     let (status, said) = copy.run("replay run.toml --pack pack", "");
     assert!(
-        status == 0 && said.starts_with("won 32 frames ") && said.lines().count() == 1,
+        status == 0 && said.starts_with("won 32 frames ") && said.lines().count() == 2,
         "{said}"
     );
     let line = "trace run.toml --pack pack --fields x,y,z,heading,state,clock,bell.z";
+    let (_, unchecked) = said.split_once('\n').unwrap();
+    assert!(unchecked.contains("`level_hash` cannot be checked"));
+    assert_eq!(copy.run(line, ""), (0, text("trace.csv") + unchecked));
+    assert_eq!(copy.run("replay run.toml --pack pack --update", "").0, 0);
     assert_eq!(copy.run(line, ""), (0, text("trace.csv")));
+}
+
+#[test]
+fn a_level_with_every_kind_of_object_plays_as_in_release_1() {
+    let copy = Copy::new();
+    let pad = "40 up\n30 up+left\n5 circle\n60 up+right\n3 cross\n90 up\n50 left\n80 up\n40 down\n120 up+right";
+    fs::write(
+        copy.path("a.toml"),
+        format!("level = 'menagerie'\npad = {pad:?}"),
+    )
+    .unwrap();
+    let (_, trace) = copy.run(
+        "trace a.toml --pack pack --fields x,y,z,heading,state,health,random",
+        "",
+    );
+    assert_eq!(
+        trace.lines().last(),
+        Some("518,9809,-245,9466,2048,6,255,1089866971")
+    );
 }
 
 #[test]

@@ -140,16 +140,12 @@ impl Shell {
             self.open(Page::Title);
             return Ok(());
         }
-        if let Some(level) = self
+        if let Some(departure) = self
             .run()
-            .changed_level()
+            .departure()
             .filter(|_| self.playing.is_replaying())
         {
-            let cause = format!("the level `{level}` has changed since this run was recorded");
-            self.report(Error::new(
-                cause,
-                "it may go differently now; record it again",
-            ));
+            self.report(Error::new(departure.to_string(), "record it again"));
         }
         if self.run().level().rules.has_goal() {
             self.open(Page::Goal);

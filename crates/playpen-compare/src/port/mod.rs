@@ -189,9 +189,9 @@ impl Port for Engine {
 
     fn step(&mut self, frame: Frame) -> Result<()> {
         let run = self.run()?;
-        let entered = run.level_hashes().len();
+        let entered = run.levels_entered();
         run.step(frame).map_err(explain)?;
-        if run.level_hashes().len() != entered {
+        if run.levels_entered() != entered {
             self.things = Things::default();
         }
         Ok(())

@@ -1,10 +1,12 @@
 //! Scenarios: one TOML file that is a test case, a replay, a comparison script and a bug report.
 
 mod arena;
-mod level_hash;
+mod recording;
+mod run_file;
 mod write;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use playpen_sim::Level;
 use playpen_sim::level::Place;
@@ -12,7 +14,9 @@ use psx_math::{Heading, Vec3};
 use psx_pad::{Script, ScriptError};
 
 pub use self::arena::Arena;
-pub use self::level_hash::level_hash;
+pub(crate) use self::recording::Checker;
+pub use self::recording::{Departure, Recording};
+pub use self::run_file::{Kept, RunFile};
 use crate::draft::SHORT;
 use crate::source::{OneOrMany, Origin, Result, Table, Value, Word};
 use crate::{Detail, Library, Request};
@@ -45,8 +49,8 @@ pub struct Scenario {
     pub camera: Option<CameraReset>,
     /// The input.
     pub pad: Script,
-    /// The [`level_hash`] of each level entered when it was recorded.
-    pub level_hashes: Vec<u64>,
+    /// What happened when it was recorded.
+    pub recorded: Option<Arc<Recording>>,
     /// Its `[compare]` table, which is not read here.
     pub compare: Option<Value>,
     source: Option<Value>,
@@ -79,7 +83,6 @@ impl Scenario {
         Self {
             setting: Setting::Level(level.name.clone()),
             campaign: false,
-            level_hashes: vec![level_hash(level)],
             ..Self::of_campaign()
         }
     }
@@ -94,7 +97,7 @@ impl Scenario {
             put: None,
             camera: None,
             pad: Script::default(),
-            level_hashes: Vec::new(),
+            recorded: None,
             compare: None,
             source: None,
         }
@@ -116,33 +119,11 @@ impl Scenario {
         Self::read(Value::parse(name, text.as_bytes())?)
     }
 
-    /// Checks that writing a scenario at `path` would destroy nothing but an older scenario.
-    ///
-    /// # Errors
-    /// If it would.
-    pub fn check_replaceable(path: &Path) -> Result<()> {
-        if !path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
-            return Ok(());
-        }
-        const REMEDY: &str = "choose another name, or move it away";
-        let source = Value::open(path).ok();
-        let key = |name| source.as_ref().and_then(|it| it.peek(name));
-        match key("version") {
-            Some(version) if version.read().is_ok_and(|it: i64| it > VERSION.into()) => {
-                Err(version.error(
-                    "this file is from a later Playpen, and will not be written over",
-                    REMEDY,
-                ))
-            }
-            _ if key("pad").is_some() => Ok(()),
-            _ => Err(crate::Error::new(
-                format!(
-                    "{} holds no run, and will not be written over",
-                    path.display()
-                ),
-                REMEDY,
-            )),
-        }
+    /// Whether it has release 1's `level_hash`, which cannot be checked.
+    pub fn has_level_hash(&self) -> bool {
+        self.source
+            .as_ref()
+            .is_some_and(|source| source.peek("level_hash").is_some())
     }
 
     /// The whole text that it was read from, if it was.
@@ -191,7 +172,10 @@ impl Scenario {
         keys.version(VERSION)?;
         check_nothing_has_slipped(keys.source())?;
         ADDITIONS.into_iter().for_each(|key| _ = keys.value(key));
-        let hashes = keys.or("level_hash", OneOrMany::default())?.0;
+        keys.value("level_hash");
+        let recorded = keys
+            .value("recorded")
+            .map(|table| table.table(Recording::read));
         let mut scenario = Self {
             setting: Setting::Hub,
             campaign: keys.or("campaign", false)?,
@@ -207,7 +191,7 @@ impl Scenario {
                 .map(read_pad)
                 .transpose()?
                 .unwrap_or_default(),
-            level_hashes: hashes.into_iter().map(read_hash).collect::<Result<_>>()?,
+            recorded: recorded.transpose()?.map(Arc::new),
             compare: keys.value("compare").cloned(),
             source: None,
         };
@@ -256,7 +240,7 @@ impl Scenario {
 /// TOML puts whatever follows a table's heading into that table, and not every table is read.
 fn check_nothing_has_slipped(file: &Value) -> Result<()> {
     const OWN: [&str; 6] = ["pad", "level", "campaign", "seed", "level_hash", "version"];
-    for name in ["arena", "put", "camera", "compare", "objects"] {
+    for name in ["arena", "put", "camera", "compare", "objects", "recorded"] {
         let tables = file.peek(name).map(Value::read::<OneOrMany<&Value>>);
         for table in tables.transpose()?.unwrap_or_default().0 {
             if let Some((key, value)) = OWN.iter().find_map(|key| Some((key, table.peek(key)?))) {
@@ -304,13 +288,4 @@ fn read_pad(source: &Value) -> Result<Script> {
         place.error(error.cause, remedy)
     };
     source.read::<&str>()?.parse().map_err(locate)
-}
-
-fn read_hash(source: &Value) -> Result<u64> {
-    u64::from_str_radix(source.read::<&str>()?.trim(), 16).map_err(|_| {
-        source.error(
-            "this is not a level's hash",
-            "restore its 16 hexadecimal digits, or remove the key",
-        )
-    })
 }

@@ -16,16 +16,6 @@ impl fmt::Display for Scenario {
         if let Setting::Level(name) = &self.setting {
             writeln!(f, "level = {}", toml::Value::from(name.as_str()))?;
         }
-        let hashes: Vec<_> = self
-            .level_hashes
-            .iter()
-            .map(|it| format!("\"{it:016x}\""))
-            .collect();
-        match &hashes[..] {
-            [] => {}
-            [one] => writeln!(f, "level_hash = {one}")?,
-            many => writeln!(f, "level_hash = [{}]", many.join(", "))?,
-        }
         if let Some(character) = self.character {
             writeln!(f, "character = {character}")?;
         }
@@ -64,10 +54,15 @@ impl fmt::Display for Scenario {
                 .iter()
                 .map(|it| ("compare".into(), it.to_toml())),
         );
-        if tables.is_empty() {
-            Ok(())
-        } else {
-            write!(f, "\n{tables}")
+        if !tables.is_empty() {
+            write!(f, "\n{tables}")?;
         }
+        if let Some(recording) = &self.recorded {
+            writeln!(f, "\n[recorded]")?;
+            for (key, value) in recording.entries() {
+                writeln!(f, "{key} = {value}")?;
+            }
+        }
+        Ok(())
     }
 }

@@ -12,5 +12,6 @@ mod mistakes;
 mod objects;
 mod play;
 mod properties;
+mod recordings;
 mod rules;
 mod scenarios;

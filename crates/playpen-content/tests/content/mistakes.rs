@@ -91,8 +91,8 @@ fn in_a_scenario() {
             "smaller",
         ),
         (
-            "level = 'hub'\nlevel_hash = 'xyz'",
-            "not a level's hash",
+            "level = 'hub'\nrecorded = { outcome = 'won', frames = 1, samples = 'xyz' }",
+            "recording is damaged",
             "remove",
         ),
         ("level = 'hub'\nLevel = 'hub'", "given twice", "remove"),

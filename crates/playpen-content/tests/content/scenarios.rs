@@ -119,22 +119,6 @@ fn a_scenario_is_written_as_it_was_read() {
 }
 
 #[test]
-fn a_recording_names_its_level_and_carries_its_hash() {
-    let level = build(&Scenario::of_campaign());
-    let mut recording = Scenario::of_level(&level);
-    recording.pad.push(3, psx_pad::Buttons::UP);
-    let hash = playpen_content::level_hash(&level);
-    let text = format!(
-        "version = 1\nlevel = \"hub\"\nlevel_hash = \"{hash:016x}\"\npad = \"\"\"\n3 up\n\"\"\"\n"
-    );
-    assert_eq!(recording.to_string(), text);
-    assert_eq!(
-        Scenario::parse("run.toml", &text).unwrap().level_hashes,
-        [hash]
-    );
-}
-
-#[test]
 fn a_scenario_can_choose_the_player_and_add_objects_to_a_level() {
     let text = "level = 'hub'\ncharacter = 6\n[[objects]]\nname = 'bell'\nkind = 'beacon'\nposition = [2000, 0, 2000]";
     let level = build(&Scenario::parse("run.toml", text).unwrap());

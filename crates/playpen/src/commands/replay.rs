@@ -2,20 +2,24 @@
 
 use std::path::PathBuf;
 
-use playpen_content::{Detail, Run, Scenario, Verdict};
+use miette::miette;
+use playpen_content::{Departure, Detail, Run, RunFile, Scenario, Verdict};
 use serde_json::json;
 
-use crate::output::{Answer, print};
+use crate::output::{Answer, print, tell};
 use crate::source::Source;
 
 /// Plays a scenario with no window; prints `won`, `lost` or `unfinished`, the frames and a state hash
 ///
-/// The exit status is 0 if it was won, and otherwise 1.
+/// The exit status is 0 if it was won without departing from its recording, and otherwise 1.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  playpen replay runs/attic.toml")]
 pub struct Replay {
     /// A scenario's TOML file
     scenario: PathBuf,
+    /// First writes what happens now into the scenario's `[recorded]` table
+    #[arg(long)]
+    update: bool,
     /// Prints a JSON object
     #[arg(long)]
     json: bool,
@@ -25,36 +29,54 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(self) -> miette::Result<Answer> {
-        let scenario = Scenario::open(&self.scenario)?;
-        let mut run = Run::start(self.source.open()?, &scenario, Detail::Rules)?;
+        let mut scenario = Scenario::open(&self.scenario)?;
+        let library = self.source.open()?;
+        if self.update {
+            if let Some(kept) = RunFile::open(&self.scenario)?.save(&scenario, &library)? {
+                return Err(miette!(
+                    help = "give the --pack or --disc that it was recorded with, or remove its [recorded] table",
+                    "{} {kept}",
+                    self.scenario.display()
+                ));
+            }
+            scenario = Scenario::open(&self.scenario)?;
+        }
+        let mut run = Run::start(library, &scenario, Detail::Rules)?;
         run.play(&scenario.pad)?;
-        report_changed_level(&run);
-        let (verdict, frames) = (run.verdict(), run.frames());
+        let departure = run.final_departure();
+        report_recording(&scenario, departure.as_ref());
+        let verdict = run.verdict();
         let hash = format!("{:016x}", run.game().state_hash());
         let summary = json!({
             "result": verdict.to_string(),
-            "frames": frames,
+            "frames": run.frames(),
             "hash": hash,
             "level": run.level().name,
-            "changed_level": run.changed_level(),
+            "departs_at": departure.as_ref().map(|departure| departure.frame),
+            "changed_level": departure.as_ref().map(|departure| &departure.level),
         });
         print(|out| {
             if self.json {
                 writeln!(out, "{summary:#}")
             } else {
-                writeln!(out, "{verdict} {frames} frames {hash}")
+                writeln!(out, "{verdict} {} frames {hash}", run.frames())
             }
         })?;
-        Ok((verdict == Verdict::Won).into())
+        Ok((verdict == Verdict::Won && departure.is_none()).into())
     }
 }
 
-/// Says on stderr if a recorded run has met a level that is no longer as it was.
-pub fn report_changed_level(run: &playpen_content::Run) {
-    if let Some(name) = run.changed_level() {
-        crate::output::tell(format_args!(
-            "warning: level `{name}` has changed since this run was recorded, so the run may go \
-             differently; record it again, or remove `level_hash`"
-        ));
+/// Says on stderr where a run left its recording, or that it has one which cannot be checked.
+pub fn report_recording(scenario: &Scenario, departure: Option<&Departure>) {
+    if let Some(departure) = departure {
+        tell(departure);
+        tell(
+            "if the pad or the level was meant to change, `playpen replay --update` records it again",
+        );
+    }
+    if scenario.has_level_hash() {
+        tell(
+            "this run's `level_hash` cannot be checked; `playpen replay --update` puts a recording in its place",
+        );
     }
 }

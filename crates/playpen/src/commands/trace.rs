@@ -7,7 +7,7 @@ use playpen_content::{Columns, Detail, Run, Scenario, all_fields};
 use serde_json::json;
 
 use super::compare::OfTheOriginal;
-use super::replay::report_changed_level;
+use super::replay::report_recording;
 use crate::output::{Answer, print};
 use crate::source::Source;
 
@@ -73,7 +73,7 @@ impl Trace {
             }
             Ok(())
         })?;
-        report_changed_level(&run);
+        report_recording(&scenario, run.final_departure().as_ref());
         played?;
         Ok(Answer::Yes)
     }

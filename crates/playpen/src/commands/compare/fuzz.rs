@@ -47,7 +47,10 @@ impl Fuzzing {
         as_json: bool,
     ) -> miette::Result<Answer> {
         check(&self.out)?;
-        (self.out.as_deref()).map_or(Ok(()), playpen_content::Scenario::check_replaceable)?;
+        self.out
+            .as_deref()
+            .map(playpen_content::RunFile::open)
+            .transpose()?;
         let (known, usable): (Vec<&Case>, Vec<&Case>) =
             cases.iter().partition(|case| case.plan.is_known_failure());
         known.iter().for_each(|case| {

@@ -36,7 +36,7 @@ pub fn play(library: Arc<dyn Library>, scenario: &Scenario) -> miette::Result<An
     moments.dedup_by_key(|moment| moment.0);
     frames.try_for_each(|frame| film.step(frame))?;
     let run = film.run();
-    crate::commands::replay::report_changed_level(run);
+    crate::commands::replay::report_recording(scenario, run.final_departure().as_ref());
     output::print(|out| {
         writeln!(
             out,

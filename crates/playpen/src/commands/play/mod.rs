@@ -52,7 +52,10 @@ impl Play {
             _ => (self.source.open()?, Start::Title),
         };
         let replay = self.replay.as_deref().map(Scenario::open).transpose()?;
-        (self.record.as_deref()).map_or(Ok(()), Scenario::check_replaceable)?;
+        self.record
+            .as_deref()
+            .map(playpen_content::RunFile::open)
+            .transpose()?;
         let mut launch = Launch::new(Arc::clone(&library));
         launch.start = start;
         if let Some(level) = &self.level {

@@ -95,7 +95,7 @@ impl Shot {
                 break;
             }
         }
-        super::replay::report_changed_level(film.run());
+        super::replay::report_recording(&scenario, film.run().departure());
         let (played, scripted) = (film.run().frames(), scenario.pad.len());
         if self.frame.is_some() && (played as u64) < last {
             tell(format_args!(

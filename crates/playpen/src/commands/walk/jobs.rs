@@ -68,10 +68,7 @@ pub fn levels(walk: &Walk, library: &dyn Library) -> miette::Result<Vec<Walked>>
         .collect()
 }
 
-fn recorded(
-    mut scenario: Scenario,
-    library: &dyn Library,
-) -> miette::Result<(Arc<Level>, Scenario)> {
+fn recorded(scenario: Scenario, library: &dyn Library) -> miette::Result<(Arc<Level>, Scenario)> {
     if scenario.campaign {
         return Err(miette!(
             help = "give a run of one level",
@@ -79,7 +76,6 @@ fn recorded(
         ));
     }
     let level = scenario.build(library, Detail::Rules)?;
-    scenario.level_hashes = vec![playpen_content::level_hash(&level)];
     Ok((Arc::new(level), scenario))
 }
 

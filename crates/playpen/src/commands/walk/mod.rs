@@ -87,6 +87,6 @@ impl Walk {
         } else {
             (jobs::levels(&self, &*library)?, true)
         };
-        report::deliver(&self, &walks, has_ending)
+        report::deliver(&self, &library, &walks, has_ending)
     }
 }

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
-use playpen_content::Scenario;
+use playpen_content::{Library, RunFile, Scenario};
 use playpen_sim::{FULL_HEALTH, Ticks};
 use playpen_walker::{Trail, draw_map, sketch_map};
 use serde_json::{Value, json};
@@ -18,16 +19,21 @@ pub fn prepare(walk: &Walk) -> miette::Result<()> {
     check(&walk.map)
 }
 
-pub fn deliver(walk: &Walk, walks: &[Walked], has_ending: bool) -> miette::Result<Answer> {
+pub fn deliver(
+    walk: &Walk,
+    library: &Arc<dyn Library>,
+    walks: &[Walked],
+    has_ending: bool,
+) -> miette::Result<Answer> {
     let trail = |it: &Walked| Trail::of(&it.level, &it.start, &it.scenario.pad);
     let trails: Vec<Trail> = walks.iter().map(trail).collect();
     let won = has_ending && walks.iter().all(|it| it.failure.is_none());
     let runs = || walks.iter().zip(&trails).enumerate();
     for (index, (walked, trail)) in runs() {
-        write_files(walk, walked, trail, (index, walks.len()))?;
+        write_files(walk, library, walked, trail, (index, walks.len()))?;
     }
     if let Some(folder) = walk.out.as_ref().filter(|_| walk.campaign) {
-        save_run(folder, "campaign", won, &whole_game(walk, walks))?;
+        save_run(library, folder, "campaign", won, &whole_game(walk, walks))?;
     }
     let frames: usize = trails.iter().map(|trail| trail.frames).sum();
     print(|out| {
@@ -60,6 +66,7 @@ pub fn deliver(walk: &Walk, walks: &[Walked], has_ending: bool) -> miette::Resul
 
 fn write_files(
     walk: &Walk,
+    library: &Arc<dyn Library>,
     walked: &Walked,
     trail: &Trail,
     (index, count): (usize, usize),
@@ -87,15 +94,29 @@ fn write_files(
     if walk.campaign {
         return Ok(());
     }
-    save_run(folder, &name, failure.is_none(), &walked.scenario)
+    save_run(library, folder, &name, failure.is_none(), &walked.scenario)
 }
 
 /// A run that does not win never takes the place of one that did.
-fn save_run(folder: &Path, name: &str, won: bool, scenario: &Scenario) -> miette::Result<()> {
+fn save_run(
+    library: &Arc<dyn Library>,
+    folder: &Path,
+    name: &str,
+    won: bool,
+    scenario: &Scenario,
+) -> miette::Result<()> {
     let ending = if won { "toml" } else { "unfinished.toml" };
-    let path = folder.join(format!("{name}.{ending}"));
-    Scenario::check_replaceable(&path)?;
-    save(&path, scenario.to_string().as_bytes())
+    let mut file = RunFile::open(folder.join(format!("{name}.{ending}")))?;
+    if let Some(kept) = file.save(scenario, library)? {
+        let mut other = file.beside();
+        other.save(scenario, library)?;
+        crate::output::tell(format_args!(
+            "{} {kept}, so the new run is in {}",
+            file.path().display(),
+            other.path().display()
+        ));
+    }
+    Ok(())
 }
 
 fn whole_game(walk: &Walk, visits: &[Walked]) -> Scenario {
@@ -103,7 +124,6 @@ fn whole_game(walk: &Walk, visits: &[Walked]) -> Scenario {
     scenario.seed = walk.seed;
     for visit in visits {
         scenario.pad.extend(visit.scenario.pad.frames());
-        scenario.level_hashes.extend(&visit.scenario.level_hashes);
     }
     scenario
 }
