@@ -75,10 +75,10 @@ impl Machine {
 
     #[inline(always)]
     fn guard(&mut self, address: u32, how: Use) -> Result<(), Exception> {
-        match self.cpu.cop0.is_ordinary() {
-            true => Ok(()),
-            false => self.cpu.cop0.guard(address, how),
+        if self.cpu.cop0.is_ordinary() {
+            return Ok(());
         }
+        self.cpu.cop0.guard(address, how)
     }
 
     #[inline(never)]

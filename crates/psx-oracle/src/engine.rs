@@ -67,9 +67,10 @@ impl Engine {
             return interpret(m, statistics);
         };
         // Recompiled code never runs a hooked instruction, nor ends a postponed interrupt's wait.
-        let mut next = match m.is_at_stop() || m.cpu.at_check_point {
-            true => Next::Interpret,
-            false => Next::Anything,
+        let mut next = if m.is_at_stop() || m.cpu.at_check_point {
+            Next::Interpret
+        } else {
+            Next::Anything
         };
         loop {
             let pc = m.cpu.pc;

@@ -85,12 +85,11 @@ impl Machine {
 
     fn plan(&mut self) {
         let urgent = self.wants_interrupt() || self.io.gpu.blanks() >= self.limit.blank;
-        self.deadline = match urgent {
-            true => Ticks(0),
-            false => self
-                .overclock
-                .ticks(self.io.next_event())
-                .min(self.limit.ticks),
+        let next_event = self.overclock.ticks(self.io.next_event());
+        self.deadline = if urgent {
+            Ticks(0)
+        } else {
+            next_event.min(self.limit.ticks)
         };
     }
 

@@ -1,11 +1,11 @@
 //! A large block of memory that is cheap to snapshot.
 
 use std::fmt;
-use std::marker::PhantomData;
+
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
-use serde::de::{Error, Visitor};
+use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// `N` elements on the heap, zero at first, and serialised as one run of bytes.
@@ -14,10 +14,8 @@ pub(crate) struct Memory<T, const N: usize>(Box<[T; N]>);
 
 impl<T: Pod, const N: usize> Memory<T, N> {
     fn from_elements(elements: Vec<T>) -> Self {
-        match elements.into_boxed_slice().try_into() {
-            Ok(array) => Self(array),
-            Err(_) => unreachable!("callers pass N elements"),
-        }
+        let array = elements.try_into();
+        Self(array.unwrap_or_else(|_| unreachable!("callers pass N elements")))
     }
 
     /// A copy of exactly `N` elements.
@@ -78,24 +76,11 @@ impl<T: Pod, const N: usize> Serialize for Memory<T, N> {
 
 impl<'de, T: Pod, const N: usize> Deserialize<'de> for Memory<T, N> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_bytes(ExactBytes(PhantomData))
-    }
-}
-
-struct ExactBytes<T, const N: usize>(PhantomData<T>);
-
-impl<T: Pod, const N: usize> Visitor<'_> for ExactBytes<T, N> {
-    type Value = Memory<T, N>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} bytes", size_of::<[T; N]>())
-    }
-
-    fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<Self::Value, E> {
+        let bytes = <&[u8]>::deserialize(deserializer)?;
         if bytes.len() != size_of::<[T; N]>() {
-            return Err(E::invalid_length(bytes.len(), &self));
+            return Err(D::Error::invalid_length(bytes.len(), &"a whole memory"));
         }
-        let mut memory = Memory::default();
+        let mut memory = Self::default();
         memory.bytes_mut().copy_from_slice(bytes);
         Ok(memory)
     }

@@ -168,14 +168,17 @@ impl Ram {
         if place.is_rom() {
             return;
         }
-        let (shift, value) = (8 * (place.0 & 3), value & low_bytes(size));
+        let shift = 8 * (place.0 & 3);
+        let value = value & low_bytes(size);
         let word = self.word(place) & !(low_bytes(size) << shift) | value << shift;
         let marks = self.marks(place);
-        if let Some(agent) = agent.filter(|_| marks & mark::WATCH_WRITES != 0) {
+        if marks & mark::WATCH_WRITES != 0
+            && let Some(agent) = agent
+        {
             self.note(place, size, Some(value), agent);
         }
         if marks & mark::CODE != 0 && word != self.word(place) {
-            self.spoil(place);
+            self.invalidate_code(place);
         }
         self.words[place.0 as usize / 4] = word;
     }
@@ -193,7 +196,7 @@ impl Ram {
 
     /// Tells the recompiler, if it has read this word, that what it made of it is out of date.
     #[cold]
-    pub fn spoil(&mut self, place: Place) {
+    pub fn invalidate_code(&mut self, place: Place) {
         if self.marks(place) & mark::CODE != 0 {
             *self.marks_mut(place) &= !mark::CODE;
             self.stale_code.push(place.word());

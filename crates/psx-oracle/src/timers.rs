@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::device::Wires;
-use crate::gpu::Gpu;
+use crate::gpu::{Beam, Signal};
 use crate::irq::{Interrupts, Irq};
 use crate::time::Cycles;
 
@@ -35,21 +35,21 @@ enum Clock {
 
 impl Clock {
     /// Its ticks since power-on.
-    fn count(self, gpu: &Gpu, now: Cycles) -> u64 {
+    fn count(self, beam: &Beam, now: Cycles) -> u64 {
         match self {
             Self::System => now.0,
             Self::Eighth => now.0 / 8,
-            Self::Dots => gpu.dots(now),
-            Self::Lines => gpu.hblanks(now),
+            Self::Dots => beam.dots.count(now),
+            Self::Lines => beam.lines.count(now),
         }
     }
 
-    fn time_of(self, gpu: &Gpu, count: u64) -> Cycles {
+    fn time_of(self, beam: &Beam, count: u64) -> Cycles {
         match self {
             Self::System => Cycles(count),
             Self::Eighth => Cycles(count) * 8,
-            Self::Dots => gpu.time_of_dots(count),
-            Self::Lines => gpu.time_of_hblanks(count),
+            Self::Dots => beam.dots.time_of(count),
+            Self::Lines => beam.lines.time_of(count),
         }
     }
 }
@@ -71,8 +71,10 @@ struct Counter {
     value: u16,
     mode: u16,
     target: u16,
-    /// When `value` was last brought up to date, and its clock's count then.
-    updated: (Cycles, u64),
+    /// When `value` was last brought up to date.
+    updated_at: Cycles,
+    /// Its clock's count then.
+    clock_count: u64,
     in_blank: bool,
     /// Since the mode was written.
     has_seen_blank: bool,
@@ -86,7 +88,8 @@ impl Counter {
             value: 0,
             mode: mode::NO_INTERRUPT,
             target: 0,
-            updated: (Cycles::ZERO, 0),
+            updated_at: Cycles::ZERO,
+            clock_count: 0,
             in_blank: false,
             has_seen_blank: false,
             has_interrupted: false,
@@ -119,12 +122,12 @@ impl Counter {
         }
     }
 
-    /// Whether the counter's blank is on, and when that next changes; `None` if it is not heeded.
-    fn blank(&self, gpu: &Gpu, now: Cycles) -> Option<(bool, Cycles)> {
+    /// The counter's blank; `None` if it is not heeded.
+    fn blank(&self, beam: &Beam, now: Cycles) -> Option<Signal> {
         match (self.gate(), self.number) {
             (Gate::Open | Gate::Shut, _) => None,
-            (_, 0) => Some(gpu.hblank(now)),
-            _ => Some(gpu.vblank(now)),
+            (_, 0) => Some(beam.hblank(now)),
+            _ => Some(beam.vblank(now)),
         }
     }
 
@@ -139,20 +142,19 @@ impl Counter {
 
     /// How many values the counter goes round, once it has wrapped.
     fn period(&self) -> u64 {
-        match self.has(mode::WRAPS_AT_TARGET) {
-            true => u64::from(self.target) + 1,
-            false => 0x1_0000,
+        if self.has(mode::WRAPS_AT_TARGET) {
+            u64::from(self.target) + 1
+        } else {
+            0x1_0000
         }
     }
 
     /// Ticks until the counter is next 0. One that is past its target goes the long way round.
     fn ticks_to_wrap(&self) -> u64 {
         let value = u64::from(self.value);
-        (if value < self.period() {
-            self.period()
-        } else {
-            0x1_0000
-        }) - value
+        let period = self.period();
+        let end = if value < period { period } else { 0x1_0000 };
+        end - value
     }
 
     /// Ticks until the counter next becomes `wanted`, if it ever does.
@@ -177,13 +179,13 @@ impl Counter {
     }
 
     /// When the counter next reaches one of the goals whose enable is in `enables`.
-    fn time_of_goal(&self, gpu: &Gpu, enables: u16) -> Cycles {
-        let goals = self
-            .goals()
-            .into_iter()
-            .filter(|goal| enables & goal.2 != 0);
-        match goals.filter_map(|goal| self.ticks_to(goal.0)).min() {
-            Some(ticks) if self.is_counting() => self.clock().time_of(gpu, self.updated.1 + ticks),
+    fn time_of_goal(&self, beam: &Beam, enables: u16) -> Cycles {
+        let goals = self.goals().into_iter();
+        let enabled = goals.filter(|(_, _, enable)| enables & enable != 0);
+        match enabled.filter_map(|(value, ..)| self.ticks_to(value)).min() {
+            Some(ticks) if self.is_counting() => {
+                self.clock().time_of(beam, self.clock_count + ticks)
+            }
             _ => Cycles::NEVER,
         }
     }
@@ -193,39 +195,33 @@ impl Counter {
     }
 
     /// An interrupt that is already latched needs no event, however often it comes.
-    fn next_event(&self, gpu: &Gpu, interrupts: &Interrupts) -> Cycles {
+    fn next_event(&self, beam: &Beam, interrupts: &Interrupts) -> Cycles {
         let matters = self.may_interrupt() && !interrupts.is_raised(self.irq());
-        let goal = self.time_of_goal(gpu, if matters { self.mode } else { 0 });
-        goal.min(
-            self.blank(gpu, self.updated.0)
-                .map_or(Cycles::NEVER, |edge| edge.1),
-        )
+        let goal = self.time_of_goal(beam, if matters { self.mode } else { 0 });
+        let blank = self.blank(beam, self.updated_at);
+        blank.map_or(goal, |blank| blank.until.min(goal))
     }
 
     /// Counts up to `now`, and says whether the interrupt line rose on the way.
-    fn count(&mut self, gpu: &Gpu, now: Cycles) -> bool {
-        let count = self.clock().count(gpu, now);
+    fn count(&mut self, beam: &Beam, now: Cycles) -> bool {
+        let count = self.clock().count(beam, now);
         let ticks = if self.is_counting() {
-            count.saturating_sub(self.updated.1)
+            count.saturating_sub(self.clock_count)
         } else {
             0
         };
-        self.updated = (now, count);
+        self.updated_at = now;
+        self.clock_count = count;
         let mut hits = 0;
         for (wanted, flag, enable) in self.goals() {
-            let Some(later) = self
-                .ticks_to(wanted)
-                .and_then(|first| ticks.checked_sub(first))
-            else {
+            let first = self.ticks_to(wanted);
+            let Some(later) = first.and_then(|first| ticks.checked_sub(first)) else {
                 continue;
             };
             self.mode |= flag;
             if self.has(enable) {
-                let again = if u64::from(wanted) < self.period() {
-                    later / self.period()
-                } else {
-                    0
-                };
+                let recurs = u64::from(wanted) < self.period();
+                let again = if recurs { later / self.period() } else { 0 };
                 // Two goals at one value are met together.
                 hits = 1 + again + if self.target == u16::MAX { 0 } else { hits };
             }
@@ -234,9 +230,10 @@ impl Counter {
             Some(after_wrap) => (after_wrap % self.period()) as u16,
             None => self.value + ticks as u16,
         };
-        hits > 0
-            && self.may_interrupt()
-            && self.signal(if self.has(mode::REPEATS) { hits } else { 1 })
+        if hits == 0 || !self.may_interrupt() {
+            return false;
+        }
+        self.signal(if self.has(mode::REPEATS) { hits } else { 1 })
     }
 
     /// Pulses or toggles the interrupt line, and says whether it rose.
@@ -249,36 +246,37 @@ impl Counter {
         was_quiet || times > 1
     }
 
-    fn update(&mut self, gpu: &Gpu, wires: &mut Wires<'_>) {
-        if self.count(gpu, wires.now) {
+    fn update(&mut self, beam: &Beam, wires: &mut Wires<'_>) {
+        if self.count(beam, wires.now) {
             wires.raise(self.irq());
         }
-        if let Some((in_blank, _)) = self.blank(gpu, wires.now) {
-            if in_blank && !self.in_blank {
+        if let Some(blank) = self.blank(beam, wires.now) {
+            if blank.is_on && !self.in_blank {
                 if let Gate::ResetsAtBlank | Gate::ResetsAndCountsOnlyInBlank = self.gate() {
                     self.value = 0;
                 }
                 self.has_seen_blank = true;
             }
-            self.in_blank = in_blank;
+            self.in_blank = blank.is_on;
         }
     }
 
     /// The counter as it is at `now`, with no event due before then.
-    fn at(mut self, gpu: &Gpu, now: Cycles) -> Self {
-        self.count(gpu, now);
+    fn at(mut self, beam: &Beam, now: Cycles) -> Self {
+        self.count(beam, now);
         self
     }
 
-    fn set_mode(&mut self, value: u16, gpu: &Gpu, now: Cycles) {
+    fn set_mode(&mut self, value: u16, beam: &Beam, now: Cycles) {
         let flags = self.mode & (mode::REACHED_TARGET | mode::REACHED_MAX);
         *self = Self {
             mode: value & mode::WRITABLE | mode::NO_INTERRUPT | flags,
             target: self.target,
             ..Self::new(self.number)
         };
-        self.updated = (now, self.clock().count(gpu, now));
-        self.in_blank = self.blank(gpu, now).is_some_and(|blank| blank.0);
+        self.updated_at = now;
+        self.clock_count = self.clock().count(beam, now);
+        self.in_blank = self.blank(beam, now).is_some_and(|blank| blank.is_on);
     }
 }
 
@@ -292,9 +290,9 @@ impl Default for Timers {
 }
 
 impl Timers {
-    pub fn read(&mut self, offset: u32, gpu: &Gpu, wires: &mut Wires<'_>) -> u32 {
+    pub fn read(&mut self, offset: u32, beam: &Beam, wires: &mut Wires<'_>) -> u32 {
         let counter = &mut self.0[offset as usize / 16];
-        let current = counter.at(gpu, wires.now);
+        let current = counter.at(beam, wires.now);
         u32::from(match offset % 16 {
             VALUE => current.value,
             MODE => {
@@ -310,39 +308,39 @@ impl Timers {
         })
     }
 
-    pub fn write(&mut self, offset: u32, value: u16, gpu: &Gpu, wires: &mut Wires<'_>) {
+    pub fn write(&mut self, offset: u32, value: u16, beam: &Beam, wires: &mut Wires<'_>) {
         let counter = &mut self.0[offset as usize / 16];
-        counter.update(gpu, wires);
+        counter.update(beam, wires);
         match offset % 16 {
             VALUE => counter.value = value,
-            MODE => counter.set_mode(value, gpu, wires.now),
+            MODE => counter.set_mode(value, beam, wires.now),
             TARGET => counter.target = value,
             _ => {}
         }
     }
 
-    pub fn steady_until(&self, offset: u32, gpu: &Gpu, now: Cycles) -> Cycles {
-        let current = self.0[offset as usize / 16].at(gpu, now);
+    pub fn steady_until(&self, offset: u32, beam: &Beam, now: Cycles) -> Cycles {
+        let current = self.0[offset as usize / 16].at(beam, now);
         match offset % 16 {
-            VALUE if current.is_counting() => current.clock().time_of(gpu, current.updated.1 + 1),
+            VALUE if current.is_counting() => {
+                current.clock().time_of(beam, current.clock_count + 1)
+            }
             MODE if current.has(mode::REACHED_TARGET | mode::REACHED_MAX) => now,
-            MODE => current.time_of_goal(gpu, u16::MAX),
+            MODE => current.time_of_goal(beam, u16::MAX),
             _ => Cycles::NEVER,
         }
     }
 
-    pub fn next_event(&self, gpu: &Gpu, interrupts: &Interrupts) -> Cycles {
-        let events = self
-            .0
-            .iter()
-            .map(|counter| counter.next_event(gpu, interrupts));
+    pub fn next_event(&self, beam: &Beam, interrupts: &Interrupts) -> Cycles {
+        let counters = self.0.iter();
+        let events = counters.map(|counter| counter.next_event(beam, interrupts));
         events.fold(Cycles::NEVER, Cycles::min)
     }
 
     /// Brings all three up to date. It may be called when no event is due.
-    pub fn run_event(&mut self, gpu: &Gpu, wires: &mut Wires<'_>) {
+    pub fn run_event(&mut self, beam: &Beam, wires: &mut Wires<'_>) {
         for counter in &mut self.0 {
-            counter.update(gpu, wires);
+            counter.update(beam, wires);
         }
     }
 }

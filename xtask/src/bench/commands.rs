@@ -1,6 +1,5 @@
 //! What whole runs of the `playpen` program cost.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -47,12 +46,10 @@ impl Playpen {
         let output = std::fs::File::create(&log).into_diagnostic()?;
         let mut command = Command::new(&self.program);
         command
-            .args(arguments.iter().map(OsStr::new))
-            .current_dir(self.folder.path());
-        command
+            .args(arguments)
+            .current_dir(self.folder.path())
             .env("XDG_CACHE_HOME", self.folder.path())
-            .stdin(Stdio::null());
-        command
+            .stdin(Stdio::null())
             .stderr(output.try_clone().into_diagnostic()?)
             .stdout(output);
         // Linux starts a child's peak memory from its parent's, unless that is forgotten.
@@ -63,11 +60,8 @@ impl Playpen {
         let ended = ended.map_err(|error| files::unreadable(&self.program, error))?;
         let output = files::read_text(&log)?;
         if !ended.status.success() || !output.contains(expected) {
-            bail!(
-                help = output,
-                "`playpen {}` did not do its work",
-                arguments.join(" ")
-            );
+            let line = arguments.join(" ");
+            bail!(help = output, "`playpen {line}` did not do its work");
         }
         Ok(Cost {
             cpu: ended.rusage.utime + ended.rusage.stime,
@@ -93,18 +87,10 @@ impl Playpen {
             .sectors(SECTORS)
             .build()?;
         disc.save(self.folder.path().join("large.cue"))?;
-        let cost = self.run(
-            &["oracle", "run", "large.cue", "--frames", "200000"],
-            "all read",
-        )?;
+        let arguments = ["oracle", "run", "large.cue", "--frames", "200000"];
+        let peak = self.run(&arguments, "all read")?.peak_bytes as f64 / 1e6;
         let what = "Oracle's memory, with a 600 MB image";
-        table.row(
-            what,
-            cost.peak_bytes as f64 / 1e6,
-            "MB",
-            Target::AtMost(150.0),
-            "every sector read",
-        );
+        table.row(what, peak, "MB", Target::AtMost(150.0), "every sector read");
         Ok(())
     }
 
@@ -116,13 +102,8 @@ impl Playpen {
         let first = compare()?.cpu.as_secs_f64();
         let [cached] = runs.medians(|| Ok([compare()?.cpu.as_secs_f64()]))?;
         let detail = format!("{} s the first time", figure(first));
-        table.row(
-            "A cached 300-frame comparison, whole process",
-            cached,
-            "s",
-            Target::AtMost(0.3),
-            &detail,
-        );
+        let what = "A cached 300-frame comparison, whole process";
+        table.row(what, cached, "s", Target::AtMost(0.3), &detail);
         Ok(())
     }
 
@@ -131,18 +112,10 @@ impl Playpen {
             let cost = self.run(&["walk"], "won")?;
             Ok([cost.cpu, cost.wall].map(|time| time.as_secs_f64()))
         })?;
-        let detail = format!(
-            "{} s of CPU time, halved; {} s by the clock",
-            figure(cpu),
-            figure(wall)
-        );
-        table.row(
-            "Walking every level on two cores",
-            cpu / 2.0,
-            "s",
-            Target::AtMost(20.0),
-            &detail,
-        );
+        let what = "Walking every level on two cores";
+        let [whole, wall] = [cpu, wall].map(figure);
+        let detail = format!("{whole} s of CPU time, halved; {wall} s by the clock");
+        table.row(what, cpu / 2.0, "s", Target::AtMost(20.0), &detail);
         Ok(())
     }
 }

@@ -76,7 +76,7 @@ fn scenario(folder: &Path, frames: usize) -> Result<()> {
 
 fn arena(folder: &Path, count: usize) -> Result<()> {
     let objects = repeated(count, |n| {
-        let [x, z] = [n % 50, n / 50].map(|it| 1000 + 1000 * it);
+        let [x, z] = [n % 50, n / 50].map(|cell| 1000 + 1000 * cell);
         format!("{{ name = 'o{n}', kind = 'spinner', position = [{x}, -500, {z}] }},\n")
     });
     let text = format!("pad = '100 up'\narena = {{}}\nobjects = [{objects}]");

@@ -92,7 +92,8 @@ impl Command {
             self.only.contains(&part)
                 || self.only.is_empty() && ![Part::Homebrew, Part::Growth].contains(&part)
         };
-        let (runs, peer) = (Runs(self.runs), self.peer.as_ref());
+        let runs = Runs(self.runs);
+        let peer = self.peer.as_ref();
         let mut table = Table::start();
         // First, while this process is small: a child's peak memory starts from its parent's.
         if wants(Part::Growth) {
@@ -101,13 +102,9 @@ impl Command {
         if wants(Part::Commands) {
             commands::measure(self.playpen.as_deref(), runs, &mut table)?;
         }
-        match self
-            .folder
-            .as_deref()
-            .map(|root| Folder::search(root, None))
-            .transpose()?
-        {
-            Some(folder) => {
+        match &self.folder {
+            Some(root) => {
+                let folder = Folder::search(root, None)?;
                 if wants(Part::Workloads) {
                     oracle::workloads(&folder, peer, runs, &mut table)?;
                 }

@@ -26,7 +26,8 @@ const WORKLOADS: [(&str, &str, usize); 5] = [
 
 fn boot(image: &Image, cpu: Cpu, draw: bool) -> Oracle {
     let mut config = Config::default();
-    (config.cpu, config.draw) = (cpu, draw);
+    config.cpu = cpu;
+    config.draw = draw;
     Oracle::boot_with(image, &config)
 }
 
@@ -54,42 +55,29 @@ fn race(
         table.row(what, drawing, "blanks/s", Target::None, &without);
         return Ok(None);
     }
-    let detail = format!(
-        "blanks a second: {}, {without}, peer {}",
-        figure(drawing),
-        figure(theirs)
-    );
-    table.row(
-        what,
-        drawing / theirs,
-        "× peer",
-        Target::AtLeast(1.0),
-        &detail,
-    );
-    Ok(Some([drawing / theirs, blind / theirs]))
+    let ratios @ [ratio, _] = [drawing / theirs, blind / theirs];
+    let [drawing, theirs] = [drawing, theirs].map(figure);
+    let detail = format!("blanks a second: {drawing}, {without}, peer {theirs}");
+    table.row(what, ratio, "× peer", Target::AtLeast(1.0), &detail);
+    Ok(Some(ratios))
 }
 
 fn means(what: &str, ratios: Option<Vec<[f64; 2]>>, table: &mut Table) {
     let Some(ratios) = ratios.filter(|ratios| !ratios.is_empty()) else {
         return table.absent(what, "needs all of the programs, and --peer");
     };
-    let mean = |n: usize| {
-        (ratios.iter().map(|ratio| ratio[n].ln()).sum::<f64>() / ratios.len() as f64).exp()
-    };
-    table.row(
-        what,
-        mean(0),
-        "× peer",
-        Target::AtLeast(1.5),
-        "geometric mean",
-    );
-    table.row(
-        "The same with `--no-draw`",
-        mean(1),
-        "× peer",
-        Target::AtLeast(3.0),
-        "geometric mean",
-    );
+    let rows = [(what, 1.5), ("The same with `--no-draw`", 3.0)];
+    for (column, (what, least)) in rows.into_iter().enumerate() {
+        let logarithms: f64 = ratios.iter().map(|ratio| ratio[column].ln()).sum();
+        let mean = (logarithms / ratios.len() as f64).exp();
+        table.row(
+            what,
+            mean,
+            "× peer",
+            Target::AtLeast(least),
+            "geometric mean",
+        );
+    }
 }
 
 fn race_all<'a>(
@@ -136,7 +124,8 @@ pub fn second_thread(folder: &Folder, runs: Runs, table: &mut Table) -> Result<(
         let seconds = |second_thread| -> Result<f64> {
             let mut config = Config::default();
             config.second_thread = second_thread;
-            let (mut psx, start) = (Oracle::boot_with(&image, &config), Instant::now());
+            let mut psx = Oracle::boot_with(&image, &config);
+            let start = Instant::now();
             psx.run_blanks(blanks as u64)?;
             // Asking for the picture waits for the painting to end.
             std::hint::black_box(psx.screenshot());
@@ -150,11 +139,8 @@ pub fn second_thread(folder: &Folder, runs: Runs, table: &mut Table) -> Result<(
 }
 
 pub fn homebrew(folder: &Folder, peer: Option<&Peer>, runs: Runs, table: &mut Table) -> Result<()> {
-    let programs = folder
-        .suites
-        .iter()
-        .filter(|suite| suite.peer)
-        .flat_map(|suite| &suite.programs);
+    let suites = folder.suites.iter().filter(|suite| suite.peer);
+    let programs = suites.flat_map(|suite| &suite.programs);
     // A program is given fewer blanks than most only if the peer all but stops on it.
     let programs = programs.filter(|program| program.blanks.is_none_or(|blanks| blanks >= 100));
     let programs = programs.map(|program| (&*program.name, &*program.name, 1000));
@@ -179,24 +165,21 @@ pub fn busy_code(folder: &Folder, runs: Runs, table: &mut Table) -> Result<()> {
         psx.run_blanks(SETTLE)?;
         let before = psx.statistics();
         psx.run_blanks(SAMPLE)?;
-        let after = psx.statistics();
-        Ok((
-            after.interpreted - before.interpreted,
-            after.skipped - before.skipped,
-        ))
+        Ok([before, psx.statistics()])
     };
+    let [before, after] = sample(Cpu::Interpreter)?;
+    let all = after.interpreted - before.interpreted;
+    let [before, after] = sample(Cpu::Jit)?;
+    let skipped = after.skipped - before.skipped;
     // A skipped loop cannot have held more than one instruction a cycle, so this counts too few.
-    let ((all, _), (_, skipped)) = (sample(Cpu::Interpreter)?, sample(Cpu::Jit)?);
     let per_blank = all.saturating_sub(skipped.0).max(1) as f64 / SAMPLE as f64;
     let blanks = SETTLE + (INSTRUCTIONS / per_blank).ceil() as u64;
     let [seconds] = runs.medians(|| {
         let mut psx = boot(&image, Cpu::Jit, false);
         Ok([timed(|| psx.run_blanks(blanks))?.as_secs_f64()])
     })?;
-    let detail = format!(
-        "{} blanks of the CPU workload, `--no-draw`",
-        figure(blanks as f64)
-    );
+    let blanks = figure(blanks as f64);
+    let detail = format!("{blanks} blanks of the CPU workload, `--no-draw`");
     table.row(WHAT, seconds, "s", Target::AtMost(4.0), &detail);
     Ok(())
 }

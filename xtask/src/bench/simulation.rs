@@ -29,7 +29,7 @@ heading = 0
 ";
 
 /// A player who never stands still: runs, turns and jumps at random.
-fn restless_pad() -> Vec<Pad> {
+fn random_pad() -> Vec<Pad> {
     let ways = [
         Buttons::UP,
         Buttons::RIGHT,
@@ -67,7 +67,8 @@ impl Course {
 
     /// Frames a second. A level that has ended is not stepped, since that would cost nothing.
     fn rate(&self, pads: &[Pad]) -> Result<f64> {
-        let (mut frames, dt) = (0, Ticks::from(Frame::DEFAULT_DT));
+        let dt = Ticks::from(Frame::DEFAULT_DT);
+        let mut frames = 0;
         let time = timed(|| {
             for _ in 0..ROUNDS {
                 let mut game = self.start.clone();
@@ -146,64 +147,41 @@ fn mansion_course(rooms: usize) -> Result<Course> {
 }
 
 pub fn measure(runs: Runs, table: &mut Table) -> Result<()> {
-    let (pack, pads) = (Pack::built_in()?, restless_pad());
+    let pack = Pack::built_in()?;
+    let pads = random_pad();
     let arena = Course::new(&pack, ARENA)?;
     let [rate] = runs.medians(|| Ok([arena.rate(&pads)?]))?;
-    table.row(
-        "Simulation: player and camera in an arena",
-        rate,
-        "frames/s",
-        Target::AtLeast(1e6),
-        "",
-    );
+    let what = "Simulation: player and camera in an arena";
+    table.row(what, rate, "frames/s", Target::AtLeast(1e6), "");
 
-    let mut levels = Vec::new();
+    let mut rates = Vec::new();
+    let mut clones = Vec::new();
     for entry in pack.levels() {
         let course = Course::of_level(&pack, &entry.name)?;
         let [rate, clone] =
             runs.medians(|| Ok([course.rate(&pads)?, course.seconds_to_clone()?]))?;
-        let objects = course.start.objects().len();
-        levels.push((rate, clone, format!("`{}`, {objects} objects", entry.name)));
+        let name = format!("`{}`, {} objects", entry.name, course.start.objects().len());
+        rates.push((rate, name.clone()));
+        clones.push((clone * 1e6, name));
+    }
+    for figures in [&mut rates, &mut clones] {
+        figures.sort_by(|(a, _), (b, _)| a.total_cmp(b));
     }
     let none = || miette!("the built-in game has no levels");
-    let (rate, _, name) = levels
-        .iter()
-        .min_by(|a, b| a.0.total_cmp(&b.0))
-        .ok_or_else(none)?;
-    let detail = format!("{name}: the slowest of {}", levels.len());
-    table.row(
-        "Simulation: the busiest level",
-        *rate,
-        "frames/s",
-        Target::AtLeast(250e3),
-        &detail,
-    );
-    let (_, clone, name) = levels
-        .iter()
-        .max_by(|a, b| a.1.total_cmp(&b.1))
-        .ok_or_else(none)?;
-    table.row(
-        "Cloning a `Game`",
-        clone * 1e6,
-        "µs",
-        Target::AtMost(2.0),
-        name,
-    );
+    let (rate, name) = rates.first().ok_or_else(none)?;
+    let what = "Simulation: the busiest level";
+    let detail = format!("{name}: the slowest of {}", rates.len());
+    table.row(what, *rate, "frames/s", Target::AtLeast(250e3), &detail);
+    let (clone, name) = clones.last().ok_or_else(none)?;
+    table.row("Cloning a `Game`", *clone, "µs", Target::AtMost(2.0), name);
 
     let (small, large) = (mansion_course(4)?, mansion_course(40)?);
     let [few, many] = runs.medians(|| Ok([small.rate(&pads)?, large.rate(&pads)?]))?;
-    let detail = format!(
-        "frames a second: {} in 4 rooms, {} in 40",
-        figure(few),
-        figure(many)
-    );
-    table.row(
-        "A step with ten times the rooms and objects",
-        few / many,
-        "× the time",
-        Target::AtMost(2.0),
-        &detail,
-    );
+    let what = "A step with ten times the rooms and objects";
+    let ratio = few / many;
+    let [few, many] = [few, many].map(figure);
+    let detail = format!("frames a second: {few} in 4 rooms, {many} in 40");
+    table.row(what, ratio, "× the time", Target::AtMost(2.0), &detail);
     Ok(())
 }
 

@@ -79,24 +79,21 @@ fn suites(catalogue: Option<&Path>) -> Result<Vec<Suite>> {
         toml::from_str::<Catalogue>(text.as_deref().unwrap_or(include_str!("catalogue.toml")));
     let name = catalogue.unwrap_or("catalogue.toml".as_ref()).display();
     let help = "xtask/src/outside/catalogue.toml shows the form";
-    Ok(parsed
-        .map_err(|error| miette!(help = help, "{name}: {error}"))?
-        .suite)
+    let parsed = parsed.map_err(|error| miette!(help = help, "{name}: {error}"))?;
+    Ok(parsed.suite)
 }
 
 impl Folder {
     /// Reads every file at any depth. Links are followed to files, but not to folders.
     pub fn search(root: &Path, catalogue: Option<&Path>) -> Result<Self> {
         let suites = suites(catalogue)?;
-        let (mut by_hash, mut by_banner) = (HashMap::new(), HashMap::new());
+        let mut by_hash = HashMap::new();
+        let mut by_banner = HashMap::new();
         for entry in walkdir::WalkDir::new(root).sort_by_file_name() {
-            let path = entry
-                .map_err(|error| files::unreadable(root, error))?
-                .into_path();
-            if !path
-                .metadata()
-                .is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE)
-            {
+            let entry = entry.map_err(|error| files::unreadable(root, error))?;
+            let path = entry.into_path();
+            let metadata = path.metadata();
+            if !metadata.is_ok_and(|file| file.is_file() && file.len() <= LARGEST_FILE) {
                 continue;
             }
             let bytes = files::read(&path)?;
@@ -143,11 +140,8 @@ mod tests {
     #[test]
     fn every_entry_has_a_name_of_its_own_one_identity_and_a_sound_script() {
         let mut names = std::collections::HashSet::new();
-        for program in suites(None)
-            .unwrap()
-            .iter()
-            .flat_map(|suite| &suite.programs)
-        {
+        let suites = suites(None).unwrap();
+        for program in suites.iter().flat_map(|suite| &suite.programs) {
             assert!(names.insert(program.name.clone()), "{} twice", program.name);
             assert_ne!(
                 program.sha1.is_some(),

@@ -92,7 +92,8 @@ impl<'a> Likeness<'a> {
     ///
     /// Pixels that are background in both do not count, so an empty screen is like nothing.
     pub fn of(&self, ours: &Picture, step: usize) -> f64 {
-        let (mut counted, mut agreeing) = (0, 0);
+        let mut counted = 0;
+        let mut agreeing = 0;
         for (x, y) in places(self.theirs, step) {
             let theirs = pixel(self.theirs, x, y).unwrap_or_default();
             let ours = pixel(ours, x, y).unwrap_or(self.background);

@@ -9,12 +9,12 @@ mod trial;
 use std::path::{Path, PathBuf};
 
 use miette::{Result, bail};
-use psx_oracle::{Config, Image};
+use psx_oracle::Image;
 
 use crate::peer::Peer;
 use crate::{files, picture};
-use catalogue::{Folder, Known, Suite};
-use scenes::SCENES;
+use catalogue::{Folder, Known, Program, Suite};
+use scenes::{SCENES, Scene};
 use sheet::Pair;
 use trial::Trial;
 
@@ -89,25 +89,20 @@ impl Verdict {
 
     /// The standing, and the findings that explain it.
     fn judge(&self, known: &[Known]) -> (Standing, Vec<String>) {
-        let cause = |failure: &String| known.iter().find(|known| known.failure == *failure);
-        let new = self
-            .failures
-            .iter()
-            .filter(|failure| cause(failure).is_none());
-        let gone = known
-            .iter()
-            .filter(|known| !self.failures.contains(&known.failure));
-        let gone = gone.map(|known| format!("the catalogue expects {:?}", known.failure));
-        let faults: Vec<String> = new.cloned().chain(gone).collect();
+        let mut faults = self.failures.clone();
+        faults.retain(|failure| known.iter().all(|known| known.failure != *failure));
+        for Known { failure, .. } in known {
+            if !self.failures.contains(failure) {
+                faults.push(format!("the catalogue expects {failure:?}"));
+            }
+        }
         if !faults.is_empty() {
             (Standing::Failed, faults)
         } else if known.is_empty() {
             (Standing::Passed, self.passes.clone())
         } else {
-            let explained = known
-                .iter()
-                .map(|known| format!("{}: {}", known.failure, known.cause));
-            (Standing::Known, explained.collect())
+            let explain = |known: &Known| format!("{}: {}", known.failure, known.cause);
+            (Standing::Known, known.iter().map(explain).collect())
         }
     }
 }
@@ -131,14 +126,12 @@ impl Command {
     /// Returns whether every program that was found did as expected.
     pub fn run(self) -> Result<bool> {
         let mut folder = Folder::search(&self.folder, self.catalogue.as_deref())?;
-        for program in folder
-            .suites
-            .iter_mut()
-            .flat_map(|suite| &mut suite.programs)
-        {
-            program
-                .known
-                .retain(|known| !known.peer || self.peer.is_some());
+        for suite in &mut folder.suites {
+            for program in &mut suite.programs {
+                program
+                    .known
+                    .retain(|known| !known.peer || self.peer.is_some());
+            }
         }
         let mut standings = Vec::new();
         for suite in &folder.suites {
@@ -146,26 +139,15 @@ impl Command {
         }
         standings.extend(self.report(scenes::SUITE, self.try_scenes(&folder))?);
 
-        let count = |wanted| {
-            standings
-                .iter()
-                .filter(|&&standing| standing == wanted)
-                .count()
-        };
-        let [passed, known, failed, absent] = [
-            Standing::Passed,
-            Standing::Known,
-            Standing::Failed,
-            Standing::Absent,
-        ]
-        .map(count);
+        let count = |wanted| standings.iter().filter(|&&found| found == wanted).count();
+        let passed = count(Standing::Passed);
+        let known = count(Standing::Known);
+        let failed = count(Standing::Failed);
+        let absent = count(Standing::Absent);
         if absent == standings.len() {
             let help = "docs/oracle-tests.md says where they come from; check --only too";
-            bail!(
-                help = help,
-                "{} holds none of the programs",
-                self.folder.display()
-            );
+            let folder = self.folder.display();
+            bail!(help = help, "{folder} holds none of the programs");
         }
         println!(
             "{passed} passed, {known} known to differ, {failed} failed, {absent} not in the folder"
@@ -179,36 +161,31 @@ impl Command {
     }
 
     fn try_suite<'a>(&self, suite: &'a Suite, folder: &Folder) -> impl Iterator<Item = Entry<'a>> {
-        let wanted = suite
+        let is_wanted = |program: &&Program| self.wants(&suite.name, &program.name);
+        suite
             .programs
             .iter()
-            .filter(|program| self.wants(&suite.name, &program.name));
-        wanted.map(|program| Entry {
-            name: &program.name,
-            known: &program.known,
-            verdict: folder.program(program).map(|path| {
-                Verdict::of(|verdict| Trial::new(self, suite, program, path, folder)?.run(verdict))
-            }),
-        })
+            .filter(is_wanted)
+            .map(|program| Entry {
+                name: &program.name,
+                known: &program.known,
+                verdict: folder.program(program).map(|path| {
+                    Verdict::of(|verdict| {
+                        Trial::new(self, suite, program, path, folder)?.run(verdict)
+                    })
+                }),
+            })
     }
 
     fn try_scenes(&self, folder: &Folder) -> impl Iterator<Item = Entry<'static>> {
-        let wanted = SCENES
-            .iter()
-            .filter(|scene| self.wants(scenes::SUITE, scene.name));
-        wanted.map(|scene| {
-            let paths: Option<Vec<&Path>> = scene
-                .programs
-                .iter()
-                .map(|name| folder.named(name))
-                .collect();
+        let is_wanted = |scene: &&Scene| self.wants(scenes::SUITE, scene.name);
+        SCENES.iter().filter(is_wanted).map(|scene| {
+            let names = scene.programs.iter();
+            let paths: Option<Vec<&Path>> = names.map(|name| folder.named(name)).collect();
             let verdict = paths.map(|paths| {
                 Verdict::of(|verdict| {
                     let images: Result<Vec<_>, _> = paths.iter().map(Image::open).collect();
-                    match self.quick {
-                        true => (scene.run)(&images?, &Config::default(), verdict),
-                        false => scene.run_on_both(&images?, verdict),
-                    }
+                    scene.check(&images?, self.quick, verdict)
                 })
             });
             Entry {
@@ -225,19 +202,16 @@ impl Command {
         suite: &str,
         entries: impl Iterator<Item = Entry<'a>>,
     ) -> Result<Vec<Standing>> {
-        let (mut standings, mut pairs) = (Vec::new(), Vec::new());
-        for Entry {
-            name,
-            known,
-            verdict,
-        } in entries
-        {
-            let Some(verdict) = verdict else {
+        let mut standings = Vec::new();
+        let mut pairs = Vec::new();
+        for entry in entries {
+            let name = entry.name;
+            let Some(verdict) = entry.verdict else {
                 println!("absent  {suite}: {name}");
                 standings.push(Standing::Absent);
                 continue;
             };
-            let (standing, findings) = verdict.judge(known);
+            let (standing, findings) = verdict.judge(entry.known);
             let word = match standing {
                 Standing::Passed => "ok",
                 Standing::Known => "known",
@@ -256,18 +230,15 @@ impl Command {
             pairs.extend(verdict.pairs);
         }
         for (number, pairs) in (1..).zip(pairs.chunks(sheet::PAIRS)) {
-            picture::save(
-                &self.out.join(format!("{suite}-{number}.png")),
-                &sheet::compose(pairs),
-            )?;
+            let path = self.out.join(format!("{suite}-{number}.png"));
+            picture::save(&path, &sheet::compose(pairs))?;
         }
         Ok(standings)
     }
 
     fn keep_evidence(&self, name: &str, verdict: &Verdict) -> Result<()> {
-        let folder = self
-            .out
-            .join(name.replace(|c: char| !c.is_ascii_alphanumeric(), "-"));
+        let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        let folder = self.out.join(name);
         for (number, pair) in (1..).zip(&verdict.pairs) {
             picture::save(&folder.join(format!("ours-{number}.png")), &pair.ours)?;
             if let Some(theirs) = &pair.theirs {
@@ -290,13 +261,10 @@ mod tests {
             peer: false,
         }];
         let standing = |failures: &[&str]| {
-            let failures = failures.iter().map(|&failure| failure.into()).collect();
-            Verdict {
-                failures,
-                ..Verdict::default()
-            }
-            .judge(&known)
-            .0
+            let mut verdict = Verdict::default();
+            failures.iter().for_each(|&failure| verdict.fail(failure));
+            let (standing, _) = verdict.judge(&known);
+            standing
         };
         assert_eq!(standing(&["3 differ"]), Standing::Known);
         assert_eq!(standing(&["4 differ"]), Standing::Failed);

@@ -1,6 +1,6 @@
 //! Checks that do more than run one program: calls into the SDK's own code, and the memory card.
 
-use miette::Result;
+use miette::{Result, ensure};
 use psx_disc::MemoryCard;
 use psx_math::Vec3;
 use psx_oracle::{Config, Cpu, Image, Oracle, Reg};
@@ -41,10 +41,13 @@ pub const SCENES: [Scene; 3] = [
 ];
 
 impl Scene {
-    /// Runs the check on the recompiler and on the interpreter.
-    pub fn run_on_both(&self, images: &[Image], verdict: &mut Verdict) -> Result<()> {
+    /// Runs the check on the recompiler and, unless `quick`, on the interpreter.
+    pub fn check(&self, images: &[Image], quick: bool, verdict: &mut Verdict) -> Result<()> {
         let mut config = Config::default();
         (self.run)(images, &config, verdict)?;
+        if quick {
+            return Ok(());
+        }
         let mut second = Verdict::default();
         config.cpu = Cpu::Interpreter;
         (self.run)(images, &config, &mut second)?;
@@ -64,16 +67,12 @@ fn rsin(images: &[Image], config: &Config, verdict: &mut Verdict) -> Result<()> 
     let mut psx = started(&images[0], config)?;
     let angles = -2 * 4096..=2 * 4096;
     for angle in angles.clone() {
-        let (theirs, ours) = (
-            psx.call(RSIN, &[angle as u32])? as i32,
-            psx_math::sin(angle),
+        let theirs = psx.call(RSIN, &[angle as u32])? as i32;
+        let ours = psx_math::sin(angle);
+        ensure!(
+            theirs == ours,
+            "rsin({angle}) is {theirs}, but psx-math gives {ours}"
         );
-        if theirs != ours {
-            verdict.fail(format!(
-                "rsin({angle}) is {theirs}, but psx-math gives {ours}"
-            ));
-            return Ok(());
-        }
     }
     verdict.pass(format!("equals psx-math on the angles {angles:?}"));
     Ok(())
@@ -97,12 +96,10 @@ fn vector_normal(images: &[Image], config: &Config, verdict: &mut Verdict) -> Re
         psx.call(VECTOR_NORMAL, &[INPUT, OUTPUT])?;
         let theirs: [i32; 3] = psx.read(OUTPUT)?;
         let ours = Vec3::new(x, y, z).normalized().to_array();
-        if theirs != ours {
-            verdict.fail(format!(
-                "({x}, {y}, {z}) gives {theirs:?}, but psx-math gives {ours:?}"
-            ));
-            return Ok(());
-        }
+        ensure!(
+            theirs == ours,
+            "({x}, {y}, {z}) gives {theirs:?}, but psx-math gives {ours:?}"
+        );
     }
     verdict.pass(format!("equals psx-math on {VECTORS} random vectors"));
     Ok(())
@@ -139,10 +136,8 @@ fn card(images: &[Image], config: &Config, verdict: &mut Verdict) -> Result<()> 
         "the phrase is not on the card",
     );
 
-    let (reader, control) = (
-        run(&images[1], writer.card(0))?,
-        run(&images[1], Some(&empty))?,
-    );
+    let reader = run(&images[1], writer.card(0))?;
+    let control = run(&images[1], Some(&empty))?;
     let has_read = |psx: &Oracle| {
         psx.read_bytes(0x8001_0000, 0x1f_0000)
             .is_ok_and(holds_phrase)

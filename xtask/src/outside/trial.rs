@@ -64,7 +64,11 @@ impl<'a> Trial<'a> {
         Ok(Self {
             program,
             folder,
-            peer: command.peer.as_ref().filter(|_| suite.peer),
+            peer: if suite.peer {
+                command.peer.as_ref()
+            } else {
+                None
+            },
             quick: command.quick,
             must_draw: suite.peer,
             path,
@@ -112,11 +116,8 @@ impl<'a> Trial<'a> {
         if (fast.state_hash(), fast.cycles()) != (reference.state_hash(), reference.cycles()) {
             verdict.fail("the interpreter and plain rasteriser reach another state");
         }
-        if self
-            .play(pad, |config| config.second_thread = true)?
-            .state_hash()
-            != fast.state_hash()
-        {
+        let threaded = self.play(pad, |config| config.second_thread = true)?;
+        if threaded.state_hash() != fast.state_hash() {
             verdict.fail("painting on a second thread reaches another state");
         }
         let blind = self.play(pad, |config| config.draw = false)?;
@@ -130,36 +131,26 @@ impl<'a> Trial<'a> {
 
     fn check_text(&self, verdict: &mut Verdict) {
         for text in &self.program.prints {
-            let printed = verdict.text.contains(text);
-            verdict.check(
-                printed,
-                format!("prints {text:?}"),
-                format!("does not print {text:?}"),
-            );
+            if verdict.text.contains(text) {
+                verdict.pass(format!("prints {text:?}"));
+            } else {
+                verdict.fail(format!("does not print {text:?}"));
+            }
         }
         if let Some(expected) = self.program.passes {
-            let count = |word| {
-                verdict
-                    .text
-                    .lines()
-                    .filter(|line| line.starts_with(word))
-                    .count()
-            };
-            let (passed, failed) = (count("pass"), count("fail"));
+            let lines = verdict.text.lines();
+            let count = |word| lines.clone().filter(|line| line.starts_with(word)).count();
+            let [passed, failed] = ["pass", "fail"].map(count);
             let summary = format!("passes {passed} of {expected}");
             verdict.check((passed, failed) == (expected, 0), &summary, &summary);
         }
     }
 
     fn check_references(&self, psx: &Oracle, verdict: &mut Verdict) -> Result<()> {
+        let Program { vram, screen, .. } = self.program;
         let references = [
-            (
-                &self.program.vram,
-                "video memory",
-                psx.vram_picture(),
-                false,
-            ),
-            (&self.program.screen, "the screen", psx.screenshot(), true),
+            (vram, "video memory", psx.vram_picture(), false),
+            (screen, "the screen", psx.screenshot(), true),
         ];
         for (sha1, what, ours, may_be_toned) in references {
             let Some(sha1) = sha1 else { continue };
@@ -189,11 +180,8 @@ impl<'a> Trial<'a> {
         verdict: &mut Verdict,
     ) -> Result<()> {
         let Some(peer) = self.peer else {
-            verdict.check(
-                !likeness::is_blank(&psx.screenshot()),
-                "draws",
-                "draws nothing",
-            );
+            let draws = !likeness::is_blank(&psx.screenshot());
+            verdict.check(draws, "draws", "draws nothing");
             self.show(how, psx.screenshot(), None, verdict);
             return Ok(());
         };
@@ -211,23 +199,20 @@ impl<'a> Trial<'a> {
     /// so an animation is searched for in twice the time.
     fn nearest_picture(&self, likeness: &Likeness, pad: &Script, last: Picture) -> Result<Picture> {
         const COARSE: usize = 3;
-        let mut best = (likeness.of(&last, COARSE), last);
-        if best.0 < 1.0 {
-            play(
-                &self.image,
-                &Config::default(),
-                pad,
-                2 * self.blanks,
-                |psx| {
-                    let picture = psx.screenshot();
-                    let share = likeness.of(&picture, COARSE);
-                    if share > best.0 {
-                        best = (share, picture);
-                    }
-                },
-            )?;
+        let mut best_share = likeness.of(&last, COARSE);
+        let mut best = last;
+        if best_share < 1.0 {
+            let config = Config::default();
+            play(&self.image, &config, pad, 2 * self.blanks, |psx| {
+                let picture = psx.screenshot();
+                let share = likeness.of(&picture, COARSE);
+                if share > best_share {
+                    best_share = share;
+                    best = picture;
+                }
+            })?;
         }
-        Ok(best.1)
+        Ok(best)
     }
 
     fn show(&self, how: &str, ours: Picture, theirs: Option<Picture>, verdict: &mut Verdict) {

@@ -100,15 +100,12 @@ impl Frontend {
                 [red, red - 5, 0].map(|shift| (u16::from_ne_bytes(bytes) >> shift) as u8 & 31);
             levels.map(|level| level << 3 | level >> 2)
         };
-        let rgb = match self.format {
-            FORMAT_XRGB8888 => self
-                .pixels
-                .as_chunks()
-                .0
-                .iter()
-                .flat_map(|&[b, g, r, _]| [r, g, b])
-                .collect(),
-            _ => self.pixels.as_chunks().0.iter().flat_map(widen).collect(),
+        let rgb = if self.format == FORMAT_XRGB8888 {
+            let (pixels, _) = self.pixels.as_chunks();
+            pixels.iter().flat_map(|&[b, g, r, _]| [r, g, b]).collect()
+        } else {
+            let (pixels, _) = self.pixels.as_chunks();
+            pixels.iter().flat_map(widen).collect()
         };
         Some(Picture { width, height, rgb })
     }
@@ -159,12 +156,8 @@ unsafe extern "C" fn video(data: *const u8, width: c_uint, height: c_uint, pitch
     if !frontend.wants_picture || data.is_null() {
         return;
     }
-    let row_bytes = width as usize
-        * if frontend.format == FORMAT_XRGB8888 {
-            4
-        } else {
-            2
-        };
+    let is_wide = frontend.format == FORMAT_XRGB8888;
+    let row_bytes = width as usize * if is_wide { 4 } else { 2 };
     frontend.size = Some([width, height]);
     frontend.pixels.clear();
     for y in 0..height as usize {
@@ -175,12 +168,9 @@ unsafe extern "C" fn video(data: *const u8, width: c_uint, height: c_uint, pitch
 }
 
 extern "C" fn input(port: c_uint, device: c_uint, _index: c_uint, id: c_uint) -> i16 {
-    let button = JOYPAD
-        .get(id as usize)
-        .filter(|_| (port, device) == (0, DEVICE_JOYPAD));
-    button
-        .is_some_and(|&button| frontend().buttons.contains(button))
-        .into()
+    let is_ours = port == 0 && device == DEVICE_JOYPAD;
+    let is_held = |&button: &Buttons| frontend().buttons.contains(button);
+    i16::from(is_ours && JOYPAD.get(id as usize).is_some_and(is_held))
 }
 
 extern "C" fn poll() {}
@@ -251,9 +241,9 @@ impl Core {
                 function::<unsafe extern "C" fn(*const c_void)>(library, setter)?(callback);
             }
             function::<unsafe extern "C" fn()>(library, "retro_init")?();
-            if !function::<unsafe extern "C" fn(&GameInfo) -> bool>(library, "retro_load_game")?(
-                &game,
-            ) {
+            let load: unsafe extern "C" fn(&GameInfo) -> bool =
+                function(library, "retro_load_game")?;
+            if !load(&game) {
                 let help = "cores tell images by their endings: try .exe or .cue";
                 bail!(help = help, "the core refused {}", image.display());
             }
@@ -273,10 +263,8 @@ impl Core {
 
     /// Runs to the next vertical blank. Keeping a picture takes time, so it must be asked for.
     pub fn run_blank(&mut self, buttons: Buttons, wants_picture: bool) {
-        {
-            let mut frontend = frontend();
-            (frontend.buttons, frontend.wants_picture) = (buttons, wants_picture);
-        }
+        frontend().buttons = buttons;
+        frontend().wants_picture = wants_picture;
         // SAFETY: a program is loaded.
         unsafe { (self.run)() }
     }

@@ -102,14 +102,14 @@ impl Command {
         }
         if let Some(path) = &self.card {
             let card = MemoryCard::open_or_formatted(path)?;
-            core.card()?
-                .iter_mut()
-                .zip(card.as_bytes())
-                .for_each(|(to, from)| *to = *from);
+            for (to, from) in core.card()?.iter_mut().zip(card.as_bytes()) {
+                *to = *from;
+            }
         }
 
         let mut pads = script.frames().map(|frame| frame.pad.buttons);
-        let (watchdog, start) = (watchdog(), ProcessTime::now());
+        let watchdog = watchdog();
+        let start = ProcessTime::now();
         for _ in 0..self.frames {
             // A core may give no picture when nothing has changed, so every one is taken.
             core.run_blank(pads.next().unwrap_or_default(), self.screenshot.is_some());
@@ -146,21 +146,11 @@ impl Peer {
     /// The picture after so many vertical blanks.
     pub fn picture(&self, image: &Path, blanks: usize, pad: &Script) -> Result<Picture> {
         let folder = files::scratch()?;
-        let (script, screenshot) = (
-            folder.path().join("pad.txt"),
-            folder.path().join("last.png"),
-        );
+        let script = folder.path().join("pad.txt");
+        let screenshot = folder.path().join("last.png");
         files::save(&script, pad.to_string().as_bytes())?;
-        self.run(
-            image,
-            blanks,
-            &[
-                "--pad".as_ref(),
-                &script,
-                "--screenshot".as_ref(),
-                &screenshot,
-            ],
-        )?;
+        let files = [("--pad", &*script), ("--screenshot", &*screenshot)];
+        self.run(image, blanks, &files)?;
         picture::load(&screenshot)
     }
 
@@ -176,17 +166,13 @@ impl Peer {
             .ok_or_else(|| miette!("the peer's run gave no time"))
     }
 
-    fn run(&self, image: &Path, blanks: usize, more: &[&Path]) -> Result<String> {
+    fn run(&self, image: &Path, blanks: usize, files: &[(&str, &Path)]) -> Result<String> {
         let output = std::process::Command::new(std::env::current_exe().into_diagnostic()?)
             .arg("peer")
             .args([&self.core, image])
             .arg(format!("--frames={blanks}"))
-            .args(
-                self.options
-                    .iter()
-                    .map(|option| format!("--option={option}")),
-            )
-            .args(more)
+            .args(self.options.iter().flat_map(|option| ["--option", option]))
+            .args(files.iter().flat_map(|&(flag, path)| [flag.as_ref(), path]))
             .stdout(Stdio::null())
             .output()
             .into_diagnostic()?;
@@ -194,11 +180,11 @@ impl Peer {
         if !output.status.success() {
             let last: Vec<&str> = messages.lines().rev().take(4).collect();
             let help = last.into_iter().rev().collect::<Vec<_>>().join("\n");
+            let image = image.display();
             bail!(
                 help = help,
-                "the peer ended with {} on {}",
-                output.status,
-                image.display()
+                "the peer ended with {} on {image}",
+                output.status
             );
         }
         Ok(messages)

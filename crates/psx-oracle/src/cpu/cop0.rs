@@ -71,6 +71,13 @@ const DEBUG_ON: u32 = 1 << 23;
 const DEBUG_TRAPS: u32 = 1 << 31;
 const DEBUG_WRITABLE: u32 = 0xff80_f03f;
 
+/// Matches the addresses that have the bits of `address` wherever `mask` is set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+struct Breakpoint {
+    address: u32,
+    mask: u32,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Cop0 {
     /// `SR`.
@@ -86,22 +93,22 @@ pub(crate) struct Cop0 {
     /// `DCIC`.
     debug: u32,
     /// `BPC` and `BPCM`.
-    code_break: (u32, u32),
+    code_break: Breakpoint,
     /// `BDA` and `BDAM`.
-    data_break: (u32, u32),
+    data_break: Breakpoint,
 }
 
 impl Cop0 {
     /// `mfc0`, given the level of the interrupt line.
     pub fn read(&self, number: usize, line: bool) -> Result<u32, Exception> {
         Ok(match number {
-            3 => self.code_break.0,
-            5 => self.data_break.0,
+            3 => self.code_break.address,
+            5 => self.data_break.address,
             6 => self.branch_target,
             7 => self.debug,
             8 => self.bad_address,
-            9 => self.data_break.1,
-            11 => self.code_break.1,
+            9 => self.data_break.mask,
+            11 => self.code_break.mask,
             12 => self.status,
             13 => self.cause_with(line),
             14 => self.return_address,
@@ -115,11 +122,11 @@ impl Cop0 {
     /// `mtc0`.
     pub fn write(&mut self, number: usize, value: u32) {
         match number {
-            3 => self.code_break.0 = value,
-            5 => self.data_break.0 = value,
+            3 => self.code_break.address = value,
+            5 => self.data_break.address = value,
             7 => self.debug = value & DEBUG_WRITABLE,
-            9 => self.data_break.1 = value,
-            11 => self.code_break.1 = value,
+            9 => self.data_break.mask = value,
+            11 => self.code_break.mask = value,
             12 => self.status = value & status::WRITABLE,
             13 => self.cause = self.cause & !SOFTWARE_INTERRUPTS | value & SOFTWARE_INTERRUPTS,
             _ => {}
@@ -170,10 +177,9 @@ impl Cop0 {
             0 => 0x8000_0000,
             _ => 0xbfc0_0100,
         };
-        base + if exception == Exception::Debug {
-            0x40
-        } else {
-            0x80
+        match exception {
+            Exception::Debug => base + 0x40,
+            _ => base + 0x80,
         }
     }
 
@@ -190,7 +196,7 @@ impl Cop0 {
                 _ => Exception::LoadAddress(address),
             });
         }
-        let ((wanted, mask), enables, reports) = match how {
+        let (breakpoint, enables, reports) = match how {
             Use::Fetch => (self.code_break, 1 << 24, 0b0_0011),
             Use::Read => (self.data_break, 1 << 25 | 1 << 26, 0b0_1101),
             Use::Write => (self.data_break, 1 << 25 | 1 << 27, 0b1_0101),
@@ -204,7 +210,7 @@ impl Cop0 {
         let enables = enables | DEBUG_ON;
         if self.debug & enables == enables
             && self.debug & modes != 0
-            && (address ^ wanted) & mask == 0
+            && (address ^ breakpoint.address) & breakpoint.mask == 0
         {
             self.debug |= reports;
             if self.debug & DEBUG_TRAPS != 0 {

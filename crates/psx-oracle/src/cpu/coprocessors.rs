@@ -1,7 +1,7 @@
 //! The instructions that address a coprocessor.
 
 use super::cop0::Exception;
-use super::interpreter::{Outcome, branch, stored};
+use super::interpreter::{Outcome, branch};
 use crate::isa::{Instruction, Op};
 use crate::machine::Machine;
 
@@ -40,7 +40,8 @@ pub(super) fn other(
     address: u32,
     next: u32,
 ) -> Result<Outcome, Exception> {
-    let (unit, moves_memory) = (i.opcode() & 3, i.opcode() >= 0x30);
+    let unit = i.opcode() & 3;
+    let moves_memory = i.opcode() >= 0x30;
     let cop0 = &m.cpu.cop0;
     let privileged = unit == 0 && !moves_memory && !cop0.in_user_mode();
     if !(cop0.is_enabled(unit) || privileged) {
@@ -48,7 +49,7 @@ pub(super) fn other(
     }
     match (i.opcode(), i.rs().index()) {
         (0x30..0x38, _) => m.load(address, 4).map(|_| Outcome::Nothing),
-        (0x38.., _) => stored(m.store(address, 4, 0)),
+        (0x38.., _) => m.store(address, 4, 0).map(|()| Outcome::Nothing),
         // No coprocessor drives its condition line, so only "branch if false" is taken.
         (_, 8) => Ok(branch(i.rt().index() & 1 == 0, i, next)),
         (0x10, _) => system(m, i),
@@ -60,7 +61,8 @@ fn system(m: &mut Machine, i: Instruction) -> Result<Outcome, Exception> {
     const RFE: u32 = 0x10;
     const TLB_COMMANDS: [u32; 4] = [1, 2, 6, 8];
     m.catch_up();
-    let (line, value) = (m.io.interrupts.line(), m.cpu.reg(i.rt()));
+    let line = m.io.interrupts.line();
+    let value = m.cpu.reg(i.rt());
     let cop0 = &mut m.cpu.cop0;
     let mut outcome = Outcome::Nothing;
     match (i.rs().index(), i.0 & 63) {

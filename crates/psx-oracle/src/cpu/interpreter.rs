@@ -76,7 +76,8 @@ impl Cpu {
     }
 
     fn set_hi_lo(&mut self, hi: u32, lo: u32) -> Outcome {
-        (self.hi, self.lo) = (hi, lo);
+        self.hi = hi;
+        self.lo = lo;
         Outcome::Nothing
     }
 }
@@ -90,6 +91,7 @@ fn execute(m: &mut Machine, op: Op, i: Instruction, next: u32) -> Result<Outcome
     let to_rd = |value: u32| Outcome::Write(i.rd(), value);
     let to_rt = |value: u32| Outcome::Write(i.rt(), value);
     let loaded = |value: u32| Outcome::Load(i.rt(), value);
+    let stored = |result: Result<(), Exception>| result.map(|()| Outcome::Nothing);
     let trapping = |result: Option<i32>| result.map(|sum| sum as u32).ok_or(Exception::Overflow);
     Ok(match op {
         Op::Sll => to_rd(t << i.shift()),
@@ -123,7 +125,7 @@ fn execute(m: &mut Machine, op: Op, i: Instruction, next: u32) -> Result<Outcome
         Op::Mtlo => m.cpu.set_hi_lo(m.cpu.hi, s),
         Op::Mult => m
             .cpu
-            .set_product((i64::from(signed_s) * i64::from(signed_t)) as u64),
+            .set_product((signed_s as i64 * signed_t as i64) as u64),
         Op::Multu => m.cpu.set_product(u64::from(s) * u64::from(t)),
         Op::Div => {
             let (remainder, quotient) = divide(signed_s, signed_t);
@@ -189,11 +191,6 @@ pub(super) fn branch(taken: bool, instruction: Instruction, slot: u32) -> Outcom
         target,
         checks: timing::branch_checks(slot, target),
     })
-}
-
-#[inline(always)]
-pub(super) fn stored(result: Result<(), Exception>) -> Result<Outcome, Exception> {
-    result.map(|()| Outcome::Nothing)
 }
 
 /// The remainder and the quotient. Dividing by zero raises nothing and gives −1 or 1.

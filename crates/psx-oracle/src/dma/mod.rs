@@ -8,7 +8,7 @@ mod transfer;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use transfer::{Ends, GPU_BACKLOG};
+pub(crate) use transfer::{Devices, GPU_BACKLOG};
 
 use crate::device::Wires;
 use crate::irq::Irq;
@@ -27,7 +27,7 @@ mod control {
     /// Start without the device's request.
     pub const FORCED: u32 = 1 << 28;
     pub const WRITABLE: u32 = 0x7177_0703;
-    pub const WRITABLE_FOR_CLEARING: u32 = 0x5100_0000;
+    pub const WRITABLE_FOR_OTC: u32 = 0x5100_0000;
 }
 
 /// Bits of `DICR`.
@@ -51,7 +51,7 @@ enum Device {
     Spu,
     Expansion,
     /// Makes an empty ordering table.
-    TableClearer,
+    Otc,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +70,13 @@ enum Progress {
     BusError,
 }
 
+/// Words that have moved but are not yet paid for.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Turn {
+    ends_at: Cycles,
+    progress: Progress,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Channel {
     device: Device,
@@ -79,8 +86,7 @@ struct Channel {
     size: u32,
     /// `CHCR`.
     control: u32,
-    /// The words that have moved but are not yet paid for: until when, and what follows.
-    turn: Option<(Cycles, Progress)>,
+    turn: Option<Turn>,
 }
 
 impl Channel {
@@ -112,17 +118,13 @@ impl Default for Dma {
     /// Every channel is enabled, since the BIOS leaves on those that it has used.
     fn default() -> Self {
         use Device::*;
-        let devices = [MdecIn, MdecOut, Gpu, Cdrom, Spu, Expansion, TableClearer];
+        let devices = [MdecIn, MdecOut, Gpu, Cdrom, Spu, Expansion, Otc];
         Self {
             channels: devices.map(|device| Channel {
                 device,
                 address: 0,
                 size: 0,
-                control: if device == TableClearer {
-                    control::BACKWARDS
-                } else {
-                    0
-                },
+                control: if device == Otc { control::BACKWARDS } else { 0 },
                 turn: None,
             }),
             priorities: 0x0fed_cba9,
@@ -153,8 +155,8 @@ impl Dma {
             (Some(_), _) => self.write_control(number, value, wires),
             _ if offset == PRIORITIES => self.priorities = value,
             _ if offset == INTERRUPTS => {
-                let (written, acknowledged) =
-                    (lanes & interrupt::WRITABLE, lanes & interrupt::FLAGS);
+                let written = lanes & interrupt::WRITABLE;
+                let acknowledged = lanes & interrupt::FLAGS;
                 self.interrupts =
                     self.interrupts & !written & !(value & acknowledged) | value & written;
                 self.update_interrupt(wires);
@@ -172,7 +174,7 @@ impl Dma {
         let channel = &mut self.channels[number];
         channel.turn = None;
         channel.control = match channel.device {
-            Device::TableClearer => value & control::WRITABLE_FOR_CLEARING | control::BACKWARDS,
+            Device::Otc => value & control::WRITABLE_FOR_OTC | control::BACKWARDS,
             _ => value & control::WRITABLE,
         };
     }
@@ -193,7 +195,7 @@ impl Dma {
     }
 
     fn end_turn(&mut self, number: usize, wires: &mut Wires<'_>) {
-        let Some((_, progress)) = self.channels[number].turn.take() else {
+        let Some(Turn { progress, .. }) = self.channels[number].turn.take() else {
             return;
         };
         if progress != Progress::More {
@@ -224,11 +226,11 @@ impl Dma {
     }
 
     /// Gives each waiting channel a turn, if its device asks for one.
-    pub fn run(&mut self, ends: &mut Ends<'_>) {
+    pub fn run(&mut self, devices: &mut Devices<'_>) {
         for number in (0..CHANNELS).filter(|number| self.waiting >> number & 1 != 0) {
             let one_piece = self.reports_pieces(number);
             let channel = &mut self.channels[number];
-            channel.turn = channel.take_turn(ends, one_piece);
+            channel.turn = channel.take_turn(devices, one_piece);
         }
         self.find_waiting();
     }
@@ -242,20 +244,18 @@ impl Dma {
             .iter()
             .filter(holds_bus)
             .filter_map(|channel| channel.turn);
-        turns.fold(Cycles::ZERO, |latest, turn| latest.max(turn.0))
+        turns.fold(Cycles::ZERO, |latest, turn| latest.max(turn.ends_at))
     }
 
     pub fn next_event(&self) -> Cycles {
         let turns = self.channels.iter().filter_map(|channel| channel.turn);
-        turns.fold(Cycles::NEVER, |earliest, turn| earliest.min(turn.0))
+        turns.fold(Cycles::NEVER, |earliest, turn| earliest.min(turn.ends_at))
     }
 
     pub fn run_event(&mut self, wires: &mut Wires<'_>) {
         for number in 0..CHANNELS {
-            if self.channels[number]
-                .turn
-                .is_some_and(|turn| turn.0 <= wires.now)
-            {
+            let turn = self.channels[number].turn;
+            if turn.is_some_and(|turn| turn.ends_at <= wires.now) {
                 self.end_turn(number, wires);
             }
         }

@@ -77,20 +77,38 @@ impl Counter {
     }
 }
 
+/// A signal's level, and the first moment at which that may change.
+#[derive(Clone, Copy)]
+pub struct Signal {
+    pub is_on: bool,
+    pub until: Cycles,
+}
+
+impl Signal {
+    /// A signal that is on until `end`, and again from `next`.
+    fn pulse(now: Cycles, end: Cycles, next: Cycles) -> Self {
+        let is_on = now < end;
+        let until = if is_on { end } else { next };
+        Self { is_on, until }
+    }
+}
+
 /// The present field.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Beam {
     /// The fields that came before it.
-    fields: u64,
+    pub fields: u64,
     is_pal: bool,
+    /// The horizontal blanks begun since power-on.
     pub lines: Counter,
+    /// The ticks of the dot clock since power-on.
     pub dots: Counter,
     ticks_per_dot: u16,
     hblank_length: Cycles,
     field_start: Cycles,
     first_shown_line: u64,
     vblank_end: Cycles,
-    field_end: Cycles,
+    pub field_end: Cycles,
 }
 
 impl Beam {
@@ -100,9 +118,10 @@ impl Beam {
 
     fn field(display: &Display, fields: u64, start: Cycles, line: u64, dot: u64) -> Self {
         let standard = Standard::of(display.is_pal());
-        let height = match display.is_interlaced() {
-            true => (standard.interlaced_lines + fields % 2) / 2,
-            false => standard.lines,
+        let height = if display.is_interlaced() {
+            (standard.interlaced_lines + fields % 2) / 2
+        } else {
+            standard.lines
         };
         let lines = standard.counter(start, line, 1);
         let first_shown_line = line + height - u64::from(display.shown_lines());
@@ -131,12 +150,13 @@ impl Beam {
 
     /// Changes the clocks from `now` on, if the display's mode asks for others.
     pub fn follow_mode(&mut self, display: &Display, now: Cycles) {
-        let mode = (display.is_pal(), display.ticks_per_dot());
-        if mode == (self.is_pal, self.ticks_per_dot) {
+        let is_pal = display.is_pal();
+        let ticks_per_dot = display.ticks_per_dot();
+        if is_pal == self.is_pal && ticks_per_dot == self.ticks_per_dot {
             return;
         }
-        let standard = Standard::of(mode.0);
-        if self.is_pal != mode.0 {
+        let standard = Standard::of(is_pal);
+        if is_pal != self.is_pal {
             // The line in progress starts again, at the new length.
             let lines = standard.counter(now, self.lines.count(now), 1);
             for moment in [&mut self.vblank_end, &mut self.field_end] {
@@ -146,12 +166,10 @@ impl Beam {
             }
             self.lines = lines;
         }
-        self.dots = standard.counter(now, self.dots.count(now), standard.dots_per_line(mode.1));
-        (self.is_pal, self.ticks_per_dot) = mode;
-    }
-
-    pub fn fields(&self) -> u64 {
-        self.fields
+        let dots_per_line = standard.dots_per_line(ticks_per_dot);
+        self.dots = standard.counter(now, self.dots.count(now), dots_per_line);
+        self.is_pal = is_pal;
+        self.ticks_per_dot = ticks_per_dot;
     }
 
     pub fn is_odd_field(&self) -> bool {
@@ -163,24 +181,14 @@ impl Beam {
         time.0 + Cycles::from_micros(64).0 > self.field_start.0 && time < self.vblank_end
     }
 
-    pub fn field_end(&self) -> Cycles {
-        self.field_end
+    pub fn vblank(&self, now: Cycles) -> Signal {
+        Signal::pulse(now, self.vblank_end, self.field_end)
     }
 
-    pub fn vblank(&self, now: Cycles) -> (bool, Cycles) {
-        match now < self.vblank_end {
-            true => (true, self.vblank_end),
-            false => (false, self.field_end),
-        }
-    }
-
-    pub fn hblank(&self, now: Cycles) -> (bool, Cycles) {
+    pub fn hblank(&self, now: Cycles) -> Signal {
         let line = self.lines.count(now);
         let end = self.lines.time_of(line) + self.hblank_length;
-        match now < end {
-            true => (true, end),
-            false => (false, self.lines.time_of(line + 1)),
-        }
+        Signal::pulse(now, end, self.lines.time_of(line + 1))
     }
 
     /// Whether a tall display shows the odd rows of video memory in this field.
@@ -188,19 +196,18 @@ impl Beam {
         self.is_odd_field() != display.starts_on_odd_row()
     }
 
-    /// Whether an odd row is being shown, and the first moment at which that may change.
-    pub fn odd_line(&self, display: &Display, now: Cycles) -> (bool, Cycles) {
-        if now < self.vblank_end {
+    /// Whether an odd row is being shown.
+    pub fn odd_line(&self, display: &Display, now: Cycles) -> Signal {
+        let (is_on, until) = if now < self.vblank_end {
             (false, self.vblank_end)
         } else if display.is_tall() {
             (self.shows_odd_rows(display), self.field_end)
         } else {
             let line = self.lines.count(now);
-            let is_odd = (line ^ self.first_shown_line) % 2 == 1;
-            (
-                is_odd != display.starts_on_odd_row(),
-                self.lines.time_of(line + 1),
-            )
-        }
+            let is_odd_line = (line ^ self.first_shown_line) % 2 == 1;
+            let is_odd_row = is_odd_line != display.starts_on_odd_row();
+            (is_odd_row, self.lines.time_of(line + 1))
+        };
+        Signal { is_on, until }
     }
 }

@@ -106,16 +106,17 @@ impl Gpu {
             self.load_palette(words[2]);
         }
         let first = self.triangle(words, 0);
-        match command.has_more_vertices() {
-            true => first + self.triangle(words, 1),
-            false => first,
+        if !command.has_more_vertices() {
+            return first;
         }
+        first + self.triangle(words, 1)
     }
 
     #[inline]
     fn triangle(&mut self, words: &[u32], first: usize) -> Work {
         let command = Command(words[0]);
-        let (shaded, textured) = (command.is_shaded(), command.is_textured());
+        let shaded = command.is_shaded();
+        let textured = command.is_textured();
         let stride = command.vertex_stride();
         let starts = [first * stride, (first + 1) * stride, (first + 2) * stride];
         let point = |n: usize| self.environment.point(words[starts[n] + 1]);

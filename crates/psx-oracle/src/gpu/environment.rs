@@ -51,10 +51,8 @@ impl Environment {
             0xe4 => self.bottom_right = word & 0xf_ffff,
             0xe5 => self.offset = word & 0x3f_ffff,
             0xe6 => {
-                self.masking = Masking {
-                    set: word & 1 != 0,
-                    check: word & 2 != 0,
-                }
+                self.masking.set = word & 1 != 0;
+                self.masking.check = word & 2 != 0;
             }
             _ => {}
         }
@@ -63,11 +61,7 @@ impl Environment {
     /// Takes the part of the mode that a textured polygon carries with it.
     #[inline]
     pub fn set_page(&mut self, attribute: u16) {
-        let taken = if self.second_bank {
-            0x1ff | SECOND_BANK
-        } else {
-            0x1ff
-        };
+        let taken = 0x1ff | if self.second_bank { SECOND_BANK } else { 0 };
         self.mode = self.mode & !(0x1ff | SECOND_BANK) | attribute & taken;
     }
 

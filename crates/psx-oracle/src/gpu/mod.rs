@@ -24,7 +24,7 @@ use crate::device::Wires;
 use crate::irq::Irq;
 use crate::picture::Picture;
 use crate::time::Cycles;
-use beam::Beam;
+pub(crate) use beam::{Beam, Signal};
 use cost::Workload;
 use display::Display;
 use environment::Environment;
@@ -76,7 +76,7 @@ pub(crate) struct Gpu {
     display: Display,
     /// When the display was last reset, and what it had been until then.
     before_reset: Option<(Cycles, Display)>,
-    beam: Beam,
+    pub beam: Beam,
     dma: DmaDirection,
     /// Set by GP0(1Fh) until GP1(02h).
     interrupting: bool,
@@ -154,7 +154,7 @@ impl Gpu {
             | u32::from(has_pixels) << 27
             | u32::from(takes_block) << 28
             | (self.dma as u32) << 29
-            | u32::from(self.beam.odd_line(&self.display, now).0) << 31
+            | u32::from(self.beam.odd_line(&self.display, now).is_on) << 31
     }
 
     /// Carries out a GP1 command.
@@ -196,7 +196,7 @@ impl Gpu {
 
     /// The start of the next vertical blank.
     pub fn next_event(&self) -> Cycles {
-        self.beam.field_end()
+        self.beam.field_end
     }
 
     pub fn run_event(&mut self, wires: &mut Wires) {
@@ -211,7 +211,7 @@ impl Gpu {
             _ => [self.workload.last_began_at, self.workload.done_at]
                 .into_iter()
                 .filter(|&change| change > now)
-                .fold(self.beam.odd_line(&self.display, now).1, Cycles::min),
+                .fold(self.beam.odd_line(&self.display, now).until, Cycles::min),
         }
     }
 
@@ -227,37 +227,7 @@ impl Gpu {
 
     /// The vertical blanks begun since power-on.
     pub fn blanks(&self) -> u64 {
-        self.beam.fields()
-    }
-
-    /// The horizontal blanks begun since power-on.
-    pub fn hblanks(&self, now: Cycles) -> u64 {
-        self.beam.lines.count(now)
-    }
-
-    /// The ticks of the dot clock since power-on.
-    pub fn dots(&self, now: Cycles) -> u64 {
-        self.beam.dots.count(now)
-    }
-
-    /// When [`Gpu::hblanks`] reaches `count`, if the mode stays.
-    pub fn time_of_hblanks(&self, count: u64) -> Cycles {
-        self.beam.lines.time_of(count)
-    }
-
-    /// When [`Gpu::dots`] reaches `count`, if the mode stays.
-    pub fn time_of_dots(&self, count: u64) -> Cycles {
-        self.beam.dots.time_of(count)
-    }
-
-    /// Whether the beam is in a horizontal blank, and when that next changes.
-    pub fn hblank(&self, now: Cycles) -> (bool, Cycles) {
-        self.beam.hblank(now)
-    }
-
-    /// Whether the beam is in the vertical blank, and when that next changes.
-    pub fn vblank(&self, now: Cycles) -> (bool, Cycles) {
-        self.beam.vblank(now)
+        self.beam.fields
     }
 
     pub fn set_drawing(&mut self, on: bool) {

@@ -230,12 +230,14 @@ impl Gpu {
             Family::Copy => return self.copy(words, wires.now),
             Family::Upload => {
                 let region = transfer::region(words[1], words[2]);
-                return self.input = Input::Pixels(Transfer::new(region));
+                self.input = Input::Pixels(Transfer::new(region));
+                return;
             }
             Family::Download => {
                 let region = transfer::region(words[1], words[2]);
                 self.stale.was_read |= self.stale.overlaps(region);
-                return self.download = Some(Transfer::new(region));
+                self.download = Some(Transfer::new(region));
+                return;
             }
             Family::Other => match command.0 >> 24 {
                 0x01 => return self.palette.forget(),
@@ -255,9 +257,10 @@ impl Gpu {
         let to = transfer::region(words[2], words[3]);
         let masking = self.environment.masking;
         self.painter.write(|vram| vram.copy(from, to, masking));
-        match self.stale.overlaps(from) {
-            true => self.stale.mark(to),
-            false => self.overwritten(to),
+        if self.stale.overlaps(from) {
+            self.stale.mark(to);
+        } else {
+            self.overwritten(to);
         }
         self.workload.add(cost::copy(to.pixels()), now);
     }

@@ -86,7 +86,8 @@ impl Vram {
 
     /// Reads up to a row's worth of pixels.
     pub fn read(&self, x: usize, y: usize, pixels: &mut [u16]) {
-        let (row, x) = (self.row(y), x % WIDTH);
+        let row = self.row(y);
+        let x = x % WIDTH;
         let (direct, wrapped) = pixels.split_at_mut(pixels.len().min(WIDTH - x));
         direct.copy_from_slice(&row[x..][..direct.len()]);
         wrapped.copy_from_slice(&row[..wrapped.len()]);

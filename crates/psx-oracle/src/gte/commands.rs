@@ -2,9 +2,9 @@
 
 use super::register::{
     BACKGROUND, COLOURS, FAR_COLOUR, IR0, LIGHTS, MAC0, MAC1, Matrix, RGB0, RGBC, ROTATION, SXY0,
-    TRANSLATION, ZSF3, ZSF4,
+    TRANSLATION, ZSF3, ZSF4, each,
 };
-use super::stages::{Pipeline, each};
+use super::stages::Pipeline;
 use super::{Gte, Handler};
 
 /// Every command's handler, by `sf * 2 + lm` and then by opcode.
@@ -109,7 +109,8 @@ impl<const SF: bool, const LM: bool> Pipeline<'_, SF, LM> {
     /// The cross product of the rotation's diagonal and `IR`.
     #[inline(always)]
     fn op(&mut self) {
-        let (d, ir) = (each(|i| self.gte.half(ROTATION, 4 * i)), self.gte.ir());
+        let d = each(|i| self.gte.half(ROTATION, 4 * i));
+        let ir = self.gte.ir();
         self.store([
             ir[2] * d[1] - ir[1] * d[2],
             ir[0] * d[2] - ir[2] * d[0],
@@ -248,14 +249,17 @@ impl<const SF: bool, const LM: bool> Pipeline<'_, SF, LM> {
     /// Scales `IR` by `IR0`.
     #[inline(always)]
     fn gpf(&mut self) {
-        let (ir, factor) = (self.gte.ir(), self.gte.half(IR0, 0));
+        let ir = self.gte.ir();
+        let factor = self.gte.half(IR0, 0);
         self.store_colour(each(|i| ir[i] * factor));
     }
 
     /// Scales `IR` by `IR0`, and adds the last result.
     #[inline(always)]
     fn gpl(&mut self) {
-        let (ir, factor, last) = (self.gte.ir(), self.gte.half(IR0, 0), self.gte.words(MAC1));
+        let ir = self.gte.ir();
+        let factor = self.gte.half(IR0, 0);
+        let last = self.gte.words(MAC1);
         let sums = each(|i| self.accumulate(i, (last[i] << Self::SHIFT) + ir[i] * factor));
         self.store_colour(sums);
     }

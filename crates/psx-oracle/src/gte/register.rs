@@ -86,16 +86,12 @@ impl Gte {
     /// Three whole registers from `first`.
     #[inline(always)]
     pub(super) fn words(&self, first: usize) -> Vector {
-        [self.word(first), self.word(first + 1), self.word(first + 2)]
+        each(|i| self.word(first + i))
     }
 
     #[inline(always)]
     fn halves(&self, reg: usize, n: usize) -> Vector {
-        [
-            self.half(reg, n),
-            self.half(reg, n + 1),
-            self.half(reg, n + 2),
-        ]
+        each(|i| self.half(reg, n + i))
     }
 
     /// The input vector `V0`, `V1` or `V2`.
@@ -146,4 +142,10 @@ impl Gte {
     pub(super) fn set_flags(&mut self, flags: u32) {
         self.regs[FLAG] = flags | u32::from(flags & 0x7f87_e000 != 0) << 31;
     }
+}
+
+/// A vector made component by component. Unlike `array::from_fn`, it is always inlined.
+#[inline(always)]
+pub fn each(mut component: impl FnMut(usize) -> i64) -> Vector {
+    [component(0), component(1), component(2)]
 }

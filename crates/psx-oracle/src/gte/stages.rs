@@ -2,7 +2,7 @@
 
 use super::register::{
     BACKGROUND, COLOURS, DQA, DQB, FAR_COLOUR, H, IR0, IR1, IR3, LIGHTS, MAC0, MAC1, Matrix, OFX,
-    OFY, OTZ, RGB0, RGBC, ROTATION, SZ0, TRANSLATION, Vector,
+    OFY, OTZ, RGB0, RGBC, ROTATION, SZ0, TRANSLATION, Vector, each,
 };
 use super::{Gte, divide};
 
@@ -17,12 +17,6 @@ const SCALAR_TOO_HIGH: u32 = 1 << 16;
 const SCALAR_TOO_LOW: u32 = 1 << 15;
 const SCREEN_LIMITED: u32 = 1 << 14;
 const FACTOR_LIMITED: u32 = 1 << 12;
-
-/// A vector made component by component. Unlike `array::from_fn`, it is always inlined.
-#[inline(always)]
-pub fn each(mut component: impl FnMut(usize) -> i64) -> Vector {
-    [component(0), component(1), component(2)]
-}
 
 /// One command in progress.
 ///
@@ -83,12 +77,8 @@ impl<const SF: bool, const LM: bool> Pipeline<'_, SF, LM> {
     #[inline(always)]
     pub fn transform(&mut self, offset: Vector, matrix: Matrix, vector: Vector) -> Vector {
         // Three 16-bit products cannot carry an offset under 2^30 out of the accumulator.
-        if offset
-            .iter()
-            .fold(0, |bits, part| bits | (part + (1 << 30)))
-            >> 31
-            == 0
-        {
+        let raised = each(|i| offset[i] + (1 << 30));
+        if (raised[0] | raised[1] | raised[2]) >> 31 == 0 {
             let [x, y, z] = vector;
             return each(|i| {
                 (offset[i] << 12) + matrix[i][0] * x + matrix[i][1] * y + matrix[i][2] * z
@@ -223,7 +213,8 @@ impl<const SF: bool, const LM: bool> Pipeline<'_, SF, LM> {
     /// The material's colour under the light in `IR1` to `IR3`, as sums.
     #[inline(always)]
     pub fn material(&self) -> Vector {
-        let (colour, light) = (self.gte.colour(RGBC), self.gte.ir());
+        let colour = self.gte.colour(RGBC);
+        let light = self.gte.ir();
         each(|i| (colour[i] * light[i]) << 4)
     }
 
@@ -237,7 +228,8 @@ impl<const SF: bool, const LM: bool> Pipeline<'_, SF, LM> {
     /// Moves `sums` toward the far colour by `IR0`.
     #[inline(always)]
     pub fn fog(&mut self, sums: Vector) -> Vector {
-        let (far, factor) = (self.gte.words(FAR_COLOUR), self.gte.half(IR0, 0));
+        let far = self.gte.words(FAR_COLOUR);
+        let factor = self.gte.half(IR0, 0);
         each(|i| sums[i] + factor * self.intermediate(i, (far[i] << 12) - sums[i]))
     }
 }

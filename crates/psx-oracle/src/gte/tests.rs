@@ -1,5 +1,7 @@
 //! Expected values are worked by hand from the psx-spx reference.
 
+use xxhash_rust::xxh3::Xxh3;
+
 use super::register::*;
 use super::{Gte, WriteKind, divide};
 
@@ -227,8 +229,9 @@ fn what_the_recompiler_inlines_agrees_with_read_and_write() {
     }
 }
 
+/// The checksum is our own, from a build that passed all 1,150 cases of ps1-tests' `gte/test-all`.
 #[test]
-fn extreme_registers_leave_every_command_with_results_in_range() {
+fn random_commands_on_random_and_extreme_registers_give_the_recorded_results() {
     let extremes = [
         0,
         1,
@@ -240,11 +243,22 @@ fn extreme_registers_leave_every_command_with_results_in_range() {
         0x7fff_8000,
     ];
     let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..50_000 {
+    let mut checksum = Xxh3::new();
+    for round in 0..150_000 {
         let mut gte = Gte::default();
-        (0..64).for_each(|reg| gte.write(reg, extremes[random.usize(..8)]));
+        for reg in 0..64 {
+            let ordinary = pair(random.i32(-0x1000..0x1000), random.i32(-1..0x1000)) as u32;
+            let values = [
+                extremes[random.usize(..8)],
+                random.u32(..),
+                ordinary >> random.u32(..20),
+            ];
+            gte.write(reg, values[round % 3]);
+        }
         gte.execute(random.u32(..));
         assert_eq!(gte.words(IR1), gte.ir());
         assert_eq!(gte.regs[FLAG] & 0xfff, 0);
+        (0..64).for_each(|reg| checksum.update(&gte.read(reg).to_le_bytes()));
     }
+    assert_eq!(checksum.digest(), 0xa9e7_c530_68f2_a2dc);
 }

@@ -24,7 +24,7 @@ const MOST_INSTRUCTIONS: usize = 160;
 /// Skipping fewer passes than this takes longer than running them.
 const WORTHWHILE_PASSES: u64 = 48;
 /// An address where looks keep failing is looked at once in this many times.
-const LONGEST_REST: u16 = 512;
+const LONGEST_BACKOFF: u16 = 512;
 
 /// Why a look ended without a skip.
 enum Failure {
@@ -35,7 +35,7 @@ enum Failure {
 
 /// How long an address is left alone after a failure.
 #[derive(Clone, Copy, Default)]
-struct Rest {
+struct Backoff {
     length: u16,
     left: u16,
 }
@@ -43,7 +43,7 @@ struct Rest {
 #[derive(Clone, Default)]
 pub(crate) struct Skipper {
     next_look: Ticks,
-    rests: FxHashMap<u32, Rest>,
+    backoffs: FxHashMap<u32, Backoff>,
 }
 
 impl Skipper {
@@ -59,20 +59,20 @@ impl Skipper {
     #[inline(never)]
     pub fn look(&mut self, m: &mut Machine, statistics: &mut Statistics) -> Option<u32> {
         self.next_look = m.cpu.ticks + INTERVAL;
-        let rest = self.rests.entry(m.cpu.pc).or_default();
-        if rest.left > 0 {
-            rest.left -= 1;
+        let backoff = self.backoffs.entry(m.cpu.pc).or_default();
+        if backoff.left > 0 {
+            backoff.left -= 1;
             return None;
         }
         match skip(m, statistics) {
             Ok(()) => {
-                *rest = Rest::default();
+                *backoff = Backoff::default();
                 // Most events leave the program waiting, so look again just after this one.
                 self.next_look = m.deadline.min(m.cpu.ticks + INTERVAL);
             }
             Err(Failure::NotIdle) => {
-                rest.length = (2 * rest.length + 1).min(LONGEST_REST);
-                rest.left = rest.length;
+                backoff.length = (2 * backoff.length + 1).min(LONGEST_BACKOFF);
+                backoff.left = backoff.length;
             }
             Err(Failure::Attention(last)) => return Some(last),
         }
@@ -81,15 +81,12 @@ impl Skipper {
 }
 
 fn skip(m: &mut Machine, statistics: &mut Statistics) -> Result<(), Failure> {
-    let (regs, mut stored) = (m.cpu.regs, Vec::new());
+    let regs = m.cpu.regs;
+    let mut stored = Vec::new();
     pass(m, statistics, |m, instruction| {
         if let Op::Sb | Op::Sh | Op::Sw = instruction.op() {
-            let place = Place::of(
-                m.cpu
-                    .reg(instruction.rs())
-                    .wrapping_add(instruction.signed()),
-            )?
-            .word();
+            let base = m.cpu.reg(instruction.rs());
+            let place = Place::of(base.wrapping_add(instruction.signed()))?.word();
             if !stored.iter().any(|&(known, _)| known == place) {
                 stored.push((place, m.ram.word(place)));
             }
@@ -106,10 +103,10 @@ fn skip(m: &mut Machine, statistics: &mut Statistics) -> Result<(), Failure> {
 
     let mut proof = Proof::new(m, &drift);
     pass(m, statistics, |m, instruction| proof.follow(m, instruction))?;
-    let (passes, period) = proof
-        .conclude(m)
-        .filter(|proved| proved.0 >= WORTHWHILE_PASSES)
-        .ok_or(Failure::NotIdle)?;
+    let (passes, period) = proof.conclude(m).ok_or(Failure::NotIdle)?;
+    if passes < WORTHWHILE_PASSES {
+        return Err(Failure::NotIdle);
+    }
     // Every check point that is skipped must come before the deadline.
     let passes = passes.min((m.deadline - m.cpu.ticks - Ticks(1)).0 / period.0);
     drift.apply(m, passes as u32);

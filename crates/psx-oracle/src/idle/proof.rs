@@ -34,8 +34,9 @@ impl Drift {
     }
 
     fn word_mut(&mut self, place: Place) -> Option<&mut u32> {
-        let found = self.words.iter_mut().find(|word| word.0 == place.word());
-        found.map(|word| &mut word.1)
+        let mut words = self.words.iter_mut();
+        let (_, drift) = words.find(|(known, _)| *known == place.word())?;
+        Some(drift)
     }
 }
 
@@ -86,14 +87,11 @@ pub(super) struct Proof<'a> {
 
 impl<'a> Proof<'a> {
     pub fn new(m: &Machine, supposed: &'a Drift) -> Self {
+        let places = supposed.words.iter().map(|&(place, _)| place);
         Self {
             supposed,
             start: m.cpu.clone(),
-            start_words: supposed
-                .words
-                .iter()
-                .map(|word| m.ram.word(word.0))
-                .collect(),
+            start_words: places.map(|place| m.ram.word(place)).collect(),
             drift: supposed.clone(),
             passes: u32::MAX.into(),
             steady_until: Cycles::NEVER,
@@ -109,13 +107,10 @@ impl<'a> Proof<'a> {
 
         let value = |reg: Reg| Value {
             now: m.cpu.reg(reg),
-            drift: if i.reads(reg) {
-                self.drift.regs[reg.index()]
-            } else {
-                0
-            },
+            drift: self.drift.regs[if i.reads(reg) { reg.index() } else { 0 }],
         };
-        let (s, t, constant) = (value(i.rs()), value(i.rt()), Value::fixed(i.signed()));
+        let (s, t) = (value(i.rs()), value(i.rt()));
+        let constant = Value::fixed(i.signed());
         let address = s.now.wrapping_add(i.signed());
         let result = match i.op() {
             Op::Addu => s.drift.wrapping_add(t.drift),
@@ -137,9 +132,8 @@ impl<'a> Proof<'a> {
                 self.load(m, address, op.width())?
             }
             op @ (Op::Sb | Op::Sh | Op::Sw) if s.drift == 0 => {
-                let word = self
-                    .drift
-                    .word_mut(Place::of(address).filter(|place| !place.is_rom())?)?;
+                let place = Place::of(address).filter(|place| !place.is_rom())?;
+                let word = self.drift.word_mut(place)?;
                 require(op == Op::Sw || *word | t.drift == 0)?;
                 *word = t.drift;
                 0
@@ -153,10 +147,9 @@ impl<'a> Proof<'a> {
 
     fn load(&mut self, m: &Machine, address: u32, size: u32) -> Option<u32> {
         let Some(place) = Place::of(address) else {
-            let port = Port::of(address).filter(|_| address.is_multiple_of(size))?;
-            self.steady_until = self
-                .steady_until
-                .min(m.io.steady_until(port, size, m.now()));
+            require(address.is_multiple_of(size))?;
+            let until = m.io.steady_until(Port::of(address)?, size, m.now());
+            self.steady_until = self.steady_until.min(until);
             return Some(0);
         };
         let drift = self.drift.word_mut(place).map_or(0, |drift| *drift);
@@ -178,14 +171,8 @@ impl<'a> Proof<'a> {
             Order::Signed => (i32::MIN.into(), i32::MAX.into()),
             Order::Unsigned => (0, u32::MAX.into()),
         };
-        self.allow(
-            if rate < 0 {
-                number - lowest
-            } else {
-                highest - number
-            },
-            rate,
-        );
+        let end = if rate < 0 { lowest } else { highest };
+        self.allow((end - number) * rate.signum(), rate);
     }
 
     /// Limits the passes so that something moving at `rate` covers no more than `distance`.
@@ -196,10 +183,8 @@ impl<'a> Proof<'a> {
 
     /// Limits the passes so that `a` stays below, at or above `b`. The answer then has no drift.
     fn compare(&mut self, a: Value, b: Value, order: Order) -> u32 {
-        let (gap, rate) = (
-            self.unwrapped(a, order) - self.unwrapped(b, order),
-            a.rate() - b.rate(),
-        );
+        let gap = self.unwrapped(a, order) - self.unwrapped(b, order);
+        let rate = a.rate() - b.rate();
         if gap.signum() != rate.signum() {
             self.allow(gap.abs() - 1, rate);
         }

@@ -94,7 +94,7 @@ impl Io {
         let mut changed = false;
         for &source in sources {
             let due = now.max(match source {
-                Source::Timers => self.timers.next_event(&self.gpu, &self.interrupts),
+                Source::Timers => self.timers.next_event(&self.gpu.beam, &self.interrupts),
                 Source::Gpu => self.gpu.next_event(),
                 Source::Cdrom => self.cdrom.next_event(),
                 Source::Spu => self.spu.next_event(),
@@ -102,7 +102,8 @@ impl Io {
                 Source::Sio => self.sio.next_event(),
                 Source::Dma => self.dma.next_event(),
             });
-            changed |= std::mem::replace(&mut self.due[source as usize], due) != due;
+            changed |= self.due[source as usize] != due;
+            self.due[source as usize] = due;
         }
         if changed {
             self.next_event = self.due.into_iter().fold(Cycles::NEVER, Cycles::min);
@@ -113,15 +114,13 @@ impl Io {
     pub fn run_event(&mut self, ram: &mut Ram, disc: Option<&Disc>) {
         let now = self.next_event;
         let wires = &mut Wires::new(now, &mut self.interrupts);
-        match SOURCES
-            .into_iter()
-            .find(|&source| self.due[source as usize] == now)
-        {
-            Some(Source::Timers) => self.timers.run_event(&self.gpu, wires),
+        let is_due = |&source: &Source| self.due[source as usize] == now;
+        match SOURCES.into_iter().find(is_due) {
+            Some(Source::Timers) => self.timers.run_event(&self.gpu.beam, wires),
             // The counters follow the beam into its new field.
             Some(Source::Gpu) => {
                 self.gpu.run_event(wires);
-                self.timers.run_event(&self.gpu, wires);
+                self.timers.run_event(&self.gpu.beam, wires);
             }
             Some(Source::Cdrom) => self.cdrom.run_event(wires, disc, &mut self.spu),
             Some(Source::Spu) => self.spu.run_event(wires),
@@ -135,7 +134,7 @@ impl Io {
     /// Lets every waiting channel move what it can. It may reach any device.
     fn run_dma(&mut self, now: Cycles, ram: &mut Ram) {
         if self.dma.is_waiting() {
-            self.dma.run(&mut dma::Ends {
+            self.dma.run(&mut dma::Devices {
                 ram,
                 gpu: &mut self.gpu,
                 cdrom: &mut self.cdrom,
@@ -150,9 +149,10 @@ impl Io {
     /// After an access to a device whose request line a channel may be waiting on.
     #[inline(always)]
     fn touched(&mut self, source: Source, now: Cycles, ram: &mut Ram) {
-        match self.dma.is_waiting() {
-            true => self.run_dma(now, ram),
-            false => self.reschedule(&[source], now),
+        if self.dma.is_waiting() {
+            self.run_dma(now, ram);
+        } else {
+            self.reschedule(&[source], now);
         }
     }
 
@@ -186,7 +186,7 @@ impl Io {
             Port::Interrupts(at @ 0..4) => return lanes(self.interrupts.status, at),
             Port::Interrupts(at) => return lanes(self.interrupts.mask, at),
             Port::Dma(at) => return lanes(self.dma.read(at & !3), at),
-            Port::Timers(at) => return lanes(self.timers.read(at & !3, &self.gpu, wires), at),
+            Port::Timers(at) => return lanes(self.timers.read(at & !3, &self.gpu.beam, wires), at),
             Port::RegionLetter(at) => {
                 return lanes(u32::from(if self.pal { b'E' } else { b'A' }) << 16, at);
             }
@@ -228,7 +228,7 @@ impl Io {
             }
             Port::Timers(at) => {
                 self.timers
-                    .write(at & !3, lanes(value, at) as u16, &self.gpu, wires);
+                    .write(at & !3, lanes(value, at) as u16, &self.gpu.beam, wires);
                 self.reschedule(&[Source::Timers], now);
             }
             Port::Sio(at) => {
@@ -257,9 +257,9 @@ impl Io {
             }
             // The video mode sets the pace of two of the root counters.
             Port::Gpu(at) => {
-                self.timers.run_event(&self.gpu, wires);
+                self.timers.run_event(&self.gpu.beam, wires);
                 self.gpu.write(4, lanes(value, at), wires);
-                self.timers.run_event(&self.gpu, wires);
+                self.timers.run_event(&self.gpu.beam, wires);
                 self.reschedule(&[Source::Gpu, Source::Timers], now);
             }
             Port::Mdec(at) => {
@@ -275,7 +275,7 @@ impl Io {
         let rearms_counter = bits & self.interrupts.status & Irq::TIMERS != 0;
         if rearms_counter {
             self.timers
-                .run_event(&self.gpu, &mut Wires::new(now, &mut self.interrupts));
+                .run_event(&self.gpu.beam, &mut Wires::new(now, &mut self.interrupts));
         }
         self.interrupts.status &= !bits;
         if rearms_counter {
@@ -286,19 +286,15 @@ impl Io {
     /// Reads of `port` from `now` until the returned time give one value and change nothing,
     /// unless an event or a write comes first.
     pub fn steady_until(&self, port: Port, size: u32, now: Cycles) -> Cycles {
-        let last = |at: u32| (at + size - 1) & !1;
+        // An access to a 16-bit device may cover two of its registers.
+        let both =
+            |at: u32, half: &dyn Fn(u32) -> Cycles| half(at & !1).min(half((at + size - 1) & !1));
         match port {
             _ if self.readable_at(port) > now => now,
-            Port::Timers(at) => self.timers.steady_until(at & !3, &self.gpu, now),
+            Port::Timers(at) => self.timers.steady_until(at & !3, &self.gpu.beam, now),
             Port::Sio(at @ 0..8) => self.sio.steady_until(at & !3, now),
-            Port::Sio(at) => self
-                .sio
-                .steady_until(at & !1, now)
-                .min(self.sio.steady_until(last(at), now)),
-            Port::Spu(at) => self
-                .spu
-                .steady_until(at & !1, now)
-                .min(self.spu.steady_until(last(at), now)),
+            Port::Sio(at) => both(at, &|at| self.sio.steady_until(at, now)),
+            Port::Spu(at) => both(at, &|at| self.spu.steady_until(at, now)),
             Port::Cdrom(at) => self.cdrom.steady_until(at, now),
             Port::Gpu(at) => self.gpu.steady_until(at & !3, now),
             Port::Mdec(at) => self.mdec.steady_until(at & !3, now),

@@ -35,10 +35,8 @@ impl Compiler<'_> {
             Op::Lui => (constant(0), constant(i.unsigned() << 16)),
             _ => (register(i.rs()), register(i.rt())),
         };
-        let result = a_is
-            .value()
-            .zip(b_is.value())
-            .and_then(|(a, b)| evaluate(op, a, b));
+        let inputs = a_is.value().zip(b_is.value());
+        let result = inputs.and_then(|(a, b)| evaluate(op, a, b));
         if let (Some(value), Operand::Constant(_), Operand::Constant(_)) = (result, a, b) {
             copy(&mut self.ops, to, Operand::Constant(value));
             return Knowledge::Certain(value);
@@ -60,10 +58,11 @@ impl Compiler<'_> {
             _ => self.binary(op, to, a, b),
         }
         // A pointer plus an unknown index most likely points into the same memory.
-        let indexed = || a_is.value().or(b_is.value()).filter(|_| op == Op::Addu);
-        result
-            .or_else(indexed)
-            .map_or(Knowledge::Nothing, Knowledge::Likely)
+        let likely = match op {
+            Op::Addu => result.or(a_is.value()).or(b_is.value()),
+            _ => result,
+        };
+        likely.map_or(Knowledge::Nothing, Knowledge::Likely)
     }
 
     fn binary(&mut self, op: Op, to: Operand, a: Operand, b: Operand) {
@@ -75,7 +74,7 @@ impl Compiler<'_> {
         let work = if b == to && a != to {
             RAX
         } else {
-            Self::workplace(to)
+            to.host_or(RAX)
         };
         if let (Op::Addu | Op::Addiu, Operand::Host(from), Operand::Constant(value)) = (op, a, b)
             && from != work
@@ -98,11 +97,12 @@ impl Compiler<'_> {
     }
 
     fn trapping(&mut self, subtracts: bool, to: Operand, a: Operand, b: Operand) {
-        let overflow = self.give_up();
+        let overflow = self.side_exit();
         copy(&mut self.ops, EAX, a);
-        match subtracts {
-            true => combine!(self.ops, sub, RAX, b),
-            false => combine!(self.ops, add, RAX, b),
+        if subtracts {
+            combine!(self.ops, sub, RAX, b);
+        } else {
+            combine!(self.ops, add, RAX, b);
         }
         x64!(self.ops; jo =>overflow);
         copy(&mut self.ops, to, EAX);
@@ -112,28 +112,25 @@ impl Compiler<'_> {
         let first = in_register(&mut self.ops, a, RCX);
         x64!(self.ops; xor eax, eax);
         combine!(self.ops, cmp, first, b);
-        match signed {
-            true => x64!(self.ops; setl al),
-            false => x64!(self.ops; setb al),
+        if signed {
+            x64!(self.ops; setl al);
+        } else {
+            x64!(self.ops; setb al);
         }
         copy(&mut self.ops, to, EAX);
     }
 
     /// The host masks a count to five bits just as the guest does.
     fn shift(&mut self, op: Op, to: Operand, value: Operand, count: Operand) {
-        let work = Self::workplace(to);
+        let work = to.host_or(RAX);
         if !matches!(count, Operand::Constant(_)) {
             copy(&mut self.ops, ECX, count);
         }
         copy(&mut self.ops, Operand::Host(work), value);
         match (op, count) {
-            (Op::Sll | Op::Sllv, Operand::Constant(count)) => {
-                x64!(self.ops; shl Rd(work), count as i8)
-            }
-            (Op::Srl | Op::Srlv, Operand::Constant(count)) => {
-                x64!(self.ops; shr Rd(work), count as i8)
-            }
-            (_, Operand::Constant(count)) => x64!(self.ops; sar Rd(work), count as i8),
+            (Op::Sll | Op::Sllv, Operand::Constant(by)) => x64!(self.ops; shl Rd(work), by as i8),
+            (Op::Srl | Op::Srlv, Operand::Constant(by)) => x64!(self.ops; shr Rd(work), by as i8),
+            (_, Operand::Constant(by)) => x64!(self.ops; sar Rd(work), by as i8),
             (Op::Sllv, _) => x64!(self.ops; shl Rd(work), cl),
             (Op::Srlv, _) => x64!(self.ops; shr Rd(work), cl),
             _ => x64!(self.ops; sar Rd(work), cl),
@@ -152,13 +149,14 @@ impl Compiler<'_> {
 
     /// The host traps on a divisor of 0, and can on −1, so those are the interpreter's.
     fn divide(&mut self, signed: bool, a: Operand, b: Operand) {
-        let awkward = self.give_up();
+        let awkward = self.side_exit();
         copy(&mut self.ops, ECX, b);
         x64!(self.ops; lea eax, [rcx + 1]; cmp eax, 1; jbe =>awkward);
         copy(&mut self.ops, EAX, a);
-        match signed {
-            true => x64!(self.ops; push rdx; cdq; idiv ecx),
-            false => x64!(self.ops; push rdx; xor edx, edx; div ecx),
+        if signed {
+            x64!(self.ops; push rdx; cdq; idiv ecx);
+        } else {
+            x64!(self.ops; push rdx; xor edx, edx; div ecx);
         }
         x64!(self.ops; mov [BYTE rbp + LO], eax; mov [BYTE rbp + HI], edx; pop rdx);
     }

@@ -4,8 +4,8 @@ use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 
 use super::cache::Link;
 use super::exit::{Branch, Exit, Target};
-use super::host::{Assembler, Host, LOADED, Operand, RAX, Transfer, copy, x64};
-use super::loads_and_stores::Detour;
+use super::host::{Assembler, LOADED, Operand, RAX, Transfer, copy, x64};
+use super::loads_and_stores::SlowPath;
 use super::routines::Routines;
 use crate::cpu::timing;
 use crate::engine::Next;
@@ -16,13 +16,13 @@ use crate::ram::{Place, Ram, mark};
 const MOST_INSTRUCTIONS: u32 = 128;
 
 /// What a block needs to know of the cache that it is for.
-pub(super) struct Setting<'a> {
+pub(super) struct Context<'a> {
     /// Where in the buffer the block will be.
     pub origin: usize,
     pub routines: Routines,
     /// The address of the table of jumps.
     pub jumps: usize,
-    pub is_restless: &'a dyn Fn(Place) -> bool,
+    pub is_volatile: &'a dyn Fn(Place) -> bool,
 }
 
 pub(super) struct Compiled {
@@ -77,14 +77,14 @@ impl Point {
 /// Code that is seldom run, and goes after the block.
 pub(super) enum Cold {
     Exit(DynamicLabel, Exit),
-    Detour(Detour),
+    SlowPath(SlowPath),
 }
 
 pub(super) struct Compiler<'a> {
     pub ops: Assembler,
     pub at: Point,
     pub ram: &'a Ram,
-    pub setting: &'a Setting<'a>,
+    pub context: &'a Context<'a>,
     pub cold: Vec<Cold>,
     exits: &'a mut Vec<Exit>,
     words: Vec<Place>,
@@ -92,7 +92,7 @@ pub(super) struct Compiler<'a> {
 }
 
 /// Compiles the block at the CPU's `pc`, adding its exits to `exits`.
-pub(super) fn compile(m: &Machine, setting: &Setting<'_>, exits: &mut Vec<Exit>) -> Compiled {
+pub(super) fn compile(m: &Machine, context: &Context<'_>, exits: &mut Vec<Exit>) -> Compiled {
     let mut regs = m.cpu.regs.map(Knowledge::Likely);
     regs[0] = Knowledge::Certain(0);
     let mut compiler = Compiler {
@@ -106,7 +106,7 @@ pub(super) fn compile(m: &Machine, setting: &Setting<'_>, exits: &mut Vec<Exit>)
             gte_is_on: false,
         },
         ram: &m.ram,
-        setting,
+        context,
         cold: Vec::new(),
         exits,
         words: Vec::new(),
@@ -119,33 +119,34 @@ pub(super) fn compile(m: &Machine, setting: &Setting<'_>, exits: &mut Vec<Exit>)
                 x64!(compiler.ops; =>label);
                 compiler.exit(exit);
             }
-            Cold::Detour(detour) => compiler.detour(detour),
+            Cold::SlowPath(slow_path) => compiler.slow_path(slow_path),
         }
     }
-    let Compiler {
-        ops, words, links, ..
-    } = compiler;
-    let code = ops
-        .finalize()
-        .unwrap_or_else(|error| unreachable!("every label is placed: {error}"));
-    Compiled { code, words, links }
+    let code = compiler.ops.finalize();
+    Compiled {
+        code: code.unwrap_or_else(|error| unreachable!("every label is placed: {error}")),
+        words: compiler.words,
+        links: compiler.links,
+    }
 }
 
 impl Compiler<'_> {
     fn body(&mut self) {
         let start = self.at.pc;
         while self.at.pc.wrapping_sub(start) / 4 < MOST_INSTRUCTIONS {
-            let (first, after) = (self.fetch(self.at.pc), self.at.pc.wrapping_add(4));
-            match first {
-                Some(first) if !first.op().is_branch() => self.instruction(first, Some(after)),
-                _ => match first.and_then(|branch| Some((branch, self.fetch(after)?))) {
-                    Some((branch, slot)) if !slot.op().is_branch() => {
-                        if !self.branch(branch, slot) {
-                            return;
-                        }
-                    }
-                    _ => return self.exit(self.before_this()),
-                },
+            let after = self.at.pc.wrapping_add(4);
+            let Some(first) = self.fetch(self.at.pc) else {
+                return self.exit(self.before_this());
+            };
+            if !first.op().is_branch() {
+                self.instruction(first, Some(after));
+                continue;
+            }
+            let Some(slot) = self.fetch(after).filter(|slot| !slot.op().is_branch()) else {
+                return self.exit(self.before_this());
+            };
+            if !self.branch(first, slot) {
+                return;
             }
         }
         self.go(Target::Fixed(self.at.pc), false);
@@ -155,7 +156,7 @@ impl Compiler<'_> {
     pub fn fetch(&mut self, address: u32) -> Option<Instruction> {
         let place = Place::of(address)
             .filter(|place| address.is_multiple_of(4) && !place.is_scratchpad())?;
-        if self.ram.marks(place) & mark::STOP != 0 || (self.setting.is_restless)(place) {
+        if self.ram.marks(place) & mark::STOP != 0 || (self.context.is_volatile)(place) {
             return None;
         }
         if self.words.last() != Some(&place) {
@@ -170,6 +171,7 @@ impl Compiler<'_> {
     }
 
     /// Whether the instruction at `next` could tell a load to `reg` from one that lands at once.
+    /// The block then depends on that instruction too.
     pub fn shows_delay(&mut self, reg: Reg, next: Option<u32>) -> bool {
         reg != Reg::ZERO
             && next
@@ -180,7 +182,8 @@ impl Compiler<'_> {
     /// Compiles an instruction that is not a branch. `next` is the address after it, if it is
     /// safe for a load to land early.
     pub fn instruction(&mut self, i: Instruction, next: Option<u32>) {
-        let (op, written) = (i.op(), i.destination());
+        let op = i.op();
+        let written = i.destination();
         let late = op.is_delayed() && self.shows_delay(written, next);
         // The value waits in `eax` while an earlier load still has its place.
         let to = match (late, self.at.loading) {
@@ -225,15 +228,6 @@ impl Compiler<'_> {
         }
     }
 
-    /// The register to work out a value in that is bound for `to`.
-    pub fn workplace(to: Operand) -> Host {
-        if let Operand::Host(host) = to {
-            host
-        } else {
-            RAX
-        }
-    }
-
     /// The exit that leaves the present instruction to the interpreter.
     pub fn before_this(&self) -> Exit {
         Exit {
@@ -247,7 +241,7 @@ impl Compiler<'_> {
     }
 
     /// A label that gives the present instruction up. Nothing may have changed by then.
-    pub fn give_up(&mut self) -> DynamicLabel {
+    pub fn side_exit(&mut self) -> DynamicLabel {
         self.cold_exit(self.before_this())
     }
 
@@ -259,12 +253,15 @@ impl Compiler<'_> {
 
     pub fn exit(&mut self, exit: Exit) {
         x64!(self.ops; mov eax, self.exits.len() as i32);
-        Transfer::Jump.emit(
-            &mut self.ops,
-            self.setting.origin,
-            self.setting.routines.leave,
-        );
+        self.transfer(Transfer::Jump, self.context.routines.leave);
         self.exits.push(exit);
+    }
+
+    /// Jumps to or calls the routine at `target`, a place in the buffer.
+    pub fn transfer(&mut self, how: Transfer, target: usize) {
+        self.ops.push(how as u8);
+        let end = self.context.origin + self.ops.offset().0 + 4;
+        self.ops.push_i32(target.wrapping_sub(end) as i32);
     }
 
     /// Takes what has been used off the budget, and sets the flags by what is left.
@@ -281,7 +278,7 @@ impl Compiler<'_> {
     pub fn link(&mut self, opcode: &[u8], target: u32) {
         self.ops.extend(opcode);
         self.ops.push_i32(0);
-        let end = self.setting.origin + self.ops.offset().0;
+        let end = self.context.origin + self.ops.offset().0;
         self.links.push(Link { end, target });
     }
 }

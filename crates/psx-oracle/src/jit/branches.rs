@@ -28,16 +28,14 @@ impl Compiler<'_> {
         }
         self.land_load(i.destination());
         let back = self.at.pc.wrapping_add(8);
-        copy(
-            &mut self.ops,
-            Operand::home(i.destination()),
-            Operand::Constant(back),
-        );
+        let link = Operand::home(i.destination());
+        copy(&mut self.ops, link, Operand::Constant(back));
         self.learn(i.destination(), Knowledge::Certain(back));
         self.pass(i);
 
         if decided != Some(false) {
-            let (before, not_taken) = (self.at.clone(), self.ops.new_dynamic_label());
+            let before = self.at.clone();
+            let not_taken = self.ops.new_dynamic_label();
             if decided.is_none() {
                 self.jump_unless(i, not_taken);
             }
@@ -64,19 +62,18 @@ impl Compiler<'_> {
                 copy(&mut self.ops, Operand::Memory(PC), register);
                 (Target::Computed, true)
             }
-            _ => (
-                Target::Fixed(i.target(slot)),
-                branch_checks(slot, i.target(slot)),
-            ),
+            _ => {
+                let target = i.target(slot);
+                (Target::Fixed(target), branch_checks(slot, target))
+            }
         }
     }
 
     fn compared_with(&self, i: Instruction) -> Operand {
-        self.at.operand(if let Op::Beq | Op::Bne = i.op() {
-            i.rt()
-        } else {
-            Reg::ZERO
-        })
+        match i.op() {
+            Op::Beq | Op::Bne => self.at.operand(i.rt()),
+            _ => Operand::Constant(0),
+        }
     }
 
     /// Whether the branch is taken, if that is known now.
@@ -102,11 +99,11 @@ impl Compiler<'_> {
     /// Ends this way through the block. Only a check point looks at the budget.
     pub fn go(&mut self, target: Target, checks: bool) {
         self.charge();
-        let (arrival, loading) = (Exit::arrival(target, checks), self.at.loading);
-        let fixed = if let Target::Fixed(address) = target {
-            Some(address)
-        } else {
-            None
+        let arrival = Exit::arrival(target, checks);
+        let loading = self.at.loading;
+        let fixed = match target {
+            Target::Fixed(address) => Some(address),
+            Target::Computed => None,
         };
         if self.shows_delay(loading, fixed) {
             return self.exit(Exit { loading, ..arrival });
@@ -134,7 +131,7 @@ impl Compiler<'_> {
             ; jle =>out
             ; mov eax, [BYTE rbp + PC]
             ; and eax, (4 * (JUMPS - 1)) as i32
-            ; mov rcx, QWORD self.setting.jumps as i64
+            ; mov rcx, QWORD self.context.jumps as i64
             ; lea rcx, [rcx + rax * 4]
             ; mov eax, [BYTE rbp + PC]
             ; cmp eax, [rcx]

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::block::{self, Setting};
+use super::block::{self, Compiled, Context};
 use super::buffer::{self, Buffer};
 use super::devices::Reads;
 use super::exit::Exit;
@@ -21,8 +21,8 @@ const PAGE: u32 = 0x400;
 const LONGEST_BLOCK: usize = 0x1_0000;
 
 /// A word that changes this often, each time this soon after the last, is left to the interpreter.
-const RESTLESS_CHANGES: u8 = 8;
-const RESTLESS_WITHIN: Ticks = Ticks(50_000);
+const VOLATILE_CHANGES: u8 = 8;
+const VOLATILE_WITHIN: Ticks = Ticks(50_000);
 
 /// An entry of the table, at the index that the low bits of `pc` give.
 #[derive(Clone, Copy)]
@@ -61,6 +61,13 @@ struct Block {
     links: Vec<Link>,
 }
 
+/// When a word of code last changed, and how many times in quick succession.
+#[derive(Default)]
+struct Changes {
+    last: Ticks,
+    count: u8,
+}
+
 pub(crate) struct Cache {
     buffer: Buffer,
     routines: Routines,
@@ -73,15 +80,16 @@ pub(crate) struct Cache {
     pages: FxHashMap<u32, Vec<u32>>,
     /// By target.
     links: FxHashMap<u32, Vec<Link>>,
-    /// When each word of code last changed, and how many times in quick succession.
-    changes: FxHashMap<Place, (Ticks, u8)>,
+
+    changes: FxHashMap<Place, Changes>,
     /// Whether the blocks' loads look for watched words.
     watches_reads: bool,
 }
 
 impl Cache {
     pub fn new(m: &mut Machine) -> Option<Self> {
-        let (mut buffer, mut ops) = (Buffer::new()?, Assembler::new(0));
+        let mut buffer = Buffer::new()?;
+        let mut ops = Assembler::new(0);
         let routines = Routines::assemble(&mut ops);
         buffer.append(&ops.finalize().ok()?);
         m.ram.clear_marks(mark::CODE);
@@ -128,14 +136,13 @@ impl Cache {
     #[inline(never)]
     fn find(&mut self, m: &mut Machine, statistics: &mut Statistics) -> usize {
         let pc = m.cpu.pc;
-        let at = self
-            .blocks
-            .get(&pc)
-            .map(|block| block.at)
-            .unwrap_or_else(|| {
+        let at = match self.blocks.get(&pc) {
+            Some(block) => block.at,
+            None => {
                 statistics.blocks_compiled += 1;
                 self.compile(m)
-            });
+            }
+        };
         let code = self.buffer.address(at) as usize;
         self.jumps[Jump::index(pc)] = Jump { pc, code };
         code
@@ -145,18 +152,18 @@ impl Cache {
         if self.buffer.used + LONGEST_BLOCK > buffer::SIZE {
             self.drop_all(&mut m.ram);
         }
-        let (pc, at) = (m.cpu.pc, self.buffer.used);
-        let setting = Setting {
+        let pc = m.cpu.pc;
+        let at = self.buffer.used;
+        let context = Context {
             origin: at,
             routines: self.routines,
             jumps: self.jumps.as_ptr() as usize,
-            is_restless: &|place| {
-                self.changes
-                    .get(&place)
-                    .is_some_and(|change| change.1 >= RESTLESS_CHANGES)
+            is_volatile: &|place| {
+                let changes = self.changes.get(&place);
+                changes.is_some_and(|changes| changes.count >= VOLATILE_CHANGES)
             },
         };
-        let compiled = block::compile(m, &setting, &mut self.exits);
+        let compiled = block::compile(m, &context, &mut self.exits);
         self.buffer.append(&compiled.code);
         for &word in &compiled.words {
             *m.ram.marks_mut(word) |= mark::CODE;
@@ -173,7 +180,7 @@ impl Cache {
         for &link in self.links.get(&pc).into_iter().flatten() {
             aim(&mut self.buffer, link, at);
         }
-        let (words, links) = (compiled.words, compiled.links);
+        let Compiled { words, links, .. } = compiled;
         self.blocks.insert(pc, Block { at, words, links });
         at
     }
@@ -184,19 +191,17 @@ impl Cache {
             return self.drop_all(&mut m.ram);
         }
         for word in std::mem::take(&mut m.ram.stale_code) {
-            let on_page = self
+            let mut stale = self
                 .pages
                 .get(&(word.0 / PAGE))
-                .into_iter()
-                .flatten()
-                .copied();
-            let stale: Vec<u32> = on_page
-                .filter(|pc| self.blocks[pc].words.contains(&word))
-                .collect();
+                .cloned()
+                .unwrap_or_default();
+            stale.retain(|pc| self.blocks[pc].words.contains(&word));
             if !stale.is_empty() {
-                let (last, count) = self.changes.entry(word).or_default();
-                let soon = *last < m.cpu.ticks && m.cpu.ticks - *last < RESTLESS_WITHIN;
-                (*last, *count) = (m.cpu.ticks, if soon { count.saturating_add(1) } else { 0 });
+                let Changes { last, count } = self.changes.entry(word).or_default();
+                let soon = *last < m.cpu.ticks && m.cpu.ticks - *last < VOLATILE_WITHIN;
+                *count = if soon { count.saturating_add(1) } else { 0 };
+                *last = m.cpu.ticks;
             }
             stale.into_iter().for_each(|pc| self.drop_block(pc));
         }
@@ -208,16 +213,12 @@ impl Cache {
         };
         self.jumps[Jump::index(pc)] = Jump::empty(Jump::index(pc));
         for page in pages(&block.words) {
-            self.pages
-                .entry(page)
-                .or_default()
-                .retain(|&listed| listed != pc);
+            let on_page = self.pages.entry(page).or_default();
+            on_page.retain(|&listed| listed != pc);
         }
         for link in block.links {
-            self.links
-                .entry(link.target)
-                .or_default()
-                .retain(|&listed| listed != link);
+            let to_target = self.links.entry(link.target).or_default();
+            to_target.retain(|&listed| listed != link);
         }
         for &link in self.links.get(&pc).into_iter().flatten() {
             aim(&mut self.buffer, link, link.end);
@@ -249,8 +250,6 @@ fn pages(words: &[Place]) -> Vec<u32> {
 }
 
 fn aim(buffer: &mut Buffer, link: Link, at: usize) {
-    buffer.write(
-        link.end - 4,
-        &(at.wrapping_sub(link.end) as i32).to_le_bytes(),
-    );
+    let distance = at.wrapping_sub(link.end) as i32;
+    buffer.write(link.end - 4, &distance.to_le_bytes());
 }

@@ -8,8 +8,8 @@ use crate::ram::low_bytes;
 
 #[derive(Clone, Copy, Default)]
 struct Known {
-    /// The address, and the size above it.
-    key: u64,
+    address: u32,
+    size: u32,
     value: u32,
     until: Ticks,
 }
@@ -18,6 +18,7 @@ struct Known {
 #[derive(Default)]
 pub(super) struct Reads([Known; 4]);
 
+#[derive(Default)]
 #[repr(C)]
 pub(super) struct Read {
     value: u64,
@@ -35,42 +36,41 @@ pub(super) extern "sysv64" fn read(
 ) -> Read {
     let wait = m.overclock.ticks(DEVICE_WAIT);
     let ticks = Ticks(m.cpu.ticks.0.wrapping_sub(budget as u64)) + wait;
-    let key = u64::from(address) | u64::from(size) << 32;
+    let is_same = |known: &Known| known.address == address && known.size == size;
     let remembered = reads
         .0
-        .iter()
-        .find(|known| known.key == key && ticks < known.until)
-        .copied();
-    match remembered.or_else(|| ask(reads, m, key, ticks)) {
-        Some(known) => Read {
-            value: known.value.into(),
-            wait,
-        },
-        None => Read {
-            value: 0,
-            wait: Ticks(0),
-        },
-    }
+        .into_iter()
+        .find(|known| is_same(known) && ticks < known.until);
+    let known = remembered.or_else(|| {
+        let known = ask(m, address, size, ticks)?;
+        let replaced = reads
+            .0
+            .iter()
+            .position(is_same)
+            .unwrap_or(reads.0.len() - 1);
+        reads.0[..=replaced].rotate_right(1);
+        reads.0[0] = known;
+        Some(known)
+    });
+    known.map_or_else(Read::default, |known| Read {
+        value: known.value.into(),
+        wait,
+    })
 }
 
 #[inline(never)]
-fn ask(reads: &mut Reads, m: &mut Machine, key: u64, ticks: Ticks) -> Option<Known> {
-    let (address, size, now) = (key as u32, (key >> 32) as u32, m.overclock.cycles(ticks));
-    let port = Port::of(address).filter(|_| address.is_multiple_of(size) && ticks < m.deadline)?;
+fn ask(m: &mut Machine, address: u32, size: u32, ticks: Ticks) -> Option<Known> {
+    let port = Port::of(address)?;
     // The kernel's own part of the ROM is memory, and has memory's wait.
-    let until = Some(m.io.steady_until(port, size, now))
-        .filter(|&until| until > now && port != Port::BlankRom)?;
-    let known = Known {
-        key,
+    if !address.is_multiple_of(size) || ticks >= m.deadline || port == Port::BlankRom {
+        return None;
+    }
+    let now = m.overclock.cycles(ticks);
+    let until = m.io.steady_until(port, size, now);
+    (until > now).then(|| Known {
+        address,
+        size,
         value: m.io.read(port, size, now, &mut m.ram) & low_bytes(size),
         until: m.overclock.ticks(until).min(m.deadline),
-    };
-    let oldest = reads
-        .0
-        .iter()
-        .position(|old| old.key == key)
-        .unwrap_or(reads.0.len() - 1);
-    reads.0[..=oldest].rotate_right(1);
-    reads.0[0] = known;
-    Some(known)
+    })
 }

@@ -24,14 +24,15 @@ fn offset(number: u32) -> i32 {
 impl Compiler<'_> {
     pub fn gte(&mut self, i: Instruction, to: Operand) -> Knowledge {
         // Only the interpreter changes the status register, so one look does for the block.
-        if !std::mem::replace(&mut self.at.gte_is_on, true) {
-            let off = self.give_up();
+        if !self.at.gte_is_on {
+            self.at.gte_is_on = true;
+            let off = self.side_exit();
             x64!(self.ops; test DWORD [rbp + STATUS], status::GTE_ON as i32; jz =>off);
         }
         let data_register = i.rt().index() as u32;
         match i.op() {
             Op::FromGte => {
-                let work = Self::workplace(to);
+                let work = to.host_or(RAX);
                 self.read_gte(work, i.gte_register());
                 copy(&mut self.ops, to, Operand::Host(work));
             }
@@ -63,7 +64,8 @@ impl Compiler<'_> {
     }
 
     fn write_gte(&mut self, number: u32, value: Operand) {
-        let (from, at) = (in_register(&mut self.ops, value, RAX), offset(number));
+        let from = in_register(&mut self.ops, value, RAX);
+        let at = offset(number);
         match Gte::write_kind(number) {
             WriteKind::Plain => x64!(self.ops; mov [rbp + at], Rd(from)),
             WriteKind::SignExtend16 => x64!(self.ops; movsx eax, Rw(from); mov [rbp + at], eax),
@@ -78,9 +80,10 @@ impl Compiler<'_> {
     /// Calls a C function with the GTE, `argument` and `eax`. Its result is in `eax`.
     fn call(&mut self, function: *const (), argument: u32) {
         Residents::CallerSaved.save(&mut self.ops);
-        match cfg!(windows) {
-            true => x64!(self.ops; lea rcx, [rbp + GTE]; mov edx, argument as i32; mov r8d, eax),
-            false => x64!(self.ops; lea rdi, [rbp + GTE]; mov esi, argument as i32; mov edx, eax),
+        if cfg!(windows) {
+            x64!(self.ops; lea rcx, [rbp + GTE]; mov edx, argument as i32; mov r8d, eax);
+        } else {
+            x64!(self.ops; lea rdi, [rbp + GTE]; mov esi, argument as i32; mov edx, eax);
         }
         x64!(self.ops; mov rax, QWORD function as i64; call rax);
         Residents::CallerSaved.restore(&mut self.ops);

@@ -43,7 +43,7 @@ pub(super) use Host::{RAX, RBX, RCX, RDX};
 pub(super) use dynasmrt::x64::Rq as Host;
 
 /// The guest registers that compiled code uses most. A call into Rust overwrites the first
-/// [`CALLER_SAVED`] of their host registers.
+/// seven of their host registers.
 const RESIDENTS: [(Reg, Host); 10] = [
     (Reg::T0, RDX),
     (Reg::A0, Host::RSI),
@@ -56,7 +56,6 @@ const RESIDENTS: [(Reg, Host); 10] = [
     (Reg::V1, Host::R12),
     (Reg::SP, Host::R13),
 ];
-const CALLER_SAVED: usize = 7;
 
 /// With `rbp` this far into the machine, one signed byte reaches every guest register.
 pub(super) const BIAS: i32 = 128;
@@ -89,10 +88,18 @@ pub(super) enum Operand {
 impl Operand {
     /// Where a guest register is kept.
     pub fn home(reg: Reg) -> Self {
-        match RESIDENTS.iter().find(|resident| resident.0 == reg) {
+        match RESIDENTS.iter().find(|&&(resident, _)| resident == reg) {
             Some(&(_, host)) => Self::Host(host),
             None if reg == Reg::ZERO => Self::Constant(0),
             None => Self::Memory(slot(reg)),
+        }
+    }
+
+    /// The operand's host register, or `scratch` if it is not in one.
+    pub fn host_or(self, scratch: Host) -> Host {
+        match self {
+            Self::Host(host) => host,
+            _ => scratch,
         }
     }
 }
@@ -121,33 +128,22 @@ pub(super) fn copy(ops: &mut Assembler, to: Operand, from: Operand) {
 
 /// The host register that holds `value`, which is `scratch` if it had to be loaded.
 pub(super) fn in_register(ops: &mut Assembler, value: Operand, scratch: Host) -> Host {
-    let host = if let Operand::Host(host) = value {
-        host
-    } else {
-        scratch
-    };
+    let host = value.host_or(scratch);
     copy(ops, Operand::Host(host), value);
     host
 }
 
-/// Which of the resident registers to move.
+/// Which of the resident registers to move: so many from the first.
 #[derive(Clone, Copy)]
 pub(super) enum Residents {
-    All,
-    CallerSaved,
+    All = RESIDENTS.len() as isize,
+    CallerSaved = 7,
 }
 
 impl Residents {
     fn each(self) -> impl Iterator<Item = (Operand, Operand)> {
-        let count = if let Self::All = self {
-            RESIDENTS.len()
-        } else {
-            CALLER_SAVED
-        };
-        RESIDENTS
-            .into_iter()
-            .take(count)
-            .map(|(reg, host)| (Operand::Host(host), Operand::Memory(slot(reg))))
+        let residents = RESIDENTS.into_iter().take(self as usize);
+        residents.map(|(reg, host)| (Operand::Host(host), Operand::Memory(slot(reg))))
     }
 
     pub fn save(self, ops: &mut Assembler) {
@@ -164,13 +160,4 @@ impl Residents {
 pub(super) enum Transfer {
     Jump = 0xe9,
     Call = 0xe8,
-}
-
-impl Transfer {
-    /// `origin` and `target` are places in the buffer: of the assembler's first byte, and of the goal.
-    pub fn emit(self, ops: &mut Assembler, origin: usize, target: usize) {
-        ops.push(self as u8);
-        let end = origin + ops.offset().0 + 4;
-        ops.push_i32(target.wrapping_sub(end) as i32);
-    }
 }

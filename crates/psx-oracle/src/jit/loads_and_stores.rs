@@ -1,7 +1,7 @@
 //! Loads and stores.
 //!
 //! Each one bets on a window of memory, going by where its register points when it is compiled.
-//! One test checks the window and the alignment together. An address elsewhere takes a detour
+//! One test checks the window and the alignment together. An address elsewhere takes a slow path
 //! through a shared routine.
 
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
@@ -28,24 +28,22 @@ impl Window {
             place,
         };
         // A small number is more often an index or a null pointer than an address.
-        match likely
+        let address = likely
             .filter(|&address| address >= 0x1_0000)
-            .map(|address| (address, Place::of(address)))
-        {
-            Some((address, Some(place))) if place.is_scratchpad() => {
-                of(address, SCRATCHPAD_SIZE, SCRATCHPAD_AT)
-            }
-            Some((address, Some(place))) if !place.is_rom() => of(address, RAM_SIZE, 0),
+            .unwrap_or(0x8000_0000);
+        match Place::of(address) {
+            Some(place) if place.is_scratchpad() => of(address, SCRATCHPAD_SIZE, SCRATCHPAD_AT),
+            Some(place) if !place.is_rom() => of(address, RAM_SIZE, 0),
             _ => of(0x8000_0000, RAM_SIZE, 0),
         }
     }
 }
 
-/// The way round for an address outside its window.
-pub(super) struct Detour {
+/// The path for an address outside its window.
+pub(super) struct SlowPath {
     start: DynamicLabel,
     back: DynamicLabel,
-    give_up: DynamicLabel,
+    side_exit: DynamicLabel,
     window: Window,
     routine: usize,
     /// For a load: the ticks not yet charged, its own cost included, and the wait that was bet on.
@@ -70,29 +68,26 @@ fn wait_for(place: Place) -> u32 {
 impl Compiler<'_> {
     /// Finds what the instruction addresses, or gives it up. Nothing else may give it up afterwards.
     pub fn find(&mut self, i: Instruction, is_load: bool) -> Found {
-        let (size, base) = (i.op().width(), self.at.operand(i.rs()));
-        let rounding = if let Op::Lwl | Op::Lwr | Op::Swl | Op::Swr = i.op() {
-            !3
+        let rounding = match i.op() {
+            Op::Lwl | Op::Lwr | Op::Swl | Op::Swr => !3,
+            _ => u32::MAX,
+        };
+        let likely = self.likely_address(i).map(|address| address & rounding);
+        let marks = if !is_load {
+            mark::CODE | mark::WATCH_WRITES
+        } else if self.ram.has_watched_reads {
+            mark::WATCH_READS
         } else {
-            u32::MAX
+            0
         };
-        let likely = self.at.regs[i.rs().index()]
-            .value()
-            .map(|base| base.wrapping_add(i.signed()) & rounding);
-        let certain = likely
-            .filter(|address| matches!(base, Operand::Constant(_)) && address.is_multiple_of(size));
-        let marks = match is_load {
-            true if self.ram.has_watched_reads => mark::WATCH_READS,
-            true => 0,
-            false => mark::CODE | mark::WATCH_WRITES,
-        };
-
-        let found = if let Some(place) = certain
-            .and_then(Place::of)
-            .filter(|place| is_load || !place.is_rom())
+        let found = if let Operand::Constant(_) = self.at.operand(i.rs())
+            && let Some(address) = likely
+            && address.is_multiple_of(i.op().width())
+            && let Some(place) = Place::of(address)
+            && (is_load || !place.is_rom())
         {
             if marks != 0 {
-                let marked = self.give_up();
+                let marked = self.side_exit();
                 x64!(self.ops; test BYTE [r14 + (MARKS_AT + place.0 / 4) as i32], marks as i8; jnz =>marked);
             }
             Found {
@@ -108,6 +103,11 @@ impl Compiler<'_> {
         found
     }
 
+    fn likely_address(&self, i: Instruction) -> Option<u32> {
+        let base = self.at.regs[i.rs().index()].value()?;
+        Some(base.wrapping_add(i.signed()))
+    }
+
     fn find_in_window(
         &mut self,
         i: Instruction,
@@ -116,7 +116,8 @@ impl Compiler<'_> {
         marks: u8,
         is_load: bool,
     ) -> Found {
-        let (size, give_up) = (i.op().width(), self.give_up());
+        let size = i.op().width();
+        let side_exit = self.side_exit();
         let base = in_register(&mut self.ops, self.at.operand(i.rs()), RAX);
         x64!(self.ops; lea eax, [Rq(base) + i.signed().wrapping_sub(window.address) as i32]);
         if rounding != u32::MAX {
@@ -124,23 +125,23 @@ impl Compiler<'_> {
         }
         x64!(self.ops; test eax, (!(window.size - 1) | (size - 1)) as i32);
         if is_load && marks != 0 {
-            // The detour charges for the load, after which it could not be given up.
-            x64!(self.ops; jnz =>give_up);
+            // The slow path charges for the load, after which it could not be given up.
+            x64!(self.ops; jnz =>side_exit);
         } else {
             let (start, back) = (self.ops.new_dynamic_label(), self.ops.new_dynamic_label());
             x64!(self.ops; jnz =>start; =>back);
-            self.cold.push(Cold::Detour(Detour {
+            self.cold.push(Cold::SlowPath(SlowPath {
                 start,
                 back,
-                give_up,
+                side_exit,
                 window,
-                routine: self.setting.routines.find(size, is_load),
+                routine: self.context.routines.find(size, is_load),
                 load: is_load.then(|| (self.at.uncharged + 1, wait_for(Place(window.place)))),
             }));
         }
         if marks != 0 {
             let first_mark = (MARKS_AT + window.place / 4) as i32;
-            x64!(self.ops; mov rcx, rax; sar rcx, 2; test BYTE [r14 + rcx + first_mark], marks as i8; jnz =>give_up);
+            x64!(self.ops; mov rcx, rax; sar rcx, 2; test BYTE [r14 + rcx + first_mark], marks as i8; jnz =>side_exit);
         }
         Found {
             indexed: true,
@@ -148,20 +149,20 @@ impl Compiler<'_> {
         }
     }
 
-    pub fn detour(&mut self, detour: Detour) {
-        x64!(self.ops; =>detour.start; add eax, detour.window.address as i32);
-        if let Some((uncharged, _)) = detour.load {
+    pub fn slow_path(&mut self, slow_path: SlowPath) {
+        x64!(self.ops; =>slow_path.start; add eax, slow_path.window.address as i32);
+        if let Some((uncharged, _)) = slow_path.load {
             x64!(self.ops; mov ecx, uncharged as i32);
         }
-        Transfer::Call.emit(&mut self.ops, self.setting.origin, detour.routine);
-        x64!(self.ops; jc =>detour.give_up);
-        if let Some((_, wait @ 1..)) = detour.load {
+        self.transfer(Transfer::Call, slow_path.routine);
+        x64!(self.ops; jc =>slow_path.side_exit);
+        if let Some((_, wait @ 1..)) = slow_path.load {
             x64!(self.ops; add r15, BYTE wait as i8);
         }
-        if detour.window.place != 0 {
-            x64!(self.ops; sub rax, detour.window.place as i32);
+        if slow_path.window.place != 0 {
+            x64!(self.ops; sub rax, slow_path.window.place as i32);
         }
-        x64!(self.ops; jmp =>detour.back);
+        x64!(self.ops; jmp =>slow_path.back);
     }
 
     /// Loads as `op` does, or a whole word.
@@ -192,11 +193,13 @@ impl Compiler<'_> {
     }
 
     pub fn load(&mut self, i: Instruction, to: Operand) -> Knowledge {
-        let (op, found) = (i.op(), self.find(i, true));
+        let op = i.op();
+        let found = self.find(i, true);
         if let Op::Lwl | Op::Lwr = op {
-            let kept = match self.at.loading == i.rt() {
-                true => Operand::Memory(LOADED),
-                false => self.at.operand(i.rt()),
+            let kept = if self.at.loading == i.rt() {
+                Operand::Memory(LOADED)
+            } else {
+                self.at.operand(i.rt())
             };
             self.read(op, RAX, found);
             self.count_of_kept_bits(i);
@@ -207,20 +210,19 @@ impl Compiler<'_> {
             copy(&mut self.ops, to, Operand::Host(RAX));
             return Knowledge::Nothing;
         }
-        let work = Self::workplace(to);
+        let work = to.host_or(RAX);
         self.read(op, work, found);
         copy(&mut self.ops, to, Operand::Host(work));
-        let likely = self.at.regs[i.rs().index()]
-            .value()
-            .filter(|_| op == Op::Lw);
-        let place = likely.and_then(|base| Place::of(base.wrapping_add(i.signed())));
-        place.map_or(Knowledge::Nothing, |place| {
-            Knowledge::Likely(self.ram.word(place))
-        })
+        match self.likely_address(i).and_then(Place::of) {
+            Some(place) if op == Op::Lw => Knowledge::Likely(self.ram.word(place)),
+            _ => Knowledge::Nothing,
+        }
     }
 
     pub fn store(&mut self, i: Instruction) -> Knowledge {
-        let (op, found, value) = (i.op(), self.find(i, false), self.at.operand(i.rt()));
+        let op = i.op();
+        let found = self.find(i, false);
+        let value = self.at.operand(i.rt());
         if let Op::Swl | Op::Swr = op {
             self.count_of_kept_bits(i);
             x64!(self.ops; push rdx; push rbx);

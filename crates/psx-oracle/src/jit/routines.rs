@@ -36,8 +36,8 @@ const READS_AT: i32 = 32;
 pub(super) struct Routines {
     /// Returns to Rust, with the exit's number in `eax`.
     pub leave: usize,
-    find_load: [usize; 3],
-    find_store: [usize; 3],
+    /// For stores and then loads, by the logarithm of their size.
+    find: [[usize; 3]; 2],
 }
 
 impl Routines {
@@ -63,8 +63,7 @@ impl Routines {
         );
         Self {
             leave,
-            find_load: [1, 2, 4].map(|size| find(ops, size, true)),
-            find_store: [1, 2, 4].map(|size| find(ops, size, false)),
+            find: [false, true].map(|is_load| [1, 2, 4].map(|size| find(ops, size, is_load))),
         }
     }
 
@@ -72,17 +71,14 @@ impl Routines {
     /// interpreter must make the access. For a load, `ecx` is the ticks not yet charged, and the
     /// memory's wait is taken off the budget.
     pub fn find(&self, size: u32, is_load: bool) -> usize {
-        (if is_load {
-            self.find_load
-        } else {
-            self.find_store
-        })[size.ilog2() as usize]
+        self.find[usize::from(is_load)][size.ilog2() as usize]
     }
 }
 
 fn find(ops: &mut Assembler, size: u32, is_load: bool) -> usize {
     const CACHED: u32 = 0x7fff_ffff;
-    let (start, unaligned) = (ops.offset().0, size - 1);
+    let start = ops.offset().0;
+    let unaligned = size - 1;
     let wait = if is_load { RAM_WAIT.0 as i32 } else { 0 };
     let scratchpad_bits = CACHED & !(SCRATCHPAD_SIZE - 1) | unaligned;
     let ram_bits = CACHED & !(RAM_MIRRORS_END - 1) | unaligned;

@@ -181,11 +181,10 @@ impl Mdec {
             SET_COSINES => 32,
             _ => 0,
         };
-        let shown = if (DECODE..=SET_COSINES).contains(&(command >> 29)) {
-            expected.wrapping_sub(1)
-        } else {
-            command
-        } as u16;
+        let shown = match command >> 29 {
+            DECODE..=SET_COSINES => expected.wrapping_sub(1) as u16,
+            _ => command as u16,
+        };
         self.job = Job {
             command,
             expected,
@@ -202,17 +201,16 @@ impl Mdec {
         match (job.command >> 29, job.expected) {
             (SET_QUANTISERS, 0) => {
                 let steps = self.quantisers.as_flattened_mut().as_flattened_mut();
-                steps
-                    .iter_mut()
-                    .zip(job.input.drain(..).flat_map(u16::to_le_bytes))
-                    .for_each(|(step, byte)| *step = byte);
+                let bytes = job.input.drain(..).flat_map(u16::to_le_bytes);
+                for (step, byte) in steps.iter_mut().zip(bytes) {
+                    *step = byte;
+                }
             }
             (SET_COSINES, 0) => {
                 let cosines = self.cosines.as_flattened_mut();
-                cosines
-                    .iter_mut()
-                    .zip(job.input.drain(..))
-                    .for_each(|(cosine, half)| *cosine = half as i16);
+                for (cosine, half) in cosines.iter_mut().zip(job.input.drain(..)) {
+                    *cosine = half as i16;
+                }
             }
             _ => {}
         }
@@ -221,7 +219,8 @@ impl Mdec {
     /// Works through the input for as long as the output has room: for one macroblock in colour, or
     /// for a DMA block's worth in monochrome.
     fn decode(&mut self, now: Cycles) {
-        let (format, job) = (self.format(), &mut self.job);
+        let format = self.format();
+        let job = &mut self.job;
         let in_colour = format.macroblock_words().is_some();
         let room = if in_colour { 1 } else { QUEUE_WORDS };
         while job.command >> 29 == DECODE && job.output.len() < room {

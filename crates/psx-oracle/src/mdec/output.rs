@@ -47,12 +47,9 @@ impl Output {
         self.drop_taken();
         let pixels = mdec::colours(blocks);
         if format.bits() == 8 {
-            self.bytes.extend(
-                pixels
-                    .as_flattened()
-                    .iter()
-                    .map(|&component| format.pack(component, 8)),
-            );
+            let components = pixels.as_flattened().iter();
+            self.bytes
+                .extend(components.map(|&part| format.pack(part, 8)));
         } else {
             self.bytes.extend(pixels.into_iter().flat_map(|pixel| {
                 let [red, green, blue] =
@@ -85,24 +82,21 @@ impl Output {
             return self.next_by_rows();
         };
         let across = words / 32;
-        let (block, row, word) = (
-            self.taken / (8 * across),
-            self.taken / across % 8,
-            self.taken % across,
-        );
+        let block = self.taken / (8 * across);
+        let row = self.taken / across % 8;
+        let word = self.taken % across;
         self.take((block / 2 * 8 + row) * 2 * across + block % 2 * across + word)
     }
 
     fn take(&mut self, index: usize) -> u32 {
-        let word = self
-            .bytes
-            .as_chunks()
-            .0
-            .get(index)
-            .filter(|_| self.len() > 0)
-            .copied();
-        self.taken += usize::from(word.is_some());
-        word.map_or(0, u32::from_le_bytes)
+        let (words, _) = self.bytes.as_chunks();
+        match words.get(index) {
+            Some(&word) if self.len() > 0 => {
+                self.taken += 1;
+                u32::from_le_bytes(word)
+            }
+            _ => 0,
+        }
     }
 
     fn drop_taken(&mut self) {

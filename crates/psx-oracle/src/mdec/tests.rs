@@ -1,4 +1,5 @@
 use psx_media::{Picture, bs};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::*;
 use crate::irq::Interrupts;
@@ -18,11 +19,8 @@ struct Bench {
 
 impl Bench {
     fn write(&mut self, offset: u32, value: u32) {
-        self.mdec.write(
-            offset,
-            value,
-            &mut Wires::new(self.now, &mut self.interrupts),
-        );
+        let wires = &mut Wires::new(self.now, &mut self.interrupts);
+        self.mdec.write(offset, value, wires);
     }
 
     fn read(&mut self, offset: u32) -> u32 {
@@ -56,7 +54,8 @@ impl Bench {
     /// Decodes with both DMA channels moving a block at each request.
     fn by_dma(&mut self, format: u32, codes: &[u16], block: usize) -> Vec<u8> {
         let input = self.begin(format, codes);
-        let (mut input, mut output) = (input.chunks(32), Vec::new());
+        let mut input = input.chunks(32);
+        let mut output = Vec::new();
         loop {
             let wires = &mut Wires::new(self.now, &mut self.interrupts);
             if self.mdec.dma_has_words() {
@@ -86,13 +85,8 @@ fn dma_gives_a_column_of_macroblocks_as_whole_rows() {
     let packed = bs::encode(&picture, bs::Version::V2, 2);
     let mut bench = Bench::default();
     let pixels = bench.by_dma(COLOUR_24, &bs::unpack(&packed, 16, 240).unwrap(), 32);
-    assert!(
-        pixels
-            == bs::decode(&packed, 16, 240)
-                .unwrap()
-                .pixels()
-                .as_flattened()
-    );
+    let expected = bs::decode(&packed, 16, 240).unwrap();
+    assert!(pixels == expected.pixels().as_flattened());
     assert_eq!(
         (bench.now, bench.read(STATUS)),
         (BLOCK_TIME * (6 * 15), 0x8404_ffff)
@@ -174,8 +168,10 @@ fn a_reset_abandons_the_command() {
     assert_eq!(bench.read(STATUS), 0x8004_0000);
 }
 
+/// The checksum is our own, from a build that matched the pictures of ps1-tests' `mdec`.
 #[test]
-fn random_codes_under_random_tables_never_panic() {
+fn random_codes_under_random_tables_give_the_recorded_pixels() {
+    let mut checksum = Xxh3::new();
     let mut random = fastrand::Rng::with_seed(1);
     let mut bench = Bench::default();
     for _ in 0..200 {
@@ -185,10 +181,7 @@ fn random_codes_under_random_tables_never_panic() {
         }
         let most = [0x3ff, u16::MAX][random.usize(..2)];
         let codes: Vec<u16> = (0..1000).map(|_| random.u16(..=most)).collect();
-        assert!(
-            !bench
-                .by_dma(random.u32(..16) << 25, &codes, random.usize(1..300))
-                .is_empty()
-        );
+        checksum.update(&bench.by_dma(random.u32(..16) << 25, &codes, random.usize(1..300)));
     }
+    assert_eq!(checksum.digest(), 0x04ce_efbb_d224_104b);
 }

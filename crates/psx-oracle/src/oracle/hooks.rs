@@ -124,7 +124,7 @@ impl Oracle {
         );
         let ram = &mut self.machine.ram;
         if ram.marks(place) & mark::STOP == 0 {
-            ram.spoil(place);
+            ram.invalidate_code(place);
             *ram.marks_mut(place) |= mark::STOP;
         }
         Ok(())

@@ -392,3 +392,41 @@ fn random_accesses_never_panic() {
         assert!(bench.spu.next_event() > bench.now);
     }
 }
+
+/// The checksum is our own. No recording of a console stands behind it, so it only shows a change.
+#[test]
+fn random_voices_through_a_random_reverb_give_the_recorded_sound() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut bench = Bench::listening();
+    let mut noise =
+        |count, mask| -> Vec<u16> { (0..count).map(|_| random.u16(..) & mask).collect() };
+    bench.write(REVERB, &noise(32, 0x87ff));
+    bench.write(MAIN_VOLUME, &[0x1000; 4]);
+    bench.write(M_BASE, &[0x8000]);
+    bench.write(EON, &[0x5555, 0x55]);
+    bench.write(PMON, &[0x1010, 0x10]);
+    bench.control(REVERB_ON);
+    let mut sound = Vec::new();
+    for voice in (0..24).cycle().take(96) {
+        bench.play(voice, &[FLAG_LOOP_START, FLAG_END | FLAG_REPEAT], HOLD);
+        let halves = noise(8, !0);
+        let samples: Vec<u32> = halves
+            .chunks(2)
+            .map(|two| u32::from(two[0]) | u32::from(two[1]) << 16)
+            .collect();
+        let header = samples[0] & 0xffff_003f | u32::from(FLAG_LOOP_START) << 8;
+        bench.upload(
+            0x200 + 0x20 * voice as u16,
+            &[&[header], &samples[1..]].concat(),
+        );
+        bench.write(16 * voice, &noise(3, 0x9fff));
+        bench.write(16 * voice + VOICE_ADSR_LOW, &noise(2, 0xbfff));
+        bench.write(KOFF, &noise(1, 0x0841));
+        sound.extend(bench.listen(500));
+    }
+    assert!(sound.iter().filter(|[left, _]| *left != 0).count() > 40_000);
+    assert_eq!(
+        xxhash_rust::xxh3::xxh3_64(bytemuck::cast_slice(&sound)),
+        0xf79e_601d_4a85_8657
+    );
+}

@@ -3,21 +3,21 @@
 //! Nothing else that the GPU does depends on pixels, so painting can run behind. Whoever reads or
 //! writes video memory first sees every earlier job done, and so the choice changes no result.
 
-mod helper;
 mod job;
+mod worker;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Options;
 use super::vram::Vram;
-use helper::Helper;
 pub use job::Job;
 use job::Surface;
+use worker::Worker;
 
 #[derive(Debug)]
 pub enum Painter {
-    Alone(Surface),
-    Helped(Helper),
+    Inline(Surface),
+    Threaded(Worker),
 }
 
 impl Painter {
@@ -25,7 +25,7 @@ impl Painter {
     #[inline(always)]
     pub fn paint(&mut self, job: Job, options: Options) {
         match self {
-            Self::Alone(surface) if !options.second_thread => {
+            Self::Inline(surface) if !options.second_thread => {
                 surface.paint(job, options.rasteriser)
             }
             // A copy made here lets the job stay in registers on the other path.
@@ -35,11 +35,11 @@ impl Painter {
 
     #[inline(never)]
     fn hand_over(&mut self, job: &Job, options: Options) {
-        if let Self::Alone(surface) = self {
-            *self = Self::Helped(Helper::start(std::mem::take(surface), options.rasteriser));
+        if let Self::Inline(surface) = self {
+            *self = Self::Threaded(Worker::start(std::mem::take(surface), options.rasteriser));
         }
-        if let Self::Helped(helper) = self {
-            helper.add(*job);
+        if let Self::Threaded(worker) = self {
+            worker.add(*job);
         }
     }
 
@@ -51,30 +51,30 @@ impl Painter {
     #[inline]
     pub fn write<T>(&mut self, write: impl FnOnce(&mut Vram) -> T) -> T {
         match self {
-            Self::Alone(surface) => write(&mut surface.vram),
-            Self::Helped(helper) => write(&mut helper.finish().vram),
+            Self::Inline(surface) => write(&mut surface.vram),
+            Self::Threaded(worker) => write(&mut worker.finish().vram),
         }
     }
 
     #[inline]
     fn with_surface<T>(&self, read: impl FnOnce(&Surface) -> T) -> T {
         match self {
-            Self::Alone(surface) => read(surface),
-            Self::Helped(helper) => read(&helper.finish()),
+            Self::Inline(surface) => read(surface),
+            Self::Threaded(worker) => read(&worker.finish()),
         }
     }
 }
 
 impl Default for Painter {
     fn default() -> Self {
-        Self::Alone(Surface::default())
+        Self::Inline(Surface::default())
     }
 }
 
 /// A clone has no thread until it paints, so a snapshot never has one.
 impl Clone for Painter {
     fn clone(&self) -> Self {
-        Self::Alone(self.with_surface(Surface::clone))
+        Self::Inline(self.with_surface(Surface::clone))
     }
 }
 
@@ -86,6 +86,6 @@ impl Serialize for Painter {
 
 impl<'de> Deserialize<'de> for Painter {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Surface::deserialize(deserializer).map(Self::Alone)
+        Surface::deserialize(deserializer).map(Self::Inline)
     }
 }

@@ -52,17 +52,15 @@ impl Line {
         let steps = (self.pixels() as i32 - 1).max(1);
         let colours: [Plane; 3] = from_fn(|i| {
             let rise = i32::from(to.colour[i]) - i32::from(from.colour[i]);
-            Plane::through(
-                Point { x: 0, y: 0 },
-                from.colour[i],
-                rise * Plane::ONE / steps,
-                0,
-            )
+            let slope = rise * Plane::ONE / steps;
+            Plane::through(Point { x: 0, y: 0 }, from.colour[i], slope, 0)
         });
         let direction = (to.point.y - from.point.y).signum();
         // Each step takes the nearest pixel. Half way between two, it takes the earlier column
         // and the later row.
-        let (mut point, mut x_error, mut y_error) = (from.point, steps - 1, steps);
+        let mut point = from.point;
+        let mut x_error = steps - 1;
+        let mut y_error = steps;
         for step in 0..self.pixels() as i32 {
             if clip.allows(point) {
                 let colour = colours.map(|plane| plane.at(Point { x: step, y: 0 }));

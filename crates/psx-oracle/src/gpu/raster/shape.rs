@@ -103,13 +103,10 @@ impl Clip {
     }
 
     pub fn allows(self, Point { x, y }: Point) -> bool {
-        let Bounds {
-            left,
-            top,
-            right,
-            bottom,
-        } = self.area;
-        (left..right).contains(&x) && (top..bottom).contains(&y) && !self.spares(y)
+        let area = self.area;
+        (area.left..area.right).contains(&x)
+            && (area.top..area.bottom).contains(&y)
+            && !self.spares(y)
     }
 
     /// How many of so many pixels are on rows that are drawn.

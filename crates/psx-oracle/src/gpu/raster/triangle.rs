@@ -27,7 +27,8 @@ impl Triangle {
     #[inline(always)]
     pub fn new(points: [Point; 3], clip: Clip) -> Option<Self> {
         let bounds = Bounds::spanning(points)?;
-        let (cross, visible) = (cross(points), bounds.within(clip.area));
+        let cross = cross(points);
+        let visible = bounds.within(clip.area);
         (cross != 0 && !visible.is_empty()).then_some(Self {
             points,
             cross,

@@ -38,10 +38,8 @@ impl Bench {
     }
 
     fn with<T>(&mut self, act: impl FnOnce(&mut Gpu, &mut Wires) -> T) -> T {
-        act(
-            &mut self.gpu,
-            &mut Wires::new(self.now, &mut self.interrupts),
-        )
+        let wires = &mut Wires::new(self.now, &mut self.interrupts);
+        act(&mut self.gpu, wires)
     }
 
     fn gp0(&mut self, words: &[u32]) {

@@ -1,6 +1,7 @@
 //! The fast ways of drawing, and of not drawing, against the plain one.
 
 use fastrand::Rng;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::{Bench, RED, xy};
 use crate::gpu::{Painter, Rasteriser};
@@ -21,17 +22,11 @@ fn random_commands(random: &mut Rng, reach: i32) -> Vec<u32> {
         0xe100_0000 | random.u32(..0x4000),
         0xe600_0000 | random.u32(..4),
     ];
-    words.push(
-        0xe200_0000
-            | if random.u8(..4) == 0 {
-                random.u32(..1 << 20)
-            } else {
-                0
-            },
-    );
+    let has_window = random.u8(..4) == 0;
+    words.push(0xe200_0000 | if has_window { random.u32(..1 << 20) } else { 0 });
     let code = random.u32(0x20..0x80);
     let (x, y) = (random.i32(-20..1040), random.i32(-20..530));
-    let (shaded, textured, more) = (code & 0x10 != 0, code & 4 != 0, code & 8 != 0);
+    let [shaded, textured, more] = [0x10, 4, 8].map(|bit| code & bit != 0);
     let vertices = match code >> 5 {
         1 => 3 + usize::from(more),
         2 => 2 + usize::from(more),
@@ -40,10 +35,8 @@ fn random_commands(random: &mut Rng, reach: i32) -> Vec<u32> {
     words.push(code << 24 | [0x80_8080, random.u32(..1 << 24)][random.usize(..2)]);
     for vertex in 0..vertices {
         words.extend((shaded && vertex > 0).then(|| random.u32(..1 << 24)));
-        words.push(xy(
-            x + random.i32(-reach..reach),
-            y + random.i32(-reach..reach),
-        ));
+        let [x, y] = [x, y].map(|centre| centre + random.i32(-reach..reach));
+        words.push(xy(x, y));
         words.extend((textured && code >> 5 != 2).then(|| random.u32(..)));
     }
     match code >> 3 {
@@ -54,8 +47,11 @@ fn random_commands(random: &mut Rng, reach: i32) -> Vec<u32> {
     words
 }
 
+/// The checksum is our own, from a build that matched the consoles' pictures in ps1-tests and
+/// PCSX-Redux.
 #[test]
-fn the_vector_and_plain_rasterisers_give_the_same_pixels() {
+fn the_vector_and_plain_rasterisers_give_the_recorded_pixels() {
+    let mut checksum = Xxh3::new();
     let mut random = Rng::with_seed(3);
     let mut vector = noisy(&mut random);
     let mut plain = vector.clone();
@@ -77,19 +73,21 @@ fn the_vector_and_plain_rasterisers_give_the_same_pixels() {
         }
         assert!(vector.gpu.input.is_idle());
         assert!(vector.gpu.vram() == plain.gpu.vram(), "round {round}");
-        if round % 30 == 0 {
+        if round % 30 == 29 {
+            checksum.update(bytemuck::cast_slice(&plain.gpu.vram()));
             vector.gpu.painter = noisy(&mut random).gpu.painter;
             plain.gpu.painter = vector.gpu.painter.clone();
         }
     }
+    assert_eq!(checksum.digest(), 0x82ac_59c1_26ce_eb7f);
 }
 
 #[test]
 fn a_second_thread_gives_the_same_pixels_whenever_they_are_looked_at() {
     let mut random = Rng::with_seed(6);
-    let mut alone = noisy(&mut random);
-    let mut helped = alone.clone();
-    helped.gpu.options.second_thread = true;
+    let mut inline = noisy(&mut random);
+    let mut threaded = inline.clone();
+    threaded.gpu.options.second_thread = true;
     for round in 0..60 {
         // The longest runs outgrow the backlog.
         let count = [3, 100, 3000][round % 3];
@@ -102,17 +100,17 @@ fn a_second_thread_gives_the_same_pixels_whenever_they_are_looked_at() {
             _ => [0, 0xc000_0000, random.u32(..), xy(2, 1)],
         });
         words.extend(random_commands(&mut random, 40));
-        alone.gp0(&words);
-        helped.gp0(&words);
-        assert!(matches!(helped.gpu.painter, Painter::Helped(_)));
-        assert_eq!(alone.data(), helped.data());
+        inline.gp0(&words);
+        threaded.gp0(&words);
+        assert!(matches!(threaded.gpu.painter, Painter::Threaded(_)));
+        assert_eq!(inline.data(), threaded.data());
         if round % 7 == 0 {
-            helped = helped.clone();
-            assert!(alone.gpu.vram() == helped.gpu.vram(), "round {round}");
+            threaded = threaded.clone();
+            assert!(inline.gpu.vram() == threaded.gpu.vram(), "round {round}");
         }
     }
     let bytes = |bench: &Bench| postcard::to_allocvec(&bench.gpu).unwrap();
-    assert!(bytes(&alone) == bytes(&helped));
+    assert!(bytes(&inline) == bytes(&threaded));
 }
 
 #[test]

@@ -29,32 +29,37 @@ fn each_standard_has_its_documented_rate() {
 #[test]
 fn a_field_has_whole_lines_and_a_line_whole_dots() {
     let mut bench = in_mode(0x01);
-    let before = (bench.gpu.hblanks(bench.now), bench.gpu.dots(bench.now));
+    let start = bench.now;
     bench.next_blank();
-    assert_eq!(bench.gpu.hblanks(bench.now) - before.0, 263);
-    assert_eq!(bench.gpu.dots(bench.now) - before.1, 263 * 426);
+    let before = in_mode(0x01).gpu.beam;
+    let after = &bench.gpu.beam;
+    assert_eq!(
+        after.lines.count(bench.now) - before.lines.count(start),
+        263
+    );
+    assert_eq!(
+        after.dots.count(bench.now) - before.dots.count(start),
+        263 * 426
+    );
 }
 
 #[test]
 fn the_time_of_a_count_is_the_first_at_which_it_is_reached() {
     let mut bench = in_mode(0x0a);
     bench.now += Cycles(12_345);
-    let dots = bench.gpu.dots(bench.now);
+    let dots = bench.gpu.beam.dots.count(bench.now);
     bench.gp1(0x0800_000b);
-    assert_eq!(bench.gpu.dots(bench.now), dots);
-    let gpu = &bench.gpu;
+    assert_eq!(bench.gpu.beam.dots.count(bench.now), dots);
+    let beam = &bench.gpu.beam;
     for ahead in 1..200 {
-        let (dot, line) = (dots + ahead, gpu.hblanks(bench.now) + ahead);
-        let (at_dot, at_line) = (gpu.time_of_dots(dot), gpu.time_of_hblanks(line));
-        assert_eq!(
-            (gpu.dots(at_dot - Cycles(1)), gpu.dots(at_dot)),
-            (dot - 1, dot)
-        );
-        assert_eq!(
-            (gpu.hblanks(at_line - Cycles(1)), gpu.hblanks(at_line)),
-            (line - 1, line)
-        );
-        assert!(gpu.hblank(at_line).0 && !gpu.hblank(at_line - Cycles(1)).0);
+        for counter in [&beam.dots, &beam.lines] {
+            let count = counter.count(bench.now) + ahead;
+            let time = counter.time_of(count);
+            assert_eq!(counter.count(time - Cycles(1)), count - 1);
+            assert_eq!(counter.count(time), count);
+        }
+        let line = beam.lines.time_of(beam.lines.count(bench.now) + ahead);
+        assert!(beam.hblank(line).is_on && !beam.hblank(line - Cycles(1)).is_on);
     }
 }
 
@@ -64,10 +69,8 @@ fn the_odd_line_bit_changes_each_line_or_in_a_tall_display_each_field() {
         let mut bench = in_mode(mode);
         let mut counted = 0;
         for _ in 0..2 {
-            assert_eq!(
-                (bench.gpu.vblank(bench.now).0, bench.status() >> 31),
-                (true, 0)
-            );
+            assert!(bench.gpu.beam.vblank(bench.now).is_on);
+            assert_eq!(bench.status() >> 31, 0);
             while bench.now < bench.gpu.next_event() {
                 counted += bench.status() >> 31;
                 bench.now = bench.gpu.steady_until(4, bench.now);
@@ -82,10 +85,12 @@ fn the_odd_line_bit_changes_each_line_or_in_a_tall_display_each_field() {
 fn the_status_holds_for_as_long_as_it_is_said_to() {
     let mut bench = in_mode(0);
     (0..2).for_each(|_| bench.gp0(&[0x6000_0000 | RED, 0, xy(300, 200)]));
-    let (mut promised, mut until) = (0, bench.now);
+    let mut promised = 0;
+    let mut until = bench.now;
     for _ in 0..100_000 {
         if bench.now == until {
-            (promised, until) = (bench.status(), bench.gpu.steady_until(4, bench.now));
+            promised = bench.status();
+            until = bench.gpu.steady_until(4, bench.now);
         }
         assert_eq!(bench.status(), promised);
         bench.now += Cycles(1);
@@ -95,11 +100,11 @@ fn the_status_holds_for_as_long_as_it_is_said_to() {
 #[test]
 fn a_change_of_standard_changes_the_lines_at_once_and_keeps_their_number() {
     let mut bench = in_mode(0x03);
-    let first = bench.gpu.hblanks(bench.now);
-    bench.now = bench.gpu.time_of_hblanks(first + 63);
+    let first = bench.gpu.beam.lines.count(bench.now);
+    bench.now = bench.gpu.beam.lines.time_of(first + 63);
     bench.gp1(0x0800_000b);
-    let dots = bench.gpu.dots(bench.now);
+    let dots = bench.gpu.beam.dots.count(bench.now);
     bench.next_blank();
-    assert_eq!(bench.gpu.hblanks(bench.now) - first, 263);
-    assert_eq!(bench.gpu.dots(bench.now) - dots, 200 * 851);
+    assert_eq!(bench.gpu.beam.lines.count(bench.now) - first, 263);
+    assert_eq!(bench.gpu.beam.dots.count(bench.now) - dots, 200 * 851);
 }

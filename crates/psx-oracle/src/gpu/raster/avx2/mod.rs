@@ -118,7 +118,8 @@ fn run<const DEPTH: u8, const TINT: u8, const MIXES: bool>(
             } else {
                 // SAFETY: as above.
                 let back = unsafe { target.read_unaligned() };
-                let (mut front, mut drawn) = (front, first_lanes(left));
+                let mut front = front;
+                let mut drawn = first_lanes(left);
                 if textured {
                     drawn = _mm256_andnot_si256(_mm256_cmpeq_epi16(texels, splat(0)), drawn);
                 }
@@ -126,13 +127,11 @@ fn run<const DEPTH: u8, const TINT: u8, const MIXES: bool>(
                     drawn = _mm256_andnot_si256(top_bit(_mm256_and_si256(back, protecting)), drawn);
                     if let Some(blend) = brush.blend {
                         let mixed = mix(blend, back, front);
-                        front = match textured {
-                            true => select(
-                                top_bit(texels),
-                                _mm256_or_si256(mixed, splat(MASK_BIT)),
-                                front,
-                            ),
-                            false => mixed,
+                        let flagged = _mm256_or_si256(mixed, splat(MASK_BIT));
+                        front = if textured {
+                            select(top_bit(texels), flagged, front)
+                        } else {
+                            mixed
                         };
                     }
                 }
@@ -165,10 +164,8 @@ fn mix(blend: Blend, back: Lanes, front: Lanes) -> Lanes {
     let or3 = |a: Lanes, b: Lanes, c: Lanes| _mm256_or_si256(_mm256_or_si256(a, b), c);
     let add = |front: Lanes| {
         let sum = |bits: u16| {
-            _mm256_min_epu16(
-                _mm256_add_epi16(and(back, bits), and(front, bits)),
-                splat(bits),
-            )
+            let total = _mm256_add_epi16(and(back, bits), and(front, bits));
+            _mm256_min_epu16(total, splat(bits))
         };
         or3(sum(0x001f), sum(0x03e0), sum(0x7c00))
     };

@@ -36,7 +36,8 @@ impl<'a, const DEPTH: u8, const TINT: u8, const MIXES: bool> Sampler<'a, DEPTH, 
     #[target_feature(enable = "avx2")]
     pub fn new(brush: &Brush, palette: &'a [u16; 256]) -> Self {
         let texture = brush.texture.unwrap_or_default();
-        let ([u, v], [across, down]) = (brush.texel, texture.window);
+        let [u, v] = brush.texel;
+        let [across, down] = texture.window;
         let by_byte = _mm_setr_epi8(0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15);
         let sixteen = pod_read_unaligned(cast_slice(&palette[..16]));
         let sorted = _mm256_shuffle_epi8(sixteen, _mm256_broadcastsi128_si256(by_byte));

@@ -1,6 +1,6 @@
 //! A thread that paints batches of jobs.
 //!
-//! It only ever helps. Whoever needs the pixels does what is left himself, so nobody waits for the
+//! A caller that needs the pixels paints the remaining batches itself. So nobody waits for the
 //! thread to wake, and a host that gives no thread loses only speed.
 
 use std::collections::VecDeque;
@@ -24,12 +24,12 @@ struct Shared {
 }
 
 #[derive(Debug)]
-pub struct Helper {
+pub struct Worker {
     shared: Arc<Shared>,
     /// The batch being gathered, and its size.
     gathered: Mutex<(Vec<Job>, u32)>,
     /// Dropping it ends the thread.
-    bell: SyncSender<()>,
+    wake: SyncSender<()>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -58,22 +58,22 @@ impl Shared {
     }
 }
 
-impl Helper {
+impl Worker {
     pub fn start(surface: Surface, rasteriser: Rasteriser) -> Self {
         let shared = Arc::new(Shared {
             surface: Mutex::new(surface),
             batches: Mutex::default(),
             rasteriser,
         });
-        let ((bell, rings), theirs) = (sync_channel(1), Arc::clone(&shared));
-        let help = move || rings.iter().for_each(|()| drop(theirs.work(0)));
-        let _ = std::thread::Builder::new()
-            .name("painter".into())
-            .spawn(help);
+        let (wake, wakings) = sync_channel(1);
+        let theirs = Arc::clone(&shared);
+        let work = move || wakings.iter().for_each(|()| drop(theirs.work(0)));
+        let thread = std::thread::Builder::new().name("painter".into());
+        let _ = thread.spawn(work);
         Self {
             shared,
             gathered: Mutex::default(),
-            bell,
+            wake,
         }
     }
 
@@ -91,8 +91,8 @@ impl Helper {
         batches.push_back(batch);
         let is_behind = batches.len() > BACKLOG;
         drop(batches);
-        // A bell that has not been answered yet does as well.
-        let _ = self.bell.try_send(());
+        // If the channel is full, the thread is already due to wake and will find this batch too.
+        let _ = self.wake.try_send(());
         if is_behind {
             drop(self.shared.work(BACKLOG / 2));
         }
