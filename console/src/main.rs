@@ -1,7 +1,7 @@
 //! Playpen on the PlayStation: `playpen-sim` behind a small front end.
 //!
-//! The items marked `no_mangle` are what the lockstep profile reads, hooks and calls. They are the
-//! program's own state and routines, and nothing here knows whether it is being compared.
+//! The items marked `no_mangle` are what the lockstep profile reads, hooks and calls. Nothing here knows
+//! whether it is being compared.
 
 #![no_std]
 #![no_main]
@@ -16,7 +16,7 @@ mod load;
 
 use core::mem::MaybeUninit;
 
-use playpen_sim::fields::{LAYOUTS, Layout, OWNERS, Owners};
+use playpen_sim::fields::{self, DERIVED_COUNT, LAYOUTS, Layout, OWNERS, Owners};
 use playpen_sim::level::LevelNumber;
 use playpen_sim::{Game, Progress, Ticks};
 use psx_math::Vec3;
@@ -30,6 +30,9 @@ const FRAME_BLANKS: (u32, u32) = (2, 8);
 
 #[unsafe(no_mangle)]
 static mut GAME: MaybeUninit<Game> = MaybeUninit::uninit();
+/// The game's fields that are no one number in it, as of its last change.
+#[unsafe(no_mangle)]
+static mut DERIVED: [i64; DERIVED_COUNT] = [0; DERIVED_COUNT];
 static mut LOADED: Option<Loaded> = None;
 /// Sampled at the vertical blank that ends a frame, and acted on in the next.
 #[unsafe(no_mangle)]
@@ -84,6 +87,13 @@ fn enter(number: LevelNumber, progress: Progress) {
         (&raw mut GAME).write(MaybeUninit::new(Game::new(&loaded.level, progress)));
         (&raw mut LOADED).write(Some(loaded));
     }
+    derive_fields();
+}
+
+fn derive_fields() {
+    let derived = with_play(|_, game| fields::derived(game));
+    // SAFETY: there is one thread.
+    unsafe { (&raw mut DERIVED).write_volatile(derived) };
 }
 
 #[unsafe(no_mangle)]
@@ -116,6 +126,7 @@ extern "C" fn play_frame() {
         )
     };
     with_play(|loaded, game| game.step(&loaded.level, pad, dt));
+    derive_fields();
     draw_frame();
     let blanks = clock::end_frame(FRAME_BLANKS.0).min(FRAME_BLANKS.1);
     gpu::show_next();

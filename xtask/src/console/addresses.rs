@@ -8,8 +8,9 @@ use psx_disc::Exe;
 use psx_oracle::Symbols;
 
 /// The symbols that the profile's written part names.
-const NAMED: [&str; 9] = [
+const NAMED: [&str; 10] = [
     "GAME",
+    "DERIVED",
     "PAD",
     "DT",
     "new_game",
@@ -81,32 +82,72 @@ pub fn profile(exe: &Exe, symbols: &Symbols) -> Result<String> {
         view + 4,
         view + 16,
     );
-    let of_objects = |name: &str| {
+    let is_of_objects = |name: &str| {
         rows.iter()
             .any(|(other, layout)| *other == name && layout.owner == Owner::Object)
     };
-    for (name, layout) in rows.iter().filter(|(_, layout)| layout.width > 0) {
-        let mut field = |prefix: &str, base: &str| {
-            let kind = if layout.signed { 's' } else { 'u' };
-            let value = format!("\"{kind}{}[{base} + {}]\"", 8 * layout.width, layout.offset);
-            let wraps = ["heading", "wanted"].contains(name);
-            let value = if wraps {
-                format!("{{ value = {value}, wraps = 4096 }}")
-            } else {
-                value
-            };
-            let _ = writeln!(text, "\"{prefix}{name}\" = {value}");
+    let mut of_game = vec!["camera".to_owned()];
+    let mut of_object = Vec::new();
+    let mut of_npc = Vec::new();
+    for &(name, layout) in rows.iter().filter(|(_, layout)| layout.width > 0) {
+        let mut define = |prefix: &str, base: &str| {
+            let _ = writeln!(
+                text,
+                "\"{prefix}{name}\" = {}",
+                definition(name, layout, base)
+            );
+            format!("{prefix}{name}")
         };
-        match layout.owner {
-            Owner::Game => field("", "GAME"),
-            Owner::Object => field("{object}.", "object_at(object)"),
-            Owner::Npc => field("{npc}.", "npc_at(npc)"),
-            Owner::Body if of_objects(name) => field("", "PLAYER"),
-            Owner::Body => {
-                field("", "PLAYER");
-                field("{npc}.", &format!("npc_at(npc) + {npc_body}"));
+        let npc_base = match layout.owner {
+            Owner::Game => {
+                of_game.push(define("", "GAME"));
+                continue;
             }
+            Owner::Derived => {
+                of_game.push(define("", "DERIVED"));
+                continue;
+            }
+            Owner::Object => {
+                define("{object}.", "object_at(object)");
+                of_object.push(define("objects.{i}.", "object_at(i)"));
+                continue;
+            }
+            Owner::Body => {
+                of_game.push(define("", "PLAYER"));
+                npc_body
+            }
+            Owner::Npc => 0,
+        };
+        if !is_of_objects(name) {
+            define("{npc}.", &format!("npc_at(npc) + {npc_base}"));
         }
+        of_npc.push(define("npcs.{i}.", &format!("npc_at(i) + {npc_base}")));
+    }
+    text += "\n[groups]\n";
+    for (group, members) in [
+        ("game", of_game),
+        ("objects.{i}", of_object),
+        ("npcs.{i}", of_npc),
+    ] {
+        let _ = writeln!(text, "\"{group}\" = \"{}\"", members.join(", "));
     }
     Ok(text)
+}
+
+/// A field's definition in the profile, given the address of its owner.
+fn definition(name: &str, layout: Layout, base: &str) -> String {
+    let Layout { offset, width, .. } = layout;
+    let kind = if layout.signed { 's' } else { 'u' };
+    let value = match width {
+        8 => format!(
+            "u32[{base} + {offset}] | s32[{base} + {}] << 32",
+            offset + 4
+        ),
+        _ => format!("{kind}{}[{base} + {offset}]", 8 * width),
+    };
+    if ["heading", "wanted"].contains(&name) {
+        format!("{{ value = \"{value}\", wraps = 4096 }}")
+    } else {
+        format!("\"{value}\"")
+    }
 }

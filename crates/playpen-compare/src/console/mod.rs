@@ -40,5 +40,7 @@ pub(crate) fn profile(levels: &[LevelEntry]) -> String {
     let names: String = levels.iter().map(line).collect();
     let written = include_str!("../../console/profile.toml");
     let generated = include_str!("../../console/built/addresses.toml");
-    format!("{written}\n[names.level]\n{names}\n{generated}")
+    // The generated part ends among its groups, which these continue.
+    let groups = include_str!("../../console/groups.toml");
+    format!("{written}\n[names.level]\n{names}\n{generated}{groups}")
 }

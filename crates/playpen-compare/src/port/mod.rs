@@ -106,7 +106,7 @@ impl Engine {
             return Ok(*known);
         }
         let field = Field::find(&level, name);
-        if field.is_none() && !(is_campaign && name.contains('.')) {
+        if field.is_none() && !(is_campaign && name.contains('.') || is_numbered(name)) {
             return Err(Error::no_field(name));
         }
         // Any name with a dot may be absent, so keeping those too would have no end.
@@ -131,6 +131,14 @@ pub fn add_names(scenario: &mut lockstep::Scenario, level: &Level) {
     scenario.add_names("level", [(level.name.clone(), level.number.0.into())]);
     scenario.add_names("object", numbered(false));
     scenario.add_names("npc", numbered(true));
+}
+
+/// Whether a name is of an object by its number, which is absent from a level that has fewer.
+fn is_numbered(name: &str) -> bool {
+    matches!(
+        name.split('.').collect::<Vec<_>>()[..],
+        ["objects" | "npcs", _, _]
+    )
 }
 
 fn refuse(why: impl ToString) -> Error {

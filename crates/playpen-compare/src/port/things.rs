@@ -49,8 +49,7 @@ impl Things {
     /// A field of a named thing.
     pub fn field(&self, name: &str, level: &Level) -> Option<Field> {
         let (id, wanted) = self.split(name)?;
-        let suffix = format!(".{wanted}");
-        Field::of(level, Some(id)).find(|it| it.name(level).ends_with(&suffix))
+        Field::find_of(level, id, wanted)
     }
 
     /// `carried`, or a thing's `flight_x`, `flight_y` or `flight_z`.

@@ -42,6 +42,18 @@ fn every_field_is_found_by_its_own_name() {
 }
 
 #[test]
+fn objects_and_characters_are_also_found_by_their_numbers() {
+    let play = busy();
+    assert_eq!(
+        play.all(["objects.1.x", "npcs.0.x", "object_count", "npc_count"]),
+        [9000, 25000, 2, 1]
+    );
+    for name in ["objects.2.x", "npcs.1.x", "objects.0.speed", "objects.x"] {
+        assert_eq!(Field::find(&play.level, name), None, "{name}");
+    }
+}
+
+#[test]
 fn no_two_fields_share_memory_but_the_clip_and_its_track() {
     let rows: Vec<_> = names()
         .zip(LAYOUTS)
