@@ -1,7 +1,7 @@
 //! Saves, settings and quick saves. The first two are written and read back the same.
 //!
-//! Their readers are compiled here from their own files, since `playpen-app` would bring the window
-//! and the graphics with it. Two enums stand in for what they take from those.
+//! Their readers are compiled here from their own files, since `playpen-app` would bring the graphics
+//! with it. An enum stands in for what they take from there.
 
 #![no_main]
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use playpen_content::{Detail, Library, Pack};
-use playpen_render::{Canvas, Darkroom, Scene, Size};
+use playpen_render::{OffscreenTarget, Scene, Size, View};
 use playpen_sim::{Game, Progress};
 
 const TRIES: usize = 3;
@@ -27,7 +27,8 @@ fn running_time() -> Option<Duration> {
 fn least(mut work: impl FnMut() -> miette::Result<()>) -> miette::Result<f64> {
     let mut least = Duration::MAX;
     for _ in 0..TRIES {
-        let (running, clock) = (running_time(), Instant::now());
+        let running = running_time();
+        let clock = Instant::now();
         work()?;
         let spent = running_time().zip(running).map(|(now, then)| now - then);
         least = least.min(spent.unwrap_or(clock.elapsed()));
@@ -36,14 +37,15 @@ fn least(mut work: impl FnMut() -> miette::Result<()>) -> miette::Result<f64> {
 }
 
 fn main() -> miette::Result<()> {
-    let (pack, mut darkroom) = (Pack::built_in()?, Darkroom::new()?);
+    let pack = Pack::built_in()?;
+    let mut target = OffscreenTarget::new()?;
     let mut visited = Vec::new();
     println!("{:<20}{:>14}{:>12}", "level", "rules only, ms", "whole, ms");
     for entry in pack.levels() {
         let mut show = |size| -> miette::Result<_> {
             let level = Arc::new(pack.load(&entry.name, Detail::Full)?);
             let scene = Scene::of(&level, &Game::new(&level, Progress::default()));
-            darkroom.picture(&level, &scene, &Canvas::new(size), size)?;
+            target.draw(&View::new(&level, scene, size))?;
             Ok(level)
         };
         let rules = least(|| Ok(pack.load(&entry.name, Detail::Rules).map(drop)?))?;

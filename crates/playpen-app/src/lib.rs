@@ -1,23 +1,23 @@
-//! Playpen's window, input, sound, menus and saves.
+//! Playpen's menus, input, sound and saves, with no device, thread or file.
 //!
 //! The whole game is the [`Shell`]: a state machine that is given [`Input`](input::Input) and time,
-//! and gives back pictures to draw and [`Request`]s. It touches no device and no file. [`play`]
-//! connects it to a window, gamepads, a speaker and [`Folders`]. A [`Film`] shows a run without it.
+//! and gives back pictures to draw and [`Request`]s. A host connects it to a window, gamepads, a
+//! speaker and storage. A [`Playback`] shows a run without the shell, and a [`shot`] draws it.
 //!
 //! This crate is a part of the `playpen` program. It is not published, and is no library for others.
 
 #![forbid(unsafe_code)]
 
-mod desktop;
 pub mod input;
+mod playback;
+mod presentation;
 mod session;
 mod shell;
-mod show;
+pub mod shot;
 pub mod sound;
 mod storage;
 mod ui;
 
-pub use desktop::{Launch, PlayError, play};
-pub use shell::{Page, Request, Shell, Start, View};
-pub use show::Film;
-pub use storage::{Folders, Kept, Save, Settings};
+pub use playback::{DEMO, Playback};
+pub use shell::{Page, Request, Shell, Start};
+pub use storage::{Kept, Save, Settings, VERSION};

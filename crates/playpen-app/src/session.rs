@@ -27,8 +27,10 @@ pub(crate) struct Session {
     run: Run,
     /// What the run began as. Its pad is what has been played and not taken back.
     scenario: Scenario,
-    /// The level's first moment, and the length of the pad then.
-    start: (Game, usize),
+    /// The level's first moment.
+    start: Game,
+    /// The length of the pad then.
+    start_frame: usize,
     past: VecDeque<Stretch>,
     /// Time has been tampered with since the level began.
     pub assisted: bool,
@@ -40,7 +42,8 @@ impl Session {
         let run = Run::start(library, &scenario, Detail::Full)?;
         scenario.pad = Default::default();
         Ok(Self {
-            start: (run.game().clone(), 0),
+            start: run.game().clone(),
+            start_frame: 0,
             run,
             scenario,
             past: VecDeque::new(),
@@ -61,7 +64,7 @@ impl Session {
             scenario.setting = Setting::Level(entry.name.clone());
         }
         let mut session = Self::new(library, scenario)?;
-        session.start.0 = Game::new(session.level(), progress);
+        session.start = Game::new(session.level(), progress);
         session.restart();
         Ok(session)
     }
@@ -80,7 +83,7 @@ impl Session {
 
     /// The progress with which the level began.
     pub fn progress_at_start(&self) -> &Progress {
-        self.start.0.progress()
+        self.start.progress()
     }
 
     /// How many frames have been played and not taken back.
@@ -102,15 +105,15 @@ impl Session {
         let before = self.game().clone();
         let events = self.run.step(frame)?;
         if before.exit().is_some() {
-            self.start = (
-                Game::new(self.level(), before.progress().clone()),
-                self.frames(),
-            );
+            self.start = Game::new(self.level(), before.progress().clone());
+            self.start_frame = self.frames();
             self.past.clear();
             self.assisted = false;
-        } else if let Some(stretch) = self.past.back_mut().filter(|it| it.frames.len() < STRETCH) {
+        } else if let Some(stretch) = self.past.back_mut()
+            && stretch.frames.len() < STRETCH
+        {
             stretch.frames.push(frame);
-        } else if before != self.start.0 {
+        } else if before != self.start {
             // A level's first frame sets it up, and is never taken back.
             if self.past.len() == MOST_STRETCHES {
                 self.past.pop_front();
@@ -135,8 +138,9 @@ impl Session {
             game.step(self.level(), frame.pad, frame.dt.into());
         }
         *self.run.game_mut() = game;
-        self.past
-            .extend(Some(stretch).filter(|it| !it.frames.is_empty()));
+        if !stretch.frames.is_empty() {
+            self.past.push_back(stretch);
+        }
         self.scenario.pad.truncate(self.frames() - 1);
         self.assisted = true;
         true
@@ -144,14 +148,14 @@ impl Session {
 
     /// Takes back all of the level.
     pub fn restart(&mut self) {
-        *self.run.game_mut() = self.start.0.clone();
-        self.scenario.pad.truncate(self.start.1);
+        *self.run.game_mut() = self.start.clone();
+        self.scenario.pad.truncate(self.start_frame);
         self.past.clear();
         self.assisted = false;
     }
 
     pub fn quick_save(&self) -> Vec<u8> {
-        QuickSave::write(self.level(), [&self.start.0, self.game()])
+        QuickSave::write(self.level(), [&self.start, self.game()])
     }
 
     /// The session of a quick save, in the same kind of run as this one.
@@ -159,7 +163,7 @@ impl Session {
         let save = QuickSave::read(bytes)?;
         let mut session = self.moved_to(Arc::clone(self.run.library()), &save.level)?;
         let [start, now] = save.games(session.level())?;
-        session.start.0 = start;
+        session.start = start;
         *session.run.game_mut() = now;
         Ok(session)
     }
@@ -169,8 +173,8 @@ impl Session {
     pub fn reloaded(&self, library: Arc<dyn Library>) -> Result<Self> {
         let mut session = self.moved_to(library, &self.level().name)?;
         let level = Arc::clone(session.level());
-        session.start.0 = Game::new(&level, self.progress_at_start().clone());
-        let mut game = session.start.0.clone();
+        session.start = Game::new(&level, self.progress_at_start().clone());
+        let mut game = session.start.clone();
         let place = self.game().player().place();
         if level.fingerprint() == self.level().fingerprint() {
             game = self.game().clone();
@@ -186,10 +190,8 @@ impl Session {
         let mut scenario = Scenario::of_campaign();
         scenario.setting = Setting::Level(level.to_owned());
         scenario.campaign = self.run.is_campaign();
-        let session = Self::new(library, scenario)?;
-        Ok(Self {
-            assisted: true,
-            ..session
-        })
+        let mut session = Self::new(library, scenario)?;
+        session.assisted = true;
+        Ok(session)
     }
 }

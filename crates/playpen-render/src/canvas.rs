@@ -91,7 +91,7 @@ pub enum Align {
 
 /// How text looks.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Lettering {
+pub struct TextStyle {
     /// The height of a line, less the space between lines. A capital is 0.7 of it.
     pub size: f32,
     /// The colour of the strokes.
@@ -106,7 +106,7 @@ pub struct Lettering {
     pub tilt: f32,
 }
 
-impl Lettering {
+impl TextStyle {
     /// Plain, centred text.
     pub const fn new(size: f32, colour: Colour) -> Self {
         Self {
@@ -165,7 +165,7 @@ impl Lettering {
 /// One shape, as the shader reads it.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Mark {
+pub(crate) struct Shape {
     centre: Vec2,
     half_size: Vec2,
     /// A letter's cell in the font's sheet.
@@ -179,7 +179,7 @@ pub(crate) struct Mark {
     colour: [u8; 4],
 }
 
-impl Mark {
+impl Shape {
     const BOX: u32 = 0;
     const HOLE: u32 = 1;
     const LETTER: u32 = 2;
@@ -191,8 +191,9 @@ impl Mark {
 /// the origin at the top left.
 #[derive(Clone, Debug)]
 pub struct Canvas {
+    pixels: Size,
     size: Vec2,
-    pub(crate) marks: Vec<Mark>,
+    pub(crate) shapes: Vec<Shape>,
     words: Vec<String>,
     /// Multiplies the opacity of what is drawn from now on.
     pub opacity: f32,
@@ -206,11 +207,17 @@ impl Canvas {
     pub fn new(picture: Size) -> Self {
         let shape = Vec2::new(picture.aspect(), 1.0);
         Self {
+            pixels: picture,
             size: shape * (Self::LEAST / shape).max_element(),
-            marks: Vec::new(),
+            shapes: Vec::new(),
             words: Vec::new(),
             opacity: 1.0,
         }
+    }
+
+    /// The size of the picture that it is for.
+    pub fn pixels(&self) -> Size {
+        self.pixels
     }
 
     /// Its width and height.
@@ -230,22 +237,22 @@ impl Canvas {
 
     /// Fills a box with rounded corners.
     pub fn fill(&mut self, rect: Rect, radius: f32, colour: Colour) {
-        self.shape(Mark::BOX, rect, radius, 0.0, colour);
+        self.shape(Shape::BOX, rect, radius, 0.0, colour);
     }
 
     /// Fills a box whose edge fades over `softness` each way.
     pub fn blur(&mut self, rect: Rect, radius: f32, softness: f32, colour: Colour) {
-        self.shape(Mark::BOX, rect, radius, softness, colour);
+        self.shape(Shape::BOX, rect, radius, softness, colour);
     }
 
     /// Fills all but a box, whose edge fades over `softness` each way.
     pub fn surround(&mut self, rect: Rect, radius: f32, softness: f32, colour: Colour) {
-        self.shape(Mark::HOLE, rect, radius, softness, colour);
+        self.shape(Shape::HOLE, rect, radius, softness, colour);
     }
 
     fn shape(&mut self, kind: u32, rect: Rect, radius: f32, softness: f32, colour: Colour) {
         let half_size = rect.size.max(Vec2::ZERO) / 2.0;
-        self.marks.push(Mark {
+        self.shapes.push(Shape {
             centre: rect.centre,
             half_size,
             cell: Vec2::ZERO,
@@ -258,7 +265,7 @@ impl Canvas {
     }
 
     /// Writes one line, with the middle of its capitals at the height of `at`.
-    pub fn write(&mut self, text: &str, at: Vec2, style: Lettering) {
+    pub fn write(&mut self, text: &str, at: Vec2, style: TextStyle) {
         let start = match style.align {
             Align::Left => at.x,
             Align::Centre => at.x - style.width(text) / 2.0,
@@ -271,14 +278,14 @@ impl Canvas {
             for letter in text.chars() {
                 let advance = style.advance(letter);
                 if letter != ' ' {
-                    self.marks.push(Mark {
+                    self.shapes.push(Shape {
                         centre: Vec2::new(x + advance / 2.0, at.y),
                         half_size: Vec2::splat(font::CELL / 2.0 * style.unit()),
                         cell: Font::get().glyph(letter).cell,
                         angle: style.tilt,
                         radius,
                         softness: 0.0,
-                        kind: Mark::LETTER,
+                        kind: Shape::LETTER,
                         colour: colour.faded(self.opacity).0,
                     });
                 }
@@ -295,11 +302,8 @@ mod tests {
 
     #[test]
     fn every_canvas_has_room_for_the_least_and_keeps_its_pictures_shape() {
-        for picture in [
-            Size::new(320, 240),
-            Size::new(3440, 1440),
-            Size::new(600, 900),
-        ] {
+        for (width, height) in [(320, 240), (3440, 1440), (600, 900)] {
+            let picture = Size::new(width, height);
             let size = Canvas::new(picture).size();
             assert!((size - Canvas::LEAST).min_element().abs() < 0.01, "{size}");
             assert!((size.x / size.y - picture.aspect()).abs() < 1e-4);

@@ -1,8 +1,8 @@
 //! Draws a Playpen level and game.
 //!
-//! A [`Scene`] says in plain data what is where, and a [`Canvas`] what lies flat on top of it.
-//! Neither needs a graphics adapter. A [`Darkroom`] turns them into a [`Picture`], and a [`Screen`]
-//! shows them in a window.
+//! A [`View`] is all that one picture shows: a [`Scene`], which says in plain data what is where, and
+//! a [`Canvas`] of what lies flat on top of it. Neither needs a graphics adapter. An
+//! [`OffscreenTarget`] draws a view into a picture, and a [`WindowTarget`] into a window.
 //!
 //! Space is the game's: y grows downward, and a cell of the ground is 1024 units wide.
 //!
@@ -13,22 +13,22 @@
 mod baked;
 mod camera;
 mod canvas;
+mod contact_sheet;
+mod draw_list;
 mod font;
-mod frame;
 mod gpu;
 mod overlay;
-mod picture;
 mod scene;
-mod sheets;
+mod size;
 pub mod space;
 mod staging;
 pub mod studio;
 mod visibility;
 
 pub use camera::Camera;
-pub use canvas::{Align, Canvas, Colour, Lettering, Rect};
+pub use canvas::{Align, Canvas, Colour, Rect, TextStyle};
+pub use contact_sheet::ContactSheet;
 pub use font::icon;
-pub use gpu::{Darkroom, GraphicsError, Look, Screen};
-pub use picture::{BadSize, Picture, Size};
-pub use scene::{Line, Piece, PieceKey, Rooms, Scene, Shadow, Speck, SpeckShape, Transform};
-pub use sheets::Sheet;
+pub use gpu::{GraphicsError, Look, OffscreenTarget, View, WindowTarget};
+pub use scene::{Line, Piece, Rooms, Scene, Shadow, Sprite, SpriteShape, Transform};
+pub use size::Size;

@@ -28,7 +28,8 @@ impl Scene {
         }
         for id in (0..game.objects().len()).map(ObjectId::new) {
             let object = game.object(id);
-            let (kind, at) = (object.kind(level), object.position());
+            let kind = object.kind(level);
+            let at = object.position();
             let range = (REACH * CELL + kind.shape.size()).unsigned_abs();
             if !object.is_visible() || (at - player).largest() > range {
                 continue;
@@ -47,11 +48,8 @@ impl Scene {
             }
         }
         for probe in game.probes(level) {
-            self.line(
-                probe.from,
-                probe.to,
-                if probe.blocked { WALL } else { CLIMBABLE },
-            );
+            let colour = if probe.blocked { WALL } else { CLIMBABLE };
+            self.line(probe.from, probe.to, colour);
         }
     }
 
@@ -72,9 +70,9 @@ impl Scene {
                 at.with_y(level.grid.floor_of(span, at))
             };
             let special = span.surface.has(Surface::WATER) || span.surface.has(Surface::SLIPPERY);
-            for (from, to) in outline.iter().zip(outline.iter().cycle().skip(1)) {
-                let (a, b) = (on_floor(*from), on_floor(*to));
-                let outward = Vec3::new(to.1 - from.1, 0, from.0 - to.0) * 16;
+            for (&(x, z), &(next_x, next_z)) in outline.iter().zip(outline.iter().cycle().skip(1)) {
+                let [a, b] = [(x, z), (next_x, next_z)].map(on_floor);
+                let outward = Vec3::new(next_z - z, 0, x - next_x) * 16;
                 let fence = Vec3::down(-CELL / 3);
                 if level.grid.is_open((a + b).map(|c| c / 2) + outward + fence) {
                     self.line(a, b, if special { SPECIAL_FLOOR } else { FLOOR });
@@ -88,7 +86,8 @@ impl Scene {
     }
 
     fn outline(&mut self, Bounds { lo, hi }: Bounds, origin: Vec3, turn: Matrix, colour: Colour) {
-        let (origin, turn) = (space::point(origin), space::rotation(&turn));
+        let origin = space::point(origin);
+        let turn = space::rotation(&turn);
         let corner = |index: u8| {
             let side = |bit: u8| if index & bit == 0 { lo } else { hi };
             origin + turn * space::point(Vec3::new(side(1).x, side(2).y, side(4).z))

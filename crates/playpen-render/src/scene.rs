@@ -17,12 +17,12 @@ pub struct Scene {
     pub camera: Camera,
     /// Which rooms are drawn.
     pub rooms: Rooms,
-    /// The models that are placed in it, in the order of their keys.
+    /// The models that are placed in it, in the order of their objects and parts.
     pub pieces: Vec<Piece>,
     /// The soft shadows on its floors, in the order of their objects.
     pub shadows: Vec<Shadow>,
     /// Sparkles, dust and drops.
-    pub specks: Vec<Speck>,
+    pub sprites: Vec<Sprite>,
     /// Lines that explain it.
     pub lines: Vec<Line>,
     /// Who is blinking, and how far: 0 is open and 1 is shut.
@@ -73,14 +73,13 @@ impl Transform {
     }
 }
 
-/// What a piece is of, by which it is found again in the next scene: an object and one of its parts.
-pub type PieceKey = (ObjectId, u8);
-
 /// One rigid model in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Piece {
-    /// What it is of.
-    pub key: PieceKey,
+    /// The object that it is of.
+    pub object: ObjectId,
+    /// Which of that object's parts it is.
+    pub part: u8,
     /// What is drawn.
     pub model: ModelId,
     /// Where.
@@ -104,7 +103,7 @@ pub struct Shadow {
 
 /// A small picture that always faces the eye.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Speck {
+pub struct Sprite {
     /// Its middle.
     pub position: Vec3,
     /// Half its width.
@@ -114,12 +113,12 @@ pub struct Speck {
     /// Its colour and opacity.
     pub colour: Colour,
     /// Its outline.
-    pub shape: SpeckShape,
+    pub shape: SpriteShape,
 }
 
-/// The outline of a [`Speck`].
+/// The outline of a [`Sprite`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SpeckShape {
+pub enum SpriteShape {
     /// A blur.
     Puff,
     /// A disc.
@@ -152,10 +151,12 @@ impl Scene {
             scene.camera = self.camera.toward(&next.camera, t);
         }
         for piece in &mut scene.pieces {
-            let Ok(found) = self.pieces.binary_search_by_key(&piece.key, |old| old.key) else {
+            let key = |piece: &Piece| (piece.object, piece.part);
+            let Ok(found) = self.pieces.binary_search_by_key(&key(piece), key) else {
                 continue;
             };
-            let (old, new) = (&self.pieces[found], piece.transform);
+            let old = &self.pieces[found];
+            let new = piece.transform;
             if old.model == piece.model && smooth(old.transform.position, new.position) {
                 piece.tint = old.tint.lerp(piece.tint, t);
                 piece.transform = Transform {
@@ -184,7 +185,8 @@ mod tests {
 
     fn scene(places: &[(u16, f32)]) -> Scene {
         let piece = |&(object, x): &(u16, f32)| Piece {
-            key: (ObjectId(object), 0),
+            object: ObjectId(object),
+            part: 0,
             model: ModelId(0),
             transform: Transform::at(Vec3::X * x),
             tint: Vec3::ONE,

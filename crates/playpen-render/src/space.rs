@@ -1,6 +1,7 @@
-//! From the game's fixed-point space to the floats that are drawn.
+//! From the game's fixed-point space and time to the floats that are drawn.
 
 use glam::{Mat3, Quat, Vec3};
+use playpen_sim::Ticks;
 use psx_math::{Matrix, ONE};
 
 /// Straight up, since y grows downward.
@@ -20,6 +21,11 @@ pub fn unit_at(point: Vec3) -> psx_math::Vec3 {
 /// An angle of 4096 to the turn, in radians.
 pub fn radians(angle: i32) -> f32 {
     angle as f32 * std::f32::consts::TAU / ONE as f32
+}
+
+/// A length of time, in seconds.
+pub fn seconds(time: Ticks) -> f32 {
+    time.0 as f32 / Ticks::SECOND.0 as f32
 }
 
 /// The rotation that a matrix stands for, with its rounding errors taken out.

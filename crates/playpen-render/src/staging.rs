@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
 use playpen_sim::level::{Behaviour, CELL, CharacterId, Level, ObjectId};
-use playpen_sim::{Body, Game, Ticks};
+use playpen_sim::{Body, Game};
 use psx_math::ONE;
 
 use crate::{Camera, Piece, Scene, Shadow, Transform, baked, space};
@@ -31,8 +31,10 @@ impl Scene {
             ..Self::default()
         };
         for id in (0..game.objects().len()).map(ObjectId::new) {
+            if !game.object(id).is_visible() {
+                continue;
+            }
             match game.body(id) {
-                _ if !game.object(id).is_visible() => {}
                 Some(body) => {
                     let scale = game.npc(id).map_or(ONE, |npc| npc.scale());
                     scene.add_body(level, id, body, scale as f32 / ONE as f32);
@@ -49,11 +51,11 @@ impl Scene {
         // The origin bobs, and the feet are then still on the floor.
         let foot = origin.with_y((origin.y - skeleton.feet as f32).min(body.floor() as f32));
         let tint = Vec3::splat(brightness(level, origin));
-        for (index, (part, joint)) in
-            (0..).zip(skeleton.parts.iter().zip(body.joints(level).iter()))
-        {
+        let joints = body.joints(level);
+        for (index, (part, joint)) in (0..).zip(skeleton.parts.iter().zip(joints.iter())) {
             self.pieces.extend(part.model.map(|model| Piece {
-                key: (id, index),
+                object: id,
+                part: index,
                 model,
                 transform: Transform {
                     position: foot.lerp(space::point(joint.position), scale),
@@ -81,23 +83,20 @@ impl Scene {
         };
         let collectible = matches!(kind.behaviour, Behaviour::Collectible(_));
         if collectible {
-            let turns = seconds(game.time()) * 0.35 + f32::from(id.0) * 0.37;
+            let turns = space::seconds(game.time()) * 0.35 + f32::from(id.0) * 0.37;
             transform.rotation = Quat::from_rotation_y(turns * TAU) * transform.rotation;
             transform.position.y -= BOB * (1.0 + (turns * 2.0 * TAU).sin()) / 2.0;
         }
         let loose = kind.thing.is_some() || matches!(kind.behaviour, Behaviour::RouteToy { .. });
         if (collectible || loose)
-            && let Some((lo, hi)) = level
-                .scenery
-                .models
-                .get(model.index())
-                .and_then(baked::extent)
+            && let Some((lo, hi)) = baked::model_extent(level, model)
         {
             let foot = transform.apply(lo.midpoint(hi)) + Vec3::Y * (hi - lo).min_element() / 2.0;
             self.cast_shadow(id, foot, (hi.x - lo.x + hi.z - lo.z) / 4.0);
         }
         self.pieces.push(Piece {
-            key: (id, 0),
+            object: id,
+            part: 0,
             model,
             transform,
             // What is to be found stands out by keeping its own brightness, and what stands still
@@ -121,10 +120,6 @@ impl Scene {
     }
 }
 
-fn seconds(time: Ticks) -> f32 {
-    time.0 as f32 / Ticks::SECOND.0 as f32
-}
-
 /// How far a character's eyes are shut. Each blinks to its own beat, and a crying player's stay shut.
 fn eyelids(game: &Game, who: CharacterId) -> f32 {
     const BLINK: f32 = 0.2;
@@ -132,7 +127,7 @@ fn eyelids(game: &Game, who: CharacterId) -> f32 {
         return 1.0;
     }
     let period = 3.1 + 0.43 * f32::from(who.0 % 4);
-    let until_next = period - seconds(game.time()) % period;
+    let until_next = period - space::seconds(game.time()) % period;
     (1.5 - (until_next / BLINK * 3.0 - 1.5).abs()).clamp(0.0, 1.0)
 }
 
@@ -140,13 +135,12 @@ fn eyelids(game: &Game, who: CharacterId) -> f32 {
 fn brightness(level: &Level, at: Vec3) -> f32 {
     let cell = CELL as f32;
     let share = (at / cell - 0.5).fract_gl();
-    let (mut sum, mut weights) = (0.0, 0.0);
+    let mut sum = 0.0;
+    let mut weights = 0.0;
     for (x, across) in [(-0.5, 1.0 - share.x), (0.5, share.x)] {
         for (z, along) in [(-0.5, 1.0 - share.z), (0.5, share.z)] {
-            if let Some(storey) = level
-                .grid
-                .storey_at(space::unit_at(at + Vec3::new(x, 0.0, z) * cell))
-            {
+            let neighbour = space::unit_at(at + Vec3::new(x, 0.0, z) * cell);
+            if let Some(storey) = level.grid.storey_at(neighbour) {
                 sum += f32::from(storey.span.shade) / 128.0 * across * along;
                 weights += across * along;
             }

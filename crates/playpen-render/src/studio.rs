@@ -18,7 +18,7 @@ pub(crate) const INK: Colour = Colour::hex(0x33261f);
 pub fn from_above(level: &Level, scene: &mut Scene, cut: Option<i32>, aspect: f32) {
     let rooms = level.rooms.iter().map(|room| room.bounds);
     let Bounds { lo, hi } = rooms.reduce(|a, b| a.union(&b)).unwrap_or_default();
-    let (lo, hi) = (space::point(lo), space::point(hi));
+    let [lo, hi] = [lo, hi].map(space::point);
     let floor = lo.midpoint(hi).with_y(hi.y);
     let mut camera = Camera::looking(floor + space::UP, floor);
     camera.field_of_view = 0.2;
@@ -34,10 +34,10 @@ pub fn from_above(level: &Level, scene: &mut Scene, cut: Option<i32>, aspect: f3
 /// A camera high in one of a room's four corners, looking across it.
 pub fn room_view(level: &Level, room: RoomId, corner: usize) -> Camera {
     let bounds = level.rooms[room].bounds;
-    let (lo, hi) = (space::point(bounds.lo), space::point(bounds.hi));
+    let [lo, hi] = [bounds.lo, bounds.hi].map(space::point);
     let middle = lo.midpoint(hi);
-    let side = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)][corner % 4];
-    let outward = ((hi - lo) / 2.0 - 600.0) * Vec3::new(side.0, 0.0, side.1);
+    let (x, z) = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)][corner % 4];
+    let outward = ((hi - lo) / 2.0 - 600.0) * Vec3::new(x, 0.0, z);
     // A room need not fill its box, so come inward until there is a floor to stand over.
     let eye_over = |share: f32| {
         let at = middle + outward * share;
@@ -90,7 +90,8 @@ fn on_paper(pieces: Vec<Piece>, camera: Camera) -> Scene {
 
 fn piece(part: usize, model: ModelId, transform: Transform) -> Piece {
     Piece {
-        key: (ObjectId(0), part as u8),
+        object: ObjectId(0),
+        part: part as u8,
         model,
         transform,
         tint: Vec3::ONE,
@@ -101,24 +102,15 @@ fn piece(part: usize, model: ModelId, transform: Transform) -> Piece {
 /// A camera that has all of `pieces` in view from any side.
 fn framing(level: &Level, pieces: &[Piece], turn: f32, margin: f32) -> Camera {
     let corners = pieces.iter().flat_map(|piece| {
-        let extent = level
-            .scenery
-            .models
-            .get(piece.model.index())
-            .and_then(baked::extent);
-        let (lo, hi) = extent.unwrap_or_default();
+        let (lo, hi) = baked::model_extent(level, piece.model).unwrap_or_default();
         [lo, hi].map(|corner| piece.transform.apply(corner))
     });
     let lo = corners.clone().reduce(Vec3::min).unwrap_or_default();
     let hi = corners.reduce(Vec3::max).unwrap_or_default();
-    let (size, field_of_view) = (hi - lo, 0.5_f32);
-    let radius = size
-        .with_y(0.0)
-        .length()
-        .max(size.y)
-        .max(size.length() * 0.8)
-        .max(16.0)
-        / 2.0;
+    let size = hi - lo;
+    let field_of_view = 0.5_f32;
+    let widest = size.with_y(0.0).length().max(size.y);
+    let radius = widest.max(size.length() * 0.8).max(16.0) / 2.0;
     let distance = radius * margin * 1.6 / (field_of_view / 2.0).tan();
     let back = Quat::from_rotation_y(-turn * TAU) * Quat::from_rotation_x(PI / 14.0) * Vec3::Z;
     Camera {
@@ -148,20 +140,15 @@ fn posed(level: &Level, who: CharacterId, clip: Clip, progress: f32) -> Vec<Piec
                 .map(|run| frames_of(level, run));
             let frames = frames.unwrap_or_default();
             // The first frame's time is spent coming from the clip before.
-            let length: f32 = frames
-                .iter()
-                .skip(1)
-                .map(|frame| f32::from(frame.duration))
-                .sum();
-            let mut left = progress * length;
+            let durations = frames.iter().skip(1).map(|frame| f32::from(frame.duration));
+            let mut left = progress * durations.sum::<f32>();
             for (index, frame) in frames.iter().enumerate() {
-                let duration = f32::from(frame.duration.max(1));
-                let share = if index == 0 {
-                    1.0
-                } else {
-                    (left / duration).clamp(0.0, 1.0)
-                };
-                left -= if index == 0 { 0.0 } else { duration };
+                let mut share = 1.0;
+                if index > 0 {
+                    let duration = f32::from(frame.duration.max(1));
+                    share = (left / duration).clamp(0.0, 1.0);
+                    left -= duration;
+                }
                 if track == 0 {
                     let before = if index == 0 { 0.0 } else { root.y };
                     root.y = before + f32::from(frame.root[1]) * share;

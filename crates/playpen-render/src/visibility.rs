@@ -45,7 +45,8 @@ impl Opening {
         let outline = outline
             .map(|at| Self { lo: at, hi: at })
             .reduce(Self::union)?;
-        let (lo, hi) = (self.lo.max(outline.lo), self.hi.min(outline.hi));
+        let lo = self.lo.max(outline.lo);
+        let hi = self.hi.min(outline.hi);
         lo.cmple(hi).all().then_some(Self { lo, hi })
     }
 }
@@ -84,7 +85,11 @@ pub(crate) fn rooms_seen(level: &Level, camera: &Camera, aspect: f32) -> Vec<boo
     // A room comes round again only when its opening has grown to another portal's edge, of which
     // there are only so many.
     while let Some(room) = waiting.pop_front() {
-        for portal in rooms[room].portals.iter().filter(|p| allowed(p.to)) {
+        for portal in rooms[room]
+            .portals
+            .iter()
+            .filter(|portal| allowed(portal.to))
+        {
             let seen = openings[room].and_then(|from| from.through(portal, camera, aspect));
             let (Some(seen), Some(known)) = (seen, openings.get_mut(portal.to.index())) else {
                 continue;

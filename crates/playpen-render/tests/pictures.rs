@@ -7,25 +7,28 @@ use std::sync::{Arc, LazyLock, Mutex};
 use glam::{Vec2, Vec3};
 use playpen_render::*;
 use playpen_sim::level::*;
+use psx_media::Picture;
 
-const SIZE: (u32, u32) = (160, 120);
+const WIDTH: u32 = 160;
+const HEIGHT: u32 = 120;
 const RED: u16 = 31;
 const GREEN: u16 = 31 << 5;
 const BLUE: u16 = 31 << 10;
 const BLENDS: u16 = 1 << 15;
 
-static DARKROOM: LazyLock<Option<Mutex<Darkroom>>> = LazyLock::new(|| match Darkroom::new() {
-    Ok(darkroom) => Some(Mutex::new(darkroom)),
-    Err(GraphicsError::NoAdapter) if std::env::var_os("PLAYPEN_REQUIRE_ADAPTER").is_none() => {
-        // Written directly, since the harness hides what `eprintln!` prints.
-        let _ = writeln!(
-            std::io::stderr(),
-            "NOT RUN: the picture tests need a graphics adapter"
-        );
-        None
-    }
-    Err(error) => panic!("{error}"),
-});
+static TARGET: LazyLock<Option<Mutex<OffscreenTarget>>> =
+    LazyLock::new(|| match OffscreenTarget::new() {
+        Ok(target) => Some(Mutex::new(target)),
+        Err(GraphicsError::NoAdapter) if std::env::var_os("PLAYPEN_REQUIRE_ADAPTER").is_none() => {
+            // Written directly, since the harness hides what `eprintln!` prints.
+            let _ = writeln!(
+                std::io::stderr(),
+                "NOT RUN: the picture tests need a graphics adapter"
+            );
+            None
+        }
+        Err(error) => panic!("{error}"),
+    });
 
 macro_rules! or_skip {
     ($picture:expr) => {
@@ -36,30 +39,22 @@ macro_rules! or_skip {
     };
 }
 
-fn draw_with(scenery: &Scenery, scene: &Scene, canvas: &Canvas, look: Look) -> Option<Picture> {
-    let mut darkroom = DARKROOM.as_ref()?.lock().unwrap();
-    darkroom.look = look;
+fn view_of(scenery: &Scenery, scene: &Scene) -> View {
     let mut level = Level::default();
     level.scenery = scenery.clone();
-    let level = Arc::new(level);
-    Some(
-        darkroom
-            .picture(&level, scene, canvas, Size::new(SIZE.0, SIZE.1))
-            .unwrap(),
-    )
+    View::new(&Arc::new(level), scene.clone(), Size::new(WIDTH, HEIGHT))
+}
+
+fn draw_view(view: &View) -> Option<Picture> {
+    Some(TARGET.as_ref()?.lock().unwrap().draw(view).unwrap())
 }
 
 fn draw(scenery: &Scenery, scene: &Scene) -> Option<Picture> {
-    draw_with(
-        scenery,
-        scene,
-        &Canvas::new(Size::new(SIZE.0, SIZE.1)),
-        Look::Sharp,
-    )
+    draw_view(&view_of(scenery, scene))
 }
 
 fn at(picture: &Picture, x: u32, y: u32) -> [u8; 3] {
-    picture.pixels()[(y * SIZE.0 + x) as usize]
+    picture.pixels()[(y * WIDTH + x) as usize]
 }
 
 #[track_caller]
@@ -209,13 +204,11 @@ fn of_two_faces_in_one_plane_the_earlier_is_on_top_from_any_side() {
     ] {
         let mut camera = Camera::looking(eye.into(), Vec3::Y * 1000.0);
         camera.field_of_view = 0.5;
-        let picture = or_skip!(draw(
-            &scenery,
-            &Scene {
-                camera,
-                ..Scene::default()
-            }
-        ));
+        let scene = Scene {
+            camera,
+            ..Scene::default()
+        };
+        let picture = or_skip!(draw(&scenery, &scene));
         assert!(picture.pixels().iter().all(|pixel| *pixel == [255, 0, 0]));
     }
 }
@@ -266,10 +259,8 @@ fn a_shadow_falls_on_the_floor_below_and_not_on_one_above() {
         assert_near(at(&picture, 5, 60), [200; 3]);
         Some(at(&picture, 80, 60)[0])
     };
-    let (standing, jumping) = (
-        or_skip!(middle_with_foot_at(1000.0)),
-        or_skip!(middle_with_foot_at(-500.0)),
-    );
+    let standing = or_skip!(middle_with_foot_at(1000.0));
+    let jumping = or_skip!(middle_with_foot_at(-500.0));
     assert!(standing < jumping && jumping < 180, "{standing} {jumping}");
     assert_eq!(middle_with_foot_at(2000.0), Some(200));
 }
@@ -289,48 +280,28 @@ fn the_sky_is_behind_everything_and_moves_with_the_eye() {
 
 #[test]
 fn the_dithered_look_has_15_bit_colour_whose_mean_is_true() {
-    let mut scenery = Scenery::default();
-    scenery.backdrop = [100; 3];
-    let canvas = Canvas::new(Size::new(SIZE.0, SIZE.1));
-    let picture = or_skip!(draw_with(
-        &scenery,
-        &Scene::default(),
-        &canvas,
-        Look::Dithered
-    ));
+    let dithered = |grey| {
+        let mut scenery = Scenery::default();
+        scenery.backdrop = [grey; 3];
+        let mut view = view_of(&scenery, &Scene::default());
+        view.look = Look::Dithered;
+        draw_view(&view)
+    };
+    let picture = or_skip!(dithered(100));
     // 100 with offsets of −4 to 3 stays within step 12 of 31; 104 straddles 12 and 13 evenly.
     assert!(picture.pixels().iter().all(|pixel| *pixel == [99; 3]));
-    scenery.backdrop = [104; 3];
-    let picture = or_skip!(draw_with(
-        &scenery,
-        &Scene::default(),
-        &canvas,
-        Look::Dithered
-    ));
-    let count = |level| {
-        picture
-            .pixels()
-            .iter()
-            .filter(|pixel| pixel[0] == level)
-            .count()
-    };
+    let picture = or_skip!(dithered(104));
+    let reds = picture.pixels().iter().map(|pixel| pixel[0]);
+    let count = |level| reds.clone().filter(|red| *red == level).count();
     assert_eq!([count(99), count(107)], [picture.pixels().len() / 2; 2]);
 }
 
 #[test]
 fn a_letter_is_ink_on_its_strokes_and_clear_within() {
-    let mut canvas = Canvas::new(Size::new(SIZE.0, SIZE.1));
-    canvas.write(
-        "O",
-        Vec2::new(480.0, 360.0),
-        Lettering::new(600.0, Colour::hex(0xffffff)),
-    );
-    let picture = or_skip!(draw_with(
-        &Scenery::default(),
-        &Scene::default(),
-        &canvas,
-        Look::Sharp
-    ));
+    let mut view = view_of(&Scenery::default(), &Scene::default());
+    let style = TextStyle::new(600.0, Colour::hex(0xffffff));
+    view.canvas.write("O", Vec2::new(480.0, 360.0), style);
+    let picture = or_skip!(draw_view(&view));
     // The O's radius is 6.5 of the 20 units in a line, and a line is 100 pixels.
     assert_eq!([48, 80, 112].map(|x| at(&picture, x, 60)[0]), [255, 0, 255]);
 }

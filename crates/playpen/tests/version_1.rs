@@ -84,14 +84,6 @@ const COMPARE: &str =
 
 #[test]
 fn settings() {
-    let mut wanted = Settings::default();
-    (
-        wanted.music,
-        wanted.sounds,
-        wanted.dead_zone,
-        wanted.stick_range,
-    ) = (35, 100, 20, 70);
-    (wanted.picture, wanted.fullscreen) = (playpen_render::Look::Dithered, true);
     let mut keys = Bindings::default();
     keys.set(
         Action::Jump,
@@ -104,7 +96,15 @@ fn settings() {
         Device::Gamepad,
         &[Button::LeftStick.into()],
     );
-    wanted.bindings = keys;
+    let wanted = Settings {
+        music: 35,
+        sounds: 100,
+        picture: playpen_render::Look::Dithered,
+        fullscreen: true,
+        dead_zone: 20,
+        stick_range: 70,
+        bindings: keys,
+    };
     let source = Value::open(&stored("settings.toml")).unwrap();
     assert_eq!(Settings::read(&source).unwrap(), wanted);
 }
@@ -117,9 +117,10 @@ fn a_save() {
     (progress.main_wins, progress.pieces, progress.flags) = (1, 4, 2);
     (progress.awarded, progress.spent, progress.finale_reached) = (2, 1, true);
     progress.find_keepsakes(LevelNumber(2), 5);
-    let mut wanted = Save::default();
-    wanted.game = Some((LevelNumber(3), progress));
-    wanted.best_times.insert("race".into(), Ticks(420));
+    let wanted = Save {
+        game: Some((LevelNumber(3), progress)),
+        best_times: [("race".into(), Ticks(420))].into(),
+    };
     let source = Value::open(&stored("save.toml")).unwrap();
     assert_eq!(Save::read(&source).unwrap(), wanted);
 }

@@ -155,7 +155,7 @@ mod with_no_display {
         assert_eq!(ran.status, 0);
         assert!(
             ran.stdout.starts_with("played ") && ran.stdout.ends_with(": won\n"),
-            "record src/commands/play/demo.toml again: {}",
+            "record playpen-app/src/demo.toml again: {}",
             ran.stdout
         );
         assert!(

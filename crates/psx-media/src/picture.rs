@@ -33,4 +33,28 @@ impl Picture {
     pub fn pixels(&self) -> &[[u8; 3]] {
         &self.pixels
     }
+
+    /// Copies `other` in with its top left corner at (`x`, `y`), as far as it fits.
+    pub fn paste(&mut self, other: &Self, x: u16, y: u16) {
+        let rows = self.pixels.chunks_mut(self.width.into()).skip(y.into());
+        for (to, from) in rows.zip(other.pixels.chunks(other.width.into())) {
+            for (to, from) in to.iter_mut().skip(x.into()).zip(from) {
+                *to = *from;
+            }
+        }
+    }
+
+    /// The bytes of a PNG file.
+    pub fn to_png(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.width.into(), self.height.into());
+        encoder.set_color(png::ColorType::Rgb);
+        encoder.set_compression(png::Compression::Fast);
+        let written = encoder.write_header().and_then(|mut writer| {
+            writer.write_image_data(self.pixels.as_flattened())?;
+            writer.finish()
+        });
+        written.expect("a picture's pixels fill its size, and memory takes any write");
+        bytes
+    }
 }

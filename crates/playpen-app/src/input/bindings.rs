@@ -8,8 +8,7 @@ macro_rules! actions {
     ($($action:ident $name:literal $label:literal $pad:ident [$($key:ident)*] [$($button:ident)*],)*) => {
         /// Something that a key or a button can be bound to.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[non_exhaustive]
-        pub enum Action {
+                pub enum Action {
             $(#[doc = $label] $action,)*
         }
 
@@ -81,18 +80,15 @@ impl Bindings {
 
     /// What a control does.
     pub fn action(&self, control: Control) -> Option<Action> {
-        let found = self
-            .0
-            .iter()
-            .position(|controls| controls.contains(&control));
-        found.map(|index| Action::ALL[index])
+        let mut actions = Action::ALL.iter().copied();
+        actions.find(|action| self.0[*action as usize].contains(&control))
     }
 
     /// Makes `controls` an action's only ones on `device`, taking them from any other.
     pub fn set(&mut self, action: Action, device: Device, controls: &[Control]) {
-        self.0
-            .iter_mut()
-            .for_each(|bound| bound.retain(|it| !controls.contains(it)));
+        for bound in &mut self.0 {
+            bound.retain(|control| !controls.contains(control));
+        }
         let bound = &mut self.0[action as usize];
         bound.retain(|control| control.device() != device);
         bound.extend(controls);
@@ -102,13 +98,16 @@ impl Bindings {
     /// Makes `control` an action's first. An action that this leaves with none gets the one that it
     /// replaces, so that nothing becomes impossible.
     pub fn rebind(&mut self, action: Action, control: Control) {
-        let (device, robbed) = (control.device(), self.action(control));
+        let device = control.device();
+        let robbed = self.action(control);
         let mut own: Vec<Control> = self.of(action, device).collect();
         let replaced = (robbed != Some(action) && !own.is_empty()).then(|| own.remove(0));
-        own.retain(|it| *it != control);
+        own.retain(|other| *other != control);
         own.insert(0, control);
         self.set(action, device, &own);
-        if let Some(robbed) = robbed.filter(|it| self.of(*it, device).next().is_none()) {
+        if let Some(robbed) = robbed
+            && self.of(robbed, device).next().is_none()
+        {
             self.set(robbed, device, replaced.as_slice());
         }
     }
@@ -117,11 +116,8 @@ impl Bindings {
     pub fn reset(&mut self, device: Device) {
         let usual = Self::default();
         for action in Action::ALL {
-            self.set(
-                *action,
-                device,
-                &usual.of(*action, device).collect::<Vec<_>>(),
-            );
+            let controls: Vec<_> = usual.of(*action, device).collect();
+            self.set(*action, device, &controls);
         }
     }
 }

@@ -25,15 +25,12 @@ pub(crate) struct Controls {
 }
 
 impl Controls {
-    /// False if it was already down.
-    pub fn press(&mut self, control: Control) -> bool {
-        let new = !self.held.contains(&control);
-        if new {
+    pub fn press(&mut self, control: Control) {
+        if !self.held.contains(&control) {
             self.held.push(control);
             self.tapped.push(control);
         }
         self.device = control.device();
-        new
     }
 
     pub fn release(&mut self, control: Control) {
@@ -49,9 +46,9 @@ impl Controls {
 
     /// Forgets all but the directions held, so that what closed a menu does not also jump.
     pub fn keep_only_moves(&mut self, settings: &Settings) {
-        let action = |control: &Control| settings.bindings.action(*control);
+        let moves = Action::MOVES.map(Some);
         self.held
-            .retain(|it| action(it).is_some_and(|it| Action::MOVES.contains(&it)));
+            .retain(|control| moves.contains(&settings.bindings.action(*control)));
         self.tapped.clear();
     }
 
@@ -71,8 +68,10 @@ impl Controls {
             stick: shaped(self.stick, settings),
             ..Pad::IDLE
         };
-        for action in Action::ALL.iter().filter(|it| self.wants(**it, settings)) {
-            pad.buttons |= action.on_pad();
+        for action in Action::ALL {
+            if self.wants(*action, settings) {
+                pad.buttons |= action.on_pad();
+            }
         }
         self.tapped.clear();
         pad
@@ -82,7 +81,8 @@ impl Controls {
 /// The console's stick for a push of a modern one. The game's own dead zone is square and its gate
 /// reaches the corners, so both are undone here: the direction is kept, and any direction can run.
 fn shaped(push: Vec2, settings: &Settings) -> Stick {
-    let [dead, full] = [settings.dead_zone, settings.stick_range].map(|it| f32::from(it) / 100.0);
+    let dead = f32::from(settings.dead_zone) / 100.0;
+    let full = f32::from(settings.stick_range) / 100.0;
     let strength = ((push.length() - dead) / (full - dead).max(0.01)).clamp(0.0, 1.0);
     let wanted = push.normalize_or_zero() * strength * OVERSHOOT;
     let offset = |axis: f32| match (axis * GAME_TRAVEL).round() {

@@ -5,8 +5,8 @@ mod controls;
 mod names;
 
 use glam::Vec2;
+pub use keyboard_types::Code as Key;
 use playpen_render::Size;
-pub use winit::keyboard::KeyCode as Key;
 
 pub use self::bindings::{Action, Bindings};
 pub(crate) use self::controls::Controls;
@@ -14,7 +14,6 @@ pub use self::names::{Button, Control, Device, PadStyle};
 
 /// One thing that happens to the window or to a gamepad.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Input {
     /// A key or a button went down.
     Press(Control),

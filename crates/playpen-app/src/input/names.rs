@@ -121,7 +121,7 @@ impl Control {
     pub fn all(device: Device) -> Vec<Self> {
         match device {
             Device::Keyboard => KEYS.iter().copied().map(Self::Key).collect(),
-            Device::Gamepad => BUTTONS.iter().map(|row| Self::Button(row.0)).collect(),
+            Device::Gamepad => BUTTONS.map(|(button, ..)| Self::Button(button)).into(),
         }
     }
 
@@ -137,14 +137,20 @@ impl Control {
     pub fn name(self) -> String {
         match self {
             Self::Key(key) => words(key).join("-").to_lowercase(),
-            Self::Button(button) => BUTTONS[button as usize].1.to_owned(),
+            Self::Button(button) => {
+                let (_, name, _) = BUTTONS[button as usize];
+                name.to_owned()
+            }
         }
     }
 
     /// What a player is shown.
     pub fn label(self, style: PadStyle) -> String {
         match self {
-            Self::Button(button) => BUTTONS[button as usize].2[style as usize].to_owned(),
+            Self::Button(button) => {
+                let (.., labels) = BUTTONS[button as usize];
+                labels[style as usize].to_owned()
+            }
             Self::Key(Key::ArrowUp) => "↑".to_owned(),
             Self::Key(Key::ArrowDown) => "↓".to_owned(),
             Self::Key(Key::ArrowLeft) => "←".to_owned(),
@@ -165,9 +171,9 @@ fn words(key: Key) -> Vec<String> {
         .fold(&*code, |code, class| code.trim_start_matches(class));
     let mut words: Vec<String> = Vec::new();
     for letter in code.chars() {
-        match words.last_mut().filter(|_| !letter.is_uppercase()) {
-            Some(word) => word.push(letter),
-            None => words.push(letter.into()),
+        match words.last_mut() {
+            Some(word) if !letter.is_uppercase() => word.push(letter),
+            _ => words.push(letter.into()),
         }
     }
     words
@@ -181,15 +187,13 @@ mod tests {
     fn each_control_of_a_device_has_a_name_of_its_own() {
         for device in [Device::Keyboard, Device::Gamepad] {
             let all = Control::all(device);
-            let names: std::collections::BTreeSet<_> = all.iter().map(|it| it.name()).collect();
+            let names: std::collections::BTreeSet<_> =
+                all.iter().map(|control| control.name()).collect();
             assert_eq!(names.len(), all.len());
         }
-        assert!(
-            BUTTONS
-                .iter()
-                .enumerate()
-                .all(|(index, row)| row.0 as usize == index)
-        );
+        for (index, (button, ..)) in BUTTONS.into_iter().enumerate() {
+            assert_eq!(button as usize, index);
+        }
         let keys = [
             Key::KeyK,
             Key::Digit7,

@@ -33,13 +33,16 @@ impl Shell {
             Ok(session) => {
                 self.library = Arc::clone(session.run().library());
                 self.carry_on_in(session);
-                self.trouble = None;
+                self.source_error = None;
                 self.tell("Reloaded");
             }
-            Err(error) if self.trouble.replace(describe(&error)) != self.trouble => {
-                self.requests.push(Request::Report(error));
+            Err(error) => {
+                let words = Some(describe(&error));
+                if self.source_error != words {
+                    self.source_error = words;
+                    self.requests.push(Request::Report(error));
+                }
             }
-            Err(_) => {}
         }
     }
 
@@ -51,24 +54,26 @@ impl Shell {
 
     pub(super) fn play_on(&mut self, elapsed: Duration, seconds: f32) -> Result<()> {
         let exit = self.run().game().exit();
+        let settings = &self.kept.settings;
         if self.mode == Mode::Title {
             self.playing
-                .pass(elapsed, &mut Controls::default(), &self.kept.settings)?;
-            self.playing.show.pass(seconds);
+                .advance(elapsed, &mut Controls::default(), settings)?;
+            self.playing.presentation.advance(seconds);
         } else if let Some(exit) = exit {
-            self.playing.show.pass(seconds);
+            self.playing.presentation.advance(seconds);
             self.since_exit += seconds;
             self.see_out(exit)?;
         } else if self.menus.is_empty() {
-            let (frames, replaying) = (self.playing.session.frames(), self.playing.is_replaying());
-            let noises = self
+            let frames = self.playing.session.frames();
+            let replaying = self.playing.is_replaying();
+            let sounds = self
                 .playing
-                .pass(elapsed, &mut self.controls, &self.kept.settings)?;
-            self.playing
-                .show
-                .pass(if self.playing.frozen { 0.0 } else { seconds });
-            self.playing.show.read_for(seconds);
-            self.after_steps(noises);
+                .advance(elapsed, &mut self.controls, settings)?;
+            if !self.playing.frozen {
+                self.playing.presentation.advance(seconds);
+            }
+            self.playing.presentation.read_for(seconds);
+            self.after_steps(sounds);
             if self.recording
                 && frames / RECORDING_STRIDE != self.playing.session.frames() / RECORDING_STRIDE
             {
@@ -78,32 +83,30 @@ impl Shell {
                 self.tell("The replay is over: it's your turn");
             }
         }
-        match self.menus[..] {
-            [Menu { page, age, .. }] if self.playing.is_replaying() && age > GLANCE => match page {
+        if let [Menu { page, age, .. }] = self.menus[..]
+            && self.playing.is_replaying()
+            && age > GLANCE
+        {
+            match page {
                 Page::Goal => self.menus.clear(),
                 Page::Results if !self.run().is_over() => self.arrive()?,
                 _ => {}
-            },
-            _ => {}
+            }
         }
         Ok(())
     }
 
-    pub(super) fn after_steps(&mut self, noises: Vec<Request>) {
-        self.hear(noises);
+    pub(super) fn after_steps(&mut self, sounds: Vec<Request>) {
+        self.hear(sounds);
         let Some(exit) = self.run().game().exit() else {
             return;
         };
-        let (name, time) = (self.run().level().name.clone(), self.run().game().time());
+        let name = self.run().level().name.clone();
+        let time = self.run().game().time();
         let counts =
             exit.outcome == Outcome::Won && !self.playing.session.assisted && !self.replayed;
-        self.new_best = counts
-            && self
-                .kept
-                .save
-                .best_times
-                .get(&name)
-                .is_none_or(|best| time < *best);
+        let best = self.kept.save.best_times.get(&name);
+        self.new_best = counts && best.is_none_or(|best| time < *best);
         if self.new_best {
             self.kept.save.best_times.insert(name, time);
         }
@@ -114,17 +117,13 @@ impl Shell {
     /// Once a level's end has been seen for long enough, goes on to its card or the next level.
     fn see_out(&mut self, exit: Exit) -> Result<()> {
         if exit.outcome == Outcome::Left && !self.run().is_over() {
-            return if self.since_exit >= IRIS {
-                self.arrive()
-            } else {
-                Ok(())
-            };
-        }
-        if self.menus.is_empty() && self.since_exit >= AFTERGLOW {
-            self.open(if exit.to.is_none() {
-                Page::Ending
-            } else {
-                Page::Results
+            if self.since_exit >= IRIS {
+                self.arrive()?;
+            }
+        } else if self.menus.is_empty() && self.since_exit >= AFTERGLOW {
+            self.open(match exit.to {
+                Some(_) => Page::Results,
+                None => Page::Ending,
             });
         }
         Ok(())
@@ -132,27 +131,26 @@ impl Shell {
 
     /// Begins the level that the session is at the start of, or that its exit leads to.
     pub(super) fn arrive(&mut self) -> Result<()> {
-        let noises = self.playing.begin()?;
+        let sounds = self.playing.begin()?;
         self.menus.clear();
         self.controls.keep_only_moves(&self.kept.settings);
-        (self.since_arrival, self.new_best) = (0.0, false);
+        self.since_arrival = 0.0;
+        self.new_best = false;
         if self.mode == Mode::Title {
             self.open(Page::Title);
             return Ok(());
         }
-        if let Some(departure) = self
-            .run()
-            .departure()
-            .filter(|_| self.playing.is_replaying())
+        if let Some(departure) = self.run().departure()
+            && self.playing.is_replaying()
         {
             self.report(Error::new(departure.to_string(), "record it again"));
         }
         if self.run().level().rules.has_goal() {
             self.open(Page::Goal);
         } else if self.run().game().progress().previous.is_none() {
-            self.playing.show.say(ui::goal(self.run()).cloned());
+            self.playing.presentation.say(ui::goal(self.run()).cloned());
         }
-        self.after_steps(noises);
+        self.after_steps(sounds);
         self.keep_progress();
         Ok(())
     }
@@ -183,29 +181,24 @@ impl Shell {
 
     /// After a level could not be built, says why and starts the last one again.
     pub(super) fn recover(&mut self, result: Result<()>) {
-        if let Err(error) = result {
-            self.report(error);
+        let Err(error) = result else { return };
+        self.report(error);
+        let result = match self.run().game().exit() {
             // Going on from a won level would only fail again, and starting it again would undo the win.
-            let won = self
-                .run()
-                .game()
-                .exit()
-                .is_some_and(|exit| exit.outcome == Outcome::Won);
-            let result = match self.run().game().exit() {
-                Some(_) if won && !self.recording => self.go_home(),
-                Some(_) => self.restart(),
-                None => Ok(()),
-            };
-            self.requests.extend(result.err().map(Request::Report));
-        }
+            Some(exit) if exit.outcome == Outcome::Won && !self.recording => self.go_home(),
+            Some(_) => self.restart(),
+            None => Ok(()),
+        };
+        self.requests.extend(result.err().map(Request::Report));
     }
 
     /// Asks for the saved game, the best times and the recording to be stored as they now are.
     pub(super) fn keep_progress(&mut self) {
-        let (level, game) = (self.run().level(), self.run().game());
-        let next = game
-            .exit()
-            .map_or(level.number, |exit| exit.to.unwrap_or(LevelNumber::HUB));
+        let game = self.run().game();
+        let next = match game.exit() {
+            Some(exit) => exit.to.unwrap_or(LevelNumber::HUB),
+            None => self.run().level().number,
+        };
         let now = Some((next, game.progress().clone()));
         let moved_on = self.mode == Mode::Saved && self.kept.save.game != now;
         if moved_on {
@@ -235,13 +228,9 @@ impl Shell {
     }
 
     pub(super) fn quick_load(&mut self) {
-        let found = match self.recording {
-            true => self.bookmark.clone().map(Ok),
-            false => self
-                .kept
-                .quick_save
-                .as_ref()
-                .map(|bytes| self.playing.session.quick_load(bytes)),
+        let found = match &self.kept.quick_save {
+            Some(bytes) if !self.recording => Some(self.playing.session.quick_load(bytes)),
+            _ => self.bookmark.clone().map(Ok),
         };
         let won = self.run().game().progress().won.0;
         match found {

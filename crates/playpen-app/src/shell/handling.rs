@@ -19,8 +19,8 @@ impl Shell {
     /// Takes in one thing that has happened.
     pub fn input(&mut self, input: Input) {
         match input {
-            Input::Press(control) if self.controls.press(control) => self.press(control),
-            Input::Press(_) | Input::Focus(true) => {}
+            Input::Press(control) => self.press(control),
+            Input::Focus(true) => {}
             Input::Release(control) => self.controls.release(control),
             Input::Stick(push) => {
                 self.controls.stick = push;
@@ -34,7 +34,8 @@ impl Shell {
             }
             Input::PadDisconnected => {
                 self.controls.release_all(Device::Gamepad);
-                if std::mem::take(&mut self.controls.device) == Device::Gamepad {
+                if self.controls.device == Device::Gamepad {
+                    self.controls.device = Device::Keyboard;
                     self.pause();
                 }
                 self.tell("A gamepad was unplugged");
@@ -56,6 +57,11 @@ impl Shell {
     }
 
     fn press(&mut self, control: Control) {
+        let was_down = self.controls.held().contains(&control);
+        self.controls.press(control);
+        if was_down {
+            return;
+        }
         let action = self.kept.settings.bindings.action(control);
         if let Some(menu) = self.menus.last_mut()
             && let (Page::Controls(device), Some(action)) = (menu.page, menu.listening.take())
@@ -67,7 +73,7 @@ impl Shell {
         } else if let Some(step) = self.page().and(Move::of(control, &self.kept.settings)) {
             self.navigate(step);
         } else if action == Some(Action::Fullscreen) {
-            self.change_settings(|settings| Dial::Fullscreen.turn(settings, 1.0));
+            self.turn(Dial::Fullscreen, 1.0);
         } else if action == Some(Action::Pause) || control == Key::Escape.into() {
             self.pause();
         } else if action == Some(Action::QuickLoad)
@@ -85,18 +91,20 @@ impl Shell {
         }
     }
 
-    fn is_in_play(&self) -> bool {
+    pub(super) fn is_in_play(&self) -> bool {
         self.menus.is_empty() && self.run().game().exit().is_none()
     }
 
     fn advance_one_frame(&mut self) {
         // The first press only freezes.
-        if std::mem::replace(&mut self.playing.frozen, true) {
-            self.playing.session.assisted = true;
-            let stepped = self.playing.step(&mut self.controls, &self.kept.settings);
-            let result = stepped.map(|noises| self.after_steps(noises));
-            self.recover(result);
+        if !self.playing.frozen {
+            self.playing.frozen = true;
+            return;
         }
+        self.playing.session.assisted = true;
+        let stepped = self.playing.step(&mut self.controls, &self.kept.settings);
+        let result = stepped.map(|sounds| self.after_steps(sounds));
+        self.recover(result);
     }
 
     fn pause(&mut self) {
@@ -122,9 +130,8 @@ impl Shell {
     fn laid_out(&self) -> Option<(Menu, Vec<Item>, Layout)> {
         let menu = *self.menus.last().filter(|menu| menu.listening.is_none())?;
         let contents = pages::contents(self, &menu);
-        let layout = contents
-            .card
-            .layout(Canvas::new(self.size).size(), menu.first, self.keys());
+        let room = Canvas::new(self.size).size();
+        let layout = contents.card.layout(room, menu.first, self.keys());
         Some((menu, contents.items, layout))
     }
 
@@ -132,14 +139,15 @@ impl Shell {
         let Some((menu, items, _)) = self.laid_out() else {
             return;
         };
+        if matches!(menu.page, Page::Goal | Page::Results | Page::Ending) && menu.age < GRACE {
+            return;
+        }
         let count = items.len();
         match (step, items[menu.chosen.min(count - 1)]) {
-            _ if matches!(menu.page, Page::Goal | Page::Results | Page::Ending)
-                && menu.age < GRACE => {}
             (Move::Up, _) => self.choose((menu.chosen + count - 1) % count),
             (Move::Down, _) => self.choose((menu.chosen + 1) % count),
-            (Move::Left, Item::Turn(dial)) => self.change_settings(|it| dial.turn(it, -1.0)),
-            (Move::Right, Item::Turn(dial)) => self.change_settings(|it| dial.turn(it, 1.0)),
+            (Move::Left, Item::Turn(dial)) => self.turn(dial, -1.0),
+            (Move::Right, Item::Turn(dial)) => self.turn(dial, 1.0),
             (Move::Accept, item) => {
                 let result = self.accept(item);
                 self.recover(result);
@@ -193,17 +201,17 @@ impl Shell {
         if !matches!(item, Item::Turn(_) | Item::ResetBindings(_)) {
             self.sound(Effect::MenuChoose);
         }
-        let new_game = (LevelNumber::HUB, Progress::default());
         match item {
-            Item::Continue => {
-                let (level, progress) = self.kept.save.game.clone().unwrap_or(new_game);
+            Item::Continue if let Some((level, progress)) = self.kept.save.game.clone() => {
                 self.travel(Mode::Saved, level, progress)?;
             }
-            Item::NewGame => self.travel(Mode::Saved, new_game.0, new_game.1)?,
+            Item::Continue | Item::NewGame => {
+                self.travel(Mode::Saved, LevelNumber::HUB, Progress::default())?
+            }
             Item::ToTitle => {
                 self.keep_progress();
                 self.playing.frozen = false;
-                self.travel(Mode::Title, new_game.0, new_game.1)?;
+                self.travel(Mode::Title, LevelNumber::HUB, Progress::default())?;
             }
             Item::NextLevel => self.arrive()?,
             Item::Restart => self.restart()?,
@@ -211,8 +219,10 @@ impl Shell {
             Item::Quit => self.close(),
             Item::Open(page) => self.open(page),
             Item::Close => self.close_page(),
-            Item::Turn(dial) => self.change_settings(|settings| dial.turn(settings, 1.0)),
-            Item::ResetBindings(device) => self.change_settings(|it| it.bindings.reset(device)),
+            Item::Turn(dial) => self.turn(dial, 1.0),
+            Item::ResetBindings(device) => {
+                self.change_settings(|settings| settings.bindings.reset(device))
+            }
             Item::Bind(action) => {
                 if let Some(menu) = self.menus.last_mut() {
                     menu.listening = Some(action);
@@ -220,6 +230,10 @@ impl Shell {
             }
         }
         Ok(())
+    }
+
+    fn turn(&mut self, dial: Dial, notches: f32) {
+        self.change_settings(|settings| dial.turn(settings, notches));
     }
 
     fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {

@@ -8,13 +8,13 @@ use crate::input::{Action, Button, Control, Controls, Device, Key};
 use crate::ui::Setting;
 
 /// Seconds for which a direction is held before it repeats, and between repeats.
-const REPEAT: [f32; 2] = [0.4, 0.1];
+const REPEAT_DELAY: f32 = 0.4;
+const REPEAT_PERIOD: f32 = 0.1;
 /// How far the stick must be pushed to count as a direction.
 const FIRM_PUSH: f32 = 0.6;
 
 /// A page over the game. While there is one, play waits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Page {
     /// The first that a player sees.
     Title,
@@ -118,14 +118,21 @@ impl Move {
     }
 
     fn of_stick(push: Vec2) -> Option<Self> {
-        (push.length() > FIRM_PUSH).then_some(
-            match (push.x.abs() > push.y.abs(), push.x + push.y > 0.0) {
-                (true, true) => Self::Right,
-                (true, false) => Self::Left,
-                (false, true) => Self::Down,
-                (false, false) => Self::Up,
-            },
-        )
+        if push.length() <= FIRM_PUSH {
+            None
+        } else if push.x.abs() > push.y.abs() {
+            Some(if push.x > 0.0 {
+                Self::Right
+            } else {
+                Self::Left
+            })
+        } else {
+            Some(if push.x + push.y > 0.0 {
+                Self::Down
+            } else {
+                Self::Up
+            })
+        }
     }
 }
 
@@ -137,22 +144,28 @@ pub(super) struct Repeater {
 }
 
 impl Repeater {
-    pub fn pass(&mut self, seconds: f32, controls: &Controls, settings: &Settings) -> Option<Move> {
-        let mut keys = controls
-            .held()
-            .iter()
-            .rev()
-            .filter_map(|it| Move::of(*it, settings));
-        let key = keys.find(|it| !matches!(it, Move::Accept | Move::Back));
+    pub fn advance(
+        &mut self,
+        seconds: f32,
+        controls: &Controls,
+        settings: &Settings,
+    ) -> Option<Move> {
+        let newest_first = controls.held().iter().rev();
+        let mut keys = newest_first.filter_map(|control| Move::of(*control, settings));
+        let key = keys.find(|step| !matches!(step, Move::Accept | Move::Back));
         let held = key.or(Move::of_stick(controls.stick));
-        if std::mem::replace(&mut self.held, held) != held {
-            self.wait = REPEAT[0];
+        if self.held != held {
+            self.held = held;
+            self.wait = REPEAT_DELAY;
             // A key has moved once already, when it was pressed.
-            return held.filter(|_| key.is_none());
+            return if key.is_some() { None } else { held };
         }
         self.wait -= seconds;
-        held.filter(|_| self.wait <= 0.0)
-            .inspect(|_| self.wait = REPEAT[1])
+        if self.wait > 0.0 {
+            return None;
+        }
+        self.wait = REPEAT_PERIOD;
+        held
     }
 
     /// Ignores the direction that is held now, which was meant for the game.
@@ -209,7 +222,7 @@ impl Dial {
         } else {
             settings.picture = match settings.picture {
                 Look::Sharp => Look::Dithered,
-                _ => Look::Sharp,
+                Look::Dithered => Look::Sharp,
             };
         }
     }

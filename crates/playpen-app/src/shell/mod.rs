@@ -13,14 +13,14 @@ use std::time::Duration;
 use glam::Vec2;
 use playpen_content::soundtrack::Sound;
 use playpen_content::{Detail, Error, Library, Result, Run, Scenario, Setting};
-use playpen_render::Size;
+use playpen_render::{Size, View};
 use playpen_sim::Progress;
 use playpen_sim::level::LevelNumber;
 
 pub use self::menu::Page;
 use self::menu::{Menu, Repeater};
 use self::playing::Playing;
-pub use self::view::View;
+
 use crate::input::Controls;
 use crate::session::Session;
 use crate::sound::{Effect, Music, Pcm, Placing, Tune, Volume};
@@ -29,7 +29,6 @@ use crate::{Kept, Save, Settings};
 
 /// Where the game opens.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Start {
     /// At the title, from which the saved game is played.
     Title,
@@ -44,7 +43,6 @@ pub enum Start {
 
 /// Something that the shell wants done.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Request {
     /// Start a built-in sound.
     Play(Effect, Placing),
@@ -101,10 +99,12 @@ pub struct Shell {
     pointer: Vec2,
     size: Size,
     overlay: bool,
-    /// A passing word to the player, and the seconds that it has left.
-    notice: Option<(String, f32)>,
+    /// A passing word to the player.
+    notice: String,
+    /// The seconds that it has left.
+    notice_left: f32,
     /// Why the sources cannot be read, until they can.
-    trouble: Option<String>,
+    source_error: Option<String>,
 
     /// Seconds since the start, since the level began and since it ended.
     time: f32,
@@ -133,7 +133,8 @@ impl Shell {
             Start::Imported(_) if kept.save.game.is_none() => Mode::Saved,
             _ => Mode::Unsaved,
         };
-        let (mut scenario, mut imported) = (Scenario::of_campaign(), None);
+        let mut scenario = Scenario::of_campaign();
+        let mut imported = None;
         match start {
             Start::Title => {}
             Start::Level(name) => {
@@ -170,8 +171,9 @@ impl Shell {
             pointer: Vec2::ZERO,
             size: Size::new(1280, 720),
             overlay: false,
-            notice: None,
-            trouble: None,
+            notice: String::new(),
+            notice_left: 0.0,
+            source_error: None,
             time: 0.0,
             since_arrival: 0.0,
             since_exit: 0.0,
@@ -189,17 +191,11 @@ impl Shell {
         let seconds = elapsed.as_secs_f32().min(0.1);
         self.time += seconds;
         self.since_arrival += seconds;
-        self.playing.cues.pass(elapsed.as_secs_f32());
-        self.notice = self
-            .notice
-            .take()
-            .map(|(text, left)| (text, left - seconds))
-            .filter(|it| it.1 > 0.0);
+        self.playing.cues.advance(elapsed.as_secs_f32());
+        self.notice_left -= seconds;
         self.menus.iter_mut().for_each(|menu| menu.age += seconds);
-        if let Some(repeated) = self
-            .repeater
-            .pass(seconds, &self.controls, &self.kept.settings)
-        {
+        let settings = &self.kept.settings;
+        if let Some(repeated) = self.repeater.advance(seconds, &self.controls, settings) {
             self.navigate(repeated);
         }
         let result = self.play_on(elapsed, seconds);
@@ -229,20 +225,18 @@ impl Shell {
         // Loudness is heard nearer to the root of a gain than to the gain.
         let gain = |percent: u8| (f32::from(percent) / 100.0).powf(1.7);
         let Settings { music, sounds, .. } = self.kept.settings;
-        (
-            chosen,
-            Volume {
-                music: gain(music) * share,
-                effects: gain(sounds),
-            },
-        )
+        let volume = Volume {
+            music: gain(music) * share,
+            effects: gain(sounds),
+        };
+        (chosen, volume)
     }
 
     /// The sounds that go on in the level, which are silent unless it is being played.
     pub(crate) fn ambience(&self) -> Vec<(Sound, Placing)> {
-        let played = self.menus.is_empty() && self.run().game().exit().is_none();
-        let Playing { cues, show, .. } = &self.playing;
-        cues.ambience(self.run(), show.camera(), if played { 1.0 } else { 0.0 })
+        let camera = self.playing.presentation.camera();
+        let share = if self.is_in_play() { 1.0 } else { 0.0 };
+        self.playing.cues.ambience(self.run(), camera, share)
     }
 
     /// Gives up what it wants done, in order.
@@ -267,20 +261,22 @@ impl Shell {
 
     /// Shows a fault to the player, and asks for it to be reported.
     pub fn report(&mut self, error: Error) {
-        self.notice = Some((describe(&error), 4.0 * view::NOTICE));
+        self.tell(&describe(&error));
+        self.notice_left *= 4.0;
         self.requests.push(Request::Report(error));
     }
 
     fn tell(&mut self, text: &str) {
-        self.notice = Some((text.to_owned(), view::NOTICE));
+        self.notice = text.to_owned();
+        self.notice_left = view::NOTICE;
     }
 
     fn sound(&mut self, effect: Effect) {
         self.requests.push(Request::Play(effect, Placing::PLAIN));
     }
 
-    fn hear(&mut self, noises: Vec<Request>) {
-        for request in noises {
+    fn hear(&mut self, sounds: Vec<Request>) {
+        for request in sounds {
             match request {
                 Request::Report(error) => self.report(error),
                 sound => self.requests.push(sound),
@@ -298,13 +294,9 @@ impl Shell {
 }
 
 fn describe(error: &Error) -> String {
-    let place = error
-        .place()
-        .map(|(file, line)| format!("{file}, line {line}: "));
-    format!(
-        "{}{}\n{}",
-        place.unwrap_or_default(),
-        error.cause(),
-        error.remedy()
-    )
+    let words = format!("{}\n{}", error.cause(), error.remedy());
+    match error.place() {
+        Some((file, line)) => format!("{file}, line {line}: {words}"),
+        None => words,
+    }
 }

@@ -5,8 +5,8 @@ use playpen_sim::Outcome;
 
 use super::menu::{Dial, Item, Menu, Page};
 use super::{Mode, Shell};
-use crate::input::{Action, Device};
-use crate::ui::{self, Card, Row, Setting, Standing, Style};
+use crate::input::{Action, Control, Device};
+use crate::ui::{self, Card, Counters, Row, Setting, Style};
 
 /// The figures of one line of a card are this far apart.
 const GAP: &str = "      ";
@@ -107,14 +107,15 @@ fn best_time(shell: &Shell) -> Option<String> {
 }
 
 fn goal(shell: &Shell) -> Contents {
-    let (run, standing) = (shell.run(), Standing(shell.run()));
+    let run = shell.run();
+    let counters = Counters(run);
     let mut page = Contents::new(&run.level().title);
     page.say(ui::goal(run));
     let figures = [
-        standing.tally(),
-        standing.clock(),
-        standing.tries(),
-        standing.keepsakes(),
+        counters.tally(),
+        counters.clock(),
+        counters.tries(),
+        counters.keepsakes(),
         best_time(shell),
     ];
     page.figures(figures.into_iter().flatten());
@@ -151,56 +152,56 @@ fn offer_way_out(shell: &Shell, page: &mut Contents) {
 }
 
 fn results(shell: &Shell) -> Contents {
-    let (run, session) = (shell.run(), &shell.playing.session);
+    let run = shell.run();
+    let session = &shell.playing.session;
     let outcome = run.game().exit().map_or(Outcome::Left, |exit| exit.outcome);
     let mut page = Contents::new(match outcome {
         Outcome::Won => "Well done!",
         Outcome::Lost => "Never mind!",
         Outcome::Left => "Bye for now!",
     });
-    let words = shell.playing.show.last_words.as_ref();
-    page.say(words.or(ui::goal(run).filter(|_| outcome == Outcome::Lost)));
+    page.say(match &shell.playing.presentation.last_words {
+        None if outcome == Outcome::Lost => ui::goal(run),
+        words => words.as_ref(),
+    });
     if outcome == Outcome::Won {
         let time = format!("{} {}", icon::CLOCK, ui::stopwatch(run.game().time()));
-        let remark = match (shell.new_best, session.assisted) {
-            (true, _) => Some("Your best time!".to_owned()),
-            (_, true) => Some("with time turned back".to_owned()),
-            _ => best_time(shell),
+        let remark = if shell.new_best {
+            Some("Your best time!".to_owned())
+        } else if session.assisted {
+            Some("with time turned back".to_owned())
+        } else {
+            best_time(shell)
         };
         page.figures([Some(time), remark].into_iter().flatten());
-        let standing = Standing(run);
+        let counters = Counters(run);
         let gained = run.game().progress().pieces != session.progress_at_start().pieces;
-        let pieces = standing
-            .campaign()
-            .into_iter()
-            .take((gained && run.is_campaign()).into());
-        page.figures(pieces.chain(standing.keepsakes()));
+        let shown = usize::from(gained && run.is_campaign());
+        let pieces = counters.campaign().into_iter().take(shown);
+        page.figures(pieces.chain(counters.keepsakes()));
     }
     let goes_on = !run.is_over();
     if goes_on && (outcome == Outcome::Won || shell.playing.is_replaying()) {
         page.offer("Carry on", Item::NextLevel);
         return page;
     }
-    page.offer(
-        if outcome == Outcome::Won {
-            "Play again"
-        } else {
-            "Try again"
-        },
-        Item::Restart,
-    );
-    match goes_on {
-        true => page.offer("Go home", Item::NextLevel),
-        false => offer_way_out(shell, &mut page),
+    match outcome {
+        Outcome::Won => page.offer("Play again", Item::Restart),
+        _ => page.offer("Try again", Item::Restart),
+    }
+    if goes_on {
+        page.offer("Go home", Item::NextLevel);
+    } else {
+        offer_way_out(shell, &mut page);
     }
     page
 }
 
 fn ending(shell: &Shell) -> Contents {
     let mut page = Contents::new("The End");
-    let words = shell.playing.show.last_words.as_deref();
+    let words = shell.playing.presentation.last_words.as_deref();
     page.say([words.unwrap_or("You did it, all of it! Time for a nap.")]);
-    page.figures(Standing(shell.run()).campaign());
+    page.figures(Counters(shell.run()).campaign());
     page.offer("Credits", Item::Open(Page::Credits));
     offer_home(shell, &mut page, "Keep playing");
     offer_way_out(shell, &mut page);
@@ -220,14 +221,9 @@ fn options(shell: &Shell) -> Contents {
     for (label, dial) in dials {
         page.offer_with(label, Item::Turn(dial), dial.shown(&shell.kept.settings));
     }
-    page.offer(
-        "Keyboard controls",
-        Item::Open(Page::Controls(Device::Keyboard)),
-    );
-    page.offer(
-        "Gamepad controls",
-        Item::Open(Page::Controls(Device::Gamepad)),
-    );
+    let controls = |device| Item::Open(Page::Controls(device));
+    page.offer("Keyboard controls", controls(Device::Keyboard));
+    page.offer("Gamepad controls", controls(Device::Gamepad));
     page.offer("Back", Item::Close);
     page
 }
@@ -240,11 +236,11 @@ fn controls(shell: &Shell, device: Device, listening: Option<Action>) -> Content
     let mut page = Contents::new(heading);
     for action in Action::ALL {
         let bound = shell.kept.settings.bindings.of(*action, device);
-        let caps = match listening == Some(*action) {
-            true => vec![ask.to_owned()],
-            false => bound
-                .map(|control| control.label(shell.controls.style))
-                .collect(),
+        let label = |control: Control| control.label(shell.controls.style);
+        let caps = if listening == Some(*action) {
+            vec![ask.to_owned()]
+        } else {
+            bound.map(label).collect()
         };
         page.offer_with(action.label(), Item::Bind(*action), Setting::Caps(caps));
     }

@@ -9,8 +9,8 @@ use playpen_sim::{Event, Ticks};
 use psx_pad::{Frame, Script};
 
 use crate::input::{Action, Controls};
+use crate::presentation::{Cues, Presentation};
 use crate::session::Session;
-use crate::show::{Cues, Show};
 use crate::sound::{Effect, Placing};
 use crate::{Request, Settings};
 
@@ -21,7 +21,7 @@ const LONGEST_STALL: Duration = Duration::from_millis(500);
 
 pub(super) struct Playing {
     pub session: Session,
-    pub show: Show,
+    pub presentation: Presentation,
     pub cues: Cues,
     /// The frames to play, while there are any, in place of the player's.
     replay: Arc<[Frame]>,
@@ -35,7 +35,7 @@ pub(super) struct Playing {
 impl Playing {
     pub fn new(session: Session, replay: &Script) -> Self {
         Self {
-            show: Show::new(session.run()),
+            presentation: Presentation::new(session.run()),
             session,
             cues: Cues::default(),
             replay: replay.frames().collect(),
@@ -69,31 +69,32 @@ impl Playing {
     /// Plays the first frame of a level, in which its rules set it up.
     pub fn begin(&mut self) -> Result<Vec<Request>> {
         let events = self.session.step(self.replayed().unwrap_or(Frame::IDLE))?;
-        (self.show, self.owed) = (Show::new(self.run()), 0);
+        self.presentation = Presentation::new(self.run());
+        self.owed = 0;
         self.cues.reset();
         Ok(self.follow(&events))
     }
 
     /// Makes as many steps as there has been time for, up to the level's end.
-    pub fn pass(
+    pub fn advance(
         &mut self,
         elapsed: Duration,
         controls: &mut Controls,
         settings: &Settings,
     ) -> Result<Vec<Request>> {
-        let mut noises = Vec::new();
+        let mut sounds = Vec::new();
         self.owed += elapsed.min(LONGEST_STALL).as_nanos() * 3;
         while self.session.game().exit().is_none() && self.owed >= self.next_length() {
             self.owed -= self.next_length();
             self.rewinding = controls.wants(Action::Rewind, settings);
             if self.rewinding {
                 controls.sample(settings);
-                noises.extend(self.rewind());
+                sounds.extend(self.rewind());
             } else if !self.frozen {
-                noises.extend(self.step(controls, settings)?);
+                sounds.extend(self.step(controls, settings)?);
             }
         }
-        Ok(noises)
+        Ok(sounds)
     }
 
     pub fn step(&mut self, controls: &mut Controls, settings: &Settings) -> Result<Vec<Request>> {
@@ -105,8 +106,8 @@ impl Playing {
     /// Takes in a step, and gives its sounds.
     fn follow(&mut self, events: &[Event]) -> Vec<Request> {
         let run = self.session.run();
-        self.show.follow(run, events);
-        self.cues.follow(run, events, self.show.camera())
+        self.presentation.follow(run, events);
+        self.cues.follow(run, events, self.presentation.camera())
     }
 
     /// Goes back at twice the speed of play, or a frame at a time when frozen.
@@ -115,7 +116,7 @@ impl Playing {
         if !self.frozen {
             self.session.rewind();
         }
-        self.show.follow(self.session.run(), &[]);
+        self.presentation.follow(self.session.run(), &[]);
         (moved && self.session.frames() % 8 < 2)
             .then_some(Request::Play(Effect::Rewind, Placing::PLAIN))
     }
@@ -128,6 +129,7 @@ impl Playing {
     pub fn scene(&self) -> Scene {
         let still = self.frozen || self.session.game().exit().is_some();
         let share = self.owed as f32 / self.next_length() as f32;
-        self.show.scene(if still { 1.0 } else { share.min(1.0) })
+        self.presentation
+            .scene(if still { 1.0 } else { share.min(1.0) })
     }
 }

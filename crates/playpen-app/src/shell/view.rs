@@ -1,18 +1,17 @@
 //! What the shell shows.
 
 use std::f32::consts::TAU;
-use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3};
 use playpen_content::Run;
 use playpen_render::space::{self, UP};
-use playpen_render::{Camera, Canvas, Look, Rect, Scene, icon};
-use playpen_sim::{Level, Outcome};
+use playpen_render::{Camera, Canvas, Rect, View, icon};
+use playpen_sim::{Object, Outcome};
 
 use super::menu::Page;
 use super::{Mode, Shell, pages};
 use crate::ui::colours::{BLUE, INK};
-use crate::ui::{self, Hud, Prose};
+use crate::ui::{self, Hud, RichText};
 
 /// Seconds in which the picture opens from a dot, or closes to one.
 pub(super) const IRIS: f32 = 0.5;
@@ -24,66 +23,51 @@ const FIRST_HINTS: f32 = 25.0;
 const HOW_TO_PLAY: &str =
     "{move} Move    {jump} Jump    {grab} Pick up    {use} Use    {camera} Camera    {pause} Menu";
 
-/// One picture's worth of the game.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct View {
-    /// The level that the scene is of.
-    pub level: Arc<Level>,
-    /// The world.
-    pub scene: Scene,
-    /// What lies over it.
-    pub canvas: Canvas,
-    /// The manner to draw it in.
-    pub look: Look,
-}
-
 pub(super) fn of(shell: &Shell) -> View {
-    let (run, mut canvas) = (shell.run(), Canvas::new(shell.size));
-    let mut scene = shell.playing.scene();
+    let run = shell.run();
+    let mut view = View::new(run.level(), shell.playing.scene(), shell.size);
+    view.look = shell.kept.settings.picture;
+    let View { scene, canvas, .. } = &mut view;
     if shell.mode == Mode::Title {
         scene.camera = portrait(run, shell.time).unwrap_or(scene.camera);
     } else {
         if shell.overlay {
             scene.show_collision(run.level(), run.game());
         }
-        over_play(shell, &mut canvas, &scene.camera);
+        over_play(shell, canvas, &scene.camera);
     }
-    iris(shell, &mut canvas);
-    page(shell, &mut canvas);
-    let notice = shell.notice.as_ref().map(|(text, left)| (text, left * 4.0));
-    if let Some((text, opacity)) = shell.trouble.as_ref().map(|text| (text, 1.0)).or(notice) {
-        canvas.opacity = opacity.min(1.0);
-        let top = Vec2::new(
-            canvas.size().x / 2.0,
-            if shell.menus.is_empty() { 108.0 } else { 14.0 },
-        );
-        ui::label(
-            &mut canvas,
-            &Prose::new(text, ui::ink(23.0), 820.0, shell.keys()),
-            top,
-            0.0,
-        );
-    }
-    View {
-        level: Arc::clone(run.level()),
-        scene,
-        canvas,
-        look: shell.kept.settings.picture,
-    }
+    iris(shell, canvas);
+    page(shell, canvas);
+    notice(shell, canvas);
+    view
+}
+
+/// Draws why the sources cannot be read, or else the latest notice as it fades.
+fn notice(shell: &Shell, canvas: &mut Canvas) {
+    let (text, opacity) = match &shell.source_error {
+        Some(text) => (text, 1.0),
+        None if shell.notice_left > 0.0 => (&shell.notice, shell.notice_left * 4.0),
+        None => return,
+    };
+    canvas.opacity = opacity.min(1.0);
+    let top = if shell.menus.is_empty() { 108.0 } else { 14.0 };
+    let text = RichText::new(text, ui::ink(23.0), 820.0, shell.keys());
+    ui::label(canvas, &text, Vec2::new(canvas.size().x / 2.0, top), 0.0);
 }
 
 fn over_play(shell: &Shell, canvas: &mut Canvas, camera: &Camera) {
-    let (playing, run, keys) = (&shell.playing, shell.run(), shell.keys());
-    if !shell.menus.is_empty() || run.game().exit().is_some() {
+    if !shell.is_in_play() {
         return;
     }
+    let playing = &shell.playing;
+    let run = shell.run();
+    let keys = shell.keys();
     if playing.rewinding {
         canvas.surround(canvas.whole().grown(-40.0), 240.0, 120.0, BLUE.faded(0.55));
     }
     Hud {
         run,
-        show: &playing.show,
+        presentation: &playing.presentation,
         save: &shell.kept.save,
         keys,
     }
@@ -102,43 +86,28 @@ fn over_play(shell: &Shell, canvas: &mut Canvas, camera: &Camera) {
     };
     if let Some(state) = state {
         let top = Vec2::new(canvas.size().x / 2.0, 100.0);
-        ui::label(
-            canvas,
-            &Prose::new(&state, ui::ink(21.0), 600.0, keys),
-            top,
-            0.0,
-        );
+        let text = RichText::new(&state, ui::ink(21.0), 600.0, keys);
+        ui::label(canvas, &text, top, 0.0);
     } else if run.game().progress().played.count() == 0 && ui::is_at_home(run) {
-        let hints = Prose::new(HOW_TO_PLAY, ui::ink(17.0), f32::INFINITY, keys);
+        let hints = RichText::new(HOW_TO_PLAY, ui::ink(17.0), f32::INFINITY, keys);
         canvas.opacity = (FIRST_HINTS - shell.since_arrival).clamp(0.0, 1.0);
-        ui::label(
-            canvas,
-            &hints,
-            Vec2::new(hints.size().x / 2.0 + 46.0, 24.0),
-            0.0,
-        );
+        let top = Vec2::new(hints.size().x / 2.0 + 46.0, 24.0);
+        ui::label(canvas, &hints, top, 0.0);
         canvas.opacity = 1.0;
     }
 }
 
 fn iris(shell: &Shell, canvas: &mut Canvas) {
-    let leaving = shell
-        .run()
-        .game()
-        .exit()
-        .is_some_and(|exit| exit.outcome == Outcome::Left);
-    let open = match leaving && !shell.run().is_over() {
-        true => 1.0 - shell.since_exit / IRIS,
-        false => shell.since_arrival / IRIS,
+    let open = match shell.run().game().exit() {
+        Some(exit) if exit.outcome == Outcome::Left && !shell.run().is_over() => {
+            1.0 - shell.since_exit / IRIS
+        }
+        _ => shell.since_arrival / IRIS,
     };
     if open < 1.0 {
         let width = canvas.size().length() * open.max(0.0).powi(2);
-        canvas.surround(
-            Rect::about(canvas.size() / 2.0, width, width),
-            width,
-            0.0,
-            INK,
-        );
+        let hole = Rect::about(canvas.size() / 2.0, width, width);
+        canvas.surround(hole, width, 0.0, INK);
     }
 }
 
@@ -151,12 +120,8 @@ fn page(shell: &Shell, canvas: &mut Canvas) {
     if menu.page != Page::Title {
         canvas.fill(canvas.whole().grown(2.0), 0.0, INK.faded(0.35));
     }
-    card.draw(
-        canvas,
-        &card.layout(canvas.size(), menu.first, shell.keys()),
-        menu.chosen,
-        shell.time,
-    );
+    let layout = card.layout(canvas.size(), menu.first, shell.keys());
+    card.draw(canvas, &layout, menu.chosen, shell.time);
     let hint = match menu.page {
         Page::Goal | Page::Pause => HOW_TO_PLAY,
         Page::Controls(_) if menu.listening.is_some() => "{pause} Leave it as it is",
@@ -164,12 +129,8 @@ fn page(shell: &Shell, canvas: &mut Canvas) {
         _ => "{ok} Choose",
     };
     let bottom = Vec2::new(canvas.size().x / 2.0, canvas.size().y - 18.0);
-    ui::label(
-        canvas,
-        &Prose::new(hint, ui::ink(19.0), 900.0, shell.keys()),
-        bottom,
-        1.0,
-    );
+    let hint = RichText::new(hint, ui::ink(19.0), 900.0, shell.keys());
+    ui::label(canvas, &hint, bottom, 1.0);
     canvas.opacity = 1.0;
 }
 
@@ -177,7 +138,8 @@ fn page(shell: &Shell, canvas: &mut Canvas) {
 fn portrait(run: &Run, time: f32) -> Option<Camera> {
     const DISTANCE: f32 = 3600.0;
     const SWAY: f32 = 0.14;
-    let (level, player) = (run.level(), run.game().player());
+    let level = run.level();
+    let player = run.game().player();
     let middle = space::point(player.position().with_y(player.floor())) + UP * 900.0;
     let eye = |angle: f32| {
         let turn = Quat::from_rotation_y(space::radians(player.heading().get()) + angle);
@@ -185,23 +147,21 @@ fn portrait(run: &Run, time: f32) -> Option<Camera> {
     };
     let is_free = |at: Vec3| {
         let at = space::unit_at(at);
-        let mut things = run
-            .game()
-            .objects()
-            .iter()
-            .filter(|it| it.is_visible() && it.character().is_none());
-        let holds = |it: &playpen_sim::Object| {
-            let local = it.angles().to_local() * (at - it.position());
-            it.boxes(level).iter().any(|bounds| bounds.contains(local))
+        let is_prop = |object: &&Object| object.is_visible() && object.character().is_none();
+        let holds = |prop: &Object| {
+            let local = prop.angles().to_local() * (at - prop.position());
+            prop.boxes(level)
+                .iter()
+                .any(|bounds| bounds.contains(local))
         };
-        level.grid.is_open(at) && !things.any(holds)
+        level.grid.is_open(at) && !run.game().objects().iter().filter(is_prop).any(holds)
     };
     let is_clear =
         |angle: f32| (1..=11).all(|tenth| is_free(middle.lerp(eye(angle), tenth as f32 / 10.0)));
     let angles = [-1, 0, -2, 1, -3, 2, -4, 3].map(|step| step as f32 * TAU / 20.0);
     let angle = angles
         .into_iter()
-        .find(|it| is_clear(it - SWAY) && is_clear(it + SWAY))?;
+        .find(|angle| is_clear(angle - SWAY) && is_clear(angle + SWAY))?;
     let mut camera = Camera::looking(eye(angle + (time * 0.3).sin() * SWAY), middle);
     camera.rotation = Quat::from_rotation_y(-0.22) * camera.rotation;
     Some(camera)

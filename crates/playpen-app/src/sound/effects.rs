@@ -12,8 +12,7 @@ macro_rules! effects {
         /// One of the built-in sounds.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[expect(missing_docs, reason = "each is named for what it is the sound of")]
-        #[non_exhaustive]
-        pub enum Effect {
+                pub enum Effect {
             $($effect,)*
         }
 
@@ -35,13 +34,16 @@ effects! {
 }
 
 /// The two resonances of a mouth that make a vowel, in a small child's voice.
-const VOWELS: [(char, [f32; 2]); 5] = [
-    ('a', [1050.0, 1650.0]),
-    ('e', [680.0, 2500.0]),
-    ('i', [430.0, 3100.0]),
-    ('o', [640.0, 1080.0]),
-    ('u', [430.0, 950.0]),
-];
+fn formants(vowel: char) -> Option<[f32; 2]> {
+    match vowel {
+        'a' => Some([1050.0, 1650.0]),
+        'e' => Some([680.0, 2500.0]),
+        'i' => Some([430.0, 3100.0]),
+        'o' => Some([640.0, 1080.0]),
+        'u' => Some([430.0, 950.0]),
+        _ => None,
+    }
+}
 
 impl Effect {
     /// Synthesises it.
@@ -56,10 +58,9 @@ impl Effect {
         for line in lines.take_while(|line| line.starts_with(' ')) {
             let (start, tone) = tone(line).expect("a test reads every effect");
             sum.resize(sum.len().max(start + tone.len()), 0.0);
-            sum[start..]
-                .iter_mut()
-                .zip(tone)
-                .for_each(|(sum, level)| *sum += level);
+            for (sum, level) in sum[start..].iter_mut().zip(tone) {
+                *sum += level;
+            }
         }
         sum
     }
@@ -73,7 +74,7 @@ fn tone(line: &str) -> Option<(usize, Vec<f32>)> {
     let [start, length, peak, ref pitches @ ..] = numbers[..] else {
         return None;
     };
-    let (frames, first) = (frames_in(length / 1000.0), *pitches.first()?);
+    let frames = frames_in(length / 1000.0);
     let course = (0..frames).map(|frame| {
         let share = frame as f32 / frames as f32;
         (share, along(pitches, share))
@@ -83,28 +84,20 @@ fn tone(line: &str) -> Option<(usize, Vec<f32>)> {
         "hiss" => course.map(noise(dying)).collect(),
         "swish" => course.map(noise(swelling)).collect(),
         "rasp" => course.map(buzz(vec![[520.0, 1350.0]])).collect(),
-        _ => match kind.strip_prefix("say-") {
-            Some(vowels) => {
-                let mouth = |vowel| {
-                    VOWELS
-                        .iter()
-                        .find(|(known, _)| *known == vowel)
-                        .map(|found| found.1)
-                };
-                course
-                    .map(buzz(vowels.chars().map(mouth).collect::<Option<_>>()?))
-                    .collect()
-            }
-            None => Instrument::named(kind)?.note(first, length / 1000.0),
-        },
+        _ if let Some(vowels) = kind.strip_prefix("say-") => {
+            let mouths = vowels.chars().map(formants).collect::<Option<_>>()?;
+            course.map(buzz(mouths)).collect()
+        }
+        _ => Instrument::named(kind)?.note(*pitches.first()?, length / 1000.0),
     };
-    let loudest = samples
-        .iter()
-        .fold(f32::EPSILON, |loudest, level| loudest.max(level.abs()));
-    samples
-        .iter_mut()
-        .for_each(|level| *level *= peak / 100.0 / loudest);
+    let gain = peak / 100.0 / loudest(&samples);
+    samples.iter_mut().for_each(|level| *level *= gain);
     Some((frames_in(start / 1000.0), samples))
+}
+
+fn loudest(samples: &[f32]) -> f32 {
+    let levels = samples.iter().map(|level| level.abs());
+    levels.fold(f32::EPSILON, f32::max)
 }
 
 /// The value a share of the way along evenly spaced points.
@@ -131,7 +124,8 @@ fn sine() -> impl FnMut((f32, f32)) -> f32 {
 }
 
 fn noise(envelope: fn(f32) -> f32) -> impl FnMut((f32, f32)) -> f32 {
-    let (mut seed, mut band) = (1_u32, Resonance::default());
+    let mut seed = 1_u32;
+    let mut band = BandPass::default();
     move |(share, hertz)| {
         seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         band.pass(seed as i32 as f32 / i32::MAX as f32, hertz, 1.6) * envelope(share)
@@ -141,7 +135,9 @@ fn noise(envelope: fn(f32) -> f32) -> impl FnMut((f32, f32)) -> f32 {
 /// A throat's buzz, through a mouth that moves through these shapes.
 fn buzz(mouths: Vec<[f32; 2]>) -> impl FnMut((f32, f32)) -> f32 {
     let formants = [0, 1].map(|i| mouths.iter().map(|mouth| mouth[i]).collect::<Vec<_>>());
-    let (mut phase, mut low, mut high) = (0.0_f32, Resonance::default(), Resonance::default());
+    let mut phase = 0.0_f32;
+    let mut low = BandPass::default();
+    let mut high = BandPass::default();
     move |(share, hertz)| {
         phase = (phase + hertz / RATE as f32).fract();
         // A sawtooth built of its audible harmonics, since a plain one would alias.
@@ -157,12 +153,12 @@ fn buzz(mouths: Vec<[f32; 2]>) -> impl FnMut((f32, f32)) -> f32 {
 
 /// A band-pass filter whose frequency can move.
 #[derive(Default)]
-struct Resonance {
+struct BandPass {
     band: f32,
     low: f32,
 }
 
-impl Resonance {
+impl BandPass {
     fn pass(&mut self, input: f32, hertz: f32, sharpness: f32) -> f32 {
         let gain = (PI * hertz / RATE as f32).tan();
         let band =
@@ -181,15 +177,10 @@ mod tests {
     fn every_effect_is_audible_unclipped_and_starts_and_ends_at_rest() {
         for effect in Effect::ALL {
             let samples = effect.samples();
-            let peak = samples
-                .iter()
-                .fold(0.0_f32, |peak, level| peak.max(level.abs()));
+            let peak = loudest(&samples);
             assert!((0.05..0.9).contains(&peak), "{effect:?} peaks at {peak}");
             let ends = [samples[0], samples[samples.len() - 1]];
-            assert!(
-                ends.iter().all(|level| level.abs() < 0.01),
-                "{effect:?} {ends:?}"
-            );
+            assert!(loudest(&ends) < 0.01, "{effect:?} {ends:?}");
         }
     }
 }

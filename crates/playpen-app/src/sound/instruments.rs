@@ -2,6 +2,8 @@
 
 use std::f32::consts::TAU;
 
+use glam::Vec2;
+
 use super::pcm::{RATE, frames_in};
 
 /// One overtone: its multiple of the note, its level, and the seconds in which it falls to 1/e.
@@ -75,19 +77,19 @@ impl Instrument {
         let audible = |(multiple, ..): &&Partial| hertz * multiple < 16_000.0;
         for (multiple, level, decay) in self.partials.iter().filter(audible) {
             // A point that circles the origin and spirals in: its height is the wave.
-            let (mut x, mut y) = (*level, 0.0_f32);
+            let mut point = Vec2::new(*level, 0.0);
             let shrink = (-1.0 / (decay * RATE as f32)).exp();
             for (block, samples) in note.chunks_mut(BLOCK).enumerate() {
-                if x.abs() + y.abs() < 1e-4 {
+                if point.abs().element_sum() < 1e-4 {
                     break;
                 }
                 let time = (block * BLOCK) as f32 / RATE as f32;
                 let waver = self.vibrato * (time * 4.0).min(1.0) * (time * 5.4 * TAU).sin();
                 let bend = 1.0 + waver + self.scoop * (-time * 60.0).exp();
-                let (sin, cos) = (TAU * hertz * multiple * bend / RATE as f32).sin_cos();
+                let turn = Vec2::from_angle(TAU * hertz * multiple * bend / RATE as f32);
                 for sample in samples {
-                    *sample += y;
-                    (x, y) = ((x * cos - y * sin) * shrink, (x * sin + y * cos) * shrink);
+                    *sample += point.y;
+                    point = turn.rotate(point) * shrink;
                 }
             }
         }

@@ -63,7 +63,9 @@ impl Source {
         match self {
             Self::Pcm(pcm, time) => {
                 let pace = f64::from(pitch.max(0.01)) * f64::from(pcm.rate()) / f64::from(RATE);
-                pcm.at(std::mem::replace(time, *time + pace))
+                let levels = pcm.at(*time);
+                *time += pace;
+                levels
             }
             Self::Stream(frames) => Some(frames.next()?.map(|side| f32::from(side) / 32768.0)),
         }
@@ -90,10 +92,8 @@ impl Voice {
 
     /// One that is yet to fade in.
     fn silent(source: Source) -> Self {
-        let placing = Placing {
-            gain: 0.0,
-            ..Placing::PLAIN
-        };
+        let mut placing = Placing::PLAIN;
+        placing.gain = 0.0;
         Self::new(source, placing)
     }
 
@@ -103,22 +103,24 @@ impl Voice {
 
     /// Adds the next frames to `out`; false once it has ended.
     fn add_to(&mut self, out: &mut [[f32; 2]], volume: f32) -> bool {
-        out.iter_mut().all(|frame| {
-            let levels = self.source.next(self.pitch);
-            for (side, level) in levels.into_iter().flatten().enumerate() {
+        for frame in out {
+            let Some(levels) = self.source.next(self.pitch) else {
+                return false;
+            };
+            for (side, level) in levels.into_iter().enumerate() {
                 let gain = &mut self.gains[side];
                 *gain = self.wanted[side].clamp(*gain - FADE, *gain + FADE);
                 frame[side] += level * *gain * volume;
             }
-            levels.is_some()
-        })
+        }
+        true
     }
 }
 
 /// Plays any number of sounds, one line of speech and one song, at [`RATE`]. It starts with its volume
 /// down.
 #[derive(Default)]
-pub struct Mixer {
+pub(super) struct Mixer {
     /// Music glides to a new volume.
     pub volume: Volume,
     voices: Vec<Voice>,
@@ -132,23 +134,15 @@ pub struct Mixer {
 
 impl Mixer {
     /// Starts a sound.
-    pub fn play(&mut self, pcm: Pcm, placing: Placing) {
-        self.start(pcm.into(), placing);
-    }
-
-    /// Fades the song out, and another in.
-    pub fn change_song(&mut self, next: Option<Pcm>) {
-        self.start_song(next.map(Source::from));
-    }
-
-    pub(super) fn start(&mut self, source: Source, placing: Placing) {
+    pub fn play(&mut self, source: Source, placing: Placing) {
         if self.voices.len() == MOST_VOICES {
             self.voices.remove(0);
         }
         self.voices.push(Voice::new(source, placing));
     }
 
-    pub(super) fn start_song(&mut self, next: Option<Source>) {
+    /// Fades the song out, and another in.
+    pub fn change_song(&mut self, next: Option<Source>) {
         let last = std::mem::replace(&mut self.song, next.map(Voice::silent));
         self.fading.extend(last.map(|song| Voice {
             wanted: [0.0; 2],
@@ -157,16 +151,16 @@ impl Mixer {
     }
 
     /// Cuts short whatever is being said.
-    pub(super) fn speak(&mut self, line: Option<Pcm>) {
+    pub fn speak(&mut self, line: Option<Pcm>) {
         self.speech = line.map(|pcm| Voice::new(pcm.into(), Placing::PLAIN));
     }
 
     /// Replaces the sounds that go on. They are silent until they are placed.
-    pub(super) fn surround(&mut self, sounds: Vec<Source>) {
+    pub fn surround(&mut self, sounds: Vec<Source>) {
         self.ambience = sounds.into_iter().map(Voice::silent).collect();
     }
 
-    pub(super) fn place_ambience(&mut self, placings: &[Placing]) {
+    pub fn place_ambience(&mut self, placings: &[Placing]) {
         for (voice, placing) in self.ambience.iter_mut().zip(placings) {
             voice.wanted = placing.gains();
         }
@@ -178,7 +172,7 @@ impl Mixer {
         let Volume { music, effects } = self.volume;
         self.voices.retain_mut(|voice| voice.add_to(out, effects));
         self.speech.take_if(|voice| !voice.add_to(out, effects));
-        let heard = self.ambience.iter_mut().filter(|it| !it.is_silent());
+        let heard = self.ambience.iter_mut().filter(|voice| !voice.is_silent());
         for voice in heard.take(MOST_VOICES) {
             voice.add_to(out, effects);
         }
@@ -220,7 +214,8 @@ mod tests {
     #[test]
     fn a_supplied_sound_plays_at_its_own_rate_and_then_ends() {
         let mut mixer = loud();
-        mixer.play(Pcm::new([[0, 0], [16384, -8192]], RATE / 2), Placing::PLAIN);
+        let pcm = Pcm::new([[0, 0], [16384, -8192]], RATE / 2);
+        mixer.play(pcm.into(), Placing::PLAIN);
         let halfway = [0.25, -0.125];
         assert_eq!(
             next(&mut mixer, 5),
@@ -233,7 +228,7 @@ mod tests {
     fn a_loop_leaves_out_what_comes_before_its_start() {
         let mut mixer = loud();
         let pcm = Pcm::new([4096, 8192, 16384].map(|level| [level; 2]), RATE);
-        mixer.play(pcm.looping_from(1), Placing::PLAIN);
+        mixer.play(pcm.looping_from(1).into(), Placing::PLAIN);
         let left: Vec<f32> = next(&mut mixer, 6).iter().map(|frame| frame[0]).collect();
         assert_eq!(left, [0.125, 0.25, 0.5, 0.25, 0.5, 0.25]);
     }
@@ -242,7 +237,8 @@ mod tests {
     fn a_crowd_of_loud_sounds_never_clips() {
         let mut mixer = loud();
         for _ in 0..100 {
-            mixer.play(Pcm::new([[i16::MAX, i16::MIN]; 4], RATE), Placing::PLAIN);
+            let pcm = Pcm::new([[i16::MAX, i16::MIN]; 4], RATE);
+            mixer.play(pcm.into(), Placing::PLAIN);
         }
         assert_eq!(mixer.voices.len(), MOST_VOICES);
         assert_eq!(next(&mut mixer, 1), [[1.0, -1.0]]);
@@ -251,7 +247,7 @@ mod tests {
     #[test]
     fn a_song_fades_out_without_a_click_and_is_then_dropped() {
         let mut mixer = loud();
-        mixer.change_song(Some(Pcm::new([[16384; 2]], RATE).looping_from(0)));
+        mixer.change_song(Some(Pcm::new([[16384; 2]], RATE).looping_from(0).into()));
         let mut heard = next(&mut mixer, 20_000);
         mixer.change_song(None);
         heard.extend(next(&mut mixer, 20_000));

@@ -53,7 +53,8 @@ impl Pcm {
                 .get(start + (index - start) % (self.frames.len() - start)),
             _ => self.frames.get(index),
         };
-        let (before, share) = (frame(time as usize)?, time.fract() as f32);
+        let before = frame(time as usize)?;
+        let share = time.fract() as f32;
         let after = frame(time as usize + 1).unwrap_or(&[0; 2]);
         let level =
             |side: usize| f32::from(before[side]) * (1.0 - share) + f32::from(after[side]) * share;

@@ -50,12 +50,13 @@ enum Role {
 
 /// A tune's lines, as far as they have been read.
 #[derive(Default)]
-struct Sheet<'a> {
+struct Parser<'a> {
     /// The length of a step, which is half a beat.
     step: f32,
     /// The share of a step by which every second one is late.
     swing: f32,
     backing: Vec<(Role, Vec<&'a str>)>,
+    /// Each part's name and bars.
     parts: Vec<(&'a str, Vec<Bar<'a>>)>,
     score: Score,
 }
@@ -63,22 +64,21 @@ struct Sheet<'a> {
 impl Score {
     /// Reads the lines of one tune, or gives the first that makes no sense.
     pub fn read<'a>(lines: impl Iterator<Item = &'a str>) -> Result<Self, &'a str> {
-        let mut sheet = Sheet::default();
+        let mut parser = Parser::default();
         for line in lines {
-            sheet.read(line).ok_or(line)?;
+            parser.read(line).ok_or(line)?;
         }
-        Ok(sheet.score)
+        Ok(parser.score)
     }
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Parser<'a> {
     fn read(&mut self, line: &'a str) -> Option<()> {
         if let Some((chords, melody)) = line.split_once('|') {
-            self.parts.last_mut()?.1.push(Bar {
-                chords: chords
-                    .split_whitespace()
-                    .map(chord)
-                    .collect::<Option<_>>()?,
+            let (_, bars) = self.parts.last_mut()?;
+            let chords = chords.split_whitespace().map(chord);
+            bars.push(Bar {
+                chords: chords.collect::<Option<_>>()?,
                 melody: melody.split_whitespace().collect(),
             });
             return Some(());
@@ -106,12 +106,10 @@ impl<'a> Sheet<'a> {
     /// Adds a part to the score, with its melody on each of `leads`.
     fn play(&mut self, part: &str, leads: &[&str]) -> Option<()> {
         let (_, bars) = self.parts.iter().find(|(name, _)| *name == part)?;
-        let steps = self.backing.first()?.1.len();
         let patterns = self.backing.iter().map(|(_, pattern)| pattern);
-        if patterns
-            .chain(bars.iter().map(|bar| &bar.melody))
-            .any(|line| line.len() != steps)
-        {
+        let mut lines = patterns.chain(bars.iter().map(|bar| &bar.melody));
+        let steps = lines.next()?.len();
+        if lines.any(|line| line.len() != steps) {
             return None;
         }
         let mut notes = Vec::new();
@@ -137,9 +135,9 @@ impl<'a> Sheet<'a> {
         }
         for (index, (role, pattern)) in self.backing.iter().enumerate() {
             let pan = if index % 2 == 0 { 0.45 } else { -0.45 };
-            for (when, word) in sounded(&pattern.repeat(bars.len())) {
-                let chords = &bars[when.0 / steps].chords;
-                let chord = chords.get(when.0 % steps * chords.len() / steps)?;
+            for (when @ (step, _), word) in sounded(&pattern.repeat(bars.len())) {
+                let chords = &bars[step / steps].chords;
+                let chord = chords.get(step % steps * chords.len() / steps)?;
                 match *role {
                     Role::Bass(bass) => {
                         add(Source::Pitched(bass, chord.tone(word, 40)?), when, 0.7, 0.0)
@@ -150,12 +148,8 @@ impl<'a> Sheet<'a> {
                         }
                     }
                     Role::Harmony(instrument) => {
-                        add(
-                            Source::Pitched(instrument, chord.tone(word, 53)?),
-                            when,
-                            0.36,
-                            pan,
-                        );
+                        let note = chord.tone(word, 53)?;
+                        add(Source::Pitched(instrument, note), when, 0.36, pan);
                     }
                     Role::Drums => add(Source::Drum(drum(word)?), when, 1.0, pan / 2.0),
                 }

@@ -5,13 +5,12 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use playpen_content::soundtrack::Sound;
 
-use super::mixer::Source;
-use super::{Effect, Mixer, Pcm, Placing, Tune, Volume};
+use super::mixer::{Mixer, Source};
+use super::{Effect, Pcm, Placing, Tune, Volume};
 use crate::{Request, Shell};
 
 /// What plays behind everything else.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Music {
     /// One of Playpen's own.
     Tune(Tune),
@@ -20,7 +19,7 @@ pub enum Music {
 }
 
 /// What the device's thread is told.
-enum Order {
+enum Command {
     Play(Source, Placing),
     Speak(Option<Pcm>),
     /// With a count of the changes of music so far, since a tune may be ready too late.
@@ -33,68 +32,76 @@ enum Order {
 /// The end of a [`Speaker`] that gives the samples, on any thread.
 pub struct Output {
     mixer: Mixer,
-    orders: Receiver<Order>,
+    commands: Receiver<Command>,
     changes: u64,
 }
 
 impl Output {
-    /// As [`Mixer::fill`].
+    /// Writes the next frames, at [`RATE`](super::RATE), each level within ±1.
     pub fn fill(&mut self, out: &mut [[f32; 2]]) {
-        for order in self.orders.try_iter() {
-            match order {
-                Order::Play(source, placing) => self.mixer.start(source, placing),
-                Order::Speak(line) => self.mixer.speak(line),
-                Order::Song(change, _) if change < self.changes => {}
-                Order::Song(change, song) => {
+        for command in self.commands.try_iter() {
+            match command {
+                Command::Play(source, placing) => self.mixer.play(source, placing),
+                Command::Speak(line) => self.mixer.speak(line),
+                Command::Song(change, _) if change < self.changes => {}
+                Command::Song(change, song) => {
                     self.changes = change;
-                    self.mixer.start_song(song);
+                    self.mixer.change_song(song);
                 }
-                Order::Surround(sounds) => self.mixer.surround(sounds),
-                Order::Place(placings) => self.mixer.place_ambience(&placings),
-                Order::Volume(volume) => self.mixer.volume = volume,
+                Command::Surround(sounds) => self.mixer.surround(sounds),
+                Command::Place(placings) => self.mixer.place_ambience(&placings),
+                Command::Volume(volume) => self.mixer.volume = volume,
             }
         }
         self.mixer.fill(out);
     }
 }
 
+/// A tune that a [`Speaker`] wants. Rendering one takes longer than a frame, so it is left to the
+/// host, which can do it on another thread.
+pub struct TuneJob {
+    tune: Tune,
+    change: u64,
+    commands: Sender<Command>,
+}
+
+impl TuneJob {
+    /// Renders the tune and starts it, unless the music has changed again meanwhile.
+    pub fn run(self) {
+        let song = Some(self.tune.render().into());
+        let _ = self.commands.send(Command::Song(self.change, song));
+    }
+}
+
 /// Plays a shell's sounds and music. It touches no device.
 pub struct Speaker {
-    orders: Sender<Order>,
-    /// To the thread that renders tunes, so that the game never waits for one.
-    band: Sender<(u64, Tune)>,
+    commands: Sender<Command>,
+
     effects: HashMap<Effect, Pcm>,
     music: Option<Music>,
     changes: u64,
-    ambience: (Vec<Sound>, Vec<Placing>),
+    ambience: Vec<Sound>,
+    placings: Vec<Placing>,
     volume: Volume,
 }
 
 impl Speaker {
     /// A silent speaker, and what comes out of it.
     pub fn new() -> (Self, Output) {
-        let (orders, inbox) = mpsc::channel();
-        let (band, wanted) = mpsc::channel::<(u64, Tune)>();
-        let songs = orders.clone();
-        // Without the thread there are no tunes, and all else still plays.
-        let _ = std::thread::Builder::new().spawn(move || {
-            while let Ok(first) = wanted.recv() {
-                let (change, tune) = wanted.try_iter().last().unwrap_or(first);
-                let _ = songs.send(Order::Song(change, Some(tune.render().into())));
-            }
-        });
+        let (commands, inbox) = mpsc::channel();
         let speaker = Self {
-            orders,
-            band,
+            commands,
+
             effects: HashMap::new(),
             music: None,
             changes: 0,
-            ambience: Default::default(),
+            ambience: Vec::new(),
+            placings: Vec::new(),
             volume: Volume::default(),
         };
         let output = Output {
             mixer: Mixer::default(),
-            orders: inbox,
+            commands: inbox,
             changes: 0,
         };
         (speaker, output)
@@ -102,50 +109,59 @@ impl Speaker {
 
     /// Starts the sound that `request` is about, if it is about one.
     pub fn play(&mut self, request: &Request) {
-        let order = match request {
+        let command = match request {
             Request::Play(effect, placing) => {
                 let pcm = self.effects.entry(*effect);
                 let pcm = pcm.or_insert_with(|| effect.render());
-                Order::Play(pcm.clone().into(), *placing)
+                Command::Play(pcm.clone().into(), *placing)
             }
-            Request::Sound(sound, placing) => Order::Play(stream(sound), *placing),
-            Request::Speak(line) => Order::Speak(line.clone()),
+            Request::Sound(sound, placing) => Command::Play(stream(sound), *placing),
+            Request::Speak(line) => Command::Speak(line.clone()),
             _ => return,
         };
-        self.order(order);
+        self.send(command);
     }
 
     /// Keeps the music, the sounds that go on and the volume as `shell` now wants them.
-    pub fn follow(&mut self, shell: &Shell) {
+    pub fn follow(&mut self, shell: &Shell) -> Option<TuneJob> {
+        let (sounds, placings): (Vec<_>, Vec<_>) = shell.ambience().into_iter().unzip();
+        if self.ambience != sounds {
+            self.send(Command::Surround(sounds.iter().map(stream).collect()));
+            self.ambience = sounds;
+            self.placings.clear();
+        }
+        if self.placings != placings {
+            self.send(Command::Place(placings.clone()));
+            self.placings = placings;
+        }
         let (music, volume) = shell.music();
-        if self.music != music {
-            self.changes += 1;
-            let song = match &music {
-                Some(Music::Song(sound)) => Some(stream(sound)),
-                _ => None,
-            };
-            self.order(Order::Song(self.changes, song));
-            if let Some(Music::Tune(tune)) = music {
-                let _ = self.band.send((self.changes, tune));
-            }
-            self.music = music;
+        if self.volume != volume {
+            self.send(Command::Volume(volume));
+            self.volume = volume;
         }
-        let ambience: (Vec<_>, Vec<_>) = shell.ambience().into_iter().unzip();
-        if self.ambience.0 != ambience.0 {
-            self.order(Order::Surround(ambience.0.iter().map(stream).collect()));
+        if self.music == music {
+            return None;
         }
-        if self.ambience != ambience {
-            self.order(Order::Place(ambience.1.clone()));
-            self.ambience = ambience;
-        }
-        if std::mem::replace(&mut self.volume, volume) != volume {
-            self.order(Order::Volume(volume));
-        }
+        self.music = music;
+        self.changes += 1;
+        let song = match &self.music {
+            Some(Music::Song(sound)) => Some(stream(sound)),
+            _ => None,
+        };
+        self.send(Command::Song(self.changes, song));
+        let Some(Music::Tune(tune)) = self.music else {
+            return None;
+        };
+        Some(TuneJob {
+            tune,
+            change: self.changes,
+            commands: self.commands.clone(),
+        })
     }
 
-    fn order(&self, order: Order) {
+    fn send(&self, command: Command) {
         // This fails only if the device has gone, and the game then carries on in silence.
-        let _ = self.orders.send(order);
+        let _ = self.commands.send(command);
     }
 }
 

@@ -51,23 +51,18 @@ impl Tune {
             });
             let [left, right] = panned(note.pan).map(|side| side * note.gain);
             let (before, after) = mix.split_at_mut(frames_in(note.start));
-            for (frame, sample) in after.iter_mut().chain(before).zip(&played[index].1) {
+            let (_, samples) = &played[index];
+            for (frame, sample) in after.iter_mut().chain(before).zip(samples) {
                 *frame = [frame[0] + sample * left, frame[1] + sample * right];
             }
         }
         drop(played);
-        add_room(&mut mix);
-        let power: f64 = mix
-            .as_flattened()
-            .iter()
-            .map(|level| f64::from(level * level))
-            .sum();
-        let gain = LOUDNESS / (power / mix.as_flattened().len() as f64).sqrt() as f32;
-        Pcm::from_levels(
-            mix.into_iter()
-                .map(|[left, right]| [left * gain, right * gain]),
-        )
-        .looping_from(0)
+        add_reverb(&mut mix);
+        let levels = mix.as_flattened();
+        let power: f64 = levels.iter().map(|level| f64::from(level * level)).sum();
+        let gain = LOUDNESS / (power / levels.len() as f64).sqrt() as f32;
+        let frames = mix.into_iter().map(|frame| frame.map(|level| level * gain));
+        Pcm::from_levels(frames).looping_from(0)
     }
 
     fn score(self) -> Score {
@@ -88,11 +83,12 @@ fn sound_of(note: &Note) -> Vec<f32> {
 }
 
 /// Adds the echoes of a small room to a loop: four delays that feed one another, duller each time.
-fn add_room(mix: &mut [[f32; 2]]) {
+fn add_reverb(mix: &mut [[f32; 2]]) {
     const WET: f32 = 0.2;
     const KEPT: f32 = 0.78;
     let mut delays = [1433, 1907, 2399, 2969].map(|frames| vec![0.0_f32; frames]);
-    let (mut places, mut dulled) = ([0; 4], [0.0_f32; 4]);
+    let mut places = [0; 4];
+    let mut dulled = [0.0_f32; 4];
     let mut echo = |[left, right]: [f32; 2]| {
         for line in 0..4 {
             dulled[line] += 0.45 * (delays[line][places[line]] - dulled[line]);
@@ -101,11 +97,10 @@ fn add_room(mix: &mut [[f32; 2]]) {
         let mixed = [a + b + c + d, a - b + c - d, a + b - c - d, a - b - c + d];
         for line in 0..4 {
             delays[line][places[line]] = (left + right) / 2.0 + mixed[line] / 2.0 * KEPT;
-            places[line] = if places[line] + 1 == delays[line].len() {
-                0
-            } else {
-                places[line] + 1
-            };
+            places[line] += 1;
+            if places[line] == delays[line].len() {
+                places[line] = 0;
+            }
         }
         [left + (a - c) * WET, right + (b - d) * WET]
     };

@@ -13,7 +13,6 @@ use super::VERSION;
 
 /// The game in progress, and the best times of all games. It displays as the text of its file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Save {
     /// The level to go on in and the progress so far, once a game has been started.
     pub game: Option<(LevelNumber, Progress)>,
@@ -29,21 +28,20 @@ impl Save {
     pub fn read(source: &Value) -> Result<Self> {
         source.table(|keys| {
             keys.version(VERSION)?;
-            let game = keys
-                .value("game")
-                .map(|it| it.table(read_game))
-                .transpose()?;
-            let times = keys.named("best_ticks")?.iter();
-            let times =
-                times.map(|it| Ok((it.name.clone(), Ticks(it.value.within(1..=i32::MAX)?))));
-            let best_times = times.collect::<Result<_>>()?;
-            match keys.value("end") {
-                Some(_) => Ok(Self { game, best_times }),
-                None => Err(keys.error(
-                    "this save has been cut short",
-                    "its last line should be [end]",
-                )),
+            let game = keys.value("game").map(|game| game.table(read_game));
+            let mut save = Self {
+                game: game.transpose()?,
+                best_times: BTreeMap::new(),
+            };
+            for entry in keys.named("best_ticks")? {
+                let time = Ticks(entry.value.within(1..=i32::MAX)?);
+                save.best_times.insert(entry.name.clone(), time);
             }
+            if keys.value("end").is_none() {
+                let cause = "this save has been cut short";
+                return Err(keys.error(cause, "its last line should be [end]"));
+            }
+            Ok(save)
         })
     }
 }
@@ -84,42 +82,7 @@ impl fmt::Display for Save {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "version = {VERSION}")?;
         if let Some((level, progress)) = &self.game {
-            let numbers = || (0..LevelNumber::COUNT as u8).map(LevelNumber);
-            let list = |set: LevelSet| -> Vec<u8> {
-                numbers()
-                    .filter(|it| set.contains(*it))
-                    .map(|it| it.0)
-                    .collect()
-            };
-            let mut keepsakes: Vec<u32> = numbers().map(|it| progress.keepsakes_in(it)).collect();
-            while keepsakes.pop_if(|bits| *bits == 0).is_some() {}
-            writeln!(f, "\n[game]\nlevel = {}", level.0)?;
-            if let Some(previous) = progress.previous {
-                writeln!(f, "previous = {}", previous.0)?;
-            }
-            writeln!(
-                f,
-                "played = {:?}\nwon = {:?}",
-                list(progress.played),
-                list(progress.won)
-            )?;
-            writeln!(
-                f,
-                "main_wins = {}\npieces = {:#b}",
-                progress.main_wins, progress.pieces
-            )?;
-            writeln!(f, "keepsakes = {keepsakes:?}")?;
-            writeln!(
-                f,
-                "awarded = {}\nspent = {}",
-                progress.awarded, progress.spent
-            )?;
-            writeln!(
-                f,
-                "flags = {:#b}\nfinale_reached = {}",
-                progress.flags, progress.finale_reached
-            )?;
-            writeln!(f, "random = {}", progress.random.0)?;
+            write_game(f, *level, progress)?;
         }
         let times = self.best_times.iter();
         let times: toml::Table = times
@@ -127,4 +90,29 @@ impl fmt::Display for Save {
             .collect();
         writeln!(f, "\n[best_ticks]\n{times}\n[end]")
     }
+}
+
+fn write_game(f: &mut fmt::Formatter<'_>, level: LevelNumber, progress: &Progress) -> fmt::Result {
+    let numbers = 0..LevelNumber::COUNT as u8;
+    let list = |set: LevelSet| -> Vec<u8> {
+        let is_member = |number: &u8| set.contains(LevelNumber(*number));
+        numbers.clone().filter(is_member).collect()
+    };
+    let keepsakes_in = |number| progress.keepsakes_in(LevelNumber(number));
+    let mut keepsakes: Vec<u32> = numbers.clone().map(keepsakes_in).collect();
+    while keepsakes.pop_if(|bits| *bits == 0).is_some() {}
+    writeln!(f, "\n[game]\nlevel = {}", level.0)?;
+    if let Some(previous) = progress.previous {
+        writeln!(f, "previous = {}", previous.0)?;
+    }
+    writeln!(f, "played = {:?}", list(progress.played))?;
+    writeln!(f, "won = {:?}", list(progress.won))?;
+    writeln!(f, "main_wins = {}", progress.main_wins)?;
+    writeln!(f, "pieces = {:#b}", progress.pieces)?;
+    writeln!(f, "keepsakes = {keepsakes:?}")?;
+    writeln!(f, "awarded = {}", progress.awarded)?;
+    writeln!(f, "spent = {}", progress.spent)?;
+    writeln!(f, "flags = {:#b}", progress.flags)?;
+    writeln!(f, "finale_reached = {}", progress.finale_reached)?;
+    writeln!(f, "random = {}", progress.random.0)
 }

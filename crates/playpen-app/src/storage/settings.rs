@@ -15,7 +15,6 @@ const TABLES: [(&str, Device); 2] = [("keyboard", Device::Keyboard), ("gamepad",
 
 /// The options. They display as the text of their file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Settings {
     /// The music's volume, in percent.
     pub music: u8,
@@ -60,7 +59,9 @@ impl Settings {
         let usual = Self::default();
         source.table(|keys| {
             keys.version(VERSION)?;
-            let picture = keys.value("picture").map(|it| it.choose("picture", &LOOKS));
+            let picture = keys
+                .value("picture")
+                .map(|name| name.choose("picture", &LOOKS));
             let mut settings = Self {
                 music: percent(keys, "music", Self::VOLUMES, usual.music)?,
                 sounds: percent(keys, "sounds", Self::VOLUMES, usual.sounds)?,
@@ -95,10 +96,9 @@ fn read_bindings(keys: &mut Table<'_>, device: Device, bindings: &mut Bindings) 
     let all = Control::all(device);
     let names: Vec<String> = all.iter().map(|control| control.name()).collect();
     let choices: Vec<(&str, Control)> = names.iter().map(String::as_str).zip(all).collect();
-    let what = if device == Device::Keyboard {
-        "key"
-    } else {
-        "button"
+    let what = match device {
+        Device::Keyboard => "key",
+        Device::Gamepad => "button",
     };
     let mut taken = Vec::new();
     for action in Action::ALL {
@@ -109,10 +109,8 @@ fn read_bindings(keys: &mut Table<'_>, device: Device, bindings: &mut Bindings) 
         for name in listed {
             let control = name.choose(what, &choices)?;
             if taken.contains(&control) {
-                return Err(name.error(
-                    format!("this {what} is bound twice"),
-                    "give it to one action",
-                ));
+                let cause = format!("this {what} is bound twice");
+                return Err(name.error(cause, "give it to one action"));
             }
             taken.push(control);
         }
@@ -123,24 +121,19 @@ fn read_bindings(keys: &mut Table<'_>, device: Device, bindings: &mut Bindings) 
 
 impl fmt::Display for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let look = LOOKS.iter().find(|(_, look)| *look == self.picture);
+        let (look, _) = LOOKS[self.picture as usize];
         writeln!(f, "version = {VERSION}")?;
-        writeln!(f, "music = {}\nsounds = {}", self.music, self.sounds)?;
-        writeln!(f, "picture = {:?}", look.unwrap_or(&LOOKS[0]).0)?;
+        writeln!(f, "music = {}", self.music)?;
+        writeln!(f, "sounds = {}", self.sounds)?;
+        writeln!(f, "picture = {look:?}")?;
         writeln!(f, "fullscreen = {}", self.fullscreen)?;
-        writeln!(
-            f,
-            "dead_zone = {}\nstick_range = {}",
-            self.dead_zone, self.stick_range
-        )?;
+        writeln!(f, "dead_zone = {}", self.dead_zone)?;
+        writeln!(f, "stick_range = {}", self.stick_range)?;
         for (table, device) in TABLES {
             writeln!(f, "\n[{table}]")?;
             for action in Action::ALL {
-                let names: Vec<_> = self
-                    .bindings
-                    .of(*action, device)
-                    .map(Control::name)
-                    .collect();
+                let controls = self.bindings.of(*action, device);
+                let names: Vec<_> = controls.map(Control::name).collect();
                 writeln!(f, "{} = {names:?}", action.name())?;
             }
         }

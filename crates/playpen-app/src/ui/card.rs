@@ -1,11 +1,11 @@
 //! A page of the picture book: a heading, some text and rows to choose from.
 
 use glam::Vec2;
-use playpen_render::{Align, Canvas, Lettering, Rect, icon};
+use playpen_render::{Align, Canvas, Rect, TextStyle, icon};
 
 use super::colours::{INK, PAPER, PARTY, RED, SAND, TEAL, YELLOW};
-use super::prose::{cap, cap_width};
-use super::{Keys, Prose, ink, panel};
+use super::rich_text::{cap, cap_width};
+use super::{Keys, RichText, ink, panel};
 
 const ROW: f32 = 50.0;
 const HEADING: f32 = 100.0;
@@ -45,7 +45,7 @@ pub(crate) struct Card {
 /// Where the parts of a card go.
 pub(crate) struct Layout {
     paper: Rect,
-    text: Vec<(Prose, Vec2)>,
+    text: Vec<(RichText, Vec2)>,
     /// The rows that fit, by their indices.
     pub rows: Vec<(usize, Rect)>,
 }
@@ -53,11 +53,8 @@ pub(crate) struct Layout {
 impl Layout {
     /// The bar of a slider in the row at `rect`.
     pub fn track(rect: Rect) -> Rect {
-        Rect::about(
-            rect.centre + Vec2::X * (rect.size.x / 2.0 - 200.0),
-            200.0,
-            14.0,
-        )
+        let centre = rect.centre + Vec2::X * (rect.size.x / 2.0 - 200.0);
+        Rect::about(centre, 200.0, 14.0)
     }
 }
 
@@ -69,9 +66,13 @@ impl Card {
             Style::Cover => (380.0, MARGIN * 0.7),
         };
         let size = if self.text.len() > 4 { 23.0 } else { 30.0 };
-        let prose = |text: &String| Prose::new(text, ink(size), width - 2.0 * MARGIN, keys);
-        let text: Vec<Prose> = self.text.iter().map(prose).collect();
-        let above_rows = top + text.iter().map(|it| it.size().y + 12.0).sum::<f32>();
+        let lay_out = |text: &String| RichText::new(text, ink(size), width - 2.0 * MARGIN, keys);
+        let text: Vec<RichText> = self.text.iter().map(lay_out).collect();
+        let above_rows = top
+            + text
+                .iter()
+                .map(|paragraph| paragraph.size().y + 12.0)
+                .sum::<f32>();
         let shown = (((TALLEST - above_rows - MARGIN) / ROW) as usize)
             .max(1)
             .min(self.rows.len());
@@ -86,15 +87,13 @@ impl Card {
             y += height;
             Vec2::new(centre.x, y - height / 2.0)
         };
-        let text = text.into_iter().map(|prose| {
-            let at = next(prose.size().y + 12.0) - Vec2::Y * 6.0;
-            (prose, at)
+        let text = text.into_iter().map(|paragraph| {
+            let at = next(paragraph.size().y + 12.0) - Vec2::Y * 6.0;
+            (paragraph, at)
         });
         let text = text.collect();
-        let plain = self
-            .rows
-            .iter()
-            .all(|row| matches!(row.setting, Setting::None));
+        let is_plain = |row: &Row| matches!(row.setting, Setting::None);
+        let plain = self.rows.iter().all(is_plain);
         let row_width = (width - 2.0 * MARGIN).min(if plain { 420.0 } else { width });
         let rows = (first.min(self.rows.len() - shown)..).take(shown);
         let rows = rows.map(|index| (index, Rect::about(next(ROW), row_width, ROW)));
@@ -112,20 +111,17 @@ impl Card {
         match self.style {
             Style::Page => {
                 let at = Vec2::new(paper.centre.x, paper.corner().y + HEADING * 0.54);
-                let style = Lettering::new(52.0, RED).bold();
-                canvas.write(
-                    &self.heading,
-                    at,
-                    style.fitting(&self.heading, paper.size.x - 2.0 * MARGIN),
-                );
+                let style = TextStyle::new(52.0, RED).bold();
+                let style = style.fitting(&self.heading, paper.size.x - 2.0 * MARGIN);
+                canvas.write(&self.heading, at, style);
             }
             Style::Cover => {
                 let at = canvas.size() / 2.0 - Vec2::Y * 235.0;
                 toy_letters(canvas, &self.heading, at, time);
             }
         }
-        for (prose, at) in &layout.text {
-            prose.draw(canvas, *at);
+        for (paragraph, at) in &layout.text {
+            paragraph.draw(canvas, *at);
         }
         for (index, rect) in &layout.rows {
             if *index == chosen {
@@ -138,15 +134,13 @@ impl Card {
         if let [(first, top), .., (_, bottom)] = layout.rows[..]
             && layout.rows.len() < self.rows.len()
         {
-            let (length, count) = (bottom.centre.y - top.centre.y + ROW, self.rows.len() as f32);
+            let length = bottom.centre.y - top.centre.y + ROW;
+            let count = self.rows.len() as f32;
             let corner = Vec2::new(paper.centre.x + paper.size.x / 2.0 - 22.0, top.corner().y);
             canvas.fill(Rect::from_corner(corner, 9.0, length), 5.0, SAND);
             let thumb = corner + Vec2::Y * length * first as f32 / count;
-            canvas.fill(
-                Rect::from_corner(thumb, 9.0, length * layout.rows.len() as f32 / count),
-                5.0,
-                TEAL,
-            );
+            let thumb_length = length * layout.rows.len() as f32 / count;
+            canvas.fill(Rect::from_corner(thumb, 9.0, thumb_length), 5.0, TEAL);
         }
     }
 }
@@ -158,11 +152,8 @@ impl Row {
         let mut right = rect.centre + inset;
         match &self.setting {
             Setting::None => {
-                return canvas.write(
-                    &self.label,
-                    rect.centre,
-                    style.fitting(&self.label, 2.0 * inset.x),
-                );
+                let style = style.fitting(&self.label, 2.0 * inset.x);
+                return canvas.write(&self.label, rect.centre, style);
             }
             Setting::Word(word) => {
                 let text = format!("{} {word} {}", icon::BACK, icon::NEXT);
@@ -194,35 +185,18 @@ impl Row {
 /// A word in letters of all colours that bob like bath toys.
 fn toy_letters(canvas: &mut Canvas, word: &str, centre: Vec2, time: f32) {
     const SPACING: f32 = 1.06;
-    let style = Lettering::new(168.0, RED).bold().rimmed(INK);
-    let style = style.fitting(word, canvas.size().x * 0.88 / SPACING);
+    let style = TextStyle::new(168.0, INK).bold().rimmed(INK);
+    let mut style = style.fitting(word, canvas.size().x * 0.88 / SPACING);
     let mut x = centre.x - style.width(word) * SPACING / 2.0;
     for (index, letter) in word.chars().map(String::from).enumerate() {
-        let (width, phase) = (
-            style.width(&letter) * SPACING,
-            time * 2.0 - index as f32 * 0.9,
-        );
+        let width = style.width(&letter) * SPACING;
+        let phase = time * 2.0 - index as f32 * 0.9;
         let at = Vec2::new(x + width / 2.0, centre.y + phase.sin() * style.size * 0.035);
-        let style = Lettering {
-            tilt: phase.cos() * 0.06,
-            ..style
-        };
-        canvas.write(
-            &letter,
-            at + Vec2::Y * style.size * 0.05,
-            Lettering {
-                colour: INK,
-                ..style
-            },
-        );
-        canvas.write(
-            &letter,
-            at,
-            Lettering {
-                colour: PARTY[index % PARTY.len()],
-                ..style
-            },
-        );
+        style.tilt = phase.cos() * 0.06;
+        let shadow = at + Vec2::Y * style.size * 0.05;
+        canvas.write(&letter, shadow, style);
+        let colour = PARTY[index % PARTY.len()];
+        canvas.write(&letter, at, TextStyle { colour, ..style });
         x += width;
     }
 }

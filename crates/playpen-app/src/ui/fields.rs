@@ -1,7 +1,7 @@
 //! The traced fields, listed beside the game.
 
 use glam::Vec2;
-use playpen_render::{Align, Canvas, Colour, Lettering, Rect};
+use playpen_render::{Align, Canvas, Colour, Rect, TextStyle};
 use playpen_sim::{Field, Game, Level};
 
 use super::colours::{WHITE, YELLOW};
@@ -30,8 +30,8 @@ pub(crate) fn fields(canvas: &mut Canvas, level: &Level, game: &Game, frame: usi
         canvas.fill(back.grown(7.0), 8.0, Colour([20, 14, 12, 190]));
         for (line, (name, value)) in rows.iter().enumerate() {
             let at = corner + Vec2::Y * (line as f32 + 0.5) * LINE;
-            canvas.write(name, at, Lettering::new(14.5, WHITE).aligned(Align::Left));
-            let style = Lettering::new(14.5, YELLOW).aligned(Align::Right);
+            canvas.write(name, at, TextStyle::new(14.5, WHITE).aligned(Align::Left));
+            let style = TextStyle::new(14.5, YELLOW).aligned(Align::Right);
             canvas.write(&value.to_string(), at + Vec2::X * COLUMN, style);
         }
     }

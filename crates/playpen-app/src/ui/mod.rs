@@ -4,17 +4,17 @@ mod card;
 mod fields;
 mod hud;
 mod prompts;
-mod prose;
+mod rich_text;
 
 use glam::Vec2;
-use playpen_render::{Canvas, Lettering, Rect};
+use playpen_render::{Canvas, Rect, TextStyle};
 use playpen_sim::Ticks;
 
 pub(crate) use self::card::{Card, Layout, Row, Setting, Style};
 use self::colours::{INK, PAPER};
 pub(crate) use self::fields::fields;
-pub(crate) use self::hud::{Hud, Standing, goal, is_at_home};
-pub(crate) use self::prose::{Keys, Prose};
+pub(crate) use self::hud::{Counters, Hud, goal, is_at_home};
+pub(crate) use self::rich_text::{Keys, RichText};
 
 pub(crate) mod colours {
     use playpen_render::Colour;
@@ -40,17 +40,17 @@ fn panel(canvas: &mut Canvas, rect: Rect, radius: f32) {
 }
 
 /// Text on a panel that fits it, with its top, middle or bottom at `at` as `anchor` is 0, 0.5 or 1.
-pub(crate) fn label(canvas: &mut Canvas, prose: &Prose, at: Vec2, anchor: f32) -> Rect {
-    let size = prose.size() + Vec2::new(44.0, 16.0);
+pub(crate) fn label(canvas: &mut Canvas, text: &RichText, at: Vec2, anchor: f32) -> Rect {
+    let size = text.size() + Vec2::new(44.0, 16.0);
     let rect = Rect::about(at + Vec2::Y * size.y * (0.5 - anchor), size.x, size.y);
     panel(canvas, rect, 26.0);
-    prose.draw(canvas, rect.centre);
+    text.draw(canvas, rect.centre);
     rect
 }
 
 /// Plain dark text.
-pub(crate) const fn ink(size: f32) -> Lettering {
-    Lettering::new(size, INK)
+pub(crate) const fn ink(size: f32) -> TextStyle {
+    TextStyle::new(size, INK)
 }
 
 /// A time as minutes, seconds and tenths.
@@ -61,9 +61,7 @@ pub(crate) fn stopwatch(time: Ticks) -> String {
 
 /// A time left as minutes and seconds, rounded up so that 0:00 means none.
 pub(crate) fn countdown(time: Ticks) -> String {
-    let seconds = time
-        .0
-        .unsigned_abs()
-        .div_ceil(Ticks::SECOND.0.unsigned_abs());
+    let ticks = time.0.unsigned_abs();
+    let seconds = ticks.div_ceil(Ticks::SECOND.0.unsigned_abs());
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }

@@ -6,7 +6,7 @@ use playpen_render::space::point;
 use playpen_render::{Camera, Canvas, icon};
 use playpen_sim::level::{Behaviour, Flight, LevelNumber, ObjectId, Template};
 
-use super::{Hud, Prose, ink, label, stopwatch};
+use super::{Hud, RichText, ink, label, stopwatch};
 
 /// An entrance's name fades in between these distances from the player.
 const TAG_FAR: f32 = 7000.0;
@@ -15,14 +15,20 @@ const TAG_NEAR: f32 = 6000.0;
 impl Hud<'_> {
     /// Hangs each near entrance's name over it.
     pub(super) fn entrances(&self, canvas: &mut Canvas, camera: &Camera) {
-        let (level, game, room) = (self.run.level(), self.run.game(), canvas.size());
-        let (player, in_reach) = (game.object(level.player_object()), game.reach(level).usable);
+        let level = self.run.level();
+        let game = self.run.game();
+        let room = canvas.size();
+        let player = game.object(level.player_object());
+        let in_reach = game.reach(level).usable;
         let mut tags = Vec::new();
         for id in (0..level.placements.len()).map(ObjectId::new) {
             let object = game.object(id);
             let distance = point(object.position()).distance(point(player.position()));
             let shown = object.is_visible() && object.room() == player.room() && distance < TAG_FAR;
-            let Some(name) = self.entrance(id).filter(|_| shown && in_reach != Some(id)) else {
+            if !shown || in_reach == Some(id) {
+                continue;
+            }
+            let Some(name) = self.entrance(id) else {
                 continue;
             };
             let outline = object.kind(level).shape.outline();
@@ -38,13 +44,13 @@ impl Hud<'_> {
                 .filter(|at| beyond && at.x.abs() < 1.0);
             tags.extend(seen.map(|at| (distance, (at + 1.0) / 2.0 * room, name)));
         }
-        tags.sort_by(|a, b| b.0.total_cmp(&a.0));
+        tags.sort_by(|(near, ..), (far, ..)| far.total_cmp(near));
         let opacity = canvas.opacity;
         for (distance, at, name) in tags {
-            let prose = Prose::new(&name, ink(21.0), 420.0, self.keys);
-            let margin = Vec2::new(prose.size().x / 2.0 + 36.0, 150.0).min(room / 2.0);
+            let text = RichText::new(&name, ink(21.0), 420.0, self.keys);
+            let margin = Vec2::new(text.size().x / 2.0 + 36.0, 150.0).min(room / 2.0);
             canvas.opacity = opacity * ((TAG_FAR - distance) / (TAG_FAR - TAG_NEAR)).min(1.0);
-            label(canvas, &prose, at.clamp(margin, room - margin), 1.0);
+            label(canvas, &text, at.clamp(margin, room - margin), 1.0);
         }
         canvas.opacity = opacity;
     }
@@ -52,47 +58,42 @@ impl Hud<'_> {
     /// The level that an object leads to.
     fn behind(&self, id: ObjectId) -> Option<&LevelEntry> {
         let number = self.run.level().placements.get(id.index())?.entrance?;
-        self.run
-            .library()
-            .levels()
-            .iter()
-            .find(|it| it.number == number)
+        let levels = self.run.library().levels();
+        levels.iter().find(|entry| entry.number == number)
     }
 
     /// The title of the level behind an object, marked if it is locked or won.
     fn entrance(&self, id: ObjectId) -> Option<String> {
-        let (LevelEntry { title, number, .. }, game) = (self.behind(id)?, self.run.game());
-        Some(
-            match (
-                game.object(id).is_locked(),
-                game.progress().won.contains(*number),
-            ) {
-                (true, _) => format!("{} {title}", icon::LOCK),
-                (false, true) => format!("{} {title}", icon::STAR),
-                (false, false) => title.clone(),
-            },
-        )
+        let LevelEntry { title, number, .. } = self.behind(id)?;
+        let game = self.run.game();
+        Some(if game.object(id).is_locked() {
+            format!("{} {title}", icon::LOCK)
+        } else if game.progress().won.contains(*number) {
+            format!("{} {title}", icon::STAR)
+        } else {
+            title.clone()
+        })
     }
 
     /// What the buttons would do now.
     pub(super) fn prompt(&self) -> Option<String> {
-        let (level, game) = (self.run.level(), self.run.game());
+        let level = self.run.level();
+        let game = self.run.game();
         if game.is_crying() {
             return Some("Oh dear! Hold {rewind} to take that back".to_owned());
         }
-        let (reach, kind) = (game.reach(level), |id| game.object(id).kind(level));
+        let reach = game.reach(level);
+        let kind = |id| game.object(id).kind(level);
         let mut prompts = Vec::from_iter(reach.usable.map(|id| self.using(id)));
-        prompts.extend(
-            reach
-                .portable
-                .map(|id| format!("{{grab}} Pick up{}", called(kind(id)))),
-        );
+        if let Some(id) = reach.portable {
+            prompts.push(format!("{{grab}} Pick up{}", called(kind(id))));
+        }
         if reach.can_throw {
             prompts.push("{use} Throw".to_owned());
         }
         let carried = game.player().carried().and_then(|id| kind(id).thing);
         let can_put_down = level.settings.putting_down && game.player().is_steerable();
-        if carried.is_some_and(|it| it.flight != Flight::Splats) && can_put_down {
+        if carried.is_some_and(|thing| thing.flight != Flight::Splats) && can_put_down {
             prompts.push("{grab} Put down".to_owned());
         }
         (!prompts.is_empty()).then(|| prompts.join("     "))
@@ -101,31 +102,29 @@ impl Hud<'_> {
     fn using(&self, id: ObjectId) -> String {
         let object = self.run.game().object(id);
         let kind = object.kind(self.run.level());
-        match (self.behind(id).zip(self.entrance(id)), object.is_locked()) {
-            (Some((_, name)), true) => format!("{name} is not open yet"),
-            (Some((entry, name)), false) if entry.number == LevelNumber::HUB => {
-                format!("{{use}} Go to {name}")
-            }
-            (Some((entry, name)), false) => match self.save.best_times.get(&entry.name) {
+        if let Some((entry, name)) = self.behind(id).zip(self.entrance(id)) {
+            return match self.save.best_times.get(&entry.name) {
+                _ if object.is_locked() => format!("{name} is not open yet"),
+                _ if entry.number == LevelNumber::HUB => format!("{{use}} Go to {name}"),
                 Some(best) => format!("{{use}} Play {name}   (best {})", stopwatch(*best)),
                 None => format!("{{use}} Play {name}"),
-            },
-            (None, true) => format!("{} Locked", icon::LOCK),
-            (None, false) => match kind.behaviour {
-                Behaviour::HingedDoor(_) | Behaviour::SlidingDoor(_) if object.is_open() => {
-                    "{use} Shut".to_owned()
-                }
-                Behaviour::HingedDoor(_) | Behaviour::SlidingDoor(_) => "{use} Open".to_owned(),
-                Behaviour::Character(mind) => {
-                    let mut letters = self.run.level().characters[mind.character].name.chars();
-                    let first = letters.next().into_iter().flat_map(char::to_uppercase);
-                    format!(
-                        "{{use}} Say hello to {}",
-                        first.chain(letters).collect::<String>()
-                    )
-                }
-                _ => format!("{{use}} Use{}", called(kind)),
-            },
+            };
+        }
+        if object.is_locked() {
+            return format!("{} Locked", icon::LOCK);
+        }
+        match kind.behaviour {
+            Behaviour::HingedDoor(_) | Behaviour::SlidingDoor(_) => {
+                let verb = if object.is_open() { "Shut" } else { "Open" };
+                format!("{{use}} {verb}")
+            }
+            Behaviour::Character(mind) => {
+                let mut letters = self.run.level().characters[mind.character].name.chars();
+                let first = letters.next().into_iter().flat_map(char::to_uppercase);
+                let name: String = first.chain(letters).collect();
+                format!("{{use}} Say hello to {name}")
+            }
+            _ => format!("{{use}} Use{}", called(kind)),
         }
     }
 }
@@ -133,7 +132,10 @@ impl Hud<'_> {
 /// " the beach ball" for `beach-ball`, and nothing for a name that is not made of words.
 fn called(kind: &Template) -> String {
     let name = kind.name.replace(['-', '_'], " ");
-    let readable = !name.is_empty() && name.chars().all(|it| it.is_alphabetic() || it == ' ');
+    let readable = !name.is_empty()
+        && name
+            .chars()
+            .all(|letter| letter.is_alphabetic() || letter == ' ');
     if readable {
         format!(" the {name}")
     } else {

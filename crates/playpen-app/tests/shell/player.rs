@@ -136,19 +136,15 @@ impl Player {
             .canvas
             .words()
             .iter()
-            .map(|it| it.trim().to_owned())
+            .map(|word| word.trim().to_owned())
             .collect()
     }
 
     /// Asserts that the screen says `text`, with keys' caps as words of their own.
     #[track_caller]
     pub fn sees(&self, text: &str) {
-        let all = self
-            .words()
-            .join(" ")
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ");
+        let all = self.words().join(" ");
+        let all = all.split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(all.contains(text), "`{text}` is not in `{all}`");
     }
 

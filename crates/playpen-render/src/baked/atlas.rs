@@ -8,20 +8,20 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 use playpen_sim::level::{Blink, CharacterId, Face, Scenery, Texture};
 
-use super::video::{Page, Video};
-use crate::{GraphicsError, SpeckShape};
+use super::vram::{Page, Vram};
+use crate::{GraphicsError, SpriteShape};
 
 /// How many sizes of each picture there are, each half the last.
-pub(crate) const LEVELS: u32 = 4;
+pub(crate) const MIP_LEVELS: u32 = 4;
 /// The margin round a picture, and what its place is a multiple of: one texel of the smallest size.
-const MARGIN: u32 = 1 << (LEVELS - 1);
-/// The side of the pictures of specks.
-const SPECK_SIDE: u32 = 32;
-const SPECK_SHAPES: [SpeckShape; 4] = [
-    SpeckShape::Puff,
-    SpeckShape::Dot,
-    SpeckShape::Sparkle,
-    SpeckShape::Confetti,
+const MARGIN: u32 = 1 << (MIP_LEVELS - 1);
+/// The side of the pictures of sprites.
+const SPRITE_SIDE: u32 = 32;
+const SPRITE_SHAPES: [SpriteShape; 4] = [
+    SpriteShape::Puff,
+    SpriteShape::Dot,
+    SpriteShape::Sparkle,
+    SpriteShape::Confetti,
 ];
 
 /// Red, green, blue and coverage, the colours already multiplied by the coverage.
@@ -47,10 +47,10 @@ impl Texels {
     fn decode(self, word: u16) -> Texel {
         let shown = self == Self::All || (self == Self::Blending) == (word >> 15 == 1);
         let channel = |shift: u16| (u32::from(word >> shift & 31) * 255 / 31) as u8;
-        match word != 0 && shown {
-            true => [channel(0), channel(5), channel(10), 255],
-            false => [0; 4],
+        if word == 0 || !shown {
+            return [0; 4];
         }
+        [channel(0), channel(5), channel(10), 255]
     }
 }
 
@@ -101,13 +101,14 @@ pub(crate) struct Patch {
 impl Patch {
     fn paint(tile: Tile, texel: impl Fn(u32, u32) -> Texel) -> Self {
         let [left, top, right, bottom] = tile.map(u32::from);
-        let (width, height) = (right - left, bottom - top);
+        let width = right - left;
+        let height = bottom - top;
         let size = [width, height].map(with_margins);
         let inside = |at: u32, side: u32| at.saturating_sub(MARGIN).min(side - 1);
         let full = (0..size[0] * size[1])
             .map(|i| texel(inside(i % size[0], width), inside(i / size[0], height)));
         let mut levels = vec![full.collect::<Vec<_>>()];
-        for level in 1..LEVELS as usize {
+        for level in 1..MIP_LEVELS as usize {
             levels.push(halved(&levels[level - 1], size[0] as usize >> (level - 1)));
         }
         Self {
@@ -151,7 +152,7 @@ pub(crate) struct Atlas {
     pub eyes: Vec<Eyes>,
     /// Mid-grey, which leaves an untextured face the colour of its corners.
     pub plain: Tile,
-    specks: [Tile; 4],
+    sprites: [Tile; 4],
     entries: BTreeMap<(Page, Texels), Vec<Entry>>,
 }
 
@@ -159,40 +160,41 @@ impl Atlas {
     /// Decodes what the faces of `scenery` use into an image of at most `max_side` each way.
     pub fn new(scenery: &Scenery, max_side: u32) -> Result<Self, GraphicsError> {
         let mut entries = areas_in_use(scenery);
-        let own = [[1, 1]].into_iter().chain([[SPECK_SIDE; 2]; 4]);
+        let own = [[1, 1]].into_iter().chain([[SPRITE_SIDE; 2]; 4]);
         let sizes = own.chain(entries.values().flatten().map(|entry| entry.area.size()));
         let (size, tiles) = pack(&sizes.collect::<Vec<_>>(), max_side)
             .ok_or(GraphicsError::TooManyTextures { max_side })?;
-        let (plain, specks) = (tiles[0], [tiles[1], tiles[2], tiles[3], tiles[4]]);
+        let plain = tiles[0];
+        let sprites = [tiles[1], tiles[2], tiles[3], tiles[4]];
         let mut patches = vec![Patch::paint(plain, |_, _| [128, 128, 128, 255])];
-        for (shape, tile) in SPECK_SHAPES.into_iter().zip(specks) {
-            patches.push(Patch::paint(tile, |x, y| speck_texel(shape, x, y)));
+        for (shape, tile) in SPRITE_SHAPES.into_iter().zip(sprites) {
+            patches.push(Patch::paint(tile, |x, y| sprite_texel(shape, x, y)));
         }
-        let video = Video::new(&scenery.video);
+        let vram = Vram::new(&scenery.video);
         let mut tiles = tiles.into_iter().skip(patches.len());
         for (key, entries) in &mut entries {
             for (entry, tile) in entries.iter_mut().zip(&mut tiles) {
                 entry.tile = tile;
-                let patch = decode(&video, *key, entry);
+                let patch = decode(&vram, *key, entry);
                 entry.empty = patch.levels[0].iter().all(|texel| texel[3] == 0);
                 patches.push(patch);
             }
         }
         let eyes = scenery.blinks.iter();
-        let eyes = eyes.map(|blink| eyes_of(blink, &video, &mut entries));
+        let eyes = eyes.map(|blink| eyes_of(blink, &vram, &mut entries));
         Ok(Self {
             size,
             patches,
             eyes: eyes.collect(),
             plain,
-            specks,
+            sprites,
             entries,
         })
     }
 
-    /// The picture of a speck.
-    pub fn speck(&self, shape: SpeckShape) -> Tile {
-        self.specks[shape as usize]
+    /// The picture of a sprite.
+    pub fn sprite(&self, shape: SpriteShape) -> Tile {
+        self.sprites[shape as usize]
     }
 
     /// A face's picture and its corners' places in the atlas; none if no texel of it shows.
@@ -250,13 +252,14 @@ fn pack(sizes: &[[u32; 2]], max_side: u32) -> Option<([u32; 2], Vec<Tile>)> {
     let sides = (9..=14).map(|power| 1_u32 << power);
     sides.filter(|side| *side <= max_side).find_map(|side| {
         let mut tiles = vec![[0; 4]; sizes.len()];
-        let (mut x, mut y, mut bottom) = (0, 0, 0);
+        let [mut x, mut y, mut bottom] = [0; 3];
         for i in &order {
             let [width, height] = sizes[*i];
             if x + with_margins(width) > side {
-                (x, y) = (0, bottom);
+                x = 0;
+                y = bottom;
             }
-            let (left, top) = (x + MARGIN, y + MARGIN);
+            let [left, top] = [x, y].map(|edge| edge + MARGIN);
             tiles[*i] = [left, top, left + width, top + height].map(|edge| edge as u16);
             x += with_margins(width);
             bottom = bottom.max(y + with_margins(height));
@@ -265,39 +268,36 @@ fn pack(sizes: &[[u32; 2]], max_side: u32) -> Option<([u32; 2], Vec<Tile>)> {
     })
 }
 
-fn word_of(video: &Video, page: Page, area: Area, x: u32, y: u32) -> u16 {
-    video.texel(page, area.lo[0] + x as u8, area.lo[1] + y as u8)
+fn word_of(vram: &Vram, page: Page, area: Area, x: u32, y: u32) -> u16 {
+    vram.texel(page, area.lo[0] + x as u8, area.lo[1] + y as u8)
 }
 
-fn decode(video: &Video, (page, texels): (Page, Texels), entry: &Entry) -> Patch {
+fn decode(vram: &Vram, (page, texels): (Page, Texels), entry: &Entry) -> Patch {
     Patch::paint(entry.tile, |x, y| {
-        texels.decode(word_of(video, page, entry.area, x, y))
+        texels.decode(word_of(vram, page, entry.area, x, y))
     })
 }
 
 /// Decodes again, for each step of a blink, the pictures that some step changes.
-fn eyes_of(
-    blink: &Blink,
-    video: &Video,
-    entries: &mut BTreeMap<(Page, Texels), Vec<Entry>>,
-) -> Eyes {
+fn eyes_of(blink: &Blink, vram: &Vram, entries: &mut BTreeMap<(Page, Texels), Vec<Entry>>) -> Eyes {
     let with_frame = |frame| {
-        let mut video = video.clone();
-        video.copy_in(frame);
-        video
+        let mut vram = vram.clone();
+        vram.copy_in(frame);
+        vram
     };
-    let videos: Vec<Video> = blink.frames.iter().map(with_frame).collect();
-    let mut steps = vec![Vec::new(); videos.len()];
-    for (key, entries) in entries {
+    let states: Vec<Vram> = blink.frames.iter().map(with_frame).collect();
+    let mut steps = vec![Vec::new(); states.len()];
+    for (&(page, texels), entries) in entries {
         for entry in entries {
-            let (area, [width, height]) = (entry.area, entry.area.size());
-            let word = |video, i| word_of(video, key.0, area, i % width, i / width);
-            let differs = |other| (0..width * height).any(|i| word(other, i) != word(video, i));
-            let near = |frame| key.0.may_read(area.lo[1]..=area.hi[1], frame);
-            if blink.frames.iter().any(near) && videos.iter().any(differs) {
+            let area = entry.area;
+            let [width, height] = area.size();
+            let word = |vram, i| word_of(vram, page, area, i % width, i / width);
+            let differs = |other| (0..width * height).any(|i| word(other, i) != word(vram, i));
+            let near = |frame| page.may_read(area.lo[1]..=area.hi[1], frame);
+            if blink.frames.iter().any(near) && states.iter().any(differs) {
                 entry.empty = false;
-                for (step, video) in steps.iter_mut().zip(&videos) {
-                    step.push(decode(video, *key, entry));
+                for (step, vram) in steps.iter_mut().zip(&states) {
+                    step.push(decode(vram, (page, texels), entry));
                 }
             }
         }
@@ -308,13 +308,13 @@ fn eyes_of(
     }
 }
 
-fn speck_texel(shape: SpeckShape, x: u32, y: u32) -> Texel {
-    let at = ((Vec2::new(x as f32, y as f32) + 0.5) / SPECK_SIDE as f32 * 2.0 - 1.0).abs();
+fn sprite_texel(shape: SpriteShape, x: u32, y: u32) -> Texel {
+    let at = ((Vec2::new(x as f32, y as f32) + 0.5) / SPRITE_SIDE as f32 * 2.0 - 1.0).abs();
     let cover = match shape {
-        SpeckShape::Puff => (1.0 - at.length_squared() * 1.1).max(0.0).powi(2) * 1.3,
-        SpeckShape::Dot => (0.95 - at.length()) * 8.0,
-        SpeckShape::Sparkle => (1.1 - at.x.powf(0.6) - at.y.powf(0.6)) * 5.0,
-        SpeckShape::Confetti => (0.95 - at.x).min(0.6 - at.y) * 12.0,
+        SpriteShape::Puff => (1.0 - at.length_squared() * 1.1).max(0.0).powi(2) * 1.3,
+        SpriteShape::Dot => (0.95 - at.length()) * 8.0,
+        SpriteShape::Sparkle => (1.1 - at.x.powf(0.6) - at.y.powf(0.6)) * 5.0,
+        SpriteShape::Confetti => (0.95 - at.x).min(0.6 - at.y) * 12.0,
     };
     let cover = cover.clamp(0.0, 1.0);
     let grey = (cover * 128.0) as u8;

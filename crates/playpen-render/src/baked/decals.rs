@@ -9,7 +9,7 @@ use glam::Vec3;
 const THICKNESS: f32 = 2.0;
 
 /// A triangle, with the index of the face that it is part of.
-struct Flat {
+struct Triangle {
     face: usize,
     corners: [Vec3; 3],
     normal: Vec3,
@@ -17,7 +17,7 @@ struct Flat {
     hi: Vec3,
 }
 
-impl Flat {
+impl Triangle {
     fn overlaps(&self, other: &Self) -> bool {
         let near = self.lo.cmple(other.hi).all() && other.lo.cmple(self.hi).all();
         let lies_on = |a: &Self, b: &Self| {
@@ -32,7 +32,8 @@ impl Flat {
 
     fn has_edge_that_excludes(&self, other: &Self) -> bool {
         (0..3).any(|i| {
-            let (from, to) = (self.corners[i], self.corners[(i + 1) % 3]);
+            let from = self.corners[i];
+            let to = self.corners[(i + 1) % 3];
             let inward = self.normal.cross(to - from).normalize_or_zero();
             let outside = |corner: &Vec3| (*corner - from).dot(inward) < 1.0;
             other.corners.iter().all(outside)
@@ -42,8 +43,8 @@ impl Flat {
 
 /// For each of `faces` faces, how many others are stacked under it.
 pub(super) fn layers(faces: usize, triangles: impl Iterator<Item = (usize, [Vec3; 3])>) -> Vec<u8> {
-    let flat = |(face, [a, b, c]): (usize, [Vec3; 3])| {
-        Some(Flat {
+    let measure = |(face, [a, b, c]): (usize, [Vec3; 3])| {
+        Some(Triangle {
             face,
             corners: [a, b, c],
             normal: (b - a).cross(c - a).try_normalize()?,
@@ -51,11 +52,11 @@ pub(super) fn layers(faces: usize, triangles: impl Iterator<Item = (usize, [Vec3
             hi: a.max(b).max(c) + THICKNESS / 2.0,
         })
     };
-    let mut flats: Vec<Flat> = triangles.filter_map(flat).collect();
-    flats.sort_by(|a, b| a.lo.x.total_cmp(&b.lo.x));
+    let mut triangles: Vec<Triangle> = triangles.filter_map(measure).collect();
+    triangles.sort_by(|a, b| a.lo.x.total_cmp(&b.lo.x));
     let mut stacked = Vec::new();
-    for (i, a) in flats.iter().enumerate() {
-        for b in flats[i + 1..].iter().take_while(|b| b.lo.x <= a.hi.x) {
+    for (i, a) in triangles.iter().enumerate() {
+        for b in triangles[i + 1..].iter().take_while(|b| b.lo.x <= a.hi.x) {
             if a.face != b.face && a.overlaps(b) {
                 stacked.push((a.face.min(b.face), a.face.max(b.face)));
             }

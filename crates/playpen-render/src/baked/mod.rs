@@ -2,16 +2,16 @@
 
 mod atlas;
 mod decals;
-mod video;
+mod vram;
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
-use playpen_sim::level::{Blend, Face, Mesh, Scenery};
+use playpen_sim::level::{Blend, Face, Level, Mesh, ModelId, Scenery};
 
 use self::atlas::Texels;
-pub(crate) use self::atlas::{Atlas, LEVELS, Patch, Tile};
+pub(crate) use self::atlas::{Atlas, MIP_LEVELS, Patch, Tile};
 use crate::GraphicsError;
 
 /// A corner of a triangle, as the shader reads it.
@@ -33,17 +33,17 @@ pub(crate) struct Vertex {
 
 /// A triangle that mixes with what is behind it, and so is sorted for each picture.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Veil {
+pub(crate) struct BlendedTriangle {
     pub corners: [Vertex; 3],
     pub subtracts: bool,
 }
 
 /// A model, a room or the sky.
 #[derive(Debug, Default)]
-pub(crate) struct Body {
+pub(crate) struct BakedMesh {
     /// Its solid triangles' corners, in [`Baked::vertices`].
     pub solid: Range<u32>,
-    pub veils: Vec<Veil>,
+    pub blended: Vec<BlendedTriangle>,
     /// A ball that holds it.
     pub centre: Vec3,
     pub radius: f32,
@@ -53,16 +53,16 @@ pub(crate) struct Body {
 pub(crate) struct Baked {
     pub atlas: Atlas,
     pub vertices: Vec<Vertex>,
-    pub rooms: Vec<Body>,
-    pub models: Vec<Body>,
-    pub sky: Option<Body>,
+    pub rooms: Vec<BakedMesh>,
+    pub models: Vec<BakedMesh>,
+    pub sky: Option<BakedMesh>,
 }
 
 impl Baked {
     pub fn new(scenery: &Scenery, max_texture_side: u32) -> Result<Self, GraphicsError> {
         let atlas = Atlas::new(scenery, max_texture_side)?;
         let mut vertices = Vec::new();
-        let mut bake = |meshes: &[Mesh]| body(meshes, &atlas, &mut vertices);
+        let mut bake = |meshes: &[Mesh]| bake_meshes(meshes, &atlas, &mut vertices);
         let rooms = scenery.rooms.iter().map(|room| bake(&room.meshes));
         let rooms = rooms.collect();
         let mut bake_one = |mesh| bake(std::slice::from_ref(mesh));
@@ -78,8 +78,12 @@ impl Baked {
     }
 }
 
-/// The least and greatest corners of a box round a mesh.
-pub(crate) fn extent(mesh: &Mesh) -> Option<(Vec3, Vec3)> {
+/// The least and greatest corners of a box round a model.
+pub(crate) fn model_extent(level: &Level, model: ModelId) -> Option<(Vec3, Vec3)> {
+    extent(level.scenery.models.get(model.index())?)
+}
+
+fn extent(mesh: &Mesh) -> Option<(Vec3, Vec3)> {
     let points = mesh.vertices.iter().map(position).map(|at| (at, at));
     points.reduce(|(lo, hi), (at, _)| (lo.min(at), hi.max(at)))
 }
@@ -97,7 +101,7 @@ fn triangles(face: &Face) -> impl Iterator<Item = [usize; 3]> + use<> {
         .flat_map(move |[a, b, c]| [[a, b, c], [a, c, b]].into_iter().take(sides))
 }
 
-fn body(meshes: &[Mesh], atlas: &Atlas, vertices: &mut Vec<Vertex>) -> Body {
+fn bake_meshes(meshes: &[Mesh], atlas: &Atlas, vertices: &mut Vec<Vertex>) -> BakedMesh {
     let faces: Vec<(&Face, [Vec3; 4])> = meshes
         .iter()
         .flat_map(|mesh| {
@@ -108,13 +112,13 @@ fn body(meshes: &[Mesh], atlas: &Atlas, vertices: &mut Vec<Vertex>) -> Body {
                 .map(move |face| (face, face.corners.map(at)))
         })
         .collect();
-    let flats = faces.iter().enumerate().flat_map(|(index, (face, at))| {
+    let numbered = faces.iter().enumerate().flat_map(|(index, (face, at))| {
         triangles(face).map(move |corners| (index, corners.map(|corner| at[corner])))
     });
-    let layers = decals::layers(faces.len(), flats);
+    let layers = decals::layers(faces.len(), numbered);
 
     let first = vertices.len() as u32;
-    let mut veils = Vec::new();
+    let mut blended = Vec::new();
     for ((face, at), layer) in faces.iter().zip(layers).rev() {
         for texels in Texels::of(face) {
             let Some((tile, uvs)) = atlas.locate(face, *texels) else {
@@ -138,7 +142,7 @@ fn body(meshes: &[Mesh], atlas: &Atlas, vertices: &mut Vec<Vertex>) -> Body {
             let triangles = triangles(face).map(|corners| corners.map(vertex));
             match blend {
                 None => vertices.extend(triangles.flatten()),
-                Some(blend) => veils.extend(triangles.map(|corners| Veil {
+                Some(blend) => blended.extend(triangles.map(|corners| BlendedTriangle {
                     corners,
                     subtracts: blend == Blend::Subtract,
                 })),
@@ -147,11 +151,11 @@ fn body(meshes: &[Mesh], atlas: &Atlas, vertices: &mut Vec<Vertex>) -> Body {
     }
     let boxes = meshes.iter().filter_map(extent);
     let (lo, hi) = boxes
-        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        .reduce(|(lo, hi), (other_lo, other_hi)| (lo.min(other_lo), hi.max(other_hi)))
         .unwrap_or_default();
-    Body {
+    BakedMesh {
         solid: first..vertices.len() as u32,
-        veils,
+        blended,
         centre: lo.midpoint(hi),
         radius: lo.distance(hi) / 2.0,
     }

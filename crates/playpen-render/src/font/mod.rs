@@ -44,7 +44,8 @@ const CELL_TEXELS: usize = 64;
 /// Cells in a row of the sheet, and rows.
 const CELLS: usize = 16;
 /// The distances that the sheet's 0 and 255 stand for. The shader has the same.
-const RANGE: (f32, f32) = (-2.0, 5.0);
+const NEAREST: f32 = -2.0;
+const FARTHEST: f32 = 5.0;
 /// Stands for a letter that the font lacks.
 const MISSING: char = '□';
 
@@ -57,12 +58,13 @@ pub(crate) struct Glyph {
 }
 
 /// A line of the pen, and whether what it encloses is filled.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Stroke {
     points: Vec<Vec2>,
     filled: bool,
 }
 
+#[derive(Default)]
 pub(crate) struct Font {
     glyphs: HashMap<char, Glyph>,
     drawings: Vec<Vec<Stroke>>,
@@ -78,17 +80,12 @@ impl Font {
     }
 
     pub fn glyph(&self, letter: char) -> Glyph {
-        *self
-            .glyphs
-            .get(&letter)
-            .unwrap_or_else(|| &self.glyphs[&MISSING])
+        let own = self.glyphs.get(&letter);
+        *own.unwrap_or_else(|| &self.glyphs[&MISSING])
     }
 
     fn read(source: &str) -> Option<Self> {
-        let mut font = Self {
-            glyphs: HashMap::new(),
-            drawings: Vec::new(),
-        };
+        let mut font = Self::default();
         font.add(' ', 1.5, Vec::new());
         let lines = source.lines().map(str::trim_end);
         for line in lines.filter(|line| !line.is_empty() && !line.starts_with("//")) {
@@ -133,7 +130,8 @@ impl Font {
                 let cell = self.glyphs.get(&letter)?.cell;
                 self.drawings.get(cell.y as usize * CELLS + cell.x as usize)
             };
-            let (mut strokes, mut marks) = (drawing(base)?.clone(), drawing(accent)?.clone());
+            let mut strokes = drawing(base)?.clone();
+            let mut marks = drawing(accent)?.clone();
             for point in marks.iter_mut().flat_map(|stroke| &mut stroke.points) {
                 if base.is_uppercase() && point.y > 0.0 {
                     point.y += 3.8;
@@ -152,7 +150,7 @@ impl Font {
             for (texel, distance) in distances(strokes).into_iter().enumerate() {
                 let x = index % CELLS * CELL_TEXELS + texel % CELL_TEXELS;
                 let y = index / CELLS * CELL_TEXELS + texel / CELL_TEXELS;
-                let share = (distance - RANGE.0) / (RANGE.1 - RANGE.0);
+                let share = (distance - NEAREST) / (FARTHEST - NEAREST);
                 sheet[y * Self::SHEET_SIDE + x] = (share * 255.0).round() as u8;
             }
         }
@@ -169,11 +167,13 @@ fn distances(strokes: &[Stroke]) -> Vec<f32> {
     };
     let texels = |lo: f32, hi: f32| {
         let texel = |at: f32| ((at + CELL / 2.0) / texel_size) as usize;
-        texel(lo - RANGE.1)..CELL_TEXELS.min(texel(hi + RANGE.1) + 1)
+        texel(lo - FARTHEST)..CELL_TEXELS.min(texel(hi + FARTHEST) + 1)
     };
-    let mut cell = vec![RANGE.1; CELL_TEXELS * CELL_TEXELS];
+    let mut cell = vec![FARTHEST; CELL_TEXELS * CELL_TEXELS];
     for (a, b) in strokes.iter().flat_map(Stroke::segments) {
-        let (lo, hi, along) = (a.min(b), a.max(b), b - a);
+        let lo = a.min(b);
+        let hi = a.max(b);
+        let along = b - a;
         for y in texels(-hi.y, -lo.y) {
             for x in texels(lo.x, hi.x) {
                 let offset = place(x, y) - a;
@@ -198,7 +198,7 @@ impl Stroke {
         // A single point is a dot, and what is filled is closed.
         let closed = self.filled || self.points.len() == 1;
         let ends = self.points.iter().skip(1);
-        let ends = ends.chain(self.points.first().filter(|_| closed));
+        let ends = ends.chain(self.points.iter().take(closed.into()));
         self.points.iter().copied().zip(ends.copied())
     }
 
@@ -213,10 +213,7 @@ impl Stroke {
 
 /// Reads one stroke, in the notation that `letters.txt` explains.
 fn stroke(text: &str) -> Option<Stroke> {
-    let mut stroke = Stroke {
-        points: Vec::new(),
-        filled: false,
-    };
+    let mut stroke = Stroke::default();
     let mut pull = None;
     for word in text.split_whitespace() {
         if word == "fill" {
@@ -266,11 +263,8 @@ mod tests {
 
     #[test]
     fn the_boldest_rim_of_every_letter_stays_within_its_cell() {
-        let points = Font::get()
-            .drawings
-            .iter()
-            .flatten()
-            .flat_map(|stroke| &stroke.points);
+        let strokes = Font::get().drawings.iter().flatten();
+        let points = strokes.flat_map(|stroke| &stroke.points);
         let reach = points
             .map(|point| point.abs().max_element())
             .fold(0.0, f32::max);

@@ -37,7 +37,8 @@ impl Gpu {
         });
         let (device, queue) = pollster::block_on(opened).map_err(failed)?;
         let failure = Arc::new(OnceLock::new());
-        let (on_error, on_loss) = (Arc::clone(&failure), Arc::clone(&failure));
+        let on_error = Arc::clone(&failure);
+        let on_loss = Arc::clone(&failure);
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.get_or_init(|| error.to_string());
         }));
@@ -66,26 +67,6 @@ impl Gpu {
 
     pub fn max_side(&self) -> u32 {
         self.device.limits().max_texture_dimension_2d
-    }
-
-    pub fn texture(
-        &self,
-        size: Size,
-        format: wgpu::TextureFormat,
-        usage: wgpu::TextureUsages,
-        Copies { levels, samples }: Copies,
-    ) -> wgpu::Texture {
-        self.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: extent([size.width(), size.height()]),
-            mip_level_count: levels,
-            sample_count: samples,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        })
     }
 
     /// Copies rows of texels into a rectangle of one level of a texture.
@@ -168,32 +149,32 @@ impl Gpu {
         })
     }
 
-    pub fn pipeline(&self, recipe: Recipe) -> wgpu::RenderPipeline {
+    pub fn pipeline(&self, options: PipelineOptions) -> wgpu::RenderPipeline {
         let layout = self
             .device
             .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 label: None,
-                bind_group_layouts: &[Some(recipe.inputs)],
+                bind_group_layouts: &[Some(options.inputs)],
                 immediate_size: 0,
             });
         self.device
             .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(recipe.stages[1]),
+                label: Some(options.stages[1]),
                 layout: Some(&layout),
                 vertex: wgpu::VertexState {
-                    module: recipe.shader,
-                    entry_point: Some(recipe.stages[0]),
+                    module: options.shader,
+                    entry_point: Some(options.stages[0]),
                     compilation_options: Default::default(),
-                    buffers: recipe.buffers,
+                    buffers: options.buffers,
                 },
-                primitive: recipe.primitive,
-                depth_stencil: recipe.depth,
-                multisample: recipe.multisample,
+                primitive: options.primitive,
+                depth_stencil: options.depth,
+                multisample: options.multisample,
                 fragment: Some(wgpu::FragmentState {
-                    module: recipe.shader,
-                    entry_point: Some(recipe.stages[1]),
+                    module: options.shader,
+                    entry_point: Some(options.stages[1]),
                     compilation_options: Default::default(),
-                    targets: &[Some(recipe.target)],
+                    targets: &[Some(options.target)],
                 }),
                 multiview_mask: None,
                 cache: None,
@@ -201,22 +182,27 @@ impl Gpu {
     }
 }
 
-/// How many values a texture keeps for each texel.
-#[derive(Clone, Copy)]
-pub(super) struct Copies {
-    pub levels: u32,
-    pub samples: u32,
-}
-
-impl Copies {
-    pub const ONE: Self = Self {
-        levels: 1,
-        samples: 1,
-    };
+/// Describes a flat texture with one mip level and one sample.
+pub(super) fn texture(
+    size: Size,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: extent([size.width(), size.height()]),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+        texture_binding_view_dimension: None,
+    }
 }
 
 /// What differs from one pipeline to another.
-pub(super) struct Recipe<'a> {
+pub(super) struct PipelineOptions<'a> {
     pub shader: &'a wgpu::ShaderModule,
     /// The names of the vertex and fragment functions.
     pub stages: [&'a str; 2],
@@ -229,9 +215,9 @@ pub(super) struct Recipe<'a> {
 }
 
 /// Vertices that can be replaced, in a buffer that grows as needed.
-pub(super) struct Stream(pub wgpu::Buffer);
+pub(super) struct VertexBuffer(pub wgpu::Buffer);
 
-impl Stream {
+impl VertexBuffer {
     pub fn new(gpu: &Gpu) -> Self {
         Self(gpu.buffer(4096, wgpu::BufferUsages::VERTEX))
     }
@@ -240,10 +226,8 @@ impl Stream {
         let bytes: &[u8] = bytemuck::cast_slice(items);
         let size = bytes.len() as u64;
         if size > self.0.size() {
-            self.0 = gpu.buffer(
-                (size + size / 4).next_multiple_of(4),
-                wgpu::BufferUsages::VERTEX,
-            );
+            let roomier = (size + size / 4).next_multiple_of(4);
+            self.0 = gpu.buffer(roomier, wgpu::BufferUsages::VERTEX);
         }
         gpu.queue.write_buffer(&self.0, 0, bytes);
     }

@@ -1,18 +1,20 @@
 //! The graphics adapter, and the two places that it draws to.
 
-mod darkroom;
+mod canvas_pass;
 mod device;
-mod flat;
-mod screen;
-mod world;
+mod offscreen;
+mod scene_pass;
+mod window;
 
 use std::sync::Arc;
 
 use playpen_sim::level::Level;
 
-pub use self::darkroom::Darkroom;
+use self::canvas_pass::CanvasPass;
 use self::device::Gpu;
-pub use self::screen::Screen;
+pub use self::offscreen::OffscreenTarget;
+use self::scene_pass::{Quality, ScenePass};
+pub use self::window::WindowTarget;
 use crate::{Canvas, Scene, Size};
 
 /// What gives a machine with no graphics card an adapter.
@@ -25,7 +27,7 @@ const ADAPTER_REMEDY: &str = if cfg!(target_os = "linux") {
 
 /// Why nothing could be drawn.
 #[derive(Debug, thiserror::Error, miette::Diagnostic)]
-#[non_exhaustive]
+
 pub enum GraphicsError {
     /// The machine has nothing to draw with.
     #[error("no graphics adapter was found")]
@@ -52,7 +54,7 @@ pub enum GraphicsError {
 
 /// The manner of a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+
 pub enum Look {
     /// Every pixel, with smooth edges and filtered textures.
     #[default]
@@ -61,38 +63,54 @@ pub enum Look {
     Dithered,
 }
 
-/// Draws a scene and then a canvas.
-struct Painter {
-    gpu: Gpu,
-    world: world::World,
-    flat: flat::Flat,
+/// All that one picture shows.
+#[derive(Clone, Debug)]
+pub struct View {
+    /// The level that the scene is of.
+    pub level: Arc<Level>,
+    /// The world.
+    pub scene: Scene,
+    /// What lies over it. The picture is of the size that this was made for.
+    pub canvas: Canvas,
+    /// The manner to draw it in.
+    pub look: Look,
 }
 
-/// One picture's contents.
-#[derive(Clone, Copy)]
-struct Subject<'a> {
-    level: &'a Arc<Level>,
-    scene: &'a Scene,
-    canvas: &'a Canvas,
-    look: Look,
-}
-
-impl Painter {
-    fn new(gpu: Gpu, format: wgpu::TextureFormat, effort: world::Effort) -> Self {
+impl View {
+    /// A sharp picture of a scene, with nothing over it.
+    pub fn new(level: &Arc<Level>, scene: Scene, size: Size) -> Self {
         Self {
-            world: world::World::new(&gpu, effort),
-            flat: flat::Flat::new(&gpu, format),
+            level: Arc::clone(level),
+            scene,
+            canvas: Canvas::new(size),
+            look: Look::Sharp,
+        }
+    }
+}
+
+/// Draws a scene and then a canvas.
+struct Renderer {
+    gpu: Gpu,
+    scene: ScenePass,
+    canvas: CanvasPass,
+}
+
+impl Renderer {
+    fn new(gpu: Gpu, format: wgpu::TextureFormat, quality: Quality) -> Self {
+        Self {
+            scene: ScenePass::new(&gpu, quality),
+            canvas: CanvasPass::new(&gpu, format),
             gpu,
         }
     }
 
-    fn paint(&mut self, subject: Subject, target: &wgpu::Texture) -> Result<(), GraphicsError> {
+    fn draw(&mut self, view: &View, target: &wgpu::Texture) -> Result<(), GraphicsError> {
+        let gpu = &self.gpu;
         let size = Size::new(target.width(), target.height());
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let scene = self.world.draw(&self.gpu, &mut encoder, subject, size)?;
-        self.flat
-            .draw(&self.gpu, &mut encoder, &scene, subject, target);
-        self.gpu.queue.submit([encoder.finish()]);
-        self.gpu.check()
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let scene = self.scene.draw(gpu, &mut encoder, view, size)?;
+        self.canvas.draw(gpu, &mut encoder, &scene, view, target);
+        gpu.queue.submit([encoder.finish()]);
+        gpu.check()
     }
 }

@@ -7,9 +7,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use playpen_content::Detail;
-use playpen_render::{Canvas, Darkroom, GraphicsError, Picture, Piece, Scene, Size, studio};
+use playpen_render::{GraphicsError, OffscreenTarget, Piece, Scene, Size, View, studio};
 use playpen_sim::level::{Face, RoomId, Texture, VideoBlock};
 use playpen_sim::{Game, Level, Progress, Ticks};
+use psx_media::Picture;
 use psx_pad::Script;
 
 use super::round_trip::{LEVELS, numbered, read_back, with_the_sources_code};
@@ -53,7 +54,7 @@ fn textured(mut level: Level) -> Level {
 }
 
 /// Two moments of play, and the second from a corner of the first room and of the last.
-fn sheet(darkroom: &mut Darkroom, level: Level) -> Picture {
+fn sheet(target: &mut OffscreenTarget, level: Level) -> Picture {
     let (level, size) = (Arc::new(level), Size::new(256, 160));
     let (mut game, mut scenes) = (Game::new(&level, Progress::seeded(0)), Vec::new());
     for pad in ["5 none", "25 up\n10 up+left\n6 up+cross"] {
@@ -63,7 +64,7 @@ fn sheet(darkroom: &mut Darkroom, level: Level) -> Picture {
         // The formats put a skeleton's parts in another order, which would decide ties in depth.
         let mut scene = Scene::of(&level, &game);
         let place = |piece: &Piece| piece.transform.position.to_array().map(f32::to_bits);
-        scene.pieces.sort_by_key(|it| (it.key.0, place(it)));
+        scene.pieces.sort_by_key(|it| (it.object, place(it)));
         scenes.push(scene);
     }
     for (corner, room) in [0, level.rooms.len() - 1].into_iter().enumerate() {
@@ -73,10 +74,10 @@ fn sheet(darkroom: &mut Darkroom, level: Level) -> Picture {
             ..scenes[1].clone()
         });
     }
-    let mut sheet = Picture::filled(Size::new(4 * size.width(), size.height()), [0; 3]);
+    let mut sheet = Picture::from_fn(4 * 256, 160, |_, _| [0; 3]);
     for (index, scene) in (0..).zip(&scenes) {
-        let picture = darkroom.picture(&level, scene, &Canvas::new(size), size);
-        sheet.paste(&picture.unwrap(), index * size.width(), 0);
+        let picture = target.draw(&View::new(&level, scene.clone(), size));
+        sheet.paste(&picture.unwrap(), index * 256, 0);
     }
     sheet
 }
@@ -92,7 +93,7 @@ fn greatest_difference(a: &Picture, b: &Picture) -> u8 {
 
 #[test]
 fn built_in_levels_give_the_same_pictures() {
-    let mut darkroom = match Darkroom::new() {
+    let mut target = match OffscreenTarget::new() {
         Err(GraphicsError::NoAdapter) if std::env::var_os("PLAYPEN_REQUIRE_ADAPTER").is_none() => {
             // Written directly, since the harness hides what `eprintln!` prints.
             let _ = writeln!(
@@ -109,7 +110,7 @@ fn built_in_levels_give_the_same_pictures() {
         let read = read_back(&source, Detail::Full);
         let mut level = with_the_sources_code(&source, &read);
         level.scenery = read.scenery.clone();
-        let [plain, source, read] = [plain, source, level].map(|it| sheet(&mut darkroom, it));
+        let [plain, source, read] = [plain, source, level].map(|it| sheet(&mut target, it));
         if let Some(folder) = std::env::var_os("PLAYPEN_KEEP_PICTURES") {
             for (side, picture) in [("source", &plain), ("disc", &read)] {
                 let path = Path::new(&folder).join(format!("{name}-{side}.png"));

@@ -193,11 +193,7 @@ fn built_in_levels_give_the_same_traces() {
 
 #[test]
 fn the_walkers_run_still_wins() {
-    let run = Scenario::parse(
-        "demo",
-        include_str!("../../../playpen/src/commands/play/demo.toml"),
-    )
-    .unwrap();
+    let run = Scenario::parse("demo", playpen_app::DEMO).unwrap();
     let (source, read) = trip("first-steps", Detail::Rules);
     let game = assert_same_trace(&source, &with_the_sources_code(&source, &read), &run.pad);
     assert_eq!(game.exit().map(|it| it.outcome), Some(Outcome::Won));

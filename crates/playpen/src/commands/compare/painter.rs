@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use lockstep_port::Picture;
-use playpen_render::{Canvas, Darkroom, Scene, Size};
+use playpen_render::{OffscreenTarget, Scene, Size, View};
 use playpen_sim::{Game, Level};
 
 pub fn paint(level: &Arc<Level>, game: &Game) -> Result<Picture, String> {
-    let (size, scene) = (Size::new(640, 480), Scene::of(level, game));
-    let drawn =
-        Darkroom::new().and_then(|mut it| it.picture(level, &scene, &Canvas::new(size), size));
+    let size = Size::new(640, 480);
+    let view = View::new(level, Scene::of(level, game), size);
+    let drawn = OffscreenTarget::new().and_then(|mut target| target.draw(&view));
     let rgb = drawn.map_err(|error| error.to_string())?.pixels().concat();
     Ok(Picture {
         width: size.width(),
