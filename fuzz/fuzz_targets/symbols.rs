@@ -1,4 +1,4 @@
-//! Lists of symbols, PsyQ maps and ELF files.
+//! Every kind of file of symbols.
 
 #![no_main]
 
@@ -30,6 +30,11 @@ fn seed() {
         "main = 0x80010000; b = 0x80010010; // size:0x10 ignore:true\n",
         "main ram:80010000 f\n80010004 next\nffffffff80010008 T last\n U puts\n",
         "  Address  Names alphabetically\n\n 80010000 main\n",
+        "/* a */ a = b + (4 << 2); PROVIDE(b = 65536);\nEXTERN(c)\n",
+        "Linker script and memory map\n  0x80010000  main\n  0x80010004  end = .\n",
+        "\"Name\",\"Location\",\"Type\"\n\"main\",\"A::80010000\",\"Function\"\n",
+        "main T 80010000 10\ta.c:1\nnext |80010010| T |FUNC|4| |.text\n",
+        "MND\x01\0\0\0\0\0\0\x01\0\x02\x04main",
     ];
     seeds::sow("symbols", lists.map(Vec::from).into_iter().chain([elf()]));
 }
@@ -37,8 +42,9 @@ fn seed() {
 fuzz_target!(init: seed(), |bytes: &[u8]| {
     if let Some(symbols) = shown(Symbols::parse(bytes)) {
         shown(symbols.address("mian"));
+        shown(symbols.address("main"));
         for (name, address) in symbols.iter() {
-            assert!(symbols.locate(address).is_some(), "{name} cannot be found");
+            assert!(symbols.describe(address).is_some(), "{name} cannot be found");
         }
     }
 });

@@ -64,6 +64,17 @@ pub enum Error {
         remedy: String,
     },
 
+    /// The name has several addresses, as in overlays.
+    #[error("the symbol `{name}` has more than one address")]
+    #[non_exhaustive]
+    AmbiguousSymbol {
+        /// The name asked for.
+        name: String,
+        /// How to write each of them.
+        #[help]
+        remedy: String,
+    },
+
     /// An address was not reached, or a function did not return, in the time allowed.
     #[error("{what} within {blanks} blanks; the program is at {at}")]
     #[diagnostic(help(

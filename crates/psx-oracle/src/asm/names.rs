@@ -129,9 +129,18 @@ impl<'a> Names<'a> {
         let found = self.find(text);
         let bits = match found {
             Some(found) => found.value,
-            None if self.complete => self.outside.get(text).ok_or_else(|| {
-                format!("`{text}` is neither a 32-bit number nor defined; add a label or `{text} = value`")
-            })?,
+            None if self.complete && self.outside.contains(text) => {
+                self.outside.get(text).ok_or_else(|| {
+                    format!(
+                        "the symbol `{text}` has more than one address; write the one that you mean"
+                    )
+                })?
+            }
+            None if self.complete => {
+                return Err(format!(
+                    "`{text}` is neither a 32-bit number nor defined; add a label or `{text} = value`"
+                ));
+            }
             None => 0,
         };
         // A name from outside might yet have been defined further down, so it was not known early.

@@ -185,9 +185,6 @@ impl Oracle {
         } else {
             (&*self.symbols, "")
         };
-        Some(match symbols.locate(address)? {
-            (name, 0) => format!("{prefix}{name}"),
-            (name, offset) => format!("{prefix}{name}+{offset:#x}"),
-        })
+        Some(format!("{prefix}{}", symbols.describe(address)?))
     }
 }

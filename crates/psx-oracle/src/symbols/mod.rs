@@ -1,24 +1,30 @@
 //! Names for addresses.
 
+mod columns;
 mod elf;
+mod expression;
+mod file;
 mod lists;
+mod maps;
+mod psyq;
+mod spreadsheet;
+mod table;
 
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::collections::BTreeSet;
 
 use crate::error::{Error, Result};
+use table::{Definition, Symbol, Table};
 
-const MAX_FILE_BYTES: u64 = 64 << 20;
-/// One for every word of the console's memory.
-const MAX_SYMBOLS: usize = 1 << 19;
-/// A symbol with no size is taken to reach this far, unless another comes first.
-const UNSIZED_REACH: u32 = 0x4000;
-/// The part of an address that its mirrors share.
-const PHYSICAL: u32 = 0x1fff_ffff;
+/// The most choices that a message lists.
+const LISTED: usize = 4;
+/// The longest chain of names that are each defined by one further on.
+const MAX_PASSES: usize = 16;
 
-/// A table of names and addresses. Where two share a name or an address, the first stands.
+/// Names and their addresses, from any number of files.
+///
+/// Overlays often share names. A name that has two addresses is never taken for either: write
+/// `SCOPE::name`, where the scope is the overlay, the source file, or a part of the name of the
+/// file of symbols, such as `stno0` for `symbols.us.stno0.txt`.
 ///
 /// ```
 /// let symbols = psx_oracle::Symbols::parse(b"main = 0x80010000; // type:func")?;
@@ -28,119 +34,232 @@ const PHYSICAL: u32 = 0x1fff_ffff;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Symbols {
-    by_name: BTreeMap<String, u32>,
-    /// By physical address: the name, and how far it reaches.
-    by_address: BTreeMap<u32, (String, u32)>,
+    tables: Vec<Table>,
 }
 
 impl Symbols {
-    /// Reads a file of up to 64 MB, as [`parse`](Self::parse) does.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let place = path.as_ref().display().to_string();
-        let mut bytes = Vec::new();
-        File::open(&path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| {
-                Error::input(&place, error, "check the name of the file of symbols")
-            })?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(Error::input(
-                place,
-                "it is over the limit of 64 MB",
-                "strip it of all but its symbols",
-            ));
-        }
-        Self::parse_file(&place, &bytes)
-    }
-
-    /// Reads an ELF file, a PsyQ `.map`, or a list as splat, Ghidra, PCSX-Redux or `nm` writes it.
-    /// The kind is told from the content.
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        Self::parse_file("the symbols", bytes)
-    }
-
-    fn parse_file(place: &str, bytes: &[u8]) -> Result<Self> {
-        let symbols = match bytes.starts_with(b"\x7fELF") {
-            true => elf::parse(place, bytes)?,
-            false => lists::parse(place, bytes)?,
-        };
-        match symbols.is_empty() {
-            true => Err(Error::input(
-                place,
-                "it has no symbols",
-                "give a list of symbols, or an ELF file that is not stripped",
-            )),
-            false => Ok(symbols),
-        }
-    }
-
     /// Adds a symbol, with its size in bytes if that is known.
     pub fn insert(&mut self, name: &str, address: u32, size: Option<u32>) {
-        self.by_name.entry(name.to_owned()).or_insert(address);
-        let reach = size.filter(|&size| size > 0).unwrap_or(UNSIZED_REACH);
-        self.by_address
-            .entry(address & PHYSICAL)
-            .or_insert_with(|| (name.to_owned(), reach));
+        if self.tables.is_empty() {
+            self.tables.push(Table::default());
+        }
+        self.tables[0].insert(Symbol {
+            size: size.unwrap_or(0),
+            ..Symbol::new(name, address)
+        });
     }
 
     /// Adds all of `other`.
-    pub fn merge(&mut self, mut other: Self) {
-        other.by_name.append(&mut self.by_name);
-        other.by_address.append(&mut self.by_address);
-        *self = other;
+    pub fn merge(&mut self, other: Self) {
+        self.tables.extend(other.tables);
+        self.resolve();
     }
 
-    /// The address of `name`, if there is such a symbol.
+    /// The address of `name`, if it has one and no other.
     pub fn get(&self, name: &str) -> Option<u32> {
-        self.by_name.get(name).copied()
+        let mut addresses = self
+            .definitions(name)
+            .map(|(_, definition)| definition.address);
+        let first = addresses.next()?;
+        addresses.all(|address| address == first).then_some(first)
     }
 
-    /// The address of `name`, or an error that suggests the nearest name.
+    /// Whether `name` is a symbol's, even if it has several addresses.
+    pub fn contains(&self, name: &str) -> bool {
+        self.definitions(name).next().is_some()
+    }
+
+    /// The address of `name`, or an error that suggests the nearest name or lists the choices.
     pub fn address(&self, name: &str) -> Result<u32> {
-        self.get(name).ok_or_else(|| Error::UnknownSymbol {
-            name: name.to_owned(),
-            remedy: match self.is_empty() {
-                true => "no symbols are loaded; load some, or give an address".to_owned(),
-                false => psx_files::suggest(name, self.by_name.keys()),
-            },
+        self.get(name).ok_or_else(|| {
+            if self.contains(name) {
+                Error::AmbiguousSymbol {
+                    name: name.to_owned(),
+                    remedy: self.choices(name),
+                }
+            } else {
+                Error::UnknownSymbol {
+                    name: name.to_owned(),
+                    remedy: self.remedy_for_unknown(name),
+                }
+            }
         })
     }
 
-    /// The symbol that `address` is in, and how far in.
+    /// The nearest symbol that `address` is in, and how far in. To show a place to the user, take
+    /// [`describe`](Self::describe), which allows for overlays.
     pub fn locate(&self, address: u32) -> Option<(&str, u32)> {
-        let (start, (name, reach)) = self.by_address.range(..=address & PHYSICAL).next_back()?;
-        let offset = (address & PHYSICAL) - start;
-        (offset < *reach).then_some((name, offset))
+        let found = self.tables.iter().filter_map(|table| table.locate(address));
+        found.min_by_key(|&(_, offset)| offset)
     }
 
-    /// Every name with its address, in the order of the names.
+    /// `address` as `name+0x10`. Where overlays name it differently, it is each of those with its scope.
+    pub fn describe(&self, address: u32) -> Option<String> {
+        let nearest = self.locate(address)?;
+        let mut places = Vec::new();
+        for table in &self.tables {
+            // A table's last symbol may only seem to reach into an overlay that follows it.
+            if let Some(place) = table.locate(address)
+                && (place == nearest || table.goes_on_to(address))
+            {
+                places.push((place, table));
+            }
+        }
+        places.sort_by_key(|&((name, offset), _)| (offset, name));
+        places.dedup_by_key(|(place, _)| *place);
+        let shown = places.iter().take(LISTED).map(|&((name, offset), table)| {
+            let mut text = match self.own_scope(table) {
+                Some(scope) if places.len() > 1 || self.get(name).is_none() => {
+                    format!("{scope}::{name}")
+                }
+                _ => name.to_owned(),
+            };
+            if offset > 0 {
+                text += &format!("+{offset:#x}");
+            }
+            text
+        });
+        Some(listed(shown, places.len()))
+    }
+
+    /// Every name with its address, in the order of the names. A name comes once for each address.
     pub fn iter(&self) -> impl Iterator<Item = (&str, u32)> {
-        self.by_name
-            .iter()
-            .map(|(name, &address)| (name.as_str(), address))
+        let mut all = Vec::new();
+        for (name, definitions) in self.tables.iter().flat_map(|table| &table.by_name) {
+            all.extend(
+                definitions
+                    .iter()
+                    .map(|definition| (&**name, definition.address)),
+            );
+        }
+        all.sort();
+        all.dedup();
+        all.into_iter()
     }
 
-    /// How many names there are.
+    /// How many pairs of name and address there are.
     pub fn len(&self) -> usize {
-        self.by_name.len()
+        self.iter().count()
     }
 
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
-        self.by_name.is_empty()
+        self.tables.iter().all(|table| table.by_name.is_empty())
+    }
+
+    /// What `name` may mean. A name that has `::` in it stands for itself before it is split there.
+    fn definitions<'s>(
+        &'s self,
+        name: &'s str,
+    ) -> impl Iterator<Item = (&'s Table, &'s Definition)> {
+        let (scope, name) = self.split_scope(name);
+        let all = self.tables.iter().flat_map(move |table| {
+            table
+                .definitions(name)
+                .iter()
+                .map(move |definition| (table, definition))
+        });
+        all.filter(move |(table, definition)| {
+            scope.is_none_or(|scope| scopes_of(table, definition).any(|known| known == scope))
+        })
+    }
+
+    fn split_scope<'n>(&self, name: &'n str) -> (Option<&'n str>, &'n str) {
+        let is_whole = || {
+            self.tables
+                .iter()
+                .any(|table| table.by_name.contains_key(name))
+        };
+        match name.split_once("::") {
+            Some((scope, rest)) if !is_whole() => (Some(scope), rest),
+            _ => (None, name),
+        }
+    }
+
+    /// The shortest scope that `table` shares with no other.
+    fn own_scope<'t>(&self, table: &'t Table) -> Option<&'t String> {
+        let users = |scope: &String| {
+            self.tables
+                .iter()
+                .filter(|other| other.scopes.contains(scope))
+                .count()
+        };
+        table.scopes.iter().find(|scope| users(scope) == 1)
+    }
+
+    /// The remedy for a name that has several addresses.
+    fn choices(&self, name: &str) -> String {
+        let (_, bare) = self.split_scope(name);
+        let mut addresses = BTreeSet::new();
+        let mut distinct: Vec<_> = self.definitions(name).collect();
+        distinct.retain(|(_, definition)| addresses.insert(definition.address));
+        let shown = distinct.iter().take(LISTED).map(|(table, definition)| {
+            let mut qualified =
+                scopes_of(table, definition).map(|scope| format!("{scope}::{bare}"));
+            match qualified.find(|qualified| self.get(qualified) == Some(definition.address)) {
+                Some(qualified) => format!("`{qualified}` ({:#010x})", definition.address),
+                None => format!("{:#010x}", definition.address),
+            }
+        });
+        format!(
+            "write the one that you mean: {}",
+            listed(shown, distinct.len())
+        )
+    }
+
+    fn remedy_for_unknown(&self, name: &str) -> String {
+        let (_, bare) = self.split_scope(name);
+        if let Some(value) = self.tables.iter().find_map(|table| table.pending.get(bare)) {
+            format!("it is defined as `{value}`; load one file that defines the names in that")
+        } else if self.is_empty() {
+            "no symbols are loaded; load some, or give an address".to_owned()
+        } else if self.contains(bare) {
+            self.choices(bare)
+        } else {
+            psx_files::suggest(name, self.iter().map(|(name, _)| name))
+        }
+    }
+
+    /// Works out the pending names that can be. Each looks in its own table before the others.
+    fn resolve(&mut self) {
+        for _ in 0..MAX_PASSES {
+            let mut resolved = Vec::new();
+            for (index, table) in self.tables.iter().enumerate() {
+                let look_up = |name: &str| match table.definitions(name) {
+                    [only] => Some(only.address),
+                    _ => self.get(name),
+                };
+                for (name, value) in &table.pending {
+                    if let Ok(Some(address)) = expression::evaluate(value, &look_up) {
+                        resolved.push((index, name.clone(), address));
+                    }
+                }
+            }
+            if resolved.is_empty() {
+                return;
+            }
+            for (index, name, address) in resolved {
+                self.tables[index].pending.remove(&name);
+                self.tables[index].insert(Symbol::new(&name, address));
+            }
+        }
     }
 }
 
-fn check_count(place: &str, count: usize) -> Result<()> {
-    if count > MAX_SYMBOLS {
-        let cause = format_args!("it has over {MAX_SYMBOLS} symbols");
-        return Err(Error::input(
-            place,
-            cause,
-            "keep only those of functions and variables",
-        ));
+fn scopes_of<'t>(table: &'t Table, definition: &'t Definition) -> impl Iterator<Item = &'t str> {
+    let scopes = table.scopes.iter().map(String::as_str);
+    scopes
+        .chain([&*definition.unit])
+        .filter(|scope| !scope.is_empty())
+}
+
+/// The first few of `count` choices, as a phrase.
+fn listed(shown: impl Iterator<Item = String>, count: usize) -> String {
+    let mut choices: Vec<String> = shown.collect();
+    if count > LISTED {
+        choices.push(format!("{} more", count - LISTED));
     }
-    Ok(())
+    choices.join(" or ")
 }
 
 impl<'a> FromIterator<(&'a str, u32)> for Symbols {
