@@ -93,7 +93,8 @@ pub fn save(path: &Path, bytes: &[u8]) -> miette::Result<()> {
     }
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Report {
+/// The error for a file that could not be written.
+pub fn unwritable(path: &Path, error: &io::Error) -> Report {
     miette!(
         help = "check that the folder exists, may be written to and has room",
         "cannot write {}: {error}",

@@ -72,6 +72,10 @@ fn a_run_prints_the_programs_text_and_writes_its_files() {
     let read = |name: &str| fs::read(folder.path().join(name)).unwrap();
     assert!(read("s.png").starts_with(b"\x89PNG"));
     assert_eq!(read("v.png")[16..24], [0, 0, 4, 0, 0, 0, 2, 0]);
+    assert_eq!(
+        read("a.wav")[40..44],
+        (read("a.wav").len() as u32 - 44).to_le_bytes()
+    );
     assert!(
         read("a.wav").len().abs_diff(4 * 4410) < 4000,
         "a tenth of a second"
@@ -184,6 +188,132 @@ fn a_snapshot_replaces_nothing_but_a_snapshot() {
     assert_eq!([save("state").0, save("state").0], [0, 0]);
     let program = fs::read(folder.path().join("game.exe")).unwrap();
     let (status, _, said) = save("game.exe");
-    assert!(status == 2 && said.contains("no snapshot"), "{said}");
+    assert!(status == 2 && said.contains("game.exe"), "{said}");
     assert!(fs::read(folder.path().join("game.exe")).unwrap() == program);
+}
+
+fn assembled(folder: &TempDir, source: &str) {
+    let exe = assemble(0x8001_0000, source).unwrap().to_exe();
+    fs::write(folder.path().join("own.exe"), exe.to_bytes()).unwrap();
+}
+
+#[test]
+fn no_output_replaces_an_input_another_output_or_a_file_of_another_kind() {
+    let folder = folder();
+    oracle(&folder, "run game.exe --frames 1 --card card");
+    let cases = [
+        ("--pad cross.pad --ram ./cross.pad", "cross.pad"),
+        ("--card card --wav card", "card"),
+        ("--card card --card2 card", "card"),
+        ("--vram names.txt", "names.txt"),
+        ("--ram card", "card"),
+    ];
+    for (options, name) in cases {
+        let before = fs::read(folder.path().join(name)).unwrap();
+        let (status, ..) = oracle(&folder, &format!("run game.exe --frames 1 {options}"));
+        assert!(
+            status == 2 && fs::read(folder.path().join(name)).unwrap() == before,
+            "{options}"
+        );
+    }
+}
+
+#[test]
+fn the_programs_own_exit_status_is_told_and_decides_ours() {
+    let folder = folder();
+    for (code, status, said) in [(0, 0, ""), (3, 1, "the program exited with status 3\n")] {
+        assembled(&folder, &format!("li a0, {code}; jal 0xa0; li t1, 6"));
+        assert_eq!(
+            oracle(&folder, "run own.exe --frames 2"),
+            (status, String::new(), said.into())
+        );
+    }
+}
+
+#[test]
+fn a_watch_names_each_store_and_ram_is_written_as_it_ends() {
+    let folder = folder();
+    assembled(
+        &folder,
+        "lui t0, 0x8010; li t1, 5; sb t1, 2(t0); sb t1, 4(t0); 1: b 1b; nop",
+    );
+    let (status, _, said) = oracle(
+        &folder,
+        "run own.exe --frames 1 --watch 0x80100000 --ram ram",
+    );
+    assert!(
+        status == 0 && said.starts_with("blank 0: 0x80100002: 0x0 -> 0x5 by 0x80010008"),
+        "{said}"
+    );
+    assert_eq!(said.lines().count(), 1);
+    let ram = fs::read(folder.path().join("ram")).unwrap();
+    assert_eq!(
+        (ram.len(), &ram[0x10_0000..][..5]),
+        (2 << 20, &[0, 0, 5, 0, 5][..])
+    );
+}
+
+#[test]
+fn skipped_drawing_never_gives_a_wrong_result() {
+    let folder = folder();
+    assert_eq!(
+        oracle(&folder, "run game.exe --frames 2 --no-draw --save-state s").0,
+        0
+    );
+    let (status, _, said) = oracle(
+        &folder,
+        "run game.exe --frames 1 --load-state s --vram v.png",
+    );
+    assert!(status == 2 && said.contains("--no-draw") && !folder.path().join("v.png").exists());
+    let words = "0x020000ff, 0, 0x00100010, 0xc0000000, 0, 0x00010002";
+    assembled(
+        &folder,
+        &format!(
+            "la a0, w; li a1, 6; jal 0xa0; li t1, 0x4a; lui t0, 0x1f80; lw t0, 0x1810(t0); 1: b 1b; nop; w: .word {words}"
+        ),
+    );
+    let (status, out, _) = oracle(&folder, "run own.exe --frames 1 --no-draw --json");
+    assert!(status == 2 && serde_json::from_str::<Value>(&out).unwrap()["error"].is_string());
+}
+
+#[test]
+fn a_stick_gets_a_dualshock_after_a_snapshot_too_and_is_refused_by_a_digital_pad() {
+    let folder = folder();
+    fs::write(folder.path().join("stick.pad"), "2 stick=9,0").unwrap();
+    oracle(&folder, "run game.exe --frames 1 --save-state s");
+    let run = |more: &str| {
+        oracle(
+            &folder,
+            &format!("run game.exe --frames 2 --load-state s --pad stick.pad --json{more}"),
+        )
+    };
+    assert_eq!(run(""), run(" --controller dualshock"));
+    assert_eq!(run(" --controller digital").0, 2);
+}
+
+#[test]
+fn text_is_passed_on_whole_and_in_the_programs_own_encoding() {
+    let folder = folder();
+    let line = format!("\\\"{}", "x".repeat(999));
+    assembled(
+        &folder,
+        &format!(
+            "li s0, 17000; 1: la a0, s; jal 0xa0; li t1, 0x3f; bnez s0, 1b; addiu s0, s0, -1; 2: b 2b; nop; s: .asciz \"{line}\""
+        ),
+    );
+    let (_, out, _) = oracle(&folder, "run own.exe --frames 20000 --json");
+    assert_eq!(
+        serde_json::from_str::<Value>(&out).unwrap()["text"]
+            .as_str()
+            .unwrap()
+            .len(),
+        17_001_000
+    );
+    assembled(&folder, "li a0, 0x82; jal 0xb0; li t1, 0x3d; 1: b 1b; nop");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_playpen"));
+    let output = command
+        .args(["oracle", "run", "own.exe", "--frames", "1"])
+        .current_dir(&folder)
+        .output();
+    assert_eq!(output.unwrap().stdout, [0x82]);
 }

@@ -13,11 +13,13 @@ use crate::symbols::Symbols;
 /// Where programs begin, after the kernel's 64 KB.
 const USER_RAM: u32 = 0x8001_0000;
 
-/// An executable, or a disc and the executable that it starts. It clones cheaply.
+/// An executable to start, and the discs that go with it. It clones cheaply.
 #[derive(Clone, Debug)]
 pub struct Image {
     exe: Arc<Exe>,
-    disc: Option<(Disc, SystemCnf)>,
+    system_cnf: Option<SystemCnf>,
+    /// The first is in the drive.
+    pub(crate) discs: Arc<[Disc]>,
     pub(crate) is_european: bool,
     pub(crate) symbols: Arc<Symbols>,
     fingerprint: u64,
@@ -42,7 +44,8 @@ impl Image {
         Self {
             fingerprint: xxh3_64_with_seed(&exe.to_bytes(), 0),
             exe: Arc::new(exe),
-            disc: None,
+            system_cnf: None,
+            discs: Arc::default(),
             is_european: false,
             symbols: Arc::default(),
         }
@@ -50,16 +53,21 @@ impl Image {
 
     /// A disc, started as its `SYSTEM.CNF` says.
     pub fn from_disc(disc: Disc) -> Result<Self> {
-        let boot = disc.boot()?;
-        Ok(Self {
-            fingerprint: xxh3_64_with_seed(
-                &boot.exe.to_bytes(),
-                u64::from(disc.fingerprint()?) + 1,
-            ),
-            is_european: disc.region() == Some(Region::Europe),
-            disc: Some((disc, boot.config)),
-            ..Self::from_exe(boot.exe)
-        })
+        Self::from_exe(disc.boot()?.exe).with_disc(disc)
+    }
+
+    /// The image with one more disc. The first is in the drive from the start, and gives the region
+    /// and the kernel's settings; the others wait for [`change_disc`](crate::Oracle::change_disc).
+    pub fn with_disc(mut self, disc: Disc) -> Result<Self> {
+        if self.discs.is_empty() {
+            let seed = u64::from(disc.fingerprint()?) + 1;
+            self.fingerprint = xxh3_64_with_seed(&self.exe.to_bytes(), seed);
+            self.is_european = disc.region() == Some(Region::Europe);
+            // An audio disc has no files.
+            self.system_cnf = disc.system_cnf().ok();
+        }
+        self.discs = self.discs.iter().cloned().chain([disc]).collect();
+        Ok(self)
     }
 
     /// A program in [assembly](crate::asm) at 0x80010000, with its labels as symbols.
@@ -82,11 +90,16 @@ impl Image {
 
     /// The disc in the drive.
     pub fn disc(&self) -> Option<&Disc> {
-        self.disc.as_ref().map(|(disc, _)| disc)
+        self.discs.first()
+    }
+
+    /// Every disc of the set.
+    pub fn discs(&self) -> &[Disc] {
+        &self.discs
     }
 
     pub(crate) fn system_cnf(&self) -> Option<&SystemCnf> {
-        self.disc.as_ref().map(|(_, config)| config)
+        self.system_cnf.as_ref()
     }
 
     /// A hash of the executable and of [`Disc::fingerprint`], which does not cover other files' contents.

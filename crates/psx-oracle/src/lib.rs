@@ -85,7 +85,7 @@ pub use gpu::Rasteriser;
 pub use image::Image;
 pub use isa::{Reg, UnknownRegister};
 pub use kernel::calls::Table;
-pub use oracle::{Access, Action, Call, HookId, LoggedCall, Oracle, Snapshot, Stop, Watch};
+pub use oracle::{Access, Action, Call, HookId, LoggedCall, Oracle, Snapshot, Stall, Stop, Watch};
 pub use picture::Picture;
 pub use ram::Agent;
 pub use sio::Controller;

@@ -14,12 +14,16 @@
 #![cfg_attr(not(feature = "script"), no_std)]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "script")]
+mod console;
 mod pad;
 #[cfg(feature = "script")]
 mod parse;
 #[cfg(feature = "script")]
 mod script;
 
+#[cfg(feature = "script")]
+pub use console::{ConsoleScript, Controls, DiscChange};
 pub use pad::{Buttons, Pad, Stick};
 #[cfg(feature = "script")]
 pub use parse::ScriptError;

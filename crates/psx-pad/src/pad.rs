@@ -124,6 +124,11 @@ impl Pad {
     pub fn is_analog(self) -> bool {
         self.stick != Stick::CENTRE || self.right_stick != Stick::CENTRE
     }
+
+    /// Whether a stick is moved or clicked.
+    pub fn needs_sticks(self) -> bool {
+        self.is_analog() || self.buttons.contains(Buttons::L3) || self.buttons.contains(Buttons::R3)
+    }
 }
 
 impl From<Buttons> for Pad {

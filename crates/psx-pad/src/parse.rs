@@ -9,10 +9,14 @@ use std::str::FromStr;
 
 use miette::{Diagnostic, SourceSpan};
 
-use crate::{Buttons, Frame, Script, Stick};
+use crate::{Buttons, ConsoleScript, Controls, DiscChange, Frame, Pad, Script, Stick};
 
 /// The newest version of the format.
 const VERSION: &str = "1";
+/// What starts a name that is meant for the second pad.
+const SECOND_PORT: &str = "p2.";
+/// More than there are names, so a line with this many different parts has a wrong one among them.
+const MOST_PARTS: usize = 64;
 /// What people write for a button, other than its name.
 const OTHER_NAMES: [(&str, &[&str]); 12] = [
     ("cross", &["x", "×", "✕", "south", "jump"]),
@@ -81,15 +85,43 @@ impl FromStr for Script {
 
     fn from_str(text: &str) -> Result<Self, ScriptError> {
         let mut script = Self::default();
-        for line in text.trim_start_matches('\u{feff}').split(['\n', '\r']) {
-            let line = line.split_once('#').map_or(line, |(code, _)| code);
-            let line = line.trim_matches(parts_cells);
-            if !line.is_empty() {
-                add_line(&mut script, line).map_err(|fault| fault.locate(text))?;
-            }
-        }
+        read_lines(text, |count, held| {
+            script.push(count, read_frame(held)?);
+            Ok(())
+        })?;
         Ok(script)
     }
+}
+
+impl FromStr for ConsoleScript {
+    type Err = ScriptError;
+
+    fn from_str(text: &str) -> Result<Self, ScriptError> {
+        let mut script = Self::default();
+        read_lines(text, |count, held| {
+            script.push(count, read_controls(held)?);
+            Ok(())
+        })?;
+        Ok(script)
+    }
+}
+
+/// Hands `add` each line's count and what follows it.
+fn read_lines<'t>(
+    text: &'t str,
+    mut add: impl FnMut(usize, &'t str) -> Result<(), Fault<'t>>,
+) -> Result<(), ScriptError> {
+    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
+    let code = lines.map(|line| line.split_once('#').map_or(line, |(code, _)| code));
+    let mut room = Script::MAX_FRAMES;
+    for line in code.flat_map(|line| line.split('|')) {
+        let line = split_line(line.trim_matches(parts_cells), room);
+        if let Some((count, held)) = line.map_err(|fault| fault.locate(text))? {
+            room -= count;
+            add(count, held).map_err(|fault| fault.locate(text))?;
+        }
+    }
+    Ok(())
 }
 
 /// Reads what follows the count on a script's line, such as `up+cross`.
@@ -105,11 +137,15 @@ fn parts_cells(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, ',' | ';' | '"')
 }
 
-fn add_line<'t>(script: &mut Script, line: &'t str) -> Result<(), Fault<'t>> {
+/// The count, of `room` at most, and what follows it. A blank line or a version has neither.
+fn split_line(line: &str, room: usize) -> Result<Option<(usize, &str)>, Fault<'_>> {
+    if line.is_empty() {
+        return Ok(None);
+    }
     let (mut digits, held) = line.split_at(line.find(parts_cells).unwrap_or(line.len()));
     let held = held.trim_start_matches(parts_cells);
     if digits.eq_ignore_ascii_case("version") {
-        return check_version(line, held.trim_start_matches(['=', ' ']));
+        return check_version(line, held.trim_start_matches(['=', ' '])).map(|()| None);
     }
     // As in `1,000 up`.
     if held.starts_with(|letter: char| letter.is_ascii_digit()) {
@@ -123,7 +159,6 @@ fn add_line<'t>(script: &mut Script, line: &'t str) -> Result<(), Fault<'t>> {
             "write a count, a space and the buttons: `12 up+left`",
         ));
     }
-    let room = Script::MAX_FRAMES - script.len();
     let count = digits
         .parse()
         .ok()
@@ -140,8 +175,7 @@ fn add_line<'t>(script: &mut Script, line: &'t str) -> Result<(), Fault<'t>> {
             remedy,
         ));
     }
-    script.push(count, read_frame(held)?);
-    Ok(())
+    Ok(Some((count, held)))
 }
 
 fn check_version<'t>(line: &'t str, version: &str) -> Result<(), Fault<'t>> {
@@ -157,40 +191,104 @@ fn check_version<'t>(line: &'t str, version: &str) -> Result<(), Fault<'t>> {
     ))
 }
 
+/// One of the things that a line joins with `+`.
+struct Part<'t> {
+    /// As it was written, or the whole line if it is empty.
+    text: &'t str,
+    name: String,
+    value: Option<&'t str>,
+}
+
+fn split_parts(held: &str) -> Result<Vec<Part<'_>>, Fault<'_>> {
+    let mut parts: Vec<Part> = Vec::new();
+    for text in held.split('+').map(str::trim) {
+        let (name, value) = match text.split_once('=') {
+            Some((name, value)) => (name.trim(), Some(value.trim())),
+            None => (text, None),
+        };
+        let name = name.to_ascii_lowercase();
+        match parts.iter().find(|earlier| earlier.name == name) {
+            Some(earlier) if earlier.value.is_some() || value.is_some() => {
+                let cause = format!("`{}` is given twice", excerpt(&name));
+                return Err(Fault::new(text, cause, "remove one of them"));
+            }
+            Some(_) => continue,
+            None if parts.len() == MOST_PARTS => break,
+            None => {}
+        }
+        let text = if text.is_empty() { held } else { text };
+        parts.push(Part { text, name, value });
+    }
+    Ok(parts)
+}
+
 fn read_frame(held: &str) -> Result<Frame, Fault<'_>> {
     let mut frame = Frame::IDLE;
-    let mut settings: Vec<String> = Vec::new();
-    for part in held.split('+').map(str::trim) {
-        let (name, value) = match part.split_once('=') {
-            Some((name, value)) => (name.trim().to_ascii_lowercase(), Some(value.trim())),
-            None => (part.to_ascii_lowercase(), None),
-        };
-        if settings.contains(&name) {
+    for part in split_parts(held)? {
+        if matches!(&*part.name, "analog" | "lid" | "disc") || part.name.starts_with(SECOND_PORT) {
             return Err(Fault::new(
-                part,
-                format!("`{name}` is given twice"),
-                "remove one of them",
+                part.text,
+                format!(
+                    "`{}` works a console, and this script is for one pad",
+                    excerpt(part.text)
+                ),
+                "give it to `playpen oracle run --pad`, or to `play` in a profile",
             ));
         }
-        let button = Buttons::NAMED.iter().find(|(known, _)| *known == name);
-        match (name.as_str(), value, button) {
-            ("none", None, _) => {}
-            (_, None, Some((_, button))) => frame.pad.buttons |= *button,
-            ("stick", _, _) => frame.pad.stick = read_stick(part, value)?,
-            ("rstick", _, _) => frame.pad.right_stick = read_stick(part, value)?,
-            ("dt", _, _) => frame.dt = read_dt(part, value)?,
-            _ => {
-                return Err(unknown_name(
-                    if part.is_empty() { held } else { part },
-                    &name,
-                ));
-            }
-        }
-        if value.is_some() {
-            settings.push(name);
+        match &*part.name {
+            "dt" => frame.dt = read_dt(part.text, part.value)?,
+            name => hold(&mut frame.pad, name, &part)?,
         }
     }
     Ok(frame)
+}
+
+fn read_controls(held: &str) -> Result<Controls, Fault<'_>> {
+    let mut controls = Controls::default();
+    for part in split_parts(held)? {
+        let (port, name) = match part.name.strip_prefix(SECOND_PORT) {
+            Some(name) => (1, name),
+            None => (0, &*part.name),
+        };
+        match (port, name, part.value) {
+            (_, "analog", None) => controls.analog[port] = true,
+            (0, "lid", None) => controls.lid_is_open = true,
+            (0, "disc", _) => {
+                controls.lid_is_open = true;
+                controls.disc = Some(read_disc(&part)?);
+            }
+            // A console's frame is a vertical blank, whatever length a game's would have.
+            (0, "dt", _) => _ = read_dt(part.text, part.value)?,
+            _ => hold(&mut controls.pads[port], name, &part)?,
+        }
+    }
+    Ok(controls)
+}
+
+/// Adds a button or a stick to `pad`.
+fn hold<'t>(pad: &mut Pad, name: &str, part: &Part<'t>) -> Result<(), Fault<'t>> {
+    let button = Buttons::NAMED.iter().find(|(known, _)| *known == name);
+    match (name, part.value, button) {
+        ("none", None, _) => {}
+        (_, None, Some((_, button))) => pad.buttons |= *button,
+        ("stick", _, _) => pad.stick = read_stick(part.text, part.value)?,
+        ("rstick", _, _) => pad.right_stick = read_stick(part.text, part.value)?,
+        _ => return Err(unknown_name(part.text, name)),
+    }
+    Ok(())
+}
+
+fn read_disc<'t>(part: &Part<'t>) -> Result<DiscChange, Fault<'t>> {
+    let value = part.value.unwrap_or_default();
+    match value.parse::<u8>() {
+        Ok(number @ 1..) => Ok(DiscChange::To(usize::from(number) - 1)),
+        _ if value.eq_ignore_ascii_case("none") => Ok(DiscChange::Remove),
+        _ => Err(Fault::new(
+            part.text,
+            format!("`{}` does not say which disc", excerpt(part.text)),
+            "give its number in the set, from 1, or `none`: `disc=2`",
+        )),
+    }
 }
 
 fn read_stick<'t>(part: &'t str, value: Option<&str>) -> Result<Stick, Fault<'t>> {
@@ -235,7 +333,7 @@ fn unknown_name<'t>(part: &'t str, name: &str) -> Fault<'t> {
         );
     }
     let buttons = Buttons::NAMED.iter().map(|(name, _)| *name);
-    let names = buttons.chain(["none", "stick", "rstick", "dt"]);
+    let names = buttons.chain(["none", "stick", "rstick", "dt", "analog", "lid"]);
     let meant = OTHER_NAMES.iter().find(|(_, other)| other.contains(&name));
     let remedy = match meant {
         Some((button, _)) => format!("did you mean `{button}`?"),

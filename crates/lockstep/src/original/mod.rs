@@ -9,7 +9,6 @@ mod why;
 use std::collections::HashMap;
 use std::fmt;
 use std::hash::Hash;
-use std::net::TcpListener;
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
@@ -221,7 +220,12 @@ impl Original {
     ///
     /// The hooks go on acting, the frame's input stays held, and the debugger gets control again at
     /// each frame boundary that is an address.
-    pub fn debug(&self, plan: &Plan, frame: u32, listener: &TcpListener) -> Result<()> {
+    pub fn debug(
+        &self,
+        plan: &Plan,
+        frame: u32,
+        listener: &psx_oracle::gdb::Listener,
+    ) -> Result<()> {
         let (mut session, given) = self.pause_before(plan, frame, true)?;
         Ok(session.debug(given, listener)?)
     }

@@ -1,18 +1,16 @@
 //! The original under a debugger.
 
 use std::mem::swap;
-use std::net::TcpListener;
 
 use psx_oracle::Stop;
-use psx_oracle::gdb::{self, Verdict};
+use psx_oracle::gdb::{Listener, Verdict};
 use psx_pad::Frame;
 
 use super::{Flow, Session};
-use crate::error::Error;
 
 impl Session<'_> {
     /// Begins a frame, and lets the first debugger that connects play it.
-    pub fn debug(&mut self, given: Frame, listener: &TcpListener) -> Flow {
+    pub fn debug(&mut self, given: Frame, listener: &Listener) -> Flow {
         self.begin_frame(given)?;
         let when = self.plan.rules.frame.when.as_ref();
         let boundary = self.state.kept.boundary.map(|address| (address, when));
@@ -20,7 +18,7 @@ impl Session<'_> {
         // The server holds the console, and lends it back for each of our own stops.
         let mut console = self.guest.oracle.clone();
         let mut hooks = Ok(());
-        let served = gdb::serve(&mut console, listener, |console, stop| {
+        let served = listener.serve(&mut console, |console, stop| {
             let Stop::Breakpoint(_) = stop else {
                 self.work = 0;
                 return Verdict::RunOn;
@@ -37,10 +35,7 @@ impl Session<'_> {
                 }
             }
         });
-        served.map_err(|error| {
-            let remedy = "connect with a gdb that knows MIPS, such as gdb-multiarch";
-            Error::new(format!("the debugger's connection failed: {error}"), remedy)
-        })?;
+        served.map_err(crate::error::Error::from)?;
         hooks
     }
 }

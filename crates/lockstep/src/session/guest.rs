@@ -54,7 +54,7 @@ impl Guest {
         let mut config = Config::default();
         config.overclock = overclock;
         config.controllers[0] = if rules.machine.analog {
-            Controller::DualShock
+            Controller::Analog
         } else {
             Controller::Digital
         };

@@ -1,23 +1,24 @@
-//! The drive's sound: XA and CD audio, mixed and sent to the sound chip.
+//! The drive's sound: XA and CD audio, sent to the sound chip.
 
-use psx_disc::Sector;
-use psx_media::{saturate, xa};
+use psx_disc::{Sector, Submode};
+use psx_media::xa;
 use serde::{Deserialize, Serialize};
 
 use crate::device::Wires;
-use crate::spu::Spu;
+use crate::spu::{CD_STRAIGHT, Spu};
 
 /// An XA sector is dropped if it comes while more samples than this are unplayed. Some discs repeat
 /// their sound sectors, and rely on it.
 const MOST_BACKLOG: usize = 10;
 /// Left and right samples in a sector of CD audio.
 const SECTOR_FRAMES: usize = Sector::SIZE / 4;
-const STRAIGHT: [[u8; 2]; 2] = [[0x80, 0], [0, 0x80]];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Audio {
     pub muted: bool,
     xa_muted: bool,
+    /// Set when what the sound chip has not yet played is to be dropped.
+    pub is_cut_off: bool,
     /// For each output, how much of the left and of the right it takes. 0x80 is all.
     volumes: [[u8; 2]; 2],
     /// The volumes as written, until they are applied.
@@ -26,6 +27,8 @@ pub(super) struct Audio {
     resampler: xa::Resampler,
     /// Whether XA sound has played since the last seek.
     pub streaming: bool,
+    /// The file and channel that are playing, until their end mark.
+    pub stream: Option<[u8; 2]>,
 }
 
 impl Default for Audio {
@@ -33,11 +36,13 @@ impl Default for Audio {
         Self {
             muted: false,
             xa_muted: false,
-            volumes: STRAIGHT,
-            next_volumes: STRAIGHT,
+            is_cut_off: false,
+            volumes: CD_STRAIGHT,
+            next_volumes: CD_STRAIGHT,
             decoder: xa::Decoder::default(),
             resampler: xa::Resampler::default(),
             streaming: false,
+            stream: None,
         }
     }
 }
@@ -50,66 +55,52 @@ impl Audio {
         }
     }
 
-    /// Forgets the stream that was playing.
-    pub fn restart(&mut self) {
-        (self.decoder, self.resampler, self.streaming) = Default::default();
+    /// The volumes as the sound chip is to apply them, to what is queued too.
+    pub fn output_volumes(&self) -> [[u8; 2]; 2] {
+        if self.muted || (self.xa_muted && self.streaming) {
+            return [[0; 2]; 2];
+        }
+        self.volumes
     }
 
+    /// Forgets the stream that was playing.
+    pub fn restart(&mut self) {
+        self.decoder = xa::Decoder::default();
+        self.resampler = xa::Resampler::default();
+        self.streaming = false;
+        self.stream = None;
+    }
+
+    /// Plays a sector, if it is of the first file and channel to have come since the last end mark.
     pub fn play_xa(&mut self, sector: &Sector, spu: &mut Spu, wires: &mut Wires) {
+        let subheader = sector.subheader();
+        let stream = [subheader.file, subheader.channel];
+        if *self.stream.get_or_insert(stream) != stream {
+            return;
+        }
+        if subheader.submode.contains(Submode::END_OF_FILE) {
+            self.stream = None;
+        }
         if spu.cd_backlog(wires.now) > MOST_BACKLOG {
             return;
         }
         self.streaming = true;
-        let coding = xa::Coding(sector.subheader().coding);
-        let frames = self
-            .resampler
-            .resample(coding, &self.decoder.decode(coding, &sector.0[24..]));
-        spu.play_cd(
-            frames
-                .into_iter()
-                .map(|frame| self.mix(frame, self.xa_muted)),
-            wires,
-        );
+        let coding = xa::Coding(subheader.coding);
+        let decoded = self.decoder.decode(coding, &sector.0[24..]);
+        spu.play_cd(self.resampler.resample(coding, &decoded), wires);
     }
+}
 
-    /// Plays a sector of an audio track, or every other sample of it at double speed. Returns the left channel's peak.
-    pub fn play_track(
-        &self,
-        sector: &Sector,
-        speed: usize,
-        spu: &mut Spu,
-        wires: &mut Wires,
-    ) -> u16 {
-        let frames = sector
-            .0
-            .as_chunks()
-            .0
-            .iter()
-            .map(|&[a, b, c, d]| [i16::from_le_bytes([a, b]), i16::from_le_bytes([c, d])]);
-        if spu.cd_backlog(wires.now) <= SECTOR_FRAMES {
-            spu.play_cd(
-                frames
-                    .clone()
-                    .step_by(speed)
-                    .map(|frame| self.mix(frame, false)),
-                wires,
-            );
-        }
-        frames
-            .map(|[left, _]| left.saturating_abs() as u16)
-            .max()
-            .unwrap_or(0)
+/// Plays a sector of an audio track, or every other sample of it at double speed. Returns the left
+/// channel's peak.
+pub(super) fn play_track(sector: &Sector, speed: usize, spu: &mut Spu, wires: &mut Wires) -> u16 {
+    let (frames, _) = sector.0.as_chunks();
+    let frames = frames
+        .iter()
+        .map(|&[a, b, c, d]| [i16::from_le_bytes([a, b]), i16::from_le_bytes([c, d])]);
+    if spu.cd_backlog(wires.now) <= SECTOR_FRAMES {
+        spu.play_cd(frames.clone().step_by(speed), wires);
     }
-
-    fn mix(&self, [left, right]: [i16; 2], muted: bool) -> [i16; 2] {
-        if muted || self.muted {
-            return [0; 2];
-        }
-        self.volumes.map(|[of_left, of_right]| {
-            saturate(
-                (i32::from(left) * i32::from(of_left) + i32::from(right) * i32::from(of_right))
-                    >> 7,
-            )
-        })
-    }
+    let levels = frames.map(|[left, _]| left.saturating_abs() as u16);
+    levels.max().unwrap_or(0)
 }

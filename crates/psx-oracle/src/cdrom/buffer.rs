@@ -36,6 +36,11 @@ impl Buffer {
         }
     }
 
+    /// Whether a sector was announced and has not been asked for.
+    pub fn has_offer(&self) -> bool {
+        self.offered.is_some()
+    }
+
     pub fn has_data(&self) -> bool {
         !self.unread().is_empty()
     }

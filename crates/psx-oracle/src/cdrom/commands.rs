@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use psx_disc::{Disc, Msf, Region, TrackKind, from_bcd, to_bcd};
 
-use super::controller::{Controller, KEEP_SIZE, SPIN_UP, WHOLE_SECTORS};
+use super::buffer::Buffer;
+use super::controller::{Controller, SPIN_UP, WHOLE_SECTORS};
 use super::mechanism::{Goal, Motion, Position};
 use super::response::{ErrorCode, Kind, Response};
 use crate::time::Cycles;
@@ -36,6 +37,21 @@ pub(super) const GET_ID: u8 = 0x1a;
 pub(super) const READ_S: u8 = 0x1b;
 pub(super) const RESET: u8 = 0x1c;
 pub(super) const READ_TOC: u8 = 0x1e;
+
+/// A command's name in psx-spx, if it is one that only a program which wants a disc would give.
+fn disc_command_name(command: u8) -> Option<&'static str> {
+    Some(match command {
+        SETLOC => "Setloc",
+        PLAY => "Play",
+        READ_N => "ReadN",
+        READ_S => "ReadS",
+        SEEK_L => "SeekL",
+        SEEK_P => "SeekP",
+        GET_TN => "GetTN",
+        GET_TD => "GetTD",
+        _ => return None,
+    })
+}
 
 /// The time to finish a command that finds nothing to do.
 const AT_ONCE: Cycles = Cycles(7_666);
@@ -97,19 +113,9 @@ fn run(
     disc: Option<&Disc>,
 ) -> Outcome {
     let status = drive.status();
-    let spin_up = if drive.motion == Motion::Stopped && disc.is_some() {
-        SPIN_UP
-    } else {
-        Cycles::ZERO
-    };
     match command {
-        NOP => {}
-        SETMODE => {
-            drive.mode = parameters[0];
-            if drive.mode & KEEP_SIZE == 0 {
-                drive.whole_sectors = drive.mode & WHOLE_SECTORS != 0;
-            }
-        }
+        NOP => drive.lid_was_open = drive.lid_is_open,
+        SETMODE => drive.set_mode(parameters[0], now),
         GETPARAM => {
             return Ok(vec![
                 status,
@@ -119,30 +125,20 @@ fn run(
                 drive.filter[1],
             ]);
         }
-        INIT | RESET => {
-            drive.halt(if disc.is_some() {
-                Motion::Resting
-            } else {
-                Motion::Stopped
-            });
-            (drive.mode, drive.whole_sectors, drive.head) =
-                (WHOLE_SECTORS, true, Position::FIRST_TRACK);
-            (drive.target, drive.completion) = (None, None);
-            if command == INIT {
-                drive.resetting_until = now + spin_up + INIT_TIME;
-                drive.complete(Kind::Complete, drive.resetting_until);
-            }
-        }
+        INIT | RESET => init(drive, command, now, disc.is_some()),
         TEST => return test(drive, parameters),
-        GET_ID => drive.completion = Some((identity(drive, disc), now + Cycles(18_944))),
+        _ if drive.is_starting() => return Err(ErrorCode::NotReady),
+        GET_ID if !drive.lid_is_open => {
+            drive.completion = Some((identity(drive, disc), now + Cycles(18_944)));
+        }
         _ => {
-            return run_on_disc(
-                drive,
-                command,
-                parameters,
-                now,
-                disc.ok_or(ErrorCode::NotReady)?,
-            );
+            let Some(disc) = disc else {
+                if let Some(name) = disc_command_name(command) {
+                    drive.wanted_disc_for = Some(name.into());
+                }
+                return Err(ErrorCode::NotReady);
+            };
+            return run_on_disc(drive, command, parameters, now, disc);
         }
     }
     Ok(vec![status])
@@ -165,7 +161,10 @@ fn run_on_disc(
                     .sectors(),
             ));
         }
-        (SETFILTER, &[file, channel]) => drive.filter = [file, channel],
+        (SETFILTER, &[file, channel]) => {
+            drive.filter = [file, channel];
+            drive.audio.stream = None;
+        }
         (MUTE | DEMUTE, _) => drive.audio.muted = command == MUTE,
         (SEEK_L, _) => drive.seek(Goal::RestOnData, now),
         (SEEK_P, _) => drive.seek(Goal::Rest, now),
@@ -184,22 +183,21 @@ fn run_on_disc(
             ))
         }
         (MOTOR_ON | SETSESSION | READ_TOC, _) => {
-            drive.halt(Motion::Resting);
             drive.head = Position::FIRST_TRACK;
+            drive.rest(now);
             drive.complete(Kind::Complete, now + SPIN_UP);
         }
-        (PAUSE, _) => pause(drive, now),
+        (PAUSE, _) if !drive.motion.is_seek() => pause(drive, now),
         (STOP, _) => {
             stop(drive, now);
             return Ok(vec![status & !0x20]);
         }
-        (GETLOC_L, _) => {
-            let header = drive
-                .header
-                .filter(|_| !matches!(drive.motion, Motion::Seeking(_)));
-            return header.map(Vec::from).ok_or(ErrorCode::NotReady);
+        (GETLOC_L, _) if !drive.motion.is_seek() => {
+            return drive.header.map(Vec::from).ok_or(ErrorCode::NotReady);
         }
-        (GETLOC_P, _) if !drive.lost => return Ok(drive.head.subchannel(disc).into()),
+        (GETLOC_P, _) if !drive.lost => {
+            return Ok(drive.subchannel_position(now).subchannel(disc).into());
+        }
         (GET_TN, _) => return Ok(vec![status, 1, to_bcd(last_track)]),
         (GET_TD, &[track]) => {
             let start = match from_bcd(track) {
@@ -213,6 +211,30 @@ fn run_on_disc(
         _ => return Err(ErrorCode::NotReady),
     }
     Ok(vec![status])
+}
+
+/// The last header seen outlasts it, and so does the start on a disc that was just put in.
+fn init(drive: &mut Controller, command: u8, now: Cycles, has_disc: bool) {
+    let mut done_at = now + INIT_TIME;
+    drive.head = Position::FIRST_TRACK;
+    if !has_disc {
+        drive.halt(Motion::Stopped);
+    } else if !drive.is_starting() {
+        if drive.motion == Motion::Stopped {
+            done_at += SPIN_UP;
+        }
+        drive.rest(now);
+    }
+    drive.set_mode(WHOLE_SECTORS, now);
+    drive.target = None;
+    drive.completion = None;
+    drive.buffer = Buffer::default();
+    drive.audio.muted = false;
+    drive.audio.is_cut_off = true;
+    if command == INIT {
+        drive.resetting_until = done_at;
+        drive.complete(Kind::Complete, done_at);
+    }
 }
 
 /// Track 0 is wherever was set, and a track that the disc lacks is the present one from its start.
@@ -244,12 +266,12 @@ fn pause(drive: &mut Controller, now: Cycles) {
     {
         drive.head = drive.head.offset(-1);
     }
-    drive.halt(if drive.motion == Motion::Stopped {
-        Motion::Stopped
-    } else {
-        Motion::Resting
-    });
-    drive.complete(Kind::Complete, now + time);
+    if drive.motion != Motion::Stopped {
+        drive.rest(now);
+    }
+    drive.audio.is_cut_off = true;
+    let done_at = now + time + drive.jitter.draw();
+    drive.complete(Kind::Complete, done_at);
 }
 
 fn stop(drive: &mut Controller, now: Cycles) {
@@ -259,6 +281,7 @@ fn stop(drive: &mut Controller, now: Cycles) {
         _ => Cycles(13_863_626),
     };
     drive.halt(Motion::Stopped);
+    drive.audio.is_cut_off = true;
     drive.head = Position::FIRST_TRACK;
     drive.complete(Kind::Complete, now + time);
 }

@@ -3,10 +3,10 @@
 use psx_disc::{Disc, Region, Sector, Submode};
 use serde::{Deserialize, Serialize};
 
-use super::audio::Audio;
+use super::audio::{self, Audio};
 use super::buffer::Buffer;
 use super::commands;
-use super::mechanism::{Goal, Motion, Position, SECTOR_TIME};
+use super::mechanism::{Goal, Jitter, Motion, Position, Spindle};
 use super::response::{ErrorCode, Kind, Response};
 use crate::device::Wires;
 use crate::spu::Spu;
@@ -17,13 +17,20 @@ const CDDA: u8 = 1;
 const AUTO_PAUSE: u8 = 1 << 1;
 const REPORT: u8 = 1 << 2;
 const XA_FILTER: u8 = 1 << 3;
-pub(super) const KEEP_SIZE: u8 = 1 << 4;
+const KEEP_SIZE: u8 = 1 << 4;
 pub(super) const WHOLE_SECTORS: u8 = 1 << 5;
 const XA_ADPCM: u8 = 1 << 6;
-const DOUBLE_SPEED: u8 = 1 << 7;
+pub(super) const DOUBLE_SPEED: u8 = 1 << 7;
 
+// Bits of the status.
+const ERROR: u8 = 1;
 const SEEK_ERROR: u8 = 1 << 2;
+const SHELL_OPEN: u8 = 1 << 4;
+
 pub(super) const SPIN_UP: Cycles = Cycles::SECOND;
+const TOC_TIME: Cycles = Cycles::SECOND;
+/// Discs pad their sound with sectors of this channel, which plays only if the filter asks for it.
+const PADDING_CHANNEL: u8 = 255;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Controller {
@@ -38,6 +45,15 @@ pub(super) struct Controller {
     pub motion: Motion,
     /// The next sector to be read, or the one being sought.
     pub head: Position,
+    /// Where and when the last seek began, or the head came to rest.
+    departure: (Position, Cycles),
+    spindle: Spindle,
+    pub jitter: Jitter,
+    pub lid_is_open: bool,
+    /// Whether the lid has been open since a Nop last found it closed.
+    pub lid_was_open: bool,
+    /// The last command that was refused for want of a disc, until there is one.
+    pub wanted_disc_for: Option<String>,
     /// When the seek ends or the next sector has passed.
     moves_at: Cycles,
     /// The header and subheader of the last data sector seen.
@@ -72,6 +88,12 @@ impl Controller {
                 Motion::Stopped
             },
             head: Position::FIRST_TRACK,
+            departure: (Position::FIRST_TRACK, Cycles::ZERO),
+            spindle: Spindle::default(),
+            jitter: Jitter::default(),
+            lid_is_open: false,
+            lid_was_open: false,
+            wanted_disc_for: None,
             moves_at: Cycles::NEVER,
             header: None,
             track: None,
@@ -86,7 +108,14 @@ impl Controller {
     }
 
     pub fn status(&self) -> u8 {
-        self.motion.status() | if self.lost { SEEK_ERROR } else { 0 }
+        let seek_error = if self.lost { SEEK_ERROR } else { 0 };
+        let shell_open = if self.lid_was_open { SHELL_OPEN } else { 0 };
+        self.motion.status() | seek_error | shell_open
+    }
+
+    /// Whether it is still getting to know a disc that was just put in.
+    pub fn is_starting(&self) -> bool {
+        matches!(self.motion, Motion::SpinningUp | Motion::ReadingToc)
     }
 
     pub fn is_playing_xa(&self) -> bool {
@@ -94,7 +123,66 @@ impl Controller {
     }
 
     pub fn is_double_speed(&self) -> bool {
-        self.mode & DOUBLE_SPEED != 0
+        self.spindle.is_double_speed
+    }
+
+    pub fn set_mode(&mut self, mode: u8, now: Cycles) {
+        self.mode = mode;
+        if mode & KEEP_SIZE == 0 {
+            self.whole_sectors = mode & WHOLE_SECTORS != 0;
+        }
+        if self.is_double_speed() != (mode & DOUBLE_SPEED != 0) {
+            self.spindle.change_speed(now);
+            self.moves_at = self.moves_at.max(self.spindle.settles_at);
+        }
+    }
+
+    /// Leaves it as a read at double speed that was paused after the sector before `next` would.
+    pub fn rest_after_read(&mut self, next: Position, disc: &Disc) {
+        self.halt(Motion::Resting);
+        self.mode = DOUBLE_SPEED;
+        self.whole_sectors = false;
+        self.spindle.is_double_speed = true;
+        self.head = next.offset(-1);
+        let sector = self.head.sector(disc).ok();
+        self.header = sector.and_then(|sector| self.head.header(&sector, disc));
+    }
+
+    pub fn open_lid(&mut self, now: Cycles) {
+        self.halt(Motion::Stopped);
+        self.lid_is_open = true;
+        self.lid_was_open = true;
+        self.head = Position::FIRST_TRACK;
+        self.header = None;
+        self.audio.is_cut_off = true;
+        let bytes = [SHELL_OPEN | ERROR, ErrorCode::LidOpened as u8];
+        self.completion = Some((Response::new(Kind::Error, &bytes), now));
+    }
+
+    pub fn close_lid(&mut self, has_disc: bool, now: Cycles) {
+        self.lid_is_open = false;
+        if has_disc {
+            self.wanted_disc_for = None;
+            self.motion = Motion::SpinningUp;
+            self.moves_at = now + SPIN_UP;
+        }
+    }
+
+    /// The place whose subchannel Q was read last.
+    pub fn subchannel_position(&self, now: Cycles) -> Position {
+        let (from, since) = self.departure;
+        match self.motion {
+            Motion::Seeking(_) => from.toward(self.head, now - since, self.moves_at - since),
+            // A resting head follows the spiral up to its place, and then drops back a turn.
+            Motion::Resting => {
+                let turn = self.head.sectors_in_a_turn();
+                let passed = (now - since).0 / self.sector_time().0;
+                self.head.offset(-(((turn - passed % turn) % turn) as i32))
+            }
+            // Data is decoded two sectors after its subchannel, and `head` is one past the data.
+            Motion::Reading => self.head.offset(1),
+            _ => self.head,
+        }
     }
 
     /// The averages that psx-spx measured.
@@ -131,6 +219,23 @@ impl Controller {
         self.completion = Some((Response::new(kind, &[self.status()]), at));
     }
 
+    /// Announces again the sector that was last announced, unless a newer one is on its way.
+    pub fn announce_again(&mut self, now: Cycles) {
+        if self.motion == Motion::Reading && self.announcement.is_none() {
+            self.announce(&[self.status()], now);
+        }
+    }
+
+    fn announce(&mut self, bytes: &[u8], now: Cycles) {
+        self.announcement = Some((Response::new(Kind::Data, bytes), now));
+    }
+
+    /// Stops the head where it is, with the motor on.
+    pub fn rest(&mut self, now: Cycles) {
+        self.halt(Motion::Resting);
+        self.departure = (self.head, now);
+    }
+
     /// Ends whatever the head was doing, and forgets what it had not yet announced.
     pub fn halt(&mut self, motion: Motion) {
         self.motion = motion;
@@ -146,7 +251,7 @@ impl Controller {
         } else {
             Cycles::ZERO
         };
-        let arrival = if matches!(self.motion, Motion::Seeking(_)) {
+        let arrival = if self.motion.is_seek() {
             self.moves_at
         } else {
             now
@@ -154,8 +259,10 @@ impl Controller {
         let moving = self.target.map_or(Cycles::ZERO, |target| {
             self.head.time_to(target, self.sector_time())
         });
+        self.departure = (self.subchannel_position(now), now);
         self.halt(Motion::Seeking(goal));
-        self.moves_at = (now + spin_up + moving).max(arrival).max(now + Cycles(1));
+        let earliest = arrival.max(self.spindle.settles_at);
+        self.moves_at = (now + spin_up + moving).max(earliest) + Cycles(1) + self.jitter.draw();
         self.completion = None;
         if let Some(target) = self.target.take() {
             self.head = target;
@@ -171,7 +278,7 @@ impl Controller {
         }
         self.moves_at = now + self.sector_time();
         let Some(disc) = disc.filter(|disc| self.head.is_on(disc)) else {
-            return if matches!(self.motion, Motion::Seeking(_)) {
+            return if self.motion.is_seek() {
                 self.fail(ErrorCode::SeekFailed, now)
             } else {
                 self.end(Motion::Stopped, now)
@@ -185,11 +292,19 @@ impl Controller {
             }
         };
         let is_audio = self.head.is_audio(disc);
-        self.header = sector.0[12..].first_chunk().copied().filter(|_| !is_audio);
+        self.header = self.head.header(&sector, disc);
         match self.motion {
-            Motion::Seeking(Goal::RestOnData) if is_audio => self.fail(ErrorCode::SeekFailed, now),
+            Motion::SpinningUp => {
+                self.motion = Motion::ReadingToc;
+                self.moves_at = now + TOC_TIME;
+            }
+            Motion::ReadingToc => self.rest(now),
+            // On a game's disc the seek succeeds even on an audio track, and only a read fails.
+            Motion::Seeking(Goal::RestOnData) if Position::FIRST_TRACK.is_audio(disc) => {
+                self.fail(ErrorCode::SeekFailed, now)
+            }
             Motion::Seeking(Goal::RestOnData | Goal::Rest) => {
-                self.halt(Motion::Resting);
+                self.rest(now);
                 self.complete(Kind::Complete, now);
             }
             Motion::Seeking(Goal::Read) => self.motion = Motion::Reading,
@@ -210,7 +325,7 @@ impl Controller {
     }
 
     fn sector_time(&self) -> Cycles {
-        Cycles(SECTOR_TIME.0 >> u8::from(self.is_double_speed()))
+        self.spindle.sector_time()
     }
 
     fn fail(&mut self, code: ErrorCode, now: Cycles) {
@@ -238,10 +353,12 @@ impl Controller {
                 .submode
                 .contains(Submode::AUDIO | Submode::REAL_TIME);
         if is_sound && self.mode & (XA_ADPCM | XA_FILTER) != 0 {
-            if self.mode & XA_ADPCM != 0
-                && (self.mode & XA_FILTER == 0
-                    || self.filter == [subheader.file, subheader.channel])
-            {
+            let is_wanted = if self.mode & XA_FILTER == 0 {
+                subheader.channel != PADDING_CHANNEL
+            } else {
+                self.filter == [subheader.file, subheader.channel]
+            };
+            if self.mode & XA_ADPCM != 0 && is_wanted {
                 self.audio.play_xa(sector, spu, wires);
             }
             return;
@@ -251,7 +368,7 @@ impl Controller {
         } else {
             sector.data()
         });
-        self.announcement = Some((Response::new(Kind::Data, &[self.status()]), wires.now));
+        self.announce(&[self.status()], wires.now);
     }
 
     fn play(&mut self, sector: &Sector, stride: i8, disc: &Disc, spu: &mut Spu, wires: &mut Wires) {
@@ -263,47 +380,26 @@ impl Controller {
             return self.end(Motion::Stopped, wires.now);
         }
         self.track = track;
-        let [low, high] = self
-            .audio
-            .play_track(sector, 1 + usize::from(self.is_double_speed()), spu, wires)
-            .to_le_bytes();
-        let [
-            track,
-            index,
-            minute,
-            second,
-            frame,
-            disc_minute,
-            disc_second,
-            disc_frame,
-        ] = self.head.subchannel(disc);
-        // Every tenth sector is reported, by its time on the disc and in the track by turns.
-        if self.mode & REPORT != 0 && disc_frame & 15 == 0 {
-            let [minute, second, frame] = if disc_frame & 0x10 == 0 {
-                [disc_minute, disc_second, disc_frame]
-            } else {
-                [minute, second | 0x80, frame]
-            };
-            self.announcement = Some((
-                Response::new(
-                    Kind::Data,
-                    &[
-                        self.status(),
-                        track,
-                        index,
-                        minute,
-                        second,
-                        frame,
-                        low,
-                        high,
-                    ],
-                ),
-                wires.now,
-            ));
+        let peak = audio::play_track(sector, 1 + usize::from(self.is_double_speed()), spu, wires);
+        if self.mode & REPORT != 0 {
+            self.report(self.head.subchannel(disc), peak, wires.now);
         }
         self.head = self.head.offset(stride.into());
         if stride < 0 && self.head <= Position::FIRST_TRACK {
-            (self.head, self.motion) = (Position::FIRST_TRACK, Motion::Playing(1));
+            self.head = Position::FIRST_TRACK;
+            self.motion = Motion::Playing(1);
         }
+    }
+
+    /// Every tenth sector is reported, by its time on the disc and in the track by turns.
+    fn report(&mut self, subchannel: [u8; 8], peak: u16, now: Cycles) {
+        let [track, index, minute, second, frame, on_disc @ ..] = subchannel;
+        let time = match on_disc[2] & 0x1f {
+            0x00 => on_disc,
+            0x10 => [minute, second | 0x80, frame],
+            _ => return,
+        };
+        let place = [self.status(), track, index];
+        self.announce(&[&place[..], &time, &peak.to_le_bytes()].concat(), now);
     }
 }

@@ -27,18 +27,31 @@ impl Position {
         Self(self.0.saturating_add_signed(sectors))
     }
 
+    /// The sectors in one turn of the disc here: from 9 at its middle to 21 at its rim.
+    pub fn sectors_in_a_turn(self) -> u64 {
+        // The area that the spiral has covered grows with the square of the radius.
+        (81 + (441 - 81) * u64::from(self.0).min(FULL_STROKE) / FULL_STROKE).isqrt()
+    }
+
     /// The time to get from here to `target`, when a sector takes `sector_time`.
     ///
-    /// A short hop costs 20 ms and the sectors passed; any other move, 100 ms and up to 300 more. Games
-    /// depend on this being slow: one starts a stream, waits three blanks, and takes the next sector for its first.
+    /// A short hop on costs 20 ms and the sectors passed, and one back costs a turn of the disc. Any
+    /// other move costs 100 ms and up to 300 more. Games depend on this being slow: one starts a
+    /// stream, waits three blanks, and takes the next sector for its first.
     pub fn time_to(self, target: Self, sector_time: Cycles) -> Cycles {
         match i64::from(target.0) - i64::from(self.0) {
-            // A resting head wanders up to 8 sectors back, so those are at hand too.
-            hop @ -8..32 => Cycles::from_micros(20_000) + sector_time * hop.max(0) as u64,
+            -8..0 => sector_time * self.sectors_in_a_turn(),
+            hop @ 0..32 => Cycles::from_micros(20_000) + sector_time * hop as u64,
             far => Cycles::from_micros(
                 100_000 + 300_000 * far.unsigned_abs().min(FULL_STROKE) / FULL_STROKE,
             ),
         }
+    }
+
+    /// The place `part` of the way to `target`, of `whole`.
+    pub fn toward(self, target: Self, part: Cycles, whole: Cycles) -> Self {
+        let way = i64::from(target.0) - i64::from(self.0);
+        self.offset((way * part.min(whole).0 as i64 / whole.0.max(1) as i64) as i32)
     }
 
     /// Whether there is anything here for the head to follow.
@@ -78,6 +91,14 @@ impl Position {
         }
     }
 
+    /// The sector's header and subheader, which audio lacks.
+    pub fn header(self, sector: &Sector, disc: &Disc) -> Option<[u8; 8]> {
+        if self.is_audio(disc) {
+            return None;
+        }
+        sector.0[12..].first_chunk().copied()
+    }
+
     /// Subchannel Q: the track, the index, the time in the track, which counts down through its gap, and
     /// the time on the disc.
     pub fn subchannel(self, disc: &Disc) -> [u8; 8] {
@@ -114,6 +135,10 @@ pub(super) enum Goal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Motion {
     Stopped,
+    /// Getting up to speed after the lid has closed.
+    SpinningUp,
+    /// Finding out what disc it has been given.
+    ReadingToc,
     /// Spinning, with the head staying where it is.
     Resting,
     Seeking(Goal),
@@ -123,14 +148,61 @@ pub(super) enum Motion {
 }
 
 impl Motion {
+    pub fn is_seek(self) -> bool {
+        matches!(self, Self::Seeking(_))
+    }
+
     /// Its bits of the status byte.
     pub fn status(self) -> u8 {
         match self {
-            Self::Stopped => 0,
-            Self::Resting => 0x02,
+            Self::Stopped | Self::SpinningUp => 0,
+            Self::Resting | Self::ReadingToc => 0x02,
             Self::Reading => 0x22,
             Self::Seeking(_) => 0x42,
             Self::Playing(_) => 0x82,
         }
+    }
+}
+
+/// The motor's speed, which takes time to change.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Spindle {
+    pub is_double_speed: bool,
+    /// Nothing can be read before this.
+    pub settles_at: Cycles,
+    changed_at: Cycles,
+}
+
+impl Spindle {
+    /// Starts for the other speed. A change that is taken back costs only the time that it has had.
+    pub fn change_speed(&mut self, now: Cycles) {
+        self.is_double_speed = !self.is_double_speed;
+        let mut time = Cycles::from_micros(if self.is_double_speed {
+            600_000
+        } else {
+            700_000
+        });
+        if now < self.settles_at {
+            time = time.min(now - self.changed_at);
+        }
+        self.changed_at = now;
+        self.settles_at = now + time;
+    }
+
+    pub fn sector_time(&self) -> Cycles {
+        Cycles(SECTOR_TIME.0 >> u8::from(self.is_double_speed))
+    }
+}
+
+/// The small differences from one move to the next, without which a loop that retries a seek can
+/// meet the same bad moment for ever. They are the same on every run.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Jitter(u32);
+
+impl Jitter {
+    /// Up to about half a millisecond.
+    pub fn draw(&mut self) -> Cycles {
+        self.0 = self.0.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        Cycles((self.0 >> 18).into())
     }
 }

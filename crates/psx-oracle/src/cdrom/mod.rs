@@ -10,14 +10,16 @@ mod response;
 #[cfg(test)]
 mod tests;
 
-use psx_disc::Disc;
+use psx_disc::{Disc, Lba};
 use serde::{Deserialize, Serialize};
 
 use crate::device::Wires;
 use crate::irq::Irq;
 use crate::spu::Spu;
 use crate::time::Cycles;
+use buffer::Buffer;
 use controller::Controller;
+use mechanism::Position;
 use response::{Kind, Response};
 
 const STATUS: u32 = 0;
@@ -42,6 +44,8 @@ pub(crate) struct Cdrom {
     flags: u8,
     mask: u8,
     quiet_until: Cycles,
+    /// When a sector that was announced during a transfer, and never asked for, is announced again.
+    missed_sector_due: Cycles,
     controller: Controller,
 }
 
@@ -58,6 +62,7 @@ impl Cdrom {
             flags: 0,
             mask: 0x1f,
             quiet_until: Cycles::ZERO,
+            missed_sector_due: Cycles::NEVER,
             controller: Controller::new(disc),
         }
     }
@@ -67,7 +72,35 @@ impl Cdrom {
         self.controller.fault.take()
     }
 
-    pub fn read(&mut self, offset: u32, _: &mut Wires) -> u8 {
+    /// Leaves the drive as a paused read at double speed would, whose last sector was before `next`.
+    pub fn rest_after_read(&mut self, next: Lba, disc: &Disc) {
+        self.controller.rest_after_read(Position::of(next), disc);
+    }
+
+    /// Whether the head is seeking, reading or playing.
+    pub fn is_busy(&self) -> bool {
+        self.controller.next_event() != Cycles::NEVER
+    }
+
+    pub fn lid_is_open(&self) -> bool {
+        self.controller.lid_is_open
+    }
+
+    pub fn open_lid(&mut self, wires: &mut Wires, spu: &mut Spu) {
+        self.controller.open_lid(wires.now);
+        self.drive_sound_output(spu, wires);
+    }
+
+    pub fn close_lid(&mut self, has_disc: bool, now: Cycles) {
+        self.controller.close_lid(has_disc, now);
+    }
+
+    /// The name of the last command that was refused for want of a disc, unless one has been put in since.
+    pub fn wanted_disc_for(&self) -> Option<&str> {
+        self.controller.wanted_disc_for.as_deref()
+    }
+
+    pub fn read(&mut self, offset: u32, wires: &mut Wires) -> u8 {
         match offset {
             STATUS => {
                 self.bank
@@ -84,7 +117,7 @@ impl Cdrom {
                 self.result_left = self.result_left.saturating_sub(1);
                 byte.unwrap_or(0)
             }
-            DATA => self.controller.buffer.next_byte(),
+            DATA => self.transfer(wires.now, Buffer::next_byte),
             _ => {
                 0xe0 | if self.bank & 1 == 0 {
                     self.mask
@@ -95,7 +128,7 @@ impl Cdrom {
         }
     }
 
-    pub fn write(&mut self, offset: u32, value: u8, wires: &mut Wires) {
+    pub fn write(&mut self, offset: u32, value: u8, wires: &mut Wires, spu: &mut Spu) {
         let audio = &mut self.controller.audio;
         match (offset, self.bank) {
             (STATUS, _) => self.bank = value & 3,
@@ -106,7 +139,11 @@ impl Cdrom {
                 ))
             }
             (2, 0) if self.parameters.len() < QUEUE_SIZE => self.parameters.push(value),
-            (3, 0) => self.controller.buffer.request(value & 0x80 != 0),
+            (3, 0) if value & 0x80 != 0 => {
+                self.controller.buffer.request(true);
+                self.missed_sector_due = Cycles::NEVER;
+            }
+            (3, 0) => self.controller.buffer.request(false),
             (2, 1) => self.set_interrupt(self.flags, value & 0x1f, wires),
             (3, 1) => {
                 if self.flags & value != 0 {
@@ -121,21 +158,43 @@ impl Cdrom {
             (3, 2) => audio.next_volumes[1][0] = value,
             (1, 3) => audio.next_volumes[1][1] = value,
             (2, 3) => audio.next_volumes[0][1] = value,
-            (3, 3) => audio.control(value),
+            (3, 3) => {
+                audio.control(value);
+                self.drive_sound_output(spu, wires);
+            }
             _ => {}
         }
     }
 
     pub fn next_event(&self) -> Cycles {
-        self.controller.next_event().min(self.next_response())
+        self.controller
+            .next_event()
+            .min(self.next_response())
+            .min(self.missed_sector_due)
     }
 
     pub fn run_event(&mut self, wires: &mut Wires, disc: Option<&Disc>, spu: &mut Spu) {
-        let now = wires.now;
         self.controller.run(wires, disc, spu);
-        if self.next_response() > now {
-            return;
+        if self.missed_sector_due <= wires.now {
+            self.missed_sector_due = Cycles::NEVER;
+            self.controller.announce_again(wires.now);
         }
+        if self.next_response() <= wires.now {
+            self.respond(wires, disc);
+        }
+        self.drive_sound_output(spu, wires);
+    }
+
+    fn drive_sound_output(&mut self, spu: &mut Spu, wires: &mut Wires) {
+        let audio = &mut self.controller.audio;
+        if std::mem::take(&mut audio.is_cut_off) {
+            spu.drop_cd(wires);
+        }
+        spu.set_cd_volumes(audio.output_volumes(), wires);
+    }
+
+    fn respond(&mut self, wires: &mut Wires, disc: Option<&Disc>) {
+        let now = wires.now;
         let response = match self.command.take_if(|(_, due)| *due <= now) {
             Some((command, _)) => commands::execute(
                 &mut self.controller,
@@ -147,11 +206,13 @@ impl Cdrom {
             None => self.controller.take_response(),
         };
         if let Some(Response { kind, bytes }) = response {
-            (self.result_read, self.result_left) = (0, bytes.len() as u8);
+            self.result_read = 0;
+            self.result_left = bytes.len() as u8;
             self.result = bytes;
             self.set_interrupt(kind as u8, self.mask, wires);
             if kind == Kind::Data {
                 self.controller.buffer.offer();
+                self.missed_sector_due = Cycles::NEVER;
             }
         }
         // So that whatever was held back is due after now, and not before it.
@@ -170,8 +231,20 @@ impl Cdrom {
         self.controller.buffer.has_data()
     }
 
-    pub fn dma_read(&mut self, words: &mut [u32], _: &mut Wires) {
-        self.controller.buffer.read_words(words);
+    pub fn dma_read(&mut self, words: &mut [u32], wires: &mut Wires) {
+        self.transfer(wires.now, |buffer| buffer.read_words(words));
+    }
+
+    /// Reads from the sector. If that ends it, and the console has meanwhile acknowledged another
+    /// without asking for it, the other will be announced again.
+    fn transfer<T>(&mut self, now: Cycles, read: impl FnOnce(&mut Buffer) -> T) -> T {
+        let buffer = &mut self.controller.buffer;
+        let had_data = buffer.has_data();
+        let value = read(buffer);
+        if had_data && !buffer.has_data() && buffer.has_offer() && self.flags != Kind::Data as u8 {
+            self.missed_sector_due = now + QUIET_TIME;
+        }
+        value
     }
 
     /// When the controller can next interrupt. It says nothing until its last word is acknowledged.

@@ -20,6 +20,7 @@ pub(super) enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ErrorCode {
     SeekFailed = 0x04,
+    LidOpened = 0x08,
     BadParameter = 0x10,
     ParameterCount = 0x20,
     BadCommand = 0x40,

@@ -239,6 +239,10 @@ impl Gpu {
         self.stale.was_read
     }
 
+    pub fn has_undrawn_pixels(&self) -> bool {
+        !self.stale.is_empty()
+    }
+
     /// What the television shows; in 480 lines, both fields.
     ///
     /// A reset at the blank has had no time to darken the screen, and is left out.

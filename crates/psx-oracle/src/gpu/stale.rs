@@ -69,6 +69,10 @@ impl Stale {
         rows.for_each(|row| self.tiles[row] &= !columns);
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.tiles == [0; ROWS]
+    }
+
     pub fn overlaps(&self, region: Region) -> bool {
         let (columns, mut rows) = touched(region);
         self.is_in_use && rows.any(|row| self.tiles[row] & columns != 0)

@@ -131,6 +131,17 @@ impl Io {
         self.run_dma(now, ram);
     }
 
+    pub fn open_lid(&mut self, now: Cycles) {
+        let wires = &mut Wires::new(now, &mut self.interrupts);
+        self.cdrom.open_lid(wires, &mut self.spu);
+        self.reschedule(&[Source::Cdrom, Source::Spu], now);
+    }
+
+    pub fn close_lid(&mut self, has_disc: bool, now: Cycles) {
+        self.cdrom.close_lid(has_disc, now);
+        self.reschedule(&[Source::Cdrom], now);
+    }
+
     /// Lets every waiting channel move what it can. It may reach any device.
     fn run_dma(&mut self, now: Cycles, ram: &mut Ram) {
         if self.dma.is_waiting() {
@@ -247,8 +258,9 @@ impl Io {
             }
             Port::Cdrom(at) => {
                 for byte in &value.to_le_bytes()[..size as usize] {
-                    self.cdrom.write(at, *byte, wires);
+                    self.cdrom.write(at, *byte, wires, &mut self.spu);
                 }
+                self.reschedule(&[Source::Spu], now);
                 self.touched(Source::Cdrom, now, ram);
             }
             Port::Gpu(at @ 0..4) => {

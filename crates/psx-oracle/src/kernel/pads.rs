@@ -107,7 +107,10 @@ pub(super) fn poll(m: &mut Machine) -> u32 {
     let driver = m.kernel.pads.clone();
     for (port, buffer) in driver.buffers.into_iter().enumerate() {
         if driver.enabled && buffer != 0 {
-            let reply = m.io.sio.poll(port).map(|reply| [&[0], &reply[..]].concat());
+            let reply =
+                m.io.sio
+                    .poll(port, &[])
+                    .map(|reply| [&[0], &reply[..]].concat());
             m.set_bytes(buffer, reply.as_deref().unwrap_or(&[NO_REPLY]));
         }
     }

@@ -40,6 +40,11 @@ impl Oracle {
         Ok(self.machine.ram.bytes(self.span(address, size)?, size))
     }
 
+    /// All 2 MiB of RAM.
+    pub fn ram(&self) -> &[u8] {
+        bytemuck::cast_slice(self.machine.ram.main())
+    }
+
     /// Writes all of `bytes`, or none.
     pub fn write_bytes(&mut self, address: u32, bytes: &[u8]) -> Result<()> {
         let start = self.span(address, bytes.len())?;

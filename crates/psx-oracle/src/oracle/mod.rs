@@ -1,25 +1,28 @@
 //! The console as its user holds it. Each file adds one group of methods to [`Oracle`].
 
 mod call;
+mod controls;
 mod hooks;
 mod inspect;
 mod log;
+mod play;
 mod run;
 mod snapshot;
+mod stall;
 mod watch;
 
 use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
-use psx_disc::MemoryCard;
-use psx_pad::Pad;
+use psx_disc::Disc;
 
 pub use call::Call;
 pub use hooks::{Action, HookId};
 pub use log::LoggedCall;
 pub use run::Stop;
 pub use snapshot::Snapshot;
+pub use stall::Stall;
 pub use watch::{Access, Watch};
 
 use crate::backtrace::Tracker;
@@ -32,7 +35,6 @@ use crate::kernel::{self, firmware::FIRMWARE};
 use crate::machine::Machine;
 use crate::picture::Picture;
 use crate::ram::Ram;
-use crate::sio::Controller;
 use crate::symbols::Symbols;
 use crate::time::Cycles;
 
@@ -46,6 +48,8 @@ pub struct Oracle {
     engine: Engine,
     /// Of the image, so that another's snapshot is refused.
     fingerprint: u64,
+    discs: Arc<[Disc]>,
+    hands: controls::Hands,
     symbols: Arc<Symbols>,
     output: Output,
     hooks: hooks::Hooks,
@@ -92,21 +96,27 @@ impl Oracle {
         let pal = config
             .video
             .map_or(image.is_european, |video| video == Video::Pal);
-        let (ram, overclock) = (
-            Ram::new(FIRMWARE.rom.bytes()),
-            Overclock(config.overclock.get().into()),
-        );
+        let ram = Ram::new(FIRMWARE.rom.bytes());
+        let overclock = Overclock(config.overclock.get().into());
         let mut machine = Box::new(Machine::new(ram, image.disc().cloned(), pal, overclock));
         for port in 0..2 {
             machine.io.sio.plug(port, config.controllers[port]);
             machine.io.sio.insert_card(port, config.cards[port].clone());
         }
         machine.io.gpu.set_speed(100 * overclock.0);
+        if let Some((disc, config)) = image.disc().zip(image.system_cnf())
+            && let Ok(Some(file)) = disc.find(&config.boot)
+        {
+            let next = file.lba + file.size.div_ceil(psx_disc::Sector::DATA_SIZE as u32);
+            machine.io.cdrom.rest_after_read(next, disc);
+        }
         kernel::boot(&mut machine, image.exe(), image.system_cnf());
         let mut oracle = Self {
             machine,
             engine: Engine::new(config.cpu),
             fingerprint: image.fingerprint(),
+            discs: image.discs.clone(),
+            hands: controls::Hands::new(image),
             symbols: image.symbols.clone(),
             output: Output {
                 draws: config.draw,
@@ -149,32 +159,18 @@ impl Oracle {
         self.machine.kernel.exit_code
     }
 
-    /// Sets what the controller in `port` reports from now on.
-    pub fn set_pad(&mut self, port: usize, pad: Pad) {
-        self.machine.io.sio.set_pad(port, pad);
-    }
-
-    /// Changes what is plugged into `port`.
-    pub fn plug(&mut self, port: usize, controller: Controller) {
-        self.machine.io.sio.plug(port, controller);
-    }
-
-    /// The memory card in `slot`, with whatever the program has written to it.
-    pub fn card(&self, slot: usize) -> Option<&MemoryCard> {
-        self.machine.io.sio.card(slot)
-    }
-
-    /// Changes or removes the memory card in `slot`.
-    pub fn insert_card(&mut self, slot: usize, card: Option<MemoryCard>) {
-        self.machine.io.sio.insert_card(slot, card);
-    }
-
-    /// What the program has printed since this was last asked. It keeps 16 MB at most.
+    /// What the program has printed since this was last asked, read as UTF-8. A letter that is not
+    /// whole yet waits for the next time. Past 16 MB, the rest is dropped with a [note](Self::notes).
     pub fn take_text(&mut self) -> String {
-        String::from_utf8_lossy(&std::mem::take(&mut self.machine.text.printed)).into_owned()
+        self.machine.text.take_letters()
     }
 
-    /// What the kernel has forgiven that a console's would not, such as an arithmetic overflow.
+    /// The same as bytes, for a program that prints in another encoding.
+    pub fn take_printed(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.machine.text.printed)
+    }
+
+    /// What the user should know: an overflow that a console would hang on, say, or a missing key.
     pub fn notes(&self) -> &[String] {
         &self.machine.text.notes
     }
@@ -204,6 +200,11 @@ impl Oracle {
     /// Whether the program has read pixels that were left undrawn, and so may have run differently.
     pub fn skipped_drawing_was_read(&self) -> bool {
         self.machine.io.gpu.skipped_drawing_was_read()
+    }
+
+    /// Whether some of video memory lacks what was drawn there while drawing was off.
+    pub fn has_undrawn_pixels(&self) -> bool {
+        self.machine.io.gpu.has_undrawn_pixels()
     }
 
     /// Starts or stops keeping the sound for [`take_sound`](Self::take_sound).

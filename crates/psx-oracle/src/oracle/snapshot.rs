@@ -1,12 +1,15 @@
 //! Snapshots, in memory and as bytes.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use psx_disc::{Digest, Disc};
+use psx_files::FileKind;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Oracle;
+use super::controls::Hands;
 use crate::BUILD;
 use crate::backtrace::Tracker;
 use crate::cpu::Cpu;
@@ -31,6 +34,7 @@ struct Console {
     io: Io,
     kernel: Kernel,
     overclock: Overclock,
+    hands: Hands,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,10 +42,63 @@ struct State {
     console: Console,
     fingerprint: u64,
     hooks_ran_at: Option<Ticks>,
+    discs: Mutex<Discs>,
+}
+
+/// The discs that a state came of. It holds for any others with the same bytes where these were read.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "Vec<Digest>", into = "Vec<Digest>")]
+enum Discs {
+    Open(Arc<[Disc]>),
+    Stored(Vec<Digest>),
+}
+
+impl From<Vec<Digest>> for Discs {
+    fn from(digests: Vec<Digest>) -> Self {
+        Self::Stored(digests)
+    }
+}
+
+impl From<Discs> for Vec<Digest> {
+    fn from(discs: Discs) -> Self {
+        match discs {
+            Discs::Open(discs) => discs.iter().map(Disc::digest).collect(),
+            Discs::Stored(digests) => digests,
+        }
+    }
+}
+
+impl State {
+    /// Checks the discs once, and from then on knows them.
+    fn adopt(&self, discs: &Arc<[Disc]>) -> Result<()> {
+        let mut own = self.discs.lock().unwrap_or_else(PoisonError::into_inner);
+        if matches!(&*own, Discs::Open(known) if Arc::ptr_eq(known, discs)) {
+            return Ok(());
+        }
+        let digests = Vec::from(own.clone());
+        if digests.len() > discs.len() {
+            let cause = format_args!("it is of a set of {} discs", digests.len());
+            return Err(Error::input(PLACE, cause, "give the whole set"));
+        }
+        for (digest, disc) in digests.iter().zip(discs.iter()) {
+            if !digest.matches(disc) {
+                let cause = format_args!(
+                    "{} differs in what the program had read by then",
+                    disc.name()
+                );
+                return Err(Error::input(PLACE, cause, "make it again from this disc"));
+            }
+        }
+        if let Discs::Stored(_) = *own {
+            *own = Discs::Open(discs.clone());
+        }
+        Ok(())
+    }
 }
 
 /// A console at one instant, its pads and cards included. It clones cheaply, and any number of
-/// threads may restore it. It belongs to one [build](crate::BUILD) and one image.
+/// threads may restore it. It belongs to one [build](crate::BUILD), one executable, and discs with
+/// the same bytes in every sector that had been read.
 #[derive(Clone)]
 pub struct Snapshot(Arc<State>);
 
@@ -59,6 +116,8 @@ fn serialise(value: &impl Serialize) -> Vec<u8> {
 impl Snapshot {
     /// No snapshot's bytes are more than this. Most are under 4 MB.
     pub const MAX_BYTES: u64 = 64 << 20;
+    /// A snapshot's file, whichever build made it, as the output of a command.
+    pub const KIND: FileKind = FileKind::new("a snapshot", |_, head| head.starts_with(MAGIC));
 
     /// The snapshot as bytes, to keep in a file.
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -70,11 +129,6 @@ impl Snapshot {
             &state,
         ]
         .concat()
-    }
-
-    /// Whether bytes begin as a snapshot's do, whichever build made it. The first 32 are enough.
-    pub fn is_start_of_one(bytes: &[u8]) -> bool {
-        bytes.starts_with(MAGIC)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave. One that is damaged or another build's is refused.
@@ -108,6 +162,7 @@ impl Oracle {
             console: self.console(),
             fingerprint: self.fingerprint,
             hooks_ran_at: self.hooks_ran_at,
+            discs: Mutex::new(Discs::Open(self.discs.clone())),
         }))
     }
 
@@ -118,6 +173,7 @@ impl Oracle {
             console,
             fingerprint,
             hooks_ran_at,
+            ..
         } = &*snapshot.0;
         if *fingerprint != self.fingerprint {
             return Err(Error::input(
@@ -126,6 +182,7 @@ impl Oracle {
                 "boot the image that it was taken from",
             ));
         }
+        snapshot.0.adopt(&self.discs)?;
         let m = &mut *self.machine;
         m.cpu.clone_from(&console.cpu);
         m.gte.clone_from(&console.gte);
@@ -134,6 +191,8 @@ impl Oracle {
         m.kernel.clone_from(&console.kernel);
         m.overclock = console.overclock;
         m.ram.touches.clear();
+        self.hands.clone_from(&console.hands);
+        self.load_tray();
         self.hooks_ran_at = *hooks_ran_at;
         self.stops.clear();
         self.log.abandon_open_calls();
@@ -158,6 +217,7 @@ impl Oracle {
             io: m.io.clone(),
             kernel: m.kernel.clone(),
             overclock: m.overclock,
+            hands: self.hands.clone(),
         }
     }
 }

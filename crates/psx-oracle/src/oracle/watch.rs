@@ -1,5 +1,7 @@
 //! Watchpoints.
 
+use std::fmt;
+
 use super::{HookId, Oracle, Stop};
 use crate::backtrace::Backtrace;
 use crate::error::{Error, Result};
@@ -42,6 +44,26 @@ pub struct Access {
     pub new: Option<u32>,
     /// From `pc` outwards.
     pub backtrace: Backtrace,
+}
+
+/// As `0x80012340: 0x3 -> 0x2 by 0x80010010 hurt+0x8 < 0x80010400 main+0x40`.
+impl fmt::Display for Access {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:#010x}: {:#x}", self.address, self.old)?;
+        match self.new {
+            Some(new) => write!(f, " -> {new:#x}")?,
+            None => write!(f, " read")?,
+        }
+        let mut joint = match self.agent {
+            Agent::Cpu | Agent::Kernel => " by ",
+            Agent::Dma => " by DMA, during ",
+        };
+        for frame in &self.backtrace.frames {
+            write!(f, "{joint}{frame}")?;
+            joint = " < ";
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone)]

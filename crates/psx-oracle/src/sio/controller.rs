@@ -15,6 +15,8 @@ const PORT_INFO: u8 = 0x48;
 const MODE_INFO: u8 = 0x4c;
 const MAP_MOTORS: u8 = 0x4d;
 
+const READY: u8 = 0x5a;
+
 /// What is plugged into a controller port.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -24,15 +26,28 @@ pub enum Controller {
     /// The original pad, with no sticks.
     #[default]
     Digital,
-    /// The pad with two sticks and two motors. It starts in analog mode, as if its button had been pressed.
+    /// The pad with two sticks and two motors, which starts in digital mode as on a console.
+    ///
+    /// Until its Analog button or the program chooses a mode, it answers as an analog pad just while
+    /// a stick is moved or clicked, so that neither sticks nor buttons are lost.
     DualShock,
+    /// A DualShock whose Analog button has already been pressed.
+    Analog,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct PadSlot {
-    controller: Controller,
+    pub controller: Controller,
     pub held: Pad,
-    analog: bool,
+    /// The mode, once the button or the program has chosen one.
+    analog: Option<bool>,
+    /// Whether the program has turned the Analog button off.
+    locked: bool,
+    /// The byte after the id. It is 0 from a press of Analog until the pad is next configured.
+    ready: u8,
+    has_been_configured: bool,
+    /// The speeds that the small and the large motor were last given.
+    pub rumble: [u8; 2],
     configuring: bool,
     /// Which motor each byte of a read drives.
     motors: [u8; 6],
@@ -47,7 +62,11 @@ impl PadSlot {
         Self {
             controller,
             held: Pad::IDLE,
-            analog: controller == Controller::DualShock,
+            analog: (controller == Controller::Analog).then_some(true),
+            locked: false,
+            ready: READY,
+            has_been_configured: false,
+            rumble: [0; 2],
             configuring: false,
             motors: [0xff; 6],
             command: 0,
@@ -60,7 +79,33 @@ impl PadSlot {
         self.controller != Controller::None
     }
 
-    pub fn poll(&self) -> Option<Vec<u8>> {
+    fn has_sticks(&self) -> bool {
+        matches!(self.controller, Controller::DualShock | Controller::Analog)
+    }
+
+    /// Changes mode and stops the motors, unless the program has locked the mode.
+    pub fn press_analog(&mut self) {
+        if !self.has_sticks() || self.locked {
+            return;
+        }
+        self.analog = Some(self.analog != Some(true));
+        self.motors = [0xff; 6];
+        self.rumble = [0; 2];
+        if self.has_been_configured {
+            self.ready = 0;
+        }
+    }
+
+    fn is_analog(&self) -> bool {
+        self.analog
+            .unwrap_or(self.has_sticks() && self.held.needs_sticks())
+    }
+
+    /// Answers a read in which the console sends `sent` after the command and its 0.
+    pub fn poll(&mut self, sent: &[u8]) -> Option<Vec<u8>> {
+        for (index, &byte) in sent.iter().take(6).enumerate() {
+            self.drive_motor(index, byte);
+        }
         let id = self.current_id();
         self.is_plugged()
             .then(|| [&[id], &self.inputs()[..answer_size(id)]].concat())
@@ -72,7 +117,7 @@ impl PadSlot {
             return if step == 0 {
                 self.begin(byte)
             } else {
-                Reply::more(0x5a)
+                Reply::more(self.ready)
             };
         };
         let Some(&answer) = self.answer.get(index) else {
@@ -87,7 +132,7 @@ impl PadSlot {
     }
 
     fn current_id(&self) -> u8 {
-        match (self.configuring, self.analog) {
+        match (self.configuring, self.is_analog()) {
             (true, _) => 0xf3,
             (false, true) => 0x73,
             (false, false) => 0x41,
@@ -100,7 +145,7 @@ impl PadSlot {
             stick,
             right_stick,
         } = self.held;
-        let has_sticks = self.analog || self.configuring;
+        let has_sticks = self.is_analog() || self.configuring;
         let buttons = if has_sticks {
             buttons
         } else {
@@ -116,8 +161,8 @@ impl PadSlot {
         self.id = self.current_id();
         self.answer = match (command, self.configuring) {
             (READ, _) => self.inputs(),
-            (CONFIGURE, false) if self.controller == Controller::DualShock => self.inputs(),
-            (GET_MODE, true) => [1, 2, self.analog.into(), 2, 1, 0],
+            (CONFIGURE, false) if self.has_sticks() => self.inputs(),
+            (GET_MODE, true) => [1, 2, self.is_analog().into(), 2, 1, 0],
             (MAP_MOTORS, true) => self.motors,
             (0x40..=0x4f, true) => [0; 6],
             _ => return Reply::last(self.id),
@@ -125,10 +170,35 @@ impl PadSlot {
         Reply::more(self.id)
     }
 
+    fn drive_motor(&mut self, index: usize, byte: u8) {
+        if !self.has_sticks() {
+            return;
+        }
+        if self.has_been_configured {
+            if let Some(speed) = self.rumble.get_mut(usize::from(self.motors[index])) {
+                *speed = byte;
+            }
+            return;
+        }
+        // Until it is configured, the small motor runs for 01xxxxxx followed by an odd byte.
+        match index {
+            0 => self.rumble[0] = u8::from(byte >> 6 == 1),
+            1 => self.rumble[0] &= byte,
+            _ => {}
+        }
+    }
+
     fn take_parameter(&mut self, index: usize, byte: u8) {
         match (self.command, index, byte) {
-            (CONFIGURE, 0, _) => self.configuring = byte == 1,
-            (SET_MODE, 0, 0 | 1) => self.analog = byte == 1,
+            (READ, ..) => self.drive_motor(index, byte),
+            (CONFIGURE, 0, 1) => {
+                self.configuring = true;
+                self.has_been_configured = true;
+                self.ready = READY;
+            }
+            (CONFIGURE, 0, _) => self.configuring = false,
+            (SET_MODE, 0, 0 | 1) => self.analog = Some(byte == 1),
+            (SET_MODE, 1, _) => self.locked = byte & 3 == 3,
             (MOTOR_INFO, 0, 0) => self.answer = [0, 0, 1, 2, 0, 10],
             (MOTOR_INFO, 0, 1) => self.answer = [0, 0, 1, 1, 1, 20],
             (COMBINATION_INFO, 0, 0) => self.answer = [0, 0, 2, 0, 1, 0],

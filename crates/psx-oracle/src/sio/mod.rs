@@ -120,9 +120,22 @@ impl Sio {
         self.pads[port].held = pad;
     }
 
-    /// What the controller would answer to a read, from its id on and without the 0x5A.
-    pub fn poll(&self, port: usize) -> Option<Vec<u8>> {
-        self.pads[port].poll()
+    /// What the controller would answer to a read, from its id on and without the 0x5A. `sent` are the
+    /// bytes for its motors.
+    pub fn poll(&mut self, port: usize, sent: &[u8]) -> Option<Vec<u8>> {
+        self.pads[port].poll(sent)
+    }
+
+    pub fn controller(&self, port: usize) -> Controller {
+        self.pads[port].controller
+    }
+
+    pub fn press_analog(&mut self, port: usize) {
+        self.pads[port].press_analog();
+    }
+
+    pub fn rumble(&self, port: usize) -> [u8; 2] {
+        self.pads[port].rumble
     }
 
     pub fn insert_card(&mut self, slot: usize, card: Option<MemoryCard>) {

@@ -79,7 +79,7 @@ fn a_digital_pad_gives_two_bytes_of_buttons_and_refuses_other_commands() {
     assert_eq!(bench.exchange(&[1, 0x42]), [0xff, 0x41, 0x5a, 0xef, 0xbf]);
     assert_eq!(bench.exchange(&[1, 0x43, 0, 1]), [0xff, 0x41]);
     assert_eq!(
-        (bench.sio.poll(0), bench.sio.poll(1)),
+        (bench.sio.poll(0, &[]), bench.sio.poll(1, &[])),
         (Some(vec![0x41, 0xef, 0xbf]), None)
     );
 }
@@ -120,7 +120,7 @@ fn a_dualshock_gives_its_sticks_right_first() {
 
 #[test]
 fn a_dualshock_describes_itself_and_changes_mode_only_while_configured() {
-    let mut bench = Bench::with(Controller::DualShock, Pad::IDLE);
+    let mut bench = Bench::with(Controller::Analog, Pad::IDLE);
     assert_eq!(bench.exchange(&[1, 0x44, 0, 0]), [0xff, 0x73]);
     assert_eq!(bench.exchange(&[1, 0x43, 0, 1])[1..4], [0x73, 0x5a, 0xff]);
     let mut ask = |command: u8, parameters: &[u8]| {
@@ -137,6 +137,53 @@ fn a_dualshock_describes_itself_and_changes_mode_only_while_configured() {
     assert_eq!(ask(0x44, &[0, 3]), [0; 6]);
     assert_eq!(ask(0x43, &[0]), [0; 6]);
     assert_eq!(bench.exchange(&[1, 0x42]), [0xff, 0x41, 0x5a, 0xff, 0xff]);
+}
+
+/// psx-spx, "Analog Mode Note".
+#[test]
+fn a_dualshock_starts_digital_and_its_analog_button_changes_that_unless_locked() {
+    let mut bench = Bench::with(Controller::DualShock, Buttons::CROSS.into());
+    let id_after_press = |bench: &mut Bench| {
+        bench.sio.press_analog(0);
+        bench.exchange(&[1, 0x42])[1]
+    };
+    assert_eq!(bench.exchange(&[1, 0x42]), [0xff, 0x41, 0x5a, 0xff, 0xbf]);
+    assert_eq!([(); 2].map(|()| id_after_press(&mut bench)), [0x73, 0x41]);
+    bench.sio.set_pad(0, held());
+    assert_eq!(
+        bench.exchange(&[1, 0x42])[1],
+        0x41,
+        "a mode has been chosen"
+    );
+    for bytes in [&[1, 0x43, 0, 1][..], &[1, 0x44, 0, 1, 3], &[1, 0x43, 0, 0]] {
+        bench.exchange(bytes);
+    }
+    assert_eq!(id_after_press(&mut bench), 0x73);
+}
+
+#[test]
+fn until_a_mode_is_chosen_a_dualshock_is_analog_only_while_a_stick_is_moved() {
+    let mut bench = Bench::with(Controller::DualShock, held());
+    assert_eq!(bench.exchange(&[1, 0x42])[1], 0x73);
+    bench.sio.set_pad(0, Buttons::CROSS.into());
+    assert_eq!(bench.exchange(&[1, 0x42])[1], 0x41);
+}
+
+/// psx-spx, "Vibration/Rumble Control".
+#[test]
+fn the_motors_follow_the_bytes_of_a_read() {
+    let mut bench = Bench::with(Controller::Analog, Pad::IDLE);
+    bench.exchange(&[1, 0x42, 0, 0x40, 1]);
+    assert_eq!(bench.sio.rumble(0), [1, 0]);
+    for bytes in [
+        &[1, 0x43, 0, 1][..],
+        &[1, 0x4d, 0, 0, 1, 0xff, 0xff, 0xff, 0xff],
+        &[1, 0x43, 0, 0],
+    ] {
+        bench.exchange(bytes);
+    }
+    bench.sio.poll(0, &[0, 200]);
+    assert_eq!(bench.sio.rumble(0), [0, 200]);
 }
 
 #[test]

@@ -89,6 +89,8 @@ pub(super) struct Mixer {
     pub reverb: Reverb,
     /// What the drive has sent and has not been played.
     pub cd: VecDeque<[i16; 2]>,
+    /// For each side, how much of the drive's left and of its right it takes. 0x80 is all.
+    pub cd_volumes: [[u8; 2]; 2],
     noise: Noise,
 }
 
@@ -170,7 +172,7 @@ impl Mixer {
                 };
                 voice.play(&mut self.ram, inputs, sound, levels);
             } else {
-                voice.skip(&mut self.ram, levels);
+                voice.skip(&mut self.ram, has(noisy), levels);
                 if kept {
                     sound.fill(0);
                 }
@@ -196,10 +198,10 @@ impl Mixer {
         let available = count.min(self.cd.len());
         for (side, volume) in registers.volumes(CD_VOLUME).into_iter().enumerate() {
             let sound = &mut scratch.sounds[side][..count];
-            sound
-                .iter_mut()
-                .zip(&self.cd)
-                .for_each(|(sample, frame)| *sample = frame[side]);
+            let [of_left, of_right] = self.cd_volumes[side].map(i32::from);
+            for (sample, &[left, right]) in sound.iter_mut().zip(&self.cd) {
+                *sample = saturate((i32::from(left) * of_left + i32::from(right) * of_right) >> 7);
+            }
             sound[available..].fill(0);
             self.capture(side as u32, sound);
             let levels = &mut scratch.levels[..available];

@@ -28,6 +28,9 @@ const BATCH: usize = CAPTURE as usize;
 /// Halfwords that can wait for a manual write to begin.
 const TRANSFER_QUEUE: usize = 32;
 
+/// The drive's volumes that send each side whole to its own.
+pub(crate) const CD_STRAIGHT: [[u8; 2]; 2] = [[0x80, 0], [0, 0x80]];
+
 /// A sample at a volume, of which 0x8000 would be all.
 #[inline]
 fn scale(sample: i16, volume: i16) -> i32 {
@@ -69,6 +72,7 @@ impl Default for Spu {
         ] {
             spu.store(offset, value);
         }
+        spu.mixer.cd_volumes = CD_STRAIGHT;
         spu
     }
 }
@@ -97,6 +101,20 @@ impl Spu {
         self.catch_up(wires.now);
         self.mixer.cd.extend(frames);
         self.settle(wires);
+    }
+
+    /// Drops the drive's samples that have not been played.
+    pub fn drop_cd(&mut self, wires: &mut Wires) {
+        self.run_event(wires);
+        self.mixer.cd.clear();
+    }
+
+    /// Sets how much of the drive's left and right goes to each side from now on.
+    pub fn set_cd_volumes(&mut self, volumes: [[u8; 2]; 2], wires: &mut Wires) {
+        if volumes != self.mixer.cd_volumes {
+            self.run_event(wires);
+            self.mixer.cd_volumes = volumes;
+        }
     }
 
     pub fn read(&mut self, offset: u32, wires: &mut Wires) -> u16 {
@@ -211,7 +229,7 @@ impl Spu {
                     VOICE_PITCH => voice.pitch = value,
                     VOICE_ADSR_LOW | VOICE_ADSR_HIGH => voice.adsr[side] = value,
                     VOICE_ADSR_VOLUME => voice.envelope.set_level(value as i16),
-                    VOICE_REPEAT => voice.repeat = value,
+                    VOICE_REPEAT => voice.set_repeat(value),
                     _ => {}
                 }
             }
@@ -247,7 +265,13 @@ impl Spu {
             _ => {}
         }
         let armed = self.registers.has(ENABLED | IRQ_ON) && !self.interrupting;
+        let was_armed_at = self.mixer.ram.irq_address;
         self.mixer.ram.irq_address = armed.then(|| u32::from(self.registers.get(IRQ_ADDRESS)) * 4);
+        if self.mixer.ram.irq_address != was_armed_at {
+            for voice in &self.mixer.voices {
+                voice.touch_block(&mut self.mixer.ram);
+            }
+        }
         if self.registers.get(SPUCNT) & TRANSFER_MODE == MANUAL_WRITE {
             for half in std::mem::take(&mut self.transfer_queue) {
                 let address = self.advance_transfer();

@@ -201,8 +201,61 @@ fn a_voice_interrupts_at_the_sample_that_reaches_the_address_until_acknowledged(
     );
     bench.control(0);
     assert_eq!(bench.read(SPUSTAT) & 0x40, 0);
+    bench.wait(14);
     bench.control(IRQ_ON);
-    assert_eq!(bench.samples_to_interrupt(), 3 * 14);
+    assert_eq!(bench.samples_to_interrupt(), 2 * 14);
+}
+
+/// DuckStation f23bcc0fa and 917fa5dd0, for Thousand Arms and The Misadventures of Tron Bonne.
+#[test]
+fn a_repeat_address_written_after_the_first_block_outlasts_the_samples_flag_until_key_on() {
+    for (written_after, expected) in [(5, 0x204), (30, 0x4000)] {
+        let mut bench = Bench::default();
+        bench.play(0, &[0, 0, FLAG_LOOP_START, 0, 0], HOLD);
+        bench.wait(written_after);
+        bench.write(VOICE_REPEAT, &[0x4000]);
+        bench.wait(60);
+        assert_eq!(bench.read(VOICE_REPEAT), expected);
+        bench.write(KON, &[1]);
+        bench.wait(60);
+        assert_eq!(bench.read(VOICE_REPEAT), 0x204);
+    }
+}
+
+/// DuckStation 9959440a3, for Valkyrie Profile.
+#[test]
+fn start_and_repeat_addresses_are_used_to_sixteen_bytes() {
+    let [even, odd] = [0x200, 0x201].map(|address| {
+        let mut bench = Bench::listening();
+        bench.play(0, &[FLAG_END | FLAG_REPEAT], HOLD);
+        bench.write(VOICE_START, &[address]);
+        bench.write(VOICE_REPEAT, &[address]);
+        bench.write(KON, &[1]);
+        bench.listen(100)
+    });
+    assert!(even == odd && even[99] != [0; 2]);
+}
+
+/// DuckStation 73f652145, for NASCAR 2001.
+#[test]
+fn arming_the_interrupt_on_the_block_that_a_voice_is_in_raises_it() {
+    let mut bench = Bench::default();
+    bench.play(0, &[0, 0, 0], HOLD);
+    bench.wait(30);
+    bench.write(IRQ_ADDRESS, &[0x202]);
+    assert!(!bench.interrupts.is_raised(Irq::Spu));
+    bench.control(IRQ_ON);
+    assert!(bench.interrupts.is_raised(Irq::Spu));
+}
+
+/// DuckStation f9f944701, for Motor Toon Grand Prix.
+#[test]
+fn the_end_of_a_sample_does_not_silence_a_noise_voice() {
+    for mut bench in [Bench::default(), Bench::listening()] {
+        bench.write(NON, &[1]);
+        bench.play(0, &[FLAG_END], HOLD);
+        assert_eq!(bench.levels(&[100]), [0x7fff]);
+    }
 }
 
 #[test]

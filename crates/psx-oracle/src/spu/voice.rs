@@ -15,6 +15,11 @@ const BLOCK: u32 = 8;
 const BLOCK_END: u32 = (BLOCK_SAMPLES as u32) << 12;
 const FASTEST: u32 = 0x4000;
 
+/// The block that a start or repeat register names. The register's lowest bit is not used.
+fn block_at(register: u16) -> u32 {
+    u32::from(register & !1) * 4
+}
+
 /// What a voice takes from the rest of the chip during a batch of samples.
 #[derive(Clone, Copy)]
 pub(super) struct Inputs<'a> {
@@ -34,6 +39,11 @@ pub(super) struct Voice {
     pub repeat: u16,
     /// Whether it has passed the end of its sample since it was keyed on.
     pub ended: bool,
+    /// Whether it is still in the block that it was keyed on to.
+    is_in_first_block: bool,
+    /// Once a program has moved the loop of a voice that is under way, the sample's own flag does
+    /// not move it back. Streamed speech depends on this.
+    ignores_loop_start: bool,
     address: u32,
     flags: u8,
     counter: u32,
@@ -50,9 +60,22 @@ impl Voice {
             adsr: self.adsr,
             repeat: self.repeat,
             envelope: Envelope::attack(),
+            is_in_first_block: true,
             ..Self::default()
         };
-        self.load(u32::from(start) * 4, ram, true);
+        self.load(block_at(start), ram, true);
+    }
+
+    pub fn set_repeat(&mut self, register: u16) {
+        self.repeat = register;
+        self.ignores_loop_start |= !self.is_in_first_block;
+    }
+
+    /// Raises the interrupt if its address is in the block that the voice is moving through.
+    pub fn touch_block(&self, ram: &mut SoundRam) {
+        if self.pitch != 0 {
+            ram.touch(self.address, BLOCK);
+        }
     }
 
     /// Plays `sound.len()` samples into `sound`, using `levels`, which is as long, for the envelope.
@@ -71,7 +94,11 @@ impl Voice {
                 .first_chunk()
                 .map_or(0, |four| interpolate(four, place));
             self.counter += self.step(inputs.modulation.map(|sound| sound[index]));
-            if self.counter >= BLOCK_END && self.next_block(ram, silenced_at.is_none()) {
+            // A noise voice reads its sample too, but is not silenced by its end.
+            if self.counter >= BLOCK_END
+                && self.next_block(ram, silenced_at.is_none())
+                && inputs.noise.is_none()
+            {
                 silenced_at.get_or_insert(index + 1);
             }
         }
@@ -85,11 +112,11 @@ impl Voice {
     }
 
     /// Leaves the voice as [`play`](Self::play) would with no modulation, without working out its sound.
-    pub fn skip(&mut self, ram: &mut SoundRam, levels: &mut [i16]) {
+    pub fn skip(&mut self, ram: &mut SoundRam, is_noise: bool, levels: &mut [i16]) {
         let mut silenced = self.envelope.is_off();
         self.counter += self.step(None) * levels.len() as u32;
         while self.counter >= BLOCK_END {
-            silenced |= self.next_block(ram, !silenced);
+            silenced |= self.next_block(ram, !silenced) && !is_noise;
         }
         if silenced {
             self.finish_silenced();
@@ -142,7 +169,7 @@ impl Voice {
 
     fn next_address(&self) -> u32 {
         if self.flags & FLAG_END != 0 {
-            u32::from(self.repeat) * 4
+            block_at(self.repeat)
         } else {
             (self.address + BLOCK) % ram::SIZE
         }
@@ -154,6 +181,7 @@ impl Voice {
         let silences = self.flags & (FLAG_END | FLAG_REPEAT) == FLAG_END;
         self.ended |= self.flags & FLAG_END != 0;
         self.counter -= BLOCK_END;
+        self.is_in_first_block = false;
         self.load(self.next_address(), ram, decode);
         silences
     }
@@ -163,7 +191,7 @@ impl Voice {
         ram.touch(address, BLOCK);
         self.address = address;
         self.flags = (ram.get(address) >> 8) as u8;
-        if self.flags & FLAG_LOOP_START != 0 {
+        if self.flags & FLAG_LOOP_START != 0 && !self.ignores_loop_start {
             self.repeat = (address / 4) as u16;
         }
         if decode {

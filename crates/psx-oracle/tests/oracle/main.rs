@@ -2,6 +2,7 @@
 
 mod agreement;
 mod assembler;
+mod controls;
 mod cpu;
 mod debugger;
 mod dma;
@@ -12,6 +13,7 @@ mod kernel_library;
 mod rig;
 mod screen;
 mod snapshots;
+mod stalls;
 mod symbols;
 mod timers;
 mod traps;

@@ -1,10 +1,8 @@
 //! The options that look into a divergence.
 
-use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;
 
 use lockstep::{Original, Plan, Section};
-use miette::miette;
 use playpen_compare::{Case, Subject};
 
 use crate::output::{Answer, file_of, save, tell};
@@ -64,18 +62,11 @@ impl Looking {
 }
 
 fn debug(original: &Original, plan: &Plan, frame: u32, port: u16) -> miette::Result<()> {
-    let unusable = |error| {
-        miette!(
-            help = "choose another with `--gdb-port`",
-            "cannot listen on port {port}: {error}"
-        )
-    };
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(unusable)?;
-    let address = listener.local_addr().map_err(unusable)?;
+    let listener = psx_oracle::gdb::Listener::bind(port)?;
     tell(format_args!(
-        "the original waits at the start of frame {frame} of {}; connect with\n  \
-         gdb-multiarch -ex 'set architecture mips:3000' -ex 'set endian little' -ex 'target remote {address}'",
-        plan.name()
+        "the original waits at the start of frame {frame} of {}; connect with\n  {}",
+        plan.name(),
+        listener.command()
     ));
     Ok(original.debug(plan, frame, &listener)?)
 }

@@ -25,9 +25,7 @@ impl Disasm {
         let image = self.program.open()?;
         let mut psx = Oracle::boot(&image);
         // The code that crashed is what the user has come to see.
-        if let Err(error) = psx.run_blanks(self.frames) {
-            tell(error);
-        }
+        let ran = psx.run_blanks(self.frames).inspect_err(|error| tell(error));
         let start = match &self.at {
             Some(text) => address(&psx, text)?,
             None => image.exe().entry,
@@ -43,6 +41,6 @@ impl Disasm {
             }
             Ok(())
         })?;
-        Ok(Answer::Yes)
+        Ok(ran.is_ok().into())
     }
 }

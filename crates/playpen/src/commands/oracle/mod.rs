@@ -1,12 +1,14 @@
 //! The oracle commands.
 
+mod console;
 mod disasm;
-mod driver;
+mod recorder;
 mod run;
 
 use std::path::PathBuf;
 
 use miette::miette;
+use psx_disc::Disc;
 use psx_oracle::{Image, Oracle, Symbols};
 
 use crate::output::{Answer, tell};
@@ -19,8 +21,8 @@ use crate::output::{Answer, tell};
 pub enum Command {
     /// Runs a program for some vertical blanks. What it prints goes to stdout.
     ///
-    /// The exit status is 1 if the program crashes; the files asked for are still written. After Ctrl-C
-    /// the card is saved, and of the other files those that are not there already.
+    /// The exit status is 1 if the program crashes, or exits with any status but 0; the files asked for
+    /// are still written. After Ctrl-C the cards are saved, and of the other files those that are not there already.
     #[command(
         after_help = "Example:\n  playpen oracle run game.cue --frames 600 --pad start.pad --screenshot title.png"
     )]
@@ -41,8 +43,11 @@ impl Command {
 
 #[derive(clap::Args)]
 struct Program {
-    /// A PS-X EXE, or a disc image.
+    /// A PS-X EXE, a disc image, or an .m3u list of discs.
     image: PathBuf,
+    /// A disc to go in the drive beside an executable. More discs wait for `disc=N` in the pad script.
+    #[arg(long, value_name = "IMAGE")]
+    insert: Vec<PathBuf>,
     /// Names for addresses: an ELF file, a PsyQ .map, or a list from splat, Ghidra or PCSX-Redux.
     #[arg(long, value_name = "FILE")]
     symbols: Vec<PathBuf>,
@@ -51,13 +56,25 @@ struct Program {
 impl Program {
     fn open(&self) -> miette::Result<Image> {
         let mut image = Image::open(&self.image)?;
-        for repair in image.disc().iter().flat_map(|disc| disc.repairs()) {
+        for path in &self.insert {
+            image = image.with_disc(Disc::open(path)?)?;
+        }
+        for repair in image.discs().iter().flat_map(|disc| disc.repairs()) {
             tell(format_args!("repaired: {repair}"));
         }
         for path in &self.symbols {
             image = image.with_symbols(Symbols::open(path)?);
         }
         Ok(image)
+    }
+
+    /// Every file that `image` was read from.
+    fn files<'a>(&'a self, image: &'a Image) -> impl Iterator<Item = &'a PathBuf> {
+        let named = [&self.image]
+            .into_iter()
+            .chain(&self.insert)
+            .chain(&self.symbols);
+        named.chain(image.discs().iter().flat_map(Disc::files))
     }
 }
 

@@ -1,46 +1,31 @@
 //! `playpen oracle run`.
 
-use std::fs::File;
-use std::io::Read;
-use std::num::NonZeroU8;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use miette::{NamedSource, Report, WrapErr, miette};
+use miette::{NamedSource, Report, miette};
 use psx_disc::MemoryCard;
-use psx_oracle::{Config, Controller, Cpu, Error, Oracle, Snapshot, Video};
-use psx_pad::{Script, ScriptError};
+use psx_files::{FileKind, Files};
+use psx_oracle::{Error, Image, Oracle, Snapshot, Stop, Watch, gdb};
+use psx_pad::{ConsoleScript, ScriptError};
 
-use super::driver::Driver;
+use super::console::{Console, read};
+use super::recorder::{Card, Recorder};
 use super::{Program, address};
 use crate::interrupt;
-use crate::output::{Answer, check, file_of, print, save, tell};
+use crate::output::{Answer, file_of, is_unheard, print, save, tell};
 
-const MAX_SCRIPT_BYTES: u64 = 64 << 20;
+const MAX_SCRIPT_BYTES: usize = 64 << 20;
 /// The longest line of a pad script that an error shows.
 const MAX_SHOWN_BYTES: usize = 500;
-/// The sound is kept in memory, and this is about an hour and 600 MB of it.
-const MAX_WAV_BLANKS: u64 = 200_000;
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum CpuChoice {
-    /// Recompiles, and skips idle loops.
-    Jit,
-    /// The reference: slower, with the same results.
-    Interpreter,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum VideoChoice {
-    Ntsc,
-    Pal,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum ControllerChoice {
-    None,
-    Digital,
-    Dualshock,
-}
+/// About what the 4 GB of a WAV file hold.
+const MAX_WAV_BLANKS: u64 = 1_200_000;
+/// RAM has no header, and is known by its size.
+const RAM: FileKind = FileKind::new("a dump of RAM", |path, head| {
+    path.metadata().is_ok_and(|file| file.len() == 2 << 20)
+        && !head.starts_with(b"PS-X EXE")
+        && psx_disc::open(path).is_err()
+});
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -58,36 +43,24 @@ pub struct Run {
     /// Writes all of video memory as a picture.
     #[arg(long, value_name = "FILE.png", value_parser = file_of("png"))]
     vram: Option<PathBuf>,
+    /// Writes the 2 MiB of RAM as they are at the end.
+    #[arg(long, value_name = "FILE")]
+    ram: Option<PathBuf>,
     /// Writes the sound.
     #[arg(long, value_name = "FILE.wav", value_parser = file_of("wav"))]
     wav: Option<PathBuf>,
     /// The memory card in the first slot. It is made if missing, and saved if it changes.
     #[arg(long, value_name = "FILE")]
     card: Option<PathBuf>,
+    /// The memory card in the second slot.
+    #[arg(long, value_name = "FILE")]
+    card2: Option<PathBuf>,
     /// Writes a snapshot at the end. It belongs to this build and this image.
     #[arg(long, value_name = "FILE")]
     save_state: Option<PathBuf>,
-    /// Starts from a snapshot; the frames and the pad script count from there.
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["overclock", "video"])]
-    load_state: Option<PathBuf>,
-    /// What runs the code.
-    #[arg(long, value_enum, default_value = "jit", ignore_case = true)]
-    cpu: CpuChoice,
-    /// Skips drawing, and says so if the program could have noticed.
-    #[arg(long, conflicts_with_all = ["screenshot", "vram"])]
-    no_draw: bool,
-    /// Draws on a second thread. It changes no result, and speeds up a program that draws much.
-    #[arg(long, conflicts_with = "no_draw")]
-    second_thread: bool,
-    /// Runs the CPU and drawing this many times faster than a console.
-    #[arg(long, value_name = "TIMES")]
-    overclock: Option<NonZeroU8>,
-    /// By default PAL for a European disc, and NTSC for anything else.
-    #[arg(long, value_enum, ignore_case = true)]
-    video: Option<VideoChoice>,
-    /// What is in the first port. By default a digital pad, or a DualShock if the script moves a stick.
-    #[arg(long, value_enum, ignore_case = true)]
-    controller: Option<ControllerChoice>,
+    /// Lists on stderr each write to these bytes, 4 unless a size is given, and the code that made it.
+    #[arg(long, value_name = "ADDRESS[:SIZE]")]
+    watch: Vec<String>,
     /// Lists each call of this function, an address or a symbol, on stderr.
     #[arg(long, value_name = "ADDRESS")]
     log_calls: Vec<String>,
@@ -97,9 +70,11 @@ pub struct Run {
     /// Waits at the start for gdb on this port of 127.0.0.1; 0 takes any free port.
     #[arg(long, value_name = "PORT")]
     gdb: Option<u16>,
-    /// Prints one object at the end: the text, blanks, cycles, state hash and exit code.
+    /// Prints one object: the text, blanks, cycles, state hash, exit code, crash, notes and stall.
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    console: Console,
 }
 
 impl Run {
@@ -116,184 +91,219 @@ impl Run {
             .map(read_script)
             .transpose()?
             .unwrap_or_default();
-        let card = self
-            .card
-            .as_ref()
-            .map(MemoryCard::open_or_formatted)
-            .transpose()?;
-        let files = [&self.save_state, &self.screenshot, &self.vram, &self.wav];
-        let files: Vec<_> = files.into_iter().flatten().collect();
-        check(
-            files
-                .iter()
-                .copied()
-                .chain(self.card.iter().filter(|it| !it.exists())),
-        )?;
-        (self.save_state.as_deref()).map_or(Ok(()), check_is_spare)?;
-        let mut psx = self.boot(&script, card.as_ref())?;
-        let mut driver = Driver::new(&psx, &script, self.frames, self.json);
-        let outcome = driver.drive(&mut psx, self.gdb, card.is_some() || !files.is_empty());
-        if interrupt::is_pending() {
-            tell(format_args!("interrupted at blank {}", psx.blanks()));
+        let image = self.program.open()?;
+        self.check_files(&image)?;
+        let mut psx = self.console.boot(&image, &script)?;
+        psx.check_script(&script)?;
+        self.listen(&mut psx)?;
+        let mut cards = Vec::new();
+        for (slot, path) in [&self.card, &self.card2].into_iter().enumerate() {
+            cards.extend(
+                path.as_ref()
+                    .map(|path| Card::insert(&mut psx, slot, path))
+                    .transpose()?,
+            );
         }
+        let mut recorder =
+            Recorder::new(&mut psx, self.frames, cards, self.wav.as_deref(), self.json)?;
+        let outcome = self.play(&mut psx, &script, &mut recorder);
 
-        // The card first: it is the one thing here that another run cannot make again.
-        let card_saved = match (&self.card, psx.card(0)) {
-            (Some(path), Some(now)) if Some(now) != card.as_ref() || !path.exists() => {
-                now.save(path)
+        // The cards first: they are the one thing here that another run cannot make again. One file
+        // that cannot be written does not cost the others.
+        let mut saved: Vec<_> = recorder
+            .cards
+            .iter_mut()
+            .map(|card| card.store(&psx))
+            .collect();
+        let outcome = outcome.and_then(|crash| self.check_drawing(&psx).map(|()| crash));
+        let is_whole = outcome.is_ok() && !interrupt::is_pending();
+        // What a run that was cut short has made never takes the place of a file that is there.
+        let keeps = |path: &Path| {
+            let keeps = is_whole || !path.is_file();
+            if !keeps {
+                tell(format_args!("{} is left as it was", path.display()));
             }
-            _ => Ok(()),
+            keeps
         };
-        let others_saved = self.write_files(&psx, &driver.sound, outcome.is_ok());
-        card_saved?;
-        others_saved?;
-        let crash = outcome?;
-        self.conclude(&psx, driver.text, crash.as_ref())?;
-        Ok(crash.is_none().into())
+        saved.push(recorder.finish(keeps));
+        let pictures_are_right = !psx.has_undrawn_pixels();
+        let mut write = |path: &Option<PathBuf>, bytes: &dyn Fn() -> Vec<u8>| {
+            saved.extend(
+                path.iter()
+                    .filter(|path| keeps(path))
+                    .map(|path| save(path, &bytes())),
+            );
+        };
+        if !psx.skipped_drawing_was_read() {
+            write(&self.save_state, &|| psx.snapshot().to_bytes());
+            write(&self.ram, &|| psx.ram().to_vec());
+        }
+        if pictures_are_right {
+            write(&self.screenshot, &|| psx.screenshot().to_png());
+            write(&self.vram, &|| psx.vram_picture().to_png());
+        }
+        let answer = self.conclude(&psx, outcome);
+        saved.into_iter().collect::<miette::Result<()>>()?;
+        answer
     }
 
-    fn boot(&self, script: &Script, card: Option<&MemoryCard>) -> miette::Result<Oracle> {
-        let mut config = Config::default();
-        config.cpu = match self.cpu {
-            CpuChoice::Jit => Cpu::Jit,
-            CpuChoice::Interpreter => Cpu::Interpreter,
-        };
-        config.draw = !self.no_draw;
-        config.second_thread = self.second_thread;
-        config.overclock = self.overclock.unwrap_or(config.overclock);
-        config.video = self.video.map(|video| match video {
-            VideoChoice::Ntsc => Video::Ntsc,
-            VideoChoice::Pal => Video::Pal,
-        });
-        let chosen = self.controller.map(|controller| match controller {
-            ControllerChoice::None => Controller::None,
-            ControllerChoice::Digital => Controller::Digital,
-            ControllerChoice::Dualshock => Controller::DualShock,
-        });
-        if script.runs().iter().any(|run| run.frame.pad.is_analog()) {
-            config.controllers[0] = Controller::DualShock;
+    fn check_files(&self, image: &Image) -> miette::Result<()> {
+        let mut files = Files::default();
+        files.reads(self.program.files(image)).reads(&self.pad);
+        // A snapshot may be brought up to date in its own file.
+        if self.console.load_state != self.save_state {
+            files.reads(&self.console.load_state);
         }
-        let mut psx = Oracle::boot_with(&self.program.open()?, &config);
-        if let Some(path) = &self.load_state {
-            let bytes = read(path, Snapshot::MAX_BYTES)?;
-            let restored = Snapshot::from_bytes(&bytes).and_then(|snapshot| psx.restore(&snapshot));
-            restored.wrap_err_with(|| format!("cannot start from {}", path.display()))?;
-        }
-        if let Some(controller) = chosen {
-            psx.plug(0, controller);
-        }
-        // The file wins over a snapshot's card, which would otherwise undo later saves.
-        if card.is_some() && card != psx.card(0) {
-            psx.insert_card(0, card.cloned());
-        }
-        psx.record_sound(self.wav.is_some());
+        files
+            .writes(self.card.iter().chain(&self.card2), MemoryCard::KIND)
+            .writes(self.screenshot.iter().chain(&self.vram), FileKind::PNG)
+            .writes(&self.wav, FileKind::WAV)
+            .writes(&self.ram, RAM)
+            .writes(&self.save_state, Snapshot::KIND);
+        Ok(files.check()?)
+    }
+
+    /// Sets the logs and the watchpoints.
+    fn listen(&self, psx: &mut Oracle) -> miette::Result<()> {
         for function in &self.log_calls {
-            psx.log_calls(address(&psx, function)?)?;
+            psx.log_calls(address(psx, function)?)?;
         }
         if self.log_kernel {
             psx.log_kernel_calls()?;
         }
-        Ok(psx)
+        for text in &self.watch {
+            let sized = text
+                .rsplit_once(':')
+                .and_then(|(place, size)| Some((place, size.parse().ok()?)));
+            let (place, size) = sized.filter(|&(_, size)| size > 0).unwrap_or((text, 4));
+            psx.watch(address(psx, place)?, size, Watch::Writes)?;
+        }
+        Ok(())
     }
 
-    /// What a run that was cut short has made never takes the place of a file that is there.
-    fn write_files(&self, psx: &Oracle, sound: &[[i16; 2]], ran: bool) -> miette::Result<()> {
-        let is_whole = ran && !interrupt::is_pending();
-        let write = |path: &Option<PathBuf>, bytes: &dyn Fn() -> Vec<u8>| match path {
-            Some(path) if !is_whole && path.is_file() => {
-                tell(format_args!("{} is left as it was", path.display()));
-                Ok(())
-            }
-            Some(path) => save(path, &bytes()),
-            None => Ok(()),
-        };
-        // One file that cannot be written does not cost the others.
-        let saved = [
-            write(&self.save_state, &|| psx.snapshot().to_bytes()),
-            write(&self.screenshot, &|| psx.screenshot().to_png()),
-            write(&self.vram, &|| psx.vram_picture().to_png()),
-            write(&self.wav, &|| psx_media::wav::stereo(sound, 44_100)),
+    /// Runs to the last blank, or to a crash, which it returns. An interrupt ends it early, and so
+    /// does a closed stdout unless there are files to write.
+    fn play(
+        &self,
+        psx: &mut Oracle,
+        script: &ConsoleScript,
+        recorder: &mut Recorder,
+    ) -> miette::Result<Option<Error>> {
+        let files = [
+            &self.card,
+            &self.card2,
+            &self.save_state,
+            &self.screenshot,
+            &self.vram,
+            &self.ram,
+            &self.wav,
         ];
-        saved.into_iter().collect()
+        let has_files = files.iter().any(|file| file.is_some());
+        if has_files {
+            interrupt::defer();
+        }
+        if script.len() as u64 > self.frames {
+            tell(format_args!(
+                "only {} of the pad script's {} frames will be played",
+                self.frames,
+                script.len()
+            ));
+        }
+        if self.json {
+            print(|out| out.write_all(b"{\"text\":\""))?;
+        }
+        let debugger = self.gdb.map(gdb::Listener::bind).transpose()?;
+        let debugger = debugger.map(|listener| listener.cancelled_by(interrupt::is_pending));
+        if let Some(listener) = &debugger {
+            tell(format_args!("waiting for: {}", listener.command()));
+        }
+        let end = psx.blanks().saturating_add(self.frames);
+        let mut recorded = Ok(());
+        let mut played = psx.play(script, self.frames, debugger.as_ref(), |psx, stop| {
+            recorded = recorder.observe(psx, stop);
+            if recorded.is_err() || interrupt::is_pending() || (is_unheard() && !has_files) {
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
+        });
+        if played.is_ok() && !recorder.cards.is_empty() {
+            played = psx.finish_saving(end);
+        }
+        if interrupt::is_pending() {
+            tell(format_args!("interrupted at blank {}", psx.blanks()));
+        }
+        recorded?;
+        recorder.observe(psx, &Stop::Done)?;
+        match played {
+            Err(crash @ Error::Fault(_)) => Ok(Some(crash)),
+            other => Ok(other.map(|()| None)?),
+        }
+    }
+
+    /// Skipped drawing may not change a result, in this run or in one that starts from its snapshot.
+    fn check_drawing(&self, psx: &Oracle) -> miette::Result<()> {
+        let wants_picture = self.screenshot.is_some() || self.vram.is_some();
+        let cause = if psx.skipped_drawing_was_read() {
+            "the program read back pixels that --no-draw left undrawn"
+        } else if wants_picture && psx.has_undrawn_pixels() {
+            "video memory still lacks what --no-draw left undrawn before the snapshot"
+        } else {
+            return Ok(());
+        };
+        Err(miette!(
+            help = "run it from the start without --no-draw",
+            "{cause}"
+        ))
     }
 
     fn conclude(
         &self,
         psx: &Oracle,
-        text: Option<String>,
-        crash: Option<&Error>,
-    ) -> miette::Result<()> {
+        outcome: miette::Result<Option<Error>>,
+    ) -> miette::Result<Answer> {
         psx.notes().iter().for_each(tell);
-        if psx.skipped_drawing_was_read() {
-            tell(
-                "the program read back pixels that --no-draw left undrawn, so it may have run differently",
-            );
-        }
+        let crash = outcome.as_ref().ok().and_then(Option::as_ref);
+        let stall = if matches!(outcome, Ok(None)) && self.gdb.is_none() {
+            psx.stall()
+        } else {
+            None
+        };
+        stall.iter().for_each(tell);
         if let Some(crash) = crash {
             tell(format_args!("{:?}", Report::new(crash.clone())));
         }
-        let Some(text) = text else {
-            return Ok(());
-        };
-        let summary = serde_json::json!({
-            "text": text,
-            "blanks": psx.blanks(),
-            "cycles": psx.cycles().0,
-            "state_hash": format!("{:016x}", psx.state_hash()),
-            "exit_code": psx.exit_code(),
-            "crash": crash.map(Error::to_string),
-        });
-        print(|out| writeln!(out, "{summary}"))
+        let failure = psx.exit_code().filter(|&code| code != 0);
+        if let Some(code) = failure {
+            tell(format_args!("the program exited with status {code}"));
+        }
+        if self.json {
+            let rest = serde_json::json!({
+                "blanks": psx.blanks(),
+                "cycles": psx.cycles().0,
+                "state_hash": format!("{:016x}", psx.state_hash()),
+                "exit_code": psx.exit_code(),
+                "crash": crash.map(Error::to_string),
+                "notes": psx.notes(),
+                "stall": stall.map(|stall| stall.to_string()),
+                "error": outcome.as_ref().err().map(Report::to_string),
+            });
+            // The object was opened for the text, which has been printed as it came.
+            print(|out| writeln!(out, "\",{}", &rest.to_string()[1..]))?;
+        }
+        Ok((outcome?.is_none() && failure.is_none()).into())
     }
 }
 
-fn read(path: &Path, limit: u64) -> miette::Result<Vec<u8>> {
-    let bytes = psx_files::read(path, limit as usize).map_err(|error| {
-        miette!(
-            help = "check the file's name",
-            "cannot read {}: {error}",
-            path.display()
-        )
-    })?;
-    match bytes.len() as u64 <= limit {
-        true => Ok(bytes),
-        false => Err(miette!(
-            help = "check that it is the right file",
-            "{} is over the limit of {} MB",
-            path.display(),
-            limit >> 20
-        )),
-    }
-}
-
-/// A snapshot's name can have any extension, so only its content shows that a file may be replaced.
-fn check_is_spare(path: &Path) -> miette::Result<()> {
-    let mut start = Vec::new();
-    if path.is_file() {
-        // One that cannot be read is refused when it comes to be written.
-        let _ = File::open(path).and_then(|file| file.take(32).read_to_end(&mut start));
-    }
-    if start.is_empty() || Snapshot::is_start_of_one(&start) {
-        return Ok(());
-    }
-    Err(miette!(
-        help = "choose another name, or move it away",
-        "{} is no snapshot, and will not be written over",
-        path.display()
-    ))
-}
-
-fn read_script(path: &Path) -> miette::Result<Script> {
+fn read_script(path: &Path) -> miette::Result<ConsoleScript> {
     let text = psx_files::decode(&read(path, MAX_SCRIPT_BYTES)?);
     text.parse().map_err(|error: ScriptError| {
-        let (name, mut near) = (
-            path.display().to_string(),
-            text.lines().skip(error.line.saturating_sub(2)).take(3),
-        );
+        let name = path.display().to_string();
+        let mut near = text.lines().skip(error.line.saturating_sub(2)).take(3);
         // The lines round the fault are shown whole, or not at all.
-        match near.all(|line| line.len() <= MAX_SHOWN_BYTES) {
-            true => Report::new(error).with_source_code(NamedSource::new(name, text.clone())),
-            false => miette!(help = error.remedy.clone(), "{name}: {error}"),
+        if near.all(|line| line.len() <= MAX_SHOWN_BYTES) {
+            Report::new(error).with_source_code(NamedSource::new(name, text.clone()))
+        } else {
+            miette!(help = error.remedy.clone(), "{name}: {error}")
         }
     })
 }

@@ -1,5 +1,7 @@
 //! Responses and delays are those of psx-spx, unless a test says otherwise.
 
+mod games;
+
 use psx_disc::{DiscBuilder, Exe, Lba, Msf, StreamSector};
 use psx_media::xa;
 
@@ -71,8 +73,8 @@ impl Bench {
 
     fn write(&mut self, bank: u8, offset: u32, value: u8) {
         let wires = &mut Wires::new(self.now, &mut self.interrupts);
-        self.cdrom.write(STATUS, bank, wires);
-        self.cdrom.write(offset, value, wires);
+        self.cdrom.write(STATUS, bank, wires, &mut self.spu);
+        self.cdrom.write(offset, value, wires, &mut self.spu);
     }
 
     fn read(&mut self, offset: u32) -> u8 {
@@ -127,6 +129,10 @@ impl Bench {
 
     fn start(&mut self, command: u8, mode: u8, lba: u32) {
         self.ask(SETMODE, &[mode]);
+        if self.cdrom.next_event() == Cycles::NEVER {
+            // For the motor to reach its speed.
+            self.wait(Cycles::SECOND);
+        }
         self.ask(SETLOC, &Lba(lba).msf().to_bcd());
         assert_eq!(self.ask(command, &[])[0], 3);
     }
@@ -266,7 +272,7 @@ fn a_seek_takes_longer_the_farther_it_goes() {
         assert_eq!(bench.response(), [2, 2]);
         let taken = bench.now - start;
         assert_eq!(bench.ask(GETLOC_L, &[])[1..4], Lba(lba).msf().to_bcd());
-        (taken.0 * 1000 + Cycles::SECOND.0 / 2) / Cycles::SECOND.0
+        taken.0 * 1000 / Cycles::SECOND.0
     };
     assert_eq!([0, 30, 32, 99_900].map(millis), [20, 220, 100, 190]);
 }
@@ -317,10 +323,11 @@ fn reading_after_a_pause_repeats_the_last_sector_and_after_a_stop_spins_up() {
 }
 
 #[test]
-fn a_seek_fails_off_the_disc_and_a_data_seek_on_audio() {
+fn a_seek_fails_off_the_disc_but_not_on_a_games_audio_track() {
     for (command, lba, response) in [
         (SEEK_P, 200_000, &[5, 4, 4][..]),
-        (SEEK_L, TRACK_2, &[5, 4, 4]),
+        // DuckStation 466e4099d, for Wizard's Harmony.
+        (SEEK_L, TRACK_2, &[2, 2]),
         (SEEK_P, TRACK_2, &[2, 2]),
     ] {
         let mut bench = Bench::new();
@@ -392,9 +399,14 @@ fn a_track_plays_through_the_volumes_with_reports_and_pauses_at_its_end() {
             vec![4, 2]
         ]
     );
+    // It rests within a turn of the gap before track 3, and passes that place once in each.
+    let positions = [(); 40].map(|()| {
+        bench.wait(Cycles(SECTOR_TIME.0 / 2));
+        bench.ask(GETLOC_P, &[])
+    });
     assert_eq!(
-        bench.ask(GETLOC_P, &[]),
-        [3, 3, 0, 0, 2, 0, 0x22, 0x17, 0x55]
+        positions.iter().max().unwrap(),
+        &[3, 3, 0, 0, 2, 0, 0x22, 0x17, 0x55]
     );
 }
 
