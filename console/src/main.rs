@@ -125,7 +125,7 @@ extern "C" fn play_frame() {
             (&raw const DT).read_volatile(),
         )
     };
-    with_play(|loaded, game| game.step(&loaded.level, pad, dt));
+    with_play(|loaded, game| _ = game.step(&loaded.level, pad, dt));
     derive_fields();
     draw_frame();
     let blanks = clock::end_frame(FRAME_BLANKS.0).min(FRAME_BLANKS.1);

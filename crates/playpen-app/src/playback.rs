@@ -49,7 +49,7 @@ impl Playback {
         while self.run.frames() < frames && !self.run.is_over() {
             let frame = *self.pad.get(self.run.frames()).unwrap_or(&Frame::IDLE);
             let level = Arc::clone(self.run.level());
-            let events = self.run.step(frame)?;
+            let events = self.run.step(frame)?.to_vec();
             if !Arc::ptr_eq(&level, self.run.level()) {
                 self.presentation = Presentation::new(&self.run);
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use playpen_content::{Detail, Library, Recording, Result, Run, Scenario, Setting};
 use playpen_sim::level::LevelNumber;
-use playpen_sim::{Events, Game, Level, Progress};
+use playpen_sim::{Event, Game, Level, Progress};
 use psx_pad::Frame;
 
 use crate::storage::QuickSave;
@@ -101,9 +101,9 @@ impl Session {
     }
 
     /// Plays a frame; after a level's last, the first of the next.
-    pub fn step(&mut self, frame: Frame) -> Result<Events> {
+    pub fn step(&mut self, frame: Frame) -> Result<Vec<Event>> {
         let before = self.game().clone();
-        let events = self.run.step(frame)?;
+        let events = self.run.step(frame)?.to_vec();
         if before.exit().is_some() {
             self.start = Game::new(self.level(), before.progress().clone());
             self.start_frame = self.frames();

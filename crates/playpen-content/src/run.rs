@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use playpen_sim::level::LevelNumber;
-use playpen_sim::{Events, Exit, Game, Level, Outcome, Progress};
+use playpen_sim::{Event, Exit, Game, Level, Outcome, Progress};
 use psx_math::Vec3;
 use psx_pad::{Frame, Script};
 
@@ -121,23 +121,23 @@ impl Run {
     ///
     /// # Errors
     /// If the next level cannot be built.
-    pub fn step(&mut self, frame: Frame) -> Result<Events> {
+    pub fn step(&mut self, frame: Frame) -> Result<&[Event]> {
         if let Some(number) = self.next_level() {
             self.enter(number)?;
         }
-        let was_over = self.is_over();
-        let events = self.game.step(&self.level, frame.pad, frame.dt.into());
-        if !was_over {
-            self.frames += 1;
-            if let Some(departure) = self
-                .checker
-                .as_ref()
-                .and_then(|checker| checker.after_frame(self))
-            {
-                self.departure = Some(departure);
-            }
+        if self.is_over() {
+            return Ok(&[]);
         }
-        Ok(events)
+        self.game.step(&self.level, frame.pad, frame.dt.into());
+        self.frames += 1;
+        if let Some(departure) = self
+            .checker
+            .as_ref()
+            .and_then(|checker| checker.after_frame(self))
+        {
+            self.departure = Some(departure);
+        }
+        Ok(self.game.events())
     }
 
     /// Plays a script, or as much of it as comes before the run is over.

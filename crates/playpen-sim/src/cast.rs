@@ -145,9 +145,13 @@ impl Cast {
         if let Some(npc) = self.npc_mut(&frame.world.objects[id]) {
             npc.body.drop_thing(frame);
         }
+        let was_held = frame.world.objects[id].presence == Presence::Held;
         objects::take_out(frame, id, Presence::Absent);
         frame.world.objects[id].inside = false;
         frame.world.sleep(id);
+        if !was_held {
+            return;
+        }
         let bodies = self
             .npcs
             .iter_mut()

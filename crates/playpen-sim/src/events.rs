@@ -1,6 +1,5 @@
 //! What a step tells the outside world, for sounds, effects and messages.
 
-use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 use crate::level::{LevelNumber, MessageId, ObjectId, RoomId, StageId, Surface};
@@ -8,7 +7,7 @@ use crate::level::{LevelNumber, MessageId, ObjectId, RoomId, StageId, Surface};
 /// Something that happened during a step. Nothing in the game depends on who listens.
 ///
 /// A body is named by its object: [`Level::player_object`](crate::Level::player_object) for the player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Event {
     /// A body's foot met a floor.
@@ -89,25 +88,4 @@ pub struct Exit {
     pub outcome: Outcome,
     /// The level that comes next; none when the campaign has been won.
     pub to: Option<LevelNumber>,
-}
-
-/// The events of one step, in order. Past 48 the oldest are dropped.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Events(ArrayVec<Event, 48>);
-
-impl Events {
-    pub(crate) fn push(&mut self, event: Event) {
-        if self.0.is_full() {
-            self.0.remove(0);
-        }
-        self.0.push(event);
-    }
-}
-
-impl core::ops::Deref for Events {
-    type Target = [Event];
-
-    fn deref(&self) -> &[Event] {
-        &self.0
-    }
 }

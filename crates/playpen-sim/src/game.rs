@@ -11,8 +11,9 @@ use crate::director::{Director, Judge, Scene};
 use crate::level::{Condition, Count, Flight, ObjectId, Place, StageId};
 use crate::npc::Npc;
 use crate::objects::{self, Triggers};
+use crate::space::Nearby;
 use crate::world::{Frame, Happening, Object, World};
-use crate::{Events, Exit, Level, Progress, Ticks};
+use crate::{Event, Exit, Level, Progress, Ticks};
 
 /// All that changes while a level is played, the random state included.
 ///
@@ -48,11 +49,12 @@ impl Game {
         let frame = &mut Frame {
             level,
             world: &mut world,
-            events: &mut Events::default(),
+
             dt: Ticks::FRAME,
         };
         let cast = Cast::load(frame);
         frame.post(Happening::Began);
+        world.events.clear();
         Self {
             camera: Camera::new(world.space(level), &cast.player.body),
             director: Director::new(level, cast.player.body.place()),
@@ -63,9 +65,18 @@ impl Game {
     }
 
     /// Plays one frame of length `dt`, which is kept from one to eight vertical blanks. It allocates
-    /// nothing. Once the level has ended it does nothing.
+    /// nothing, and returns the frame's events in order. Once the level has ended it does nothing.
     #[doc(alias = "0x80018c38")]
-    pub fn step(&mut self, level: &Level, pad: Pad, dt: Ticks) -> Events {
+    pub fn step(&mut self, level: &Level, pad: Pad, dt: Ticks) -> &[Event] {
+        if self.director.exit.is_some() {
+            return &[];
+        }
+        self.world.events.clear();
+        self.play_frame(level, pad, dt);
+        &self.world.events
+    }
+
+    fn play_frame(&mut self, level: &Level, pad: Pad, dt: Ticks) {
         let Self {
             cast,
             camera,
@@ -73,18 +84,10 @@ impl Game {
             triggers,
             director,
         } = self;
-        let mut events = Events::default();
-        if director.exit.is_some() {
-            return events;
-        }
+
         let dt = dt.clamp(Ticks::BLANK, Ticks::LONGEST_FRAME);
         world.time += dt;
-        let frame = &mut Frame {
-            level,
-            world,
-            events: &mut events,
-            dt,
-        };
+        let frame = &mut Frame { level, world, dt };
         if (Scene {
             director,
             frame,
@@ -93,7 +96,7 @@ impl Game {
         })
         .is_crying()
         {
-            return events;
+            return;
         }
         if director.is_paused(&mut cast.player, pad, dt) {
             camera.update(frame.space(), &cast.player.body, dt);
@@ -115,7 +118,6 @@ impl Game {
             }
             .drain_queue();
         }
-        events
     }
 
     /// Moves the player exactly to `place`, wanting its heading, and queries his floor afresh. As with
@@ -133,6 +135,11 @@ impl Game {
     /// Turns the stick by `heading` from now on or, with none, by the camera's own again.
     pub fn pin_camera(&mut self, heading: Option<Heading>) {
         self.camera.pinned = heading;
+    }
+
+    /// The events of the last frame that was played, in order.
+    pub fn events(&self) -> &[Event] {
+        &self.world.events
     }
 
     /// The player's body.
@@ -237,11 +244,9 @@ impl Game {
         }
         let carried = player.carried().and_then(|id| space.template(id).thing);
         let can_throw = carried.is_some_and(|thing| thing.flight != Flight::Held);
-        let touched = body::touched(
-            space,
-            player,
-            &space.nearby(player.object, player.position, &player.bounds),
-        );
+        let mut nearby = Nearby::new();
+        player.find_nearby(space, &mut nearby);
+        let touched = body::touched(space, player, &nearby);
         Reach {
             usable: touched.filter(|id| !can_throw && objects::can_operate(space, *id)),
             portable: touched.filter(|id| carried.is_none() && objects::can_pick_up(space, *id)),

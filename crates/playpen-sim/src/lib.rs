@@ -39,7 +39,7 @@ mod world;
 pub use animator::{Joint, Joints};
 pub use body::{Body, FULL_HEALTH, Probe, State};
 pub use camera::Camera;
-pub use events::{Event, Events, Exit, Outcome};
+pub use events::{Event, Exit, Outcome};
 pub use fields::Field;
 pub use game::{Game, Reach};
 pub use level::Level;

@@ -56,14 +56,14 @@ impl Trail {
                 let share = (i64::from(left.0) * 100 / i64::from(wound.0)).min(100) as u8;
                 trail.clock_to_spare = Some(trail.clock_to_spare.map_or(share, |it| it.min(share)));
             }
-            let events = trail.game.step(level, frame.pad, frame.dt.into());
+            trail.game.step(level, frame.pad, frame.dt.into());
             let passed = trail.game.time().0 - time.0;
             if let Some(left) = trail.game.clock()
                 && clock.is_none_or(|before| left.0 != before.0 - passed && left != before)
             {
                 wound = left;
             }
-            trail.record(&events);
+            trail.record();
         }
         trail
     }
@@ -75,7 +75,8 @@ impl Trail {
             .is_some_and(|exit| exit.outcome == Outcome::Won)
     }
 
-    fn record(&mut self, events: &[Event]) {
+    fn record(&mut self) {
+        let events = self.game.events();
         let player = self.game.player();
         let moved = self
             .path

@@ -5,7 +5,7 @@ use core::cmp::Ordering;
 use psx_math::{Turn, Vec3};
 
 use super::probes::{Footing, Record, Verdict};
-use super::{State, Update};
+use super::{State, Update, squeeze};
 use crate::level::{Clip, Flight, Surface};
 use crate::objects;
 
@@ -139,12 +139,11 @@ impl Update<'_, '_> {
         let Verdict::Blocked(record) = self.probe(self.body.way) else {
             return Way::Open { slid: false };
         };
-        if self.is_player()
-            && record
-                .obstacle
-                .object()
-                .is_some_and(|id| objects::touch(self.frame, id))
-        {
+        let met = record.obstacle.object();
+        if self.is_player() && met.is_some_and(|id| squeeze::gives_way(self.frame.space(), id)) {
+            self.body.squeeze.push(self.body.position, self.frame.dt);
+        }
+        if self.is_player() && met.is_some_and(|id| objects::touch(self.frame, id)) {
             Way::Touched
         } else if self.is_player() && self.try_slide(&record) {
             Way::Open { slid: true }

@@ -210,7 +210,7 @@ impl Update<'_, '_> {
             .carried()
             .and_then(|id| space.template(id).thing)
             .map(|thing| thing.flight);
-        let touched = touched(space, self.body, &self.nearby);
+        let touched = touched(space, self.body, self.nearby);
         let usable = touched.filter(|id| objects::can_operate(space, *id));
         let thing = touched.filter(|id| objects::can_pick_up(space, *id));
         match (self.intent.action, flight, thing, usable) {

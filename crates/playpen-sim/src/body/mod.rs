@@ -7,6 +7,7 @@ mod ground;
 mod hands;
 mod move_test;
 mod probes;
+mod squeeze;
 mod state;
 
 use psx_math::{Heading, Matrix, ONE, Turn, Vec3};
@@ -26,6 +27,7 @@ use crate::{Event, Level, Ticks};
 use air::Air;
 use hands::Hands;
 use probes::Prober;
+use squeeze::Squeeze;
 
 /// The most health that the player has, and what he starts with.
 pub const FULL_HEALTH: i16 = 255;
@@ -70,6 +72,7 @@ pub struct Body {
     timer: Ticks,
     /// The largest y of any joint as last drawn, where that was below the body box.
     lowest_joint: Option<i32>,
+    squeeze: Squeeze,
 }
 
 /// The box stood on, and where its object was when the body last followed it.
@@ -105,7 +108,7 @@ struct Update<'a, 'f> {
     frame: &'a mut Frame<'f>,
     rig: Rig<'f>,
     intent: Intent,
-    nearby: Nearby,
+    nearby: &'a mut Nearby,
     cues: Cues,
     /// The move that is added to the position once the state has had its say.
     step: Vec3,
@@ -148,6 +151,7 @@ impl Body {
             rise: 0,
             timer: Ticks::ZERO,
             lowest_joint: None,
+            squeeze: Squeeze::default(),
         };
         body.put(&level.grid, place);
         body.position.y = drop
@@ -291,11 +295,17 @@ impl Body {
         let level = frame.level;
         let (start, steers) = (self.position, self.state.turns());
         self.hands.jump_lock.run_down(frame.dt);
-        let nearby = self.find_nearby(frame.space(), intent.habits);
+        self.squeeze.follow(start);
         let rig = self.rig(level);
         let played = self
             .animator
             .step(rig, frame.dt, self.stance(rig, intent.habits.is_some()));
+        let nearby = &mut Nearby::new();
+        match intent.habits {
+            None => self.find_nearby(frame.space(), nearby),
+            Some(habits) if habits.ignores_objects => {}
+            Some(_) => self.find_obstacles(frame.space(), played.root, frame.dt, nearby),
+        }
         let mut update = Update {
             body: self,
             frame,
@@ -338,15 +348,29 @@ impl Body {
         }
     }
 
-    fn find_nearby(&self, space: Space, habits: Option<Habits>) -> Nearby {
-        if habits.is_some_and(|habits| habits.ignores_objects) {
-            return Nearby::new();
+    /// Lists the objects round the player.
+    pub(crate) fn find_nearby(&self, space: Space, nearby: &mut Nearby) {
+        space.list_nearby(
+            self.object,
+            self.position,
+            self.bounds.reach() * 3,
+            None,
+            nearby,
+        );
+        if self.squeeze.is_through() {
+            nearby.retain(|id| !squeeze::gives_way(space, *id));
         }
-        let mut nearby = space.nearby(self.object, self.position, &self.bounds);
-        if habits.is_some() {
-            nearby.retain(|id| !space.is_collectible(*id));
-        }
-        nearby
+    }
+
+    /// Lists the objects that a computer-driven body could meet in a frame with this root move.
+    fn find_obstacles(&self, space: Space, root: Vec3, dt: Ticks, nearby: &mut Nearby) {
+        let reach = self.bounds.reach();
+        let off_ground = self.air.airborne || matches!(self.state, State::Jump | State::Float);
+        let longest_probe = reach.x + reach.z + self.speed.abs() * dt.0 + root.rough_flat_length();
+        // A heading's matrix can be nearly a hundredth off in scale, and its products are rounded.
+        let horizon = (!off_ground).then_some(longest_probe + longest_probe / 16 + 16);
+        space.list_nearby(self.object, self.position, reach * 3, horizon, nearby);
+        nearby.retain(|id| !space.is_collectible(*id));
     }
 
     #[doc(alias = "0x8005bbf4")]
@@ -440,7 +464,8 @@ impl Body {
 
     /// The middle, left and right ground probes, as they would be for a step at its present speed.
     pub(crate) fn probes(&self, space: Space) -> [Probe; 3] {
-        let nearby = self.find_nearby(space, None);
+        let mut nearby = Nearby::new();
+        self.find_nearby(space, &mut nearby);
         Prober {
             space,
             body: self,
@@ -455,7 +480,7 @@ impl Update<'_, '_> {
         Prober {
             space: self.frame.space(),
             body: self.body,
-            nearby: &self.nearby,
+            nearby: self.nearby,
         }
     }
 

@@ -26,8 +26,9 @@ const CRY_CLIP_SPEED: i32 = 2560;
 const WATER_PERIOD: Ticks = Ticks(36 * Ticks::BLANK.0);
 /// What water deals to a player who stands, and to one who moves.
 const WATER_DAMAGE: [u8; 2] = [5, 3];
-/// The most happenings dealt with in a frame, so that rules which begin each other's stages cannot hang it.
-const MAX_HAPPENINGS: usize = 128;
+/// How many happenings beyond those that were waiting are dealt with at once. The rest wait their turn,
+/// so that rules which begin each other's stages cannot hang a frame.
+const MAX_KNOCK_ON: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Director {
@@ -132,9 +133,9 @@ impl Scene<'_, '_> {
     }
 
     fn deal_with_happenings(&mut self) {
-        for _ in 0..MAX_HAPPENINGS {
+        for _ in 0..self.frame.world.queue.len() + MAX_KNOCK_ON {
             let Some(happening) = (!self.is_stopped())
-                .then(|| self.frame.world.queue.pop_at(0))
+                .then(|| self.frame.world.queue.pop())
                 .flatten()
             else {
                 return;
@@ -320,10 +321,7 @@ impl Scene<'_, '_> {
             self.director.checkpoint.unwrap_or(player.place()),
         );
         self.restart_player(character, place);
-        self.frame
-            .world
-            .queue
-            .retain(|happening| !matches!(happening, Happening::Damage(..)));
+        self.frame.world.queue.forget_damage();
         self.frame.post(Happening::Retry);
         false
     }

@@ -13,6 +13,10 @@ use super::*;
 pub const WORLD_LIMIT: i32 = 1 << 20;
 /// The most objects, and the most items in any other of a level's lists.
 pub const MAX_OBJECTS: usize = 8192;
+/// The most rooms.
+pub const MAX_ROOMS: usize = 256;
+/// The most keepsakes in a level, since progress has a bit for each.
+const MAX_KEEPSAKES: usize = u32::BITS as usize;
 /// The most spots in all of a level's groups together.
 pub const MAX_SPOTS: usize = 256;
 /// The original keeps sizes, speeds and angles in 16 bits.
@@ -185,6 +189,15 @@ impl Checker<'_> {
             self.0.spot_groups.iter().flatten().count(),
             MAX_SPOTS,
         )?;
+        at_most("the number of rooms", self.0.rooms.len(), MAX_ROOMS)?;
+        let kinds = self
+            .0
+            .placements
+            .iter()
+            .filter_map(|placement| self.0.templates.get(placement.template.index()));
+        let keepsakes =
+            kinds.filter(|kind| kind.behaviour == Behaviour::Collectible(Prize::Keepsake));
+        at_most("the number of keepsakes", keepsakes.count(), MAX_KEEPSAKES)?;
         at_most("the number of rules", rules.rules.len(), Rules::MAX_RULES)?;
         at_most(
             "the number of counters",

@@ -36,6 +36,8 @@ pub struct Settings {
     pub held_faces_away: bool,
     /// How far to the side, in body widths, a character looks for a way round an obstacle.
     pub swerve_width: i32,
+    /// The player can squeeze past a character that has shut him in. The original has no such rule.
+    pub squeezing: bool,
     /// The follow camera.
     pub camera: CameraSettings,
     /// What winning gives.
@@ -60,6 +62,7 @@ impl Default for Settings {
             tallest_climb: Clip::CLIMB_6,
             held_faces_away: true,
             swerve_width: 8,
+            squeezing: true,
             camera: CameraSettings::default(),
             reward: Reward::default(),
             campaign: Campaign::default(),

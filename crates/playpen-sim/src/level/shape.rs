@@ -67,6 +67,14 @@ impl Bounds {
             .zip(self.hi, |lo, hi| lo.wrapping_abs().max(hi.wrapping_abs()))
     }
 
+    /// A distance from the origin that no corner passes, however the box is turned.
+    ///
+    /// A rotation's matrix can be nearly a hundredth off in scale, and its products are rounded.
+    pub(crate) fn radius(&self) -> i32 {
+        let radius = length(self.reach());
+        radius.saturating_add(radius / 32).saturating_add(8)
+    }
+
     /// The box moved by `offset`.
     #[must_use]
     #[inline]
@@ -125,12 +133,10 @@ impl Shape {
             boxes,
             ..Self::EMPTY
         };
-        let length = |v: Vec3| v.dot_wide(v).unsigned_abs().isqrt() as i32;
-        let outline @ Bounds { lo, hi } = shape.outline();
+
+        let Bounds { lo, hi } = shape.outline();
         shape.size = length(lo).max(length(hi));
-        // A heading's matrix can be nearly a hundredth off in scale, and its products are rounded.
-        let radius = length(outline.reach().flat());
-        let radius = Vec3::splat(radius.saturating_add(radius / 32).saturating_add(8));
+        let radius = Vec3::splat(Bounds::between(lo.flat(), hi.flat()).radius());
         shape.column = Bounds {
             lo: (-radius).with_y(lo.y),
             hi: radius.with_y(hi.y),
@@ -172,4 +178,8 @@ impl Shape {
     pub fn size(&self) -> i32 {
         self.size
     }
+}
+
+fn length(vector: Vec3) -> i32 {
+    vector.dot_wide(vector).unsigned_abs().isqrt() as i32
 }

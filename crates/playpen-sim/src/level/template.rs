@@ -229,7 +229,7 @@ pub enum Prize {
     Token,
     /// This much health.
     Health(u8),
-    /// A bonus item that stays taken for the rest of the campaign; the first 32 of a level count.
+    /// A bonus item that stays taken for the rest of the campaign; a level has at most 32.
     Keepsake,
 }
 

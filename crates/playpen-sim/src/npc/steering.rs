@@ -45,28 +45,31 @@ fn swerve(space: Space, body: &Body, goal: Vec3, target: ObjectId) -> Turn {
     let (width, back) = (reach.x.clamp(500, 1000), (5 * reach.z).clamp(5000, 10000));
     let blocked = |side: i32, end: Vec3| {
         let from = body.position.with_y(height) + matrix * Vec3::new(side, 0, 0);
-        space
-            .sight(body.object, from, goal.with_y(height) + matrix * end)
-            .is_some_and(|met| {
-                met.object().is_none_or(|id| {
-                    id != target && space.template(id).solid && !space.template(id).climbable
-                })
-            })
+        space.is_barred(
+            body.object,
+            from,
+            goal.with_y(height) + matrix * end,
+            |id| {
+                let kind = space.template(id);
+                id != target && kind.solid && !kind.climbable
+            },
+        )
     };
-    let [left, right, middle] = [-width, width, 0].map(|side| blocked(side, Vec3::new(side, 0, 0)));
-    let wide = space.level.settings.swerve_width * width;
-    match (middle, left, right) {
-        (false, false, false) => Turn::NONE,
-        (false, true, false) => STEER,
-        (false, false, true) => -STEER,
-        _ if !blocked(-width, Vec3::new(-wide, 0, -back)) => {
-            if right {
-                -STEER
-            } else {
-                Turn::NONE
-            }
+    let parallel = |side: i32| blocked(side, Vec3::new(side, 0, 0));
+    if !parallel(0) {
+        match (parallel(-width), parallel(width)) {
+            (false, false) => return Turn::NONE,
+            (true, false) => return STEER,
+            (false, true) => return -STEER,
+            (true, true) => {}
         }
-        _ if !blocked(width, Vec3::new(wide, 0, -back)) => STEER,
-        _ => Turn::NONE,
+    }
+    let wide = space.level.settings.swerve_width * width;
+    if !blocked(-width, Vec3::new(-wide, 0, -back)) {
+        if parallel(width) { -STEER } else { Turn::NONE }
+    } else if !blocked(width, Vec3::new(wide, 0, -back)) {
+        STEER
+    } else {
+        Turn::NONE
     }
 }

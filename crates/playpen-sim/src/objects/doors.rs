@@ -225,7 +225,7 @@ fn start(frame: &mut Frame, id: ObjectId) {
 #[doc(alias = "0x8006baa8")]
 fn blocker(space: Space, door: ObjectId, position: Vec3, angles: Angles) -> Option<ObjectId> {
     let (matrix, reach) = (angles.to_world(), Vec3::splat(2 * space.objects[door].size));
-    let blockers = space.around(door, position, reach, |id, object| {
+    space.first_around(door, position, reach, |id, object| {
         let movable = object.character.is_some() || object.kind(space.level).thing.is_some();
         let crosses = |(a, b): (Vec3, Vec3)| {
             space
@@ -233,8 +233,7 @@ fn blocker(space: Space, door: ObjectId, position: Vec3, angles: Angles) -> Opti
                 .is_some()
         };
         movable && space.boxes(door).iter().flat_map(edges).any(crosses)
-    });
-    blockers.first().copied()
+    })
 }
 
 /// The twelve edges of a box.

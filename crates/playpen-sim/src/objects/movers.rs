@@ -116,10 +116,11 @@ fn carry(frame: &mut Frame, id: ObjectId, step: Vec3) {
         return;
     }
     for load in objects.ids() {
-        // The count bounds the search, since a thing can be recorded as resting on itself.
-        let supports =
-            core::iter::successors(objects[load].rests_on, |under| objects[*under].rests_on);
-        if load != id && supports.take(8).any(|under| under == id) {
+        // A thing can be recorded as resting on itself, so the search needs a bound.
+        let supports = core::iter::successors(objects[load].rests_on, |under| {
+            objects[*under].rests_on.filter(|next| next != under)
+        });
+        if load != id && supports.take(objects.all.len()).any(|under| under == id) {
             objects.move_to(frame.level, load, objects[load].position + step);
         }
     }

@@ -2,14 +2,19 @@
 
 mod segment_box;
 
+use core::cmp::Reverse;
+
 use arrayvec::ArrayVec;
-use psx_math::{Matrix, Vec3};
+use psx_math::{Matrix, ONE, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Level;
-use crate::level::{Behaviour, Bounds, ObjectId, RoomId, Template};
+use crate::level::{Behaviour, Bounds, MAX_OBJECTS, MAX_ROOMS, ObjectId, RoomId, Template};
 use crate::terrain::Stop;
 use crate::world::{Object, Objects};
+
+/// The lengths from a line's start within which a barrier is looked for, in turn.
+const STRETCHES: [u32; 4] = [1024, 4096, 12288, u32::MAX];
 
 /// A level, and where its objects now are.
 #[derive(Clone, Copy)]
@@ -65,8 +70,8 @@ impl Obstacle {
     }
 }
 
-/// The objects within a body's reach, last scanned first. Any past its capacity are left out.
-pub type Nearby = ArrayVec<ObjectId, 96>;
+/// The objects within a body's reach, last scanned first. It has room for all, so pass it by reference.
+pub type Nearby = ArrayVec<ObjectId, MAX_OBJECTS>;
 
 impl<'a> Space<'a> {
     pub fn template(self, id: ObjectId) -> &'a Template {
@@ -117,16 +122,27 @@ impl<'a> Space<'a> {
         self.cast_boxes(id, object, (from, to), margin)
     }
 
-    /// A quick test that never errs toward yes: whether a segment misses an upright thing, however
-    /// that is turned. It spares the work for what is tall and thin, whose radius says little.
+    /// A quick test that never errs toward yes: whether a segment misses an upright object.
+    /// It spares the work for what is tall or thin, whose radius says little.
     #[inline]
     fn passes_beside(self, object: &Object, from: Vec3, to: Vec3, margin: i32) -> bool {
         let upright = object.angles.pitch == 0 && object.angles.roll == 0;
-        // Turned to the object's frame, a segment can be half as long again on one axis.
-        if object.character.is_some()
-            || !upright
-            || (to - from).largest() >= segment_box::EXACT_LENGTH / 2
-        {
+
+        let length = (to - from).largest();
+        if let Some(who) = object.character {
+            let slack = Vec3::splat(margin + object.extent / 32 + 8);
+            let body = self.level.characters[who].skeleton.body.grown(slack);
+            return upright
+                && !object.collides_by_parts
+                && length < segment_box::SAFE_TO_TURN
+                && !segment_box::may_meet_turned(
+                    &body,
+                    object.angles.heading,
+                    from - object.position,
+                    to - from,
+                );
+        }
+        if !upright || length >= segment_box::SAFE_TO_TURN {
             return false;
         }
         let column = object.kind(self.level).shape.column();
@@ -152,7 +168,11 @@ impl<'a> Space<'a> {
             fraction,
             stop,
         };
-        let Some((who, joints)) = object.character.zip(self.objects.posed_parts(id)) else {
+        let posed = object
+            .collides_by_parts
+            .then(|| self.objects.posed_parts(id))
+            .flatten();
+        let Some((who, joints)) = object.character.zip(posed) else {
             let frame = (object.position, object.angles.to_local());
             return entries(object.boxes(self.level), frame, segment, margin)
                 .next()
@@ -172,49 +192,66 @@ impl<'a> Space<'a> {
             .map(|(_, fraction, stop)| hit((0, fraction, stop)))
     }
 
-    /// The objects of `room` and the rooms beside it that are within three times the reach of
-    /// `bounds` about `position`.
+    /// Adds the objects that the original's scan finds within `reach` of `point`, last found first.
+    ///
+    /// With a `horizon`, those that no segment within it could meet are left out, which spares each of
+    /// a crowd from listing all the others.
     #[doc(alias = "0x80062ed4", alias = "0x8006abbc")]
-    pub fn nearby(self, of: ObjectId, position: Vec3, bounds: &Bounds) -> Nearby {
-        let mut nearby = self.around(of, position, bounds.reach() * 3, |_, _| true);
-        nearby.reverse();
-        nearby
-    }
-
-    /// The `wanted` others within `reach` of `point` in the room there, or else in `of`'s, and in the
-    /// rooms beside it. They come in the order of the original's scan.
-    pub fn around(
+    pub fn list_nearby(
         self,
         of: ObjectId,
         point: Vec3,
         reach: Vec3,
-        wanted: impl Fn(ObjectId, &Object) -> bool,
-    ) -> Nearby {
-        let mut found = Nearby::new();
-        let last_room = self.objects[of].room;
-        let Some(room) = self.level.room_at(point, last_room).or(last_room) else {
-            return found;
+        horizon: Option<i32>,
+        nearby: &mut Nearby,
+    ) {
+        let Some(scan) = self.scan(of, point, reach) else {
+            return;
         };
-        let beside = &self.level.rooms[room].neighbours;
-        let order = |object: &Object| {
-            let mut rooms = core::iter::once(&room).chain(beside);
-            let rank = rooms.position(|room| Some(*room) == object.room)?;
-            Some((rank, object.order_in_room()))
-        };
-        let near = Bounds::cube(reach.x.max(reach.z)).shifted(point);
-        self.objects.each_near(&near, |id, object| {
-            if id == of || !object.is_within(point, reach) || !wanted(id, object) {
-                return;
+        let near = Bounds::cube(horizon.unwrap_or(reach.x.max(reach.z))).shifted(point);
+        let add = |id, object: &Object| {
+            if (horizon.is_none() || object.may_touch(&near)) && scan.finds(id, object) {
+                nearby.push(id);
             }
-            let Some(own) = order(object) else { return };
-            let earlier = |other: &&ObjectId| order(&self.objects[**other]) < Some(own);
-            let at = found.iter().take_while(earlier).count();
-            if at < found.capacity() {
-                found.truncate(found.capacity() - 1);
-                found.insert(at, id);
+        };
+        match horizon {
+            Some(_) => self.objects.each_near(&near, add),
+            None => self.objects.each_near_or_body(&near, add),
+        }
+        nearby.sort_unstable_by_key(|id| Reverse(scan.order(&self.objects[*id])));
+    }
+
+    /// The first object that the scan finds and that is `met`, by a segment within `reach` of `point`.
+    pub fn first_around(
+        self,
+        of: ObjectId,
+        point: Vec3,
+        reach: Vec3,
+        met: impl Fn(ObjectId, &Object) -> bool,
+    ) -> Option<ObjectId> {
+        let scan = self.scan(of, point, reach)?;
+        let near = Bounds::cube(reach.x.max(reach.z)).shifted(point);
+        let mut first: Option<ObjectId> = None;
+        self.objects.each_near(&near, |id, object| {
+            let is_earlier = |other| scan.order(object) < scan.order(&self.objects[other]);
+            if scan.finds(id, object) && first.is_none_or(is_earlier) && met(id, object) {
+                first = Some(id);
             }
         });
-        found
+        first
+    }
+
+    fn scan(self, of: ObjectId, point: Vec3, reach: Vec3) -> Option<Scan<'a>> {
+        let last_room = self.objects[of].room;
+        let room = self.level.room_at(point, last_room).or(last_room)?;
+        let beside = &self.level.rooms[room].neighbours;
+        Some(Scan {
+            of,
+            point,
+            reach,
+            room,
+            beside,
+        })
     }
 
     /// The nearest hit that `cast` gives among the objects within `margin` of a segment, in the rooms
@@ -250,13 +287,13 @@ impl<'a> Space<'a> {
         near: Option<RoomId>,
     ) -> Option<usize> {
         let path = Bounds::between(from, to);
-        let mut rooms: ArrayVec<RoomId, 16> = ArrayVec::new();
+        let mut rooms: ArrayVec<RoomId, MAX_ROOMS> = ArrayVec::new();
         rooms.extend(self.level.room_at(from, near).or(near));
         let mut rank = 0;
         while Some(*rooms.get(rank)?) != room {
             for beside in &self.level.rooms[rooms[rank]].neighbours {
                 if self.level.rooms[*beside].bounds.overlaps(&path) && !rooms.contains(beside) {
-                    let _ = rooms.try_push(*beside);
+                    rooms.push(*beside);
                 }
             }
             rank += 1;
@@ -296,6 +333,58 @@ impl<'a> Space<'a> {
         self.object_or_terrain(object, from, to)
     }
 
+    /// Whether a character's line of sight ends on the terrain or on a barrier.
+    ///
+    /// Which barrier is met first makes no difference, so a line that starts in a crowd is not tried
+    /// against all of it. Any barrier near the start settles it, if no other object is met as near.
+    pub fn is_barred(
+        self,
+        of: ObjectId,
+        from: Vec3,
+        to: Vec3,
+        is_barrier: impl Fn(ObjectId) -> bool,
+    ) -> bool {
+        let length = (to - from).flat().largest();
+        for stretch in STRETCHES {
+            let is_whole = stretch >= length / 2;
+            let mut share = i32::MAX;
+            let mut path = Bounds::between(from, to);
+            if !is_whole {
+                share = (stretch * ONE as u32 / length) as i32;
+                path =
+                    Bounds::between(from, from + (to - from).mul_down(share)).grown(Vec3::splat(1));
+            }
+            let mut meets_barrier = false;
+            let mut meets_other = false;
+            self.objects.each_near(&path, |id, object| {
+                let meets = if is_barrier(id) {
+                    &mut meets_barrier
+                } else {
+                    &mut meets_other
+                };
+                *meets = *meets
+                    || (id != of
+                        && object.kind(self.level).blocks_sight
+                        && object.may_touch(&path)
+                        && self
+                            .cast(id, from, to)
+                            .is_some_and(|hit| hit.fraction < share)
+                        && self
+                            .rank_of_room(object.room, (from, to), self.objects[of].room)
+                            .is_some());
+            });
+            if meets_other {
+                break;
+            } else if meets_barrier {
+                return true;
+            } else if is_whole {
+                return self.level.grid.trace(from, to).any_stop().is_some();
+            }
+        }
+        self.sight(of, from, to)
+            .is_some_and(|met| met.object().is_none_or(is_barrier))
+    }
+
     /// What the camera's line ends on. It sees through characters and whatever is not solid.
     pub fn camera_sight(self, near: Option<RoomId>, from: Vec3, to: Vec3) -> Option<Stop> {
         let object = self.nearest_object((from, to), near, 0, |id, object| {
@@ -307,6 +396,33 @@ impl<'a> Space<'a> {
         });
         self.object_or_terrain(object, from, to)
             .map(|obstacle| obstacle.stop)
+    }
+}
+
+/// The original's search round an object: through its room, and then through the rooms beside that.
+struct Scan<'a> {
+    of: ObjectId,
+    point: Vec3,
+    reach: Vec3,
+    room: RoomId,
+    beside: &'a [RoomId],
+}
+
+impl Scan<'_> {
+    #[inline]
+    fn finds(&self, id: ObjectId, object: &Object) -> bool {
+        id != self.of
+            && object.is_within(self.point, self.reach)
+            && object.is_in_room()
+            && self.order(object).is_some()
+    }
+
+    /// When the search comes to an object, if it does.
+    #[inline]
+    fn order(&self, object: &Object) -> Option<(usize, u64)> {
+        let mut rooms = core::iter::once(&self.room).chain(self.beside);
+        let rank = rooms.position(|room| Some(*room) == object.room)?;
+        Some((rank, object.order_in_room()))
     }
 }
 

@@ -1,6 +1,6 @@
 //! A segment against one box.
 
-use psx_math::{ONE, Vec3};
+use psx_math::{Heading, ONE, Vec3, cos, sin};
 
 use crate::level::Bounds;
 
@@ -15,7 +15,9 @@ pub struct Entry {
 }
 
 /// No product of [`enter`]'s overflows for a segment shorter than this on every axis.
-pub const EXACT_LENGTH: u32 = 32_768;
+const EXACT_LENGTH: u32 = 32_768;
+/// Nor for one shorter than this that is then turned about y, to as much as 42,800 on one axis.
+pub const SAFE_TO_TURN: u32 = 30_000;
 
 #[inline]
 pub fn enter(bounds: &Bounds, from: Vec3, to: Vec3) -> Option<Entry> {
@@ -34,6 +36,23 @@ pub fn may_meet(bounds: &Bounds, from: Vec3, to: Vec3) -> bool {
     let twice_offset = ((bounds.lo - from) + (bounds.hi - from)).dot_wide(across);
     let width = (bounds.size() + Vec3::splat(2)).dot_wide(across.map(i32::wrapping_abs));
     run.largest() >= EXACT_LENGTH || twice_offset.wrapping_abs() <= width
+}
+
+/// Whether, seen from above, the line along `run` through `from` crosses a box that is turned to
+/// `heading` about the origin. The caller grows the box to allow for rounding.
+#[inline]
+pub fn may_meet_turned(bounds: &Bounds, heading: Heading, from: Vec3, run: Vec3) -> bool {
+    let across = Vec3::new(run.z, 0, run.x.wrapping_neg());
+    let [s, c] = [sin(heading.get()), cos(heading.get())];
+    // Both sides of the comparison are 4096 times too large, so that the turn loses nothing.
+    let turned = Vec3::new(
+        across.dot(Vec3::new(c, 0, -s)),
+        0,
+        across.dot(Vec3::new(s, 0, c)),
+    );
+    let twice_offset =
+        (bounds.lo + bounds.hi).dot_wide(turned) - 2 * i64::from(ONE) * from.dot_wide(across);
+    twice_offset.abs() <= bounds.size().dot_wide(turned.map(i32::abs))
 }
 
 #[doc(alias = "0x80068e68")]

@@ -5,7 +5,7 @@ use psx_math::Heading;
 use super::yard::*;
 use crate::level::*;
 use crate::world::Frame;
-use crate::{Event, Events, Ticks, objects};
+use crate::{Event, Ticks, objects};
 
 fn door(behaviour: Behaviour) -> Template {
     with(behaviour, boxed([0, -2000, -10], [2000, 0, 10]))
@@ -21,18 +21,18 @@ pub fn hinged(rate: i32, open: i32, two_way: bool) -> Template {
 
 /// Uses an object from afar; true if it accepts.
 pub fn operate(play: &mut Play, id: ObjectId, heading: i32) -> bool {
-    let (level, world, events) = (&play.level, &mut play.game.world, &mut Events::default());
+    let (level, world) = (&play.level, &mut play.game.world);
+    world.events.clear();
     objects::operate(
         &mut Frame {
             level,
             world,
-            events,
             dt: Ticks::FRAME,
         },
         id,
         Heading::new(heading),
     );
-    events.contains(&Event::Used(id))
+    world.events.contains(&Event::Used(id))
 }
 
 #[test]

@@ -6,6 +6,7 @@
 mod air;
 mod camera;
 mod characters;
+mod crowds;
 mod doors;
 mod fields;
 mod gadgets;

@@ -9,6 +9,7 @@ use psx_math::Vec3;
 use super::yard::*;
 use crate::Presence;
 use crate::level::*;
+use crate::space::Nearby;
 
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -32,7 +33,7 @@ fn segments() -> impl Strategy<Value = Vec<(Vec3, Vec3)>> {
     prop::collection::vec((point(), point()), 200)
 }
 
-/// Boxes off their origins, squat or tall, at any heading.
+/// Boxes off their origins, squat or tall, at any heading. Every third becomes a character's body.
 fn furniture() -> impl Strategy<Value = Vec<(Template, Place)>> {
     let piece = (
         [-1500..200, -6000..0, -1500..200],
@@ -49,8 +50,13 @@ fn furniture() -> impl Strategy<Value = Vec<(Template, Place)>> {
 
 fn furnished(furniture: Vec<(Template, Place)>) -> Play {
     let mut yard = Yard::new();
-    for (template, place) in furniture {
-        yard.add("", template, place);
+    for (index, (template, place)) in furniture.into_iter().enumerate() {
+        if index % 3 == 2 {
+            yard.add_npc("", Mind::default(), 0, place);
+            yard.level.characters.last_mut().unwrap().skeleton.body = template.shape.outline();
+        } else {
+            yard.add("", template, place);
+        }
     }
     yard.play()
 }
@@ -94,16 +100,24 @@ proptest! {
     fn the_index_finds_what_a_scan_of_the_room_does(furniture in furniture(), segments in segments()) {
         let play = furnished(furniture);
         let (space, player) = (play.game.world.space(&play.level), play.level.player_object());
-        let scan = || space.objects.ids().rev().filter(|id| *id != player);
+        let mut in_order: Vec<_> = space.objects.ids().rev().filter(|id| *id != player).collect();
+        in_order.sort_by_key(|id| space.objects[*id].character.is_some());
+        let scan = || in_order.iter().copied();
         for (from, to) in segments {
             let cast = |id| space.cast(id, from, to).filter(|_| id != player);
             let indexed = space.nearest_object((from, to), None, 0, |id, _| cast(id));
             let scanned = scan().filter_map(cast).min_by_key(|hit| hit.fraction);
             prop_assert_eq!(indexed.map(|hit| hit.contact), scanned.map(|hit| hit.contact));
 
+            let is_barrier = |id: ObjectId| !id.index().is_multiple_of(4);
+            let barred = space.sight(player, from, to).is_some_and(|met| met.object().is_none_or(is_barrier));
+            prop_assert_eq!(space.is_barred(player, from, to, is_barrier), barred);
+
             let reach = v(900, 2000, 1500);
-            let within: Vec<_> = scan().filter(|id| space.objects[*id].is_within(from, reach)).collect();
-            prop_assert_eq!(space.around(player, from, reach, |_, _| true).to_vec(), within);
+            let within: Vec<_> = scan().rev().filter(|id| space.objects[*id].is_within(from, reach)).collect();
+            let mut nearby = Nearby::new();
+            space.list_nearby(player, from, reach, None, &mut nearby);
+            prop_assert_eq!(nearby.to_vec(), within);
         }
     }
 }
@@ -123,18 +137,4 @@ fn of_two_objects_met_at_once_the_later_to_join_the_room_counts() {
     assert_eq!(met(&play), Some(0));
     (play.game.world.objects).set_presence(ObjectId::new(0), Presence::Held);
     assert_eq!(met(&play), Some(1));
-}
-
-#[test]
-fn a_crowd_of_unwanted_objects_hides_none_that_is_wanted() {
-    let at = place(5000, 500, 5000, 0);
-    let play = furnished((0..120).map(|_| (cube(400), at)).collect());
-    let (space, oldest) = (play.game.world.space(&play.level), ObjectId::new(0));
-    let found = space.around(
-        play.level.player_object(),
-        at.position,
-        Vec3::splat(100),
-        |id, _| id == oldest,
-    );
-    assert_eq!(found.to_vec(), [oldest]);
 }

@@ -5,7 +5,7 @@ use psx_math::{ONE, Vec3};
 use super::yard::*;
 use crate::level::*;
 use crate::world::Frame;
-use crate::{Event, Events, Presence, Ticks, objects};
+use crate::{Event, Presence, Ticks, objects};
 
 pub const PICK_UP: &str = "1 circle; 26 none";
 
@@ -38,7 +38,7 @@ fn let_fall(play: &mut Play, id: ObjectId, way: Vec3) {
         &mut Frame {
             level,
             world,
-            events: &mut Events::default(),
+
             dt: Ticks::FRAME,
         },
         id,

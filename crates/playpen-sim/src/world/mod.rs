@@ -3,28 +3,33 @@
 mod object;
 mod objects;
 mod places;
+mod queue;
+mod reserved;
 mod scheduler;
 
-use arrayvec::ArrayVec;
 use serde::{Deserialize, Serialize};
 
 pub use object::{Object, Presence};
 pub(crate) use objects::Objects;
+pub(crate) use queue::Happening;
 pub(crate) use scheduler::Scheduler;
 
 use crate::bits::Bits;
-use crate::level::{Level, ObjectId, RoomId};
+use crate::level::{Behaviour, Level, ObjectId};
 use crate::objects::Flights;
 use crate::space::Space;
-use crate::{Event, Events, Progress, Ticks};
+use crate::{Event, Progress, Ticks};
+use queue::Queue;
+use reserved::Reserved;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct World {
     pub objects: Objects,
     pub scheduler: Scheduler,
     pub flights: Flights,
-    /// What is to be dealt with at the end of the frame, oldest first.
-    pub queue: ArrayVec<Happening, 64>,
+    pub queue: Queue,
+    /// What the last step had to tell the outside world.
+    pub events: Reserved<Event>,
     pub progress: Progress,
     /// The time since the level began.
     pub time: Ticks,
@@ -34,30 +39,22 @@ pub(crate) struct World {
     pub used_spots: Bits,
 }
 
-/// Something that the rules, or a body's health, hear of at the end of the frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Happening {
-    Damage(ObjectId, i16),
-    Heal(u8),
-    Began,
-    Entered(RoomId),
-    Used(ObjectId),
-    Collected(ObjectId),
-    PickedUp(ObjectId),
-    Hit(ObjectId),
-    Defeated(ObjectId),
-    Arrived(ObjectId),
-    TimeUp,
-    Retry,
-}
-
 impl World {
     pub fn new(level: &Level, progress: Progress) -> Self {
+        let kinds = level
+            .placements
+            .iter()
+            .map(|placement| &level.templates[placement.template]);
+        let active = kinds
+            .filter(|kind| kind.behaviour != Behaviour::Prop || kind.thing.is_some())
+            .count();
         Self {
             objects: Objects::new(level),
             scheduler: Scheduler::new(level),
             flights: Flights::default(),
-            queue: ArrayVec::new(),
+            // Room for the player and the rules, and for the busiest frame of each active object.
+            queue: Queue::new(64 + 2 * active),
+            events: Reserved::new(256 + 6 * active),
             progress,
             time: Ticks::ZERO,
             frightened: false,
@@ -107,7 +104,7 @@ impl World {
 pub(crate) struct Frame<'a> {
     pub level: &'a Level,
     pub world: &'a mut World,
-    pub events: &'a mut Events,
+
     pub dt: Ticks,
 }
 
@@ -117,12 +114,11 @@ impl Frame<'_> {
     }
 
     pub fn emit(&mut self, event: Event) {
-        self.events.push(event);
+        self.world.events.push(event);
     }
 
-    /// Queues a happening. Past the queue's capacity, which play does not near, it is dropped.
     pub fn post(&mut self, happening: Happening) {
-        let _ = self.world.queue.try_push(happening);
+        self.world.queue.push(happening);
     }
 
     #[doc(alias = "0x800780ac")]

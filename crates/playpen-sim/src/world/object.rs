@@ -59,8 +59,12 @@ pub struct Object {
     pub(super) footprint: Footprint,
     /// The radius by which it is found, copied from its shape.
     pub(crate) size: i32,
+    /// Half the side of the square by which it is indexed, which holds its boxes however it is turned.
+    pub(crate) extent: i32,
     /// Whether it stops the camera's lines, worked out from its template.
     pub(crate) hides_view: bool,
+    /// It is a character that collides by its posed parts, copied from its template.
+    pub(crate) collides_by_parts: bool,
     pub(crate) locked: bool,
     /// It has been collected, defeated or broken.
     pub(crate) done: bool,
@@ -70,7 +74,7 @@ pub struct Object {
     pub(crate) awake: bool,
     pub(crate) rests_on: Option<ObjectId>,
     /// How many things rest on it.
-    pub(crate) loads: u8,
+    pub(crate) loads: u16,
     /// The spot that it was scattered to, counted through all the level's groups.
     pub(crate) spot: Option<u8>,
     pub(crate) activity: Activity,
@@ -89,7 +93,9 @@ impl Object {
             arrival: 0,
             footprint: Footprint::NOWHERE,
             size: CHARACTER_SIZE,
+            extent: CHARACTER_SIZE,
             hides_view: false,
+            collides_by_parts: false,
             locked: false,
             done: false,
             inside: false,
@@ -113,6 +119,14 @@ impl Object {
             CHARACTER_SIZE
         } else {
             template.shape.size()
+        };
+        self.collides_by_parts = template
+            .mind()
+            .is_some_and(|mind| mind.habits.collides_by_parts);
+        self.extent = match template.mind() {
+            Some(_) if self.collides_by_parts => CHARACTER_SIZE,
+            Some(mind) => level.characters[mind.character].skeleton.body.radius(),
+            None => template.shape.outline().radius(),
         };
         self.hides_view = self.character.is_none() && template.solid && template.blocks_sight;
     }
@@ -191,8 +205,21 @@ impl Object {
     /// The cube outside which no segment meets it, grown by `margin`.
     #[inline]
     pub(crate) fn bound(&self, margin: i32) -> Bounds {
-        let half = self.character.map_or(self.size, |_| CHARACTER_BOUND);
+        let half = if self.character.is_some() {
+            CHARACTER_BOUND
+        } else {
+            self.size
+        };
         Bounds::cube(half + margin).shifted(self.position)
+    }
+
+    /// Whether, seen from above, its boxes could reach `bounds` if it were turned the right way.
+    #[inline]
+    pub(crate) fn may_touch(&self, bounds: &Bounds) -> bool {
+        (bounds.clamp(self.position) - self.position)
+            .flat()
+            .largest()
+            <= self.extent.unsigned_abs()
     }
 
     /// Its place on the original's lists of a room: things before characters, and the newest first.

@@ -48,8 +48,14 @@ impl Objects {
                 Some((ObjectId::new(index), vec![Joint::default(); parts].into()))
             })
             .collect();
+        let mut places = Places::new(level.grid.bounds(), all.len());
+        for (index, object) in all.iter().enumerate() {
+            if object.character.is_some() {
+                places.mark_as_body(ObjectId::new(index));
+            }
+        }
         Self {
-            places: Places::new(level.grid.bounds(), all.len()),
+            places,
             arrivals: 0,
             all,
             posed: posed.into(),
@@ -60,10 +66,18 @@ impl Objects {
         (0..self.all.len()).map(ObjectId::new)
     }
 
-    /// Visits, in any order, at least those objects in rooms whose radius reaches `bounds`.
+    /// Visits, in any order, at least those objects in rooms that a segment within `bounds` can meet.
     #[inline]
     pub fn each_near(&self, bounds: &Bounds, mut visit: impl FnMut(ObjectId, &Object)) {
-        self.places.each_near(bounds, |id| visit(id, &self[id]));
+        self.places
+            .each_near(bounds, false, |id| visit(id, &self[id]));
+    }
+
+    /// [`Self::each_near`], and every character too, since their radius is far beyond their boxes.
+    #[inline]
+    pub fn each_near_or_body(&self, bounds: &Bounds, mut visit: impl FnMut(ObjectId, &Object)) {
+        self.places
+            .each_near(bounds, true, |id| visit(id, &self[id]));
     }
 
     /// Moves an object, into another room if need be. Outside every room it keeps its last.
@@ -100,17 +114,18 @@ impl Objects {
     }
 
     pub fn posed_parts(&self, id: ObjectId) -> Option<&[Joint]> {
-        self.posed
-            .iter()
-            .find(|(owner, _)| *owner == id)
-            .map(|(_, joints)| &**joints)
+        Some(&self.posed[self.posed_index(id)?].1)
     }
 
     pub fn posed_parts_mut(&mut self, id: ObjectId) -> Option<&mut [Joint]> {
+        let index = self.posed_index(id)?;
+        Some(&mut self.posed[index].1)
+    }
+
+    fn posed_index(&self, id: ObjectId) -> Option<usize> {
         self.posed
-            .iter_mut()
-            .find(|(owner, _)| *owner == id)
-            .map(|(_, joints)| &mut **joints)
+            .binary_search_by_key(&id, |(owner, _)| *owner)
+            .ok()
     }
 
     fn join_room(&mut self, id: ObjectId) {
@@ -121,7 +136,8 @@ impl Objects {
     fn refile(&mut self, id: ObjectId) {
         let object = &mut self.all[id.index()];
         let footprint = if object.is_in_room() && object.room.is_some() {
-            (self.places).footprint(&Bounds::cube(object.size).shifted(object.position))
+            self.places
+                .footprint(&Bounds::cube(object.extent).shifted(object.position))
         } else {
             Footprint::NOWHERE
         };

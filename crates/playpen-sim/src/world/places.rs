@@ -32,8 +32,15 @@ pub struct Places {
     origin: Vec3,
     /// A slab's thickness, as a power of two.
     shift: u8,
-    /// By group of objects, direction and slab: those that begin in or before that slab.
-    begun: Box<[[[Set; SLABS]; 4]]>,
+    groups: Box<[Group]>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct Group {
+    /// By direction and slab: those that begin in or before that slab.
+    begun: [[Set; SLABS]; 4],
+    /// The characters, the player included.
+    bodies: Set,
 }
 
 impl Places {
@@ -43,7 +50,7 @@ impl Places {
         Self {
             origin: extent.lo,
             shift: (u32::BITS - slab.leading_zeros()) as u8,
-            begun: vec![[[0; SLABS]; 4]; objects.div_ceil(GROUP)].into(),
+            groups: vec![Group::default(); objects.div_ceil(GROUP)].into(),
         }
     }
 
@@ -56,10 +63,14 @@ impl Places {
         Footprint(firsts.map(|slab| slab as u8))
     }
 
+    pub fn mark_as_body(&mut self, id: ObjectId) {
+        self.groups[id.index() / GROUP].bodies |= 1 << (id.index() % GROUP);
+    }
+
     /// Moves an object from the footprint that it was last given.
     pub fn shift(&mut self, id: ObjectId, from: Footprint, to: Footprint) {
         let (group, bit) = (id.index() / GROUP, 1 << (id.index() % GROUP));
-        for ((sets, from), to) in self.begun[group].iter_mut().zip(from.0).zip(to.0) {
+        for ((sets, from), to) in self.groups[group].begun.iter_mut().zip(from.0).zip(to.0) {
             for set in &mut sets[usize::from(from.min(to))..usize::from(from.max(to))] {
                 *set ^= bit;
             }
@@ -68,11 +79,21 @@ impl Places {
 
     /// Visits every object whose footprint meets that of `bounds`, in no order that means anything.
     #[inline]
-    pub fn each_near(&self, bounds: &Bounds, mut visit: impl FnMut(ObjectId)) {
+    pub fn each_near(&self, bounds: &Bounds, all_bodies: bool, mut visit: impl FnMut(ObjectId)) {
         // The last slab reached along one direction is the first along its opposite.
         let [x, z, back_x, back_z] = (self.footprint(bounds).0).map(|slab| !slab as usize % SLABS);
-        for (group, sets) in self.begun.iter().enumerate() {
+        for (
+            group,
+            Group {
+                begun: sets,
+                bodies,
+            },
+        ) in self.groups.iter().enumerate()
+        {
             let mut near = sets[0][back_x] & sets[1][back_z] & sets[2][x] & sets[3][z];
+            if all_bodies {
+                near |= bodies;
+            }
             while near != 0 {
                 visit(ObjectId::new(
                     group * GROUP + near.trailing_zeros() as usize,
@@ -96,7 +117,7 @@ mod tests {
 
     fn found(places: &Places, bounds: &Bounds) -> Vec<usize> {
         let mut found = Vec::new();
-        places.each_near(bounds, |id| found.push(id.index()));
+        places.each_near(bounds, false, |id| found.push(id.index()));
         found
     }
 

@@ -230,14 +230,12 @@ impl<'a> Pilot<'a, '_> {
         let last_tick = take.game.clock().is_some_and(|left| left <= Ticks::FRAME);
         let late = last_tick && !self.terms.lenient && reading::fears_the_clock(level, &take.game);
         let (before, health) = (take.game.player().position(), take.game.player().health());
-        let events = take.game.step(level, pad, Ticks::FRAME);
+        take.game.step(level, pad, Ticks::FRAME);
+        let events = take.game.events();
         self.spent += 1;
         take.pads.push(pad);
         take.velocity = take.game.player().position() - before;
-        take.done |= self
-            .guide
-            .errand
-            .is_done(level, &take.game, &events, before);
+        take.done |= self.guide.errand.is_done(level, &take.game, events, before);
         let lost = i32::from(health - take.game.player().health()).max(0);
         take.blemish += lost * if health < 100 { 6 } else { 2 };
         if let Some(exit) = take.game.exit() {

@@ -17,8 +17,8 @@ fn check(name: &str, sign: Sign) {
         assert_eq!(trail.tries_lost, 0);
         let mut game = start(&level, seed);
         let shown = pad.frames().any(|frame| {
-            let events = game.step(&level, frame.pad, frame.dt.into());
-            sign(&events, game.player().state())
+            game.step(&level, frame.pad, frame.dt.into());
+            sign(game.events(), game.player().state())
         });
         assert!(shown, "{name} was won some other way");
         let mut scenario = Scenario::of_level(&level);
@@ -33,7 +33,7 @@ fn check(name: &str, sign: Sign) {
 
 fn idling_ends_it(level: &Level) -> bool {
     let mut game = start(level, 0);
-    (0..100).for_each(|_| drop(game.step(level, Pad::IDLE, Ticks::FRAME)));
+    (0..100).for_each(|_| _ = game.step(level, Pad::IDLE, Ticks::FRAME));
     game.exit().is_some()
 }
 
