@@ -32,6 +32,7 @@ fuzz_target!(init: seed(), |bytes: &[u8]| {
     };
     if let Some(movie) = shown(Movie::read("run.bk2", Cursor::new(file))) {
         let script = movie.script(0, NonZeroUsize::MIN);
+        movie.losses(1, NonZeroUsize::MIN.saturating_add(1));
         assert_eq!(script.len(), movie.blanks());
         assert_eq!(script.to_string().parse(), Ok(script));
     }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use lockstep::{Original, Plan, Profile, Recording, Scenario, Section};
+use lockstep::{Original, Plan, Profile, Recording, Report, Scenario, Section};
 use lockstep_port::{Frame, Parameter, Port, Value};
 use psx_oracle::Image;
 use psx_oracle::asm::assemble;
@@ -37,9 +37,11 @@ pub fn plan(profile: &str, scenario: &str) -> Option<Plan> {
 
 /// Compares a recording with a counter, and writes the summary and the report.
 pub fn compare(plan: &Plan, recording: &Recording) -> Option<()> {
-    let outcome = shown(plan.compare(recording, &mut Counter(0)))?;
+    let outcome = shown(plan.compare_and_plot(recording, &mut Counter(0)))?;
     _ = outcome.to_string();
-    lockstep::report(&[Section::new(plan, outcome)]);
+    Report::default()
+        .add(&Section::new(plan, outcome), true)
+        .unwrap();
     Some(())
 }
 

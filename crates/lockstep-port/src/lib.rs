@@ -35,6 +35,7 @@
 
 #![forbid(unsafe_code)]
 
+mod group;
 mod port;
 mod process;
 mod protocol;
@@ -43,7 +44,7 @@ mod trace;
 mod value;
 
 pub use port::{Error, Parameter, Picture, Port, Result, Slot};
-pub use process::Process;
+pub use process::{Launch, Process};
 pub use protocol::{MAX_LINE, Request, VERSION};
 pub use psx_pad::{Buttons, Frame, Pad, Script, Stick};
 pub use server::serve;

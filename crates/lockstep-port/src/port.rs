@@ -113,4 +113,10 @@ pub trait Port {
     fn picture(&mut self) -> Result<Picture> {
         Err(Error::Unsupported("picture".into()))
     }
+
+    /// Ends the port after its last request, and gives what the user should know of its run. An
+    /// error, such as a failing exit status, takes back the agreement that came before it.
+    fn finish(&mut self) -> Result<Vec<String>> {
+        Ok(Vec::new())
+    }
 }

@@ -112,7 +112,7 @@ mod programs {
     use std::process::Command;
     use std::time::Duration;
 
-    use lockstep_port::Process;
+    use lockstep_port::{Launch, Process};
 
     use super::*;
 
@@ -191,6 +191,65 @@ mod programs {
             start("read line; echo unsupported", PATIENT),
             "refused `hello 1`",
         );
+    }
+
+    #[test]
+    fn a_port_must_end_well_and_its_stderr_is_passed_on() {
+        let finish =
+            |script: &str, timeout| start(&format!("{GREETS} {script}"), timeout)?.finish();
+        assert_eq!(finish("true", PATIENT), Ok(Vec::new()));
+        assert!(finish("echo runtime error >&2", PATIENT).unwrap()[0].ends_with("runtime error"));
+        assert_lost(
+            finish("echo leak >&2; exit 23", PATIENT),
+            "(exit status: 23)\nthe end of its stderr:\nleak",
+        );
+        assert_lost(finish("echo ok", PATIENT), "after its last answer");
+        assert_lost(finish("sleep 600", Duration::from_secs(2)), "within 2s");
+    }
+
+    #[test]
+    fn what_a_port_has_started_ends_with_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let pipe = folder.path().join("pipe");
+        assert!(
+            Command::new("mkfifo")
+                .arg(&pipe)
+                .status()
+                .unwrap()
+                .success()
+        );
+        let script = format!(
+            "read line; echo ok 1; sleep 600 > '{}'; true",
+            pipe.display()
+        );
+        let port = start(&script, PATIENT).unwrap();
+        let mut held_by_sleep = std::fs::File::open(pipe).unwrap();
+        let dropped = std::time::Instant::now();
+        drop(port);
+        std::io::copy(&mut held_by_sleep, &mut std::io::sink()).unwrap();
+        assert!(
+            dropped.elapsed() < Duration::from_secs(500),
+            "the sleep ran to its end"
+        );
+    }
+
+    #[test]
+    fn the_requests_are_kept_only_if_the_port_is_lost() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("requests.txt");
+        let launch = Launch {
+            timeout: PATIENT,
+            requests: Some(path.clone()),
+            log: None,
+        };
+        let get = |script: &str| {
+            let mut command = Command::new("sh");
+            command.args(["-c", &format!("{GREETS} {script}")]);
+            launch.start(command)?.get(&["x".into()])
+        };
+        assert!(get("echo ok 1").is_ok() && !path.exists());
+        assert_lost(get("exit 3"), "its requests are in");
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), "hello 1\nget x\n");
     }
 
     #[test]

@@ -3,12 +3,14 @@
 //! A movie is a zip file. Its input log has a key that names the controls, then a row for each
 //! vertical blank. Columns are found by name, since their order differs from core to core.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufReader, Read, Seek};
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-use psx_pad::{Buttons, Pad, Script, Stick};
+use psx_pad::{Buttons, Frame, Pad, Script, Stick};
 use zip::ZipArchive;
 
 use crate::document::{check_lines, check_size};
@@ -24,7 +26,10 @@ const SAVE_AGAIN: &str = "save the movie again from BizHawk";
 #[derive(Clone, Debug)]
 pub struct Movie {
     blanks: Script,
-    warnings: Vec<String>,
+    /// The controls that a pad script has no word for, each with the rows from its first use to its last.
+    unheld: BTreeMap<String, RangeInclusive<usize>>,
+    starts_with_card: bool,
+    is_cut_short: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,18 +92,16 @@ impl Movie {
             name,
             &member(&mut zip, name, "Input Log", limits::LOG_BYTES)?,
         )?;
-        if is_set("StartsFromSaveRam") {
-            movie
-                .warnings
-                .push("the movie starts with a memory card, which is not imported".into());
-        }
+        movie.starts_with_card = is_set("StartsFromSaveRam");
         Ok(movie)
     }
 
     fn from_log(name: &str, log: &str) -> Result<Self> {
         let mut movie = Self {
             blanks: Script::default(),
-            warnings: Vec::new(),
+            unheld: BTreeMap::new(),
+            starts_with_card: false,
+            is_cut_short: log.contains("[Input]") && !log.contains("[/Input]"),
         };
         check_lines(name, log)?;
         let mut key = None;
@@ -125,10 +128,10 @@ impl Movie {
                 let pad = key.row(line, |control| {
                     let row = movie.blanks.len();
                     // A log may have any number of keys.
-                    if movie.warnings.len() < MAX_CONTROLS {
-                        movie.warnings.push(format!(
-                            "`{control}` is used from row {row}, and is left out"
-                        ));
+                    if let Some(rows) = movie.unheld.get_mut(control) {
+                        *rows = *rows.start()..=row;
+                    } else if movie.unheld.len() < MAX_CONTROLS {
+                        movie.unheld.insert(control.to_owned(), row..=row);
                     }
                 });
                 movie.blanks.push(1, pad.map_err(fault)?);
@@ -148,9 +151,37 @@ impl Movie {
         self.blanks.len()
     }
 
-    /// What the movie does that a pad script cannot.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
+    /// What the movie does that [`script`](Self::script) with the same arguments does not.
+    pub fn losses(&self, skip: usize, every: NonZeroUsize) -> Vec<String> {
+        let mut losses = Vec::new();
+        if self.is_cut_short {
+            losses
+                .push("whatever followed the last row, since the log has no `[/Input]`".to_owned());
+        }
+        if self.starts_with_card {
+            losses.push("the memory card that the movie starts with".to_owned());
+        }
+        for (control, rows) in &self.unheld {
+            if *rows.end() >= skip {
+                let (first, last) = (rows.start(), rows.end());
+                losses.push(format!(
+                    "`{control}`, which is used from row {first} to row {last}"
+                ));
+            }
+        }
+        let all = presses(self.blanks.frames().skip(skip));
+        let kept = presses(self.script(skip, every).frames());
+        if kept < all {
+            losses.push(format!(
+                "{} of {all}, which fall between the rows that are taken; \
+                 another `--skip` takes other rows, and `--every 1` all",
+                match all - kept {
+                    1 => "1 press".to_owned(),
+                    lost => format!("{lost} presses"),
+                }
+            ));
+        }
+        losses
     }
 
     /// The input of every `every`th vertical blank, after the first `skip`.
@@ -161,6 +192,23 @@ impl Movie {
             .step_by(every.get())
             .collect()
     }
+}
+
+/// How often a button goes down, or a stick leaves its rest.
+fn presses(frames: impl Iterator<Item = Frame>) -> u32 {
+    let mut count = 0;
+    let mut before = Pad::IDLE;
+    for Frame { pad, .. } in frames {
+        count += pad.buttons.without(before.buttons).0.count_ones();
+        for (was, is) in [
+            (before.stick, pad.stick),
+            (before.right_stick, pad.right_stick),
+        ] {
+            count += u32::from(was == Stick::CENTRE && is != Stick::CENTRE);
+        }
+        before = pad;
+    }
+    count
 }
 
 /// The text of the member with this name, whatever its extension.
@@ -203,8 +251,8 @@ fn member(
 
 /// The log's columns.
 struct Key {
-    /// Each control's name, its meaning, and whether a warning about it is still to be given.
-    controls: Vec<(String, Control, bool)>,
+    /// Each control's name, its meaning, and its first number if it has one.
+    controls: Vec<(String, Control, Option<i32>)>,
     /// Nymashock 2.8, known by its `Previous Disk`, writes axes in 16 bits.
     axis_shift: u32,
 }
@@ -223,7 +271,7 @@ impl Key {
         }
         let controls: Vec<_> = names
             .iter()
-            .map(|&name| (name.to_owned(), control(name), true))
+            .map(|&name| (name.to_owned(), control(name), None))
             .collect();
         if controls
             .iter()
@@ -242,9 +290,9 @@ impl Key {
         })
     }
 
-    fn row(&mut self, mut row: &str, mut warn: impl FnMut(&str)) -> Result<Pad, String> {
+    fn row(&mut self, mut row: &str, mut unheld: impl FnMut(&str)) -> Result<Pad, String> {
         let (mut buttons, mut axes) = (Buttons::NONE, [128; 4]);
-        for (name, control, unwarned) in &mut self.controls {
+        for (name, control, first) in &mut self.controls {
             row = row.trim_start_matches('|');
             let number = excerpt(row).split_once(',');
             let number = number
@@ -256,7 +304,11 @@ impl Key {
                         byte.map_err(|_| format!("{value} is out of range for `{name}`"))?;
                 }
                 (Control::Axis(_), None) => return Err(format!("there is no number for `{name}`")),
-                (Control::Other, Some(_)) => {}
+                (Control::Other, Some((value, _))) => {
+                    if *first.get_or_insert(value) != value {
+                        unheld(excerpt(name));
+                    }
+                }
                 (control, _) => {
                     let mut letters = row.chars();
                     let letter = letters
@@ -266,8 +318,7 @@ impl Key {
                     match control {
                         _ if letter == '.' => {}
                         Control::Button(button) => buttons |= button,
-                        _ if std::mem::take(unwarned) => warn(excerpt(name)),
-                        _ => {}
+                        _ => unheld(excerpt(name)),
                     }
                     continue;
                 }

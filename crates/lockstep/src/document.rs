@@ -119,6 +119,14 @@ impl Node {
         Ok(Self { place: file, data })
     }
 
+    /// Text that is in no file. `name` is for messages.
+    pub fn of_text(name: &str, text: &str) -> Self {
+        Self {
+            place: Place::new(name, text.to_owned()).part(0..text.len()),
+            data: Data::Text(text.to_owned()),
+        }
+    }
+
     /// Refuses a file whose `version` is not 1. It comes first, since another may have other keys.
     pub fn check_version(&self, format: &str) -> Result<()> {
         let Data::Table(entries) = &self.data else {

@@ -1,7 +1,7 @@
 //! Plays one pad on a PlayStation game and its port, and compares every frame. It knows no game.
 //!
 //! A [`Profile`] says how to drive the original, and a [`Scenario`] what to play; together they make
-//! a [`Plan`]. The [`Original`] is played first, into a [`Recording`], which is then played on the
+//! a [`Plan`]. The [`Original`] or a [`Recording`] of it is then played beside the
 //! port: anything that implements [`lockstep_port::Port`].
 //!
 //! ```no_run
@@ -9,8 +9,7 @@
 //!
 //! # fn test(port: &mut dyn lockstep_port::Port) -> lockstep::Result<()> {
 //! let plan = Plan::new(&Profile::open("game.toml")?, &Scenario::open("jump.toml")?)?;
-//! let recording = Original::open("game.cue")?.record(&plan)?;
-//! let outcome = plan.compare(&recording, port)?;
+//! let outcome = plan.compare(&Original::open("game.cue")?, port)?;
 //! assert!(outcome.verdict().passes(), "{outcome}");
 //! # Ok(())
 //! # }
@@ -18,9 +17,9 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Look into a divergence | [`Original::why`], [`report`] |
+//! | Look into a divergence | [`Original::why`], [`Report`] |
 //! | Look for one | [`Fuzz`] |
-//! | Compare without the disc | [`Recording::to_csv`], [`Recording::open`] |
+//! | Compare without the disc | [`Original::write_recording`], [`Recording::file`] |
 //! | Compare two builds of one program | [`Replica`] |
 //! | Read the original alone | [`Original::trace`] |
 //! | Take input from BizHawk | [`Movie`] |
@@ -28,8 +27,11 @@
 #![forbid(unsafe_code)]
 
 mod bk2;
+mod column;
+mod digest;
 mod document;
 mod error;
+mod event;
 mod fields;
 mod fuzz;
 pub mod limits;
@@ -39,7 +41,6 @@ mod plan;
 mod playback;
 mod profile;
 mod recording;
-mod recording_file;
 mod report;
 mod scenario;
 mod script;
@@ -48,13 +49,14 @@ mod summary;
 mod tolerance;
 
 pub use bk2::Movie;
+pub use column::{Column, Sample};
 pub use error::{Error, Result};
 pub use fuzz::{Finding, Fuzz, Fuzzed, NewPort};
-pub use original::{Cache, Original, Replica};
-pub use outcome::{Column, Difference, Divergence, KnownFailure, Outcome, Sample, Verdict};
+pub use original::{Cache, Original, Replica, TraceLine};
+pub use outcome::{Difference, Divergence, KnownFailure, Outcome, Verdict};
 pub use plan::Plan;
 pub use profile::Profile;
-pub use recording::Recording;
-pub use report::{Section, report};
+pub use recording::{Recording, Source};
+pub use report::{Report, Section};
 pub use scenario::Scenario;
 pub use tolerance::Tolerance;

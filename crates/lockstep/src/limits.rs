@@ -10,8 +10,8 @@ pub const SCRIPT_BYTES: usize = 2 << 20;
 /// Parameters, tables and ignored keys in a profile, and keys in one of its tables; each by itself.
 pub const KEYS: usize = 1000;
 /// Bytes in a line of a recording or of a movie.
-pub const LINE_BYTES: usize = 4 << 20;
-/// Bytes in a recording, or in the input log of a movie.
+pub const LINE_BYTES: usize = 16 << 20;
+/// Bytes in the input log of a movie.
 pub const LOG_BYTES: usize = 256 << 20;
 /// Bytes in the name of a field.
 pub const NAME_BYTES: usize = 200;
@@ -20,7 +20,7 @@ pub const PLACEHOLDERS: usize = 3;
 /// Fields and groups with placeholders, in one profile.
 pub const PATTERNS: usize = 1000;
 /// Fields that one list of names comes to, that are compared at once, and that a recording holds.
-pub const FIELDS: usize = 10_000;
+pub const FIELDS: usize = 250_000;
 /// Levels of operators and brackets in an expression, of blocks in a script and of groups in groups.
 pub const NESTING: usize = 64;
 /// Expressions and statements under way at once. A function that ends by calling one takes no more.
@@ -31,7 +31,8 @@ pub const WORK: u32 = 10_000_000 / HASTE;
 pub const ENTRIES: usize = 100_000;
 /// Frames in one scenario, and vertical blanks in one boot: nine hours at 30 frames a second.
 pub const FRAMES: u32 = 1_000_000 / HASTE;
-/// Values that the original gives in one scenario: frames times fields, and all that is copied.
+/// Values that the original gives in one scenario: frames times the fields that are not in pools,
+/// and all that is copied or checked between frames.
 pub const VALUES: usize = 20_000_000;
 /// Bytes that one script may `reserve`.
 pub const RESERVED_BYTES: u32 = 4096;

@@ -1,10 +1,18 @@
 //! What a comparison found.
 
-use lockstep_port::Value;
-use psx_pad::Frame;
+use std::collections::BTreeSet;
 
+use lockstep_port::{Port, Value};
+use psx_pad::{Frame, Script};
+
+use crate::column::{Column, Sample, check_coverage};
+use crate::error::{Error, Result};
 use crate::plan::Plan;
-use crate::tolerance::{Tolerance, difference};
+
+/// The frames that are shown of a divergence: its own, and those before.
+pub(crate) const HISTORY: usize = 6;
+/// The most notes that are kept.
+const NOTES: usize = 100;
 
 /// The result of one comparison. It displays as a line, followed by the details of a divergence.
 #[derive(Clone, Debug)]
@@ -12,48 +20,29 @@ use crate::tolerance::{Tolerance, difference};
 pub struct Outcome {
     /// The scenario's name.
     pub name: String,
-    /// The input that each frame acted on; frame 1 is first.
-    pub inputs: Vec<Frame>,
+    /// How many frames both sides played.
+    pub frames: u32,
     /// On how many frames anything was compared.
     pub compared_frames: u32,
     /// How many answers of the port were checked between frames.
     pub checks: usize,
     /// Every field that was compared.
     pub columns: Vec<Column>,
-    /// Where the two sides first differed.
+    /// Where the two sides first differed in a way that was not expected, or else where they did
+    /// as the known failure says.
     pub divergence: Option<Divergence>,
-    /// Why a script ended the comparison early.
+    /// Why a script ended the comparison early, as the scenario allows.
     pub stop: Option<String>,
     /// The divergence that the scenario expects.
     pub known_failure: Option<KnownFailure>,
-}
-
-/// One field through a comparison.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Column {
-    /// The field's name.
-    pub name: String,
-    /// What the scenario forgives in it.
-    pub tolerance: Tolerance,
-    /// The size of a whole turn, for an angle.
-    pub wraps: Option<u32>,
-    /// The frames on which it was compared, in order.
-    pub samples: Vec<Sample>,
-}
-
-/// One field after one frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Sample {
-    /// The frame, from 1.
-    pub frame: u32,
-    /// Whether the values agree within the field's tolerance.
-    pub agrees: bool,
-    /// The original's value.
-    pub original: Value,
-    /// The port's value.
-    pub port: Value,
+    /// The fields whose differences the known failure forgave.
+    pub forgiven: BTreeSet<String>,
+    /// What the oracle and the port have to say beside the verdict.
+    pub notes: Vec<String>,
+    /// Whether the divergence is the known failure's.
+    pub(crate) is_known: bool,
+    /// Frames from one sample to the next, if samples are kept.
+    pub(crate) stride: Option<u32>,
 }
 
 /// The first point at which the port departs from the original.
@@ -66,6 +55,20 @@ pub struct Divergence {
     pub between_frames: bool,
     /// Every field that differs there, in the order that they are compared. Never empty.
     pub differences: Vec<Difference>,
+    /// As much of the scenario's pad as leads to it. In the place of the whole, it diverges the same.
+    pub pad: Script,
+    /// By how many frames the input that a frame acts on is behind the pad.
+    pub(crate) input_lag: u32,
+    pub(crate) history: Vec<Moment>,
+}
+
+/// A frame on the way to a divergence.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Moment {
+    pub frame: u32,
+    pub input: Frame,
+    /// Of the first fields that differ, where they were compared.
+    pub samples: Vec<Option<Sample>>,
 }
 
 /// A field on which the two sides disagree.
@@ -88,8 +91,8 @@ pub struct KnownFailure {
     pub reason: String,
     /// The frame at which it must.
     pub frame: Option<u32>,
-    /// A field in which it must.
-    pub field: Option<String>,
+    /// The fields and groups that may differ, as written. With none, any field may.
+    pub fields: Vec<String>,
 }
 
 /// An outcome in a word.
@@ -127,19 +130,34 @@ impl Outcome {
     pub(crate) fn new(plan: &Plan) -> Self {
         Self {
             name: plan.name().to_owned(),
-            inputs: Vec::new(),
+            frames: 0,
             compared_frames: 0,
             checks: 0,
             columns: Vec::new(),
             divergence: None,
             stop: None,
             known_failure: plan.scenario.known_failure.clone(),
+            forgiven: BTreeSet::new(),
+            notes: Vec::new(),
+            is_known: false,
+            stride: None,
         }
     }
 
-    /// How many frames both sides played.
-    pub fn frames(&self) -> u32 {
-        self.inputs.len() as u32
+    /// Ends `port`, and takes in what it has to say. Its failure is an error, unless the two sides
+    /// have diverged already.
+    pub fn finish(&mut self, port: &mut dyn Port) -> Result<()> {
+        match port.finish() {
+            Ok(notes) => notes.iter().for_each(|note| self.note(note)),
+            Err(error) if self.has_diverged() => self.note(&error.to_string()),
+            Err(error) => return Err(Error::from(error).during(&self.name)),
+        }
+        Ok(())
+    }
+
+    /// The fields to which the original gave one value throughout.
+    pub fn unchanged(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().filter(|column| !column.has_changed())
     }
 
     /// The field of this name, if it was compared.
@@ -152,19 +170,38 @@ impl Outcome {
         match (&self.divergence, &self.known_failure) {
             (None, None) => Verdict::Agrees,
             (None, Some(_)) => Verdict::Mended,
-            (Some(divergence), Some(known)) if known.covers(divergence) => Verdict::KnownFailure,
+            (Some(_), _) if self.is_known => Verdict::KnownFailure,
             (Some(_), _) => Verdict::Diverges,
         }
     }
-}
 
-impl KnownFailure {
-    fn covers(&self, divergence: &Divergence) -> bool {
-        self.frame.is_none_or(|frame| frame == divergence.frame)
-            && self
-                .field
-                .as_ref()
-                .is_none_or(|field| divergence.fields().any(|name| name == field))
+    pub(crate) fn has_diverged(&self) -> bool {
+        self.verdict() == Verdict::Diverges
+    }
+
+    pub(crate) fn note(&mut self, note: &str) {
+        if self.notes.len() < NOTES && !self.notes.iter().any(|known| known == note) {
+            self.notes.push(note.to_owned());
+        }
+    }
+
+    /// Refuses a comparison that showed nothing of something that it was asked about.
+    pub(crate) fn check_coverage(&self) -> Result<()> {
+        if self.compared_frames == 0 && self.checks == 0 {
+            return Err(match &self.stop {
+                Some(why) => Error::new(
+                    format!("no frame was compared before the stop: {why}"),
+                    "change the scenario so that this does not happen at once",
+                ),
+                None => Error::new(
+                    "no frame was compared",
+                    "give the scenario a `pad` of at least one frame, and at least one field",
+                ),
+            });
+        }
+        let fields = self.columns.iter();
+        let fields = fields.map(|column| (column.name.as_str(), column.coverage));
+        check_coverage(fields, self.checks > 0 || self.is_known)
     }
 }
 
@@ -172,29 +209,5 @@ impl Divergence {
     /// The names of the fields that differ.
     pub fn fields(&self) -> impl Iterator<Item = &str> {
         self.differences.iter().map(|each| each.field.as_str())
-    }
-}
-
-impl Column {
-    /// The values after `frame`, if the field was compared then.
-    pub fn at(&self, frame: u32) -> Option<Sample> {
-        let found = self
-            .samples
-            .binary_search_by_key(&frame, |sample| sample.frame);
-        found.ok().map(|index| self.samples[index])
-    }
-
-    /// The largest difference that the tolerance forgave.
-    pub fn most_forgiven(&self) -> u128 {
-        let forgiven = self.samples.iter().filter(|sample| sample.agrees);
-        let apart =
-            forgiven.filter_map(|sample| difference(sample.original, sample.port, self.wraps));
-        apart.map(i128::unsigned_abs).max().unwrap_or(0)
-    }
-
-    pub(crate) fn is_always_absent(&self) -> bool {
-        self.samples
-            .iter()
-            .all(|sample| sample.original.0.is_none() && sample.port.0.is_none())
     }
 }

@@ -1,16 +1,18 @@
 //! A scenario joined to a profile, and checked.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use lockstep_port::{Parameter, Value};
 use psx_files::suggest;
 use psx_pad::Script;
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::Xxh3;
 
+use crate::digest::Digests;
 use crate::document::{Data, Entry, Node, fold};
 use crate::error::{Error, Result, excerpt};
-use crate::fields::{Chosen, Literals};
+use crate::fields::Literals;
+use crate::limits;
 use crate::profile::{Checker, Profile, Rules, Table};
 use crate::scenario::Scenario;
 use crate::script::Names;
@@ -22,6 +24,8 @@ pub(crate) type Locals = Vec<(String, Value)>;
 /// One comparison, ready to run: a scenario and the profile that gives its words a meaning.
 #[derive(Debug)]
 pub struct Plan {
+    /// With the scenario's amendments.
+    pub(crate) profile: Node,
     pub(crate) rules: Rules,
     pub(crate) scenario: Scenario,
     /// As the port is told them.
@@ -31,17 +35,23 @@ pub struct Plan {
     /// The profile's tables that the scenario has, by index, with their keys' values.
     pub(crate) tables: Vec<(usize, Locals)>,
     pub(crate) tolerances: HashMap<String, Tolerance>,
+    /// The fields that the scenario's known failure names.
+    pub(crate) failing_fields: HashSet<String>,
+    /// The fields compared when the scenario and its steps name none.
+    pub(crate) default_fields: Names,
     /// Whether the profile pins or reads the frame's length.
     pub(crate) uses_dt: bool,
     /// A hash of all that a boot depends on, but for the image and the build.
     pub(crate) boot_key: u128,
-    /// Hashes of what the profile and the scenario ask of the original, whatever their layout.
-    pub(crate) digests: [u64; 2],
+    pub(crate) digests: Digests,
 }
 
 impl Plan {
     /// Reads the profile with the scenario's amendments, and checks every name in both.
     pub fn new(profile: &Profile, scenario: &Scenario) -> Result<Self> {
+        if scenario.pad.len() > limits::FRAMES as usize {
+            return Err(too_many_frames().during(scenario.name()));
+        }
         let mut profile = profile.clone();
         if let Some(amendment) = &scenario.amendment {
             profile.amend(amendment.clone());
@@ -73,12 +83,8 @@ impl Plan {
         }
         let mut tolerances = HashMap::new();
         for (names, tolerance) in &scenario.tolerances {
-            let fields = rules.expand(names, &mut Literals)?;
-            tolerances.extend(
-                fields
-                    .into_iter()
-                    .map(|Chosen { name, .. }| (name, *tolerance)),
-            );
+            let fields = rules.expand(names, &mut Literals)?.fields;
+            tolerances.extend(fields.into_iter().map(|field| (field.name, *tolerance)));
         }
 
         let mut hasher = Xxh3::new();
@@ -87,11 +93,10 @@ impl Plan {
             .symbols
             .iter()
             .for_each(|symbol| symbol.hash(&mut hasher));
-        let digests = [
-            profile_digest(profile.root)?,
-            scenario_digest(scenario, &parameters, &tables),
-        ];
-        Ok(Self {
+        let mut plan = Self {
+            profile: profile.root,
+            failing_fields: failing_fields(&rules, scenario),
+            default_fields: default_fields(&rules),
             rules,
             scenario: scenario.clone(),
             parameters,
@@ -100,8 +105,10 @@ impl Plan {
             tolerances,
             uses_dt,
             boot_key: hasher.digest128(),
-            digests,
-        })
+            digests: Digests::default(),
+        };
+        plan.digests = plan.work_out_digests();
+        Ok(plan)
     }
 
     /// The scenario's name.
@@ -109,35 +116,56 @@ impl Plan {
         self.scenario.name()
     }
 
-    /// What the profile wants said under every result.
-    pub fn note(&self) -> Option<&str> {
-        self.rules.note.as_deref()
-    }
-
     /// The scenario's pad.
     pub fn pad(&self) -> &Script {
         &self.scenario.pad
     }
 
-    /// Whether the scenario is marked as one that diverges.
-    pub fn is_known_failure(&self) -> bool {
-        self.scenario.known_failure.is_some()
+    /// Refuses a script's `stop`, unless the scenario allows one for that reason.
+    pub(crate) fn check_stop(&self, why: &str) -> Result<()> {
+        if self.scenario.may_stop.iter().any(|allowed| allowed == why) {
+            return Ok(());
+        }
+        Err(Error::new(
+            format!("a script stopped the run early: {why}"),
+            format!(
+                "the rest was not checked; to accept that, write `may_stop = {why:?}` under [compare]"
+            ),
+        ))
     }
+}
 
-    /// The fields compared when the scenario and its steps name none.
-    pub(crate) fn default_fields(&self) -> Names {
-        let Rules { fields, groups, .. } = &self.rules;
-        match groups.find("default", &|_, _| None) {
-            Some((index, _)) => groups.items[index].1.clone(),
-            None => {
-                let plain = fields
-                    .items
-                    .iter()
-                    .filter(|(pattern, _)| pattern.is_plain());
-                Names::plain(plain.map(|(pattern, field)| (&pattern.text, &field.value.place)))
-            }
+pub(crate) fn too_many_frames() -> Error {
+    let cause = format!("the scenario is longer than {} frames", limits::FRAMES);
+    Error::new(cause, "split it, or look for a loop that never ends")
+}
+
+/// The group `default`, or else every field without a placeholder.
+fn default_fields(rules: &Rules) -> Names {
+    if let Some((index, _)) = rules.groups.find("default", &|_, _| None) {
+        let (_, members) = &rules.groups.items[index];
+        return members.clone();
+    }
+    let fields = rules.fields.items.iter();
+    let plain = fields.filter(|(pattern, _)| pattern.is_plain());
+    Names::plain(plain.map(|(pattern, field)| (&pattern.text, &field.value.place)))
+}
+
+/// What is no field or group of the profile is taken as it is: it may be the port's, in an `expect`.
+fn failing_fields(rules: &Rules, scenario: &Scenario) -> HashSet<String> {
+    let mut fields = HashSet::new();
+    for text in scenario
+        .known_failure
+        .iter()
+        .flat_map(|known| &known.fields)
+    {
+        let names = Names::read(Node::of_text("known_failure", text));
+        match names.and_then(|names| rules.expand(&names, &mut Literals)) {
+            Ok(expanded) => fields.extend(expanded.fields.into_iter().map(|field| field.name)),
+            Err(_) => drop(fields.insert(text.clone())),
         }
     }
+    fields
 }
 
 /// Checks the scripts of both files, and says whether the profile's use `dt`.
@@ -228,32 +256,4 @@ pub(crate) fn table_locals(table: &Table, given: Option<&Node>) -> Result<Locals
         );
     }
     Ok(locals)
-}
-
-fn profile_digest(root: Node) -> Result<u64> {
-    let (_, entries) = root
-        .clone()
-        .split(&["name", "note", "ignore", "fuzz", "report"])?;
-    let data = Data::Table(entries);
-    Ok(xxh3_64(Node { data, ..root }.canonical().as_bytes()))
-}
-
-fn scenario_digest(
-    scenario: &Scenario,
-    parameters: &[Parameter],
-    tables: &[(usize, Locals)],
-) -> u64 {
-    let mut text = format!("{}{}", scenario.meaning, scenario.pad);
-    for Parameter { name, value } in parameters {
-        text += &format!("{name}={value},");
-    }
-    for (index, locals) in tables {
-        text += &format!("[{index}]");
-        text.extend(
-            locals
-                .iter()
-                .map(|(name, value)| format!("{name}={value},")),
-        );
-    }
-    xxh3_64(text.as_bytes())
 }

@@ -13,12 +13,13 @@ use crate::profile::{Profile, Words, read_words};
 use crate::script::{Block, Expr, Locator, Names};
 use crate::tolerance::Tolerance;
 
-const COMPARE_KEYS: [&str; 9] = [
+const COMPARE_KEYS: [&str; 10] = [
     "steps",
     "fields",
     "after",
     "sees",
     "known_failure",
+    "may_stop",
     "tolerance",
     "parameters",
     "names",
@@ -38,6 +39,8 @@ pub struct Scenario {
     /// Each condition, and on how many frames it must hold.
     pub(crate) sees: Vec<(Expr, u32)>,
     pub(crate) known_failure: Option<KnownFailure>,
+    /// The reasons for which a script may end the comparison early.
+    pub(crate) may_stop: Vec<String>,
     pub(crate) tolerances: Vec<(Names, Tolerance)>,
     pub(crate) words: Words,
     pub(crate) amendment: Option<Profile>,
@@ -71,6 +74,7 @@ impl Scenario {
             after: compare.or_default("after", Block::read)?,
             sees: compare.or_default("sees", |node| node.each(sight))?,
             known_failure: compare.read("known_failure", known_failure)?,
+            may_stop: compare.or_default("may_stop", |node| node.each(Node::text))?,
             tolerances: tolerances(&mut compare)?,
             words: compare.or_default("names", read_words)?,
             amendment: compare.take("profile").map(|root| Profile { root }),
@@ -97,6 +101,11 @@ impl Scenario {
         self.file.file_text()
     }
 
+    /// Whether it is marked as one that diverges.
+    pub fn is_known_failure(&self) -> bool {
+        self.known_failure.is_some()
+    }
+
     /// Gives numbers to words for a placeholder, as `[compare.names]` does. That table wins.
     pub fn add_names(&mut self, placeholder: &str, words: impl IntoIterator<Item = (String, i64)>) {
         let known = self.words.entry(placeholder.to_owned()).or_default();
@@ -114,7 +123,8 @@ impl Scenario {
             )
         })?;
         document.retain(|key, _| {
-            !["pad", "recorded"].contains(&fold(key).as_str()) && !ignored_keys.contains(&fold(key))
+            let key = fold(key);
+            key != "pad" && key != "recorded" && !ignored_keys.contains(&key)
         });
         let first_key = document.iter_mut().next();
         if let Some((mut key, _)) = first_key {
@@ -157,11 +167,10 @@ fn sight(node: Node) -> Result<(Expr, u32)> {
 
 fn known_failure(node: Node) -> Result<KnownFailure> {
     let Data::Table(_) = node.data else {
-        let (reason, frame, field) = (node.text()?, None, None);
         return Ok(KnownFailure {
-            reason,
-            frame,
-            field,
+            reason: node.text()?,
+            frame: None,
+            fields: Vec::new(),
         });
     };
     let mut table = node.keyed(&["reason", "frame", "field"])?;
@@ -170,7 +179,7 @@ fn known_failure(node: Node) -> Result<KnownFailure> {
             .require("reason", "reason = \"why it diverges\"")?
             .text()?,
         frame: table.read("frame", |node| node.within(0..=limits::FRAMES))?,
-        field: table.read("field", Node::text)?,
+        fields: table.or_default("field", |node| node.each(Node::text))?,
     })
 }
 

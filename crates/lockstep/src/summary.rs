@@ -2,15 +2,12 @@
 
 use std::fmt;
 
-use psx_pad::Script;
-
-use crate::outcome::{Column, Divergence, Outcome, Verdict};
+use crate::column::Column;
+use crate::outcome::{Divergence, Outcome, Verdict};
 use crate::tolerance::difference;
 
-/// Frames shown before a divergence.
-const FRAMES_BEFORE: u32 = 5;
 /// Fields named in the first line, and followed through the frames before.
-const LEADING_FIELDS: usize = 3;
+pub(crate) const LEADING_FIELDS: usize = 3;
 /// Fields listed with both their values.
 const LISTED_FIELDS: usize = 20;
 /// Lines of the pad that are shown.
@@ -24,27 +21,54 @@ pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     }
 }
 
+/// The first few of `names`, and how many more there are.
+pub(crate) fn first_few<'n>(names: impl Iterator<Item = &'n str>) -> String {
+    let names: Vec<&str> = names.collect();
+    let (leading, rest) = names.split_at(names.len().min(LEADING_FIELDS));
+    match rest.len() {
+        0 => leading.join(", "),
+        more => format!("{} and {more} more", leading.join(", ")),
+    }
+}
+
+/// How many fields never changed, with their names if they are few.
+pub(crate) fn never_changed(names: &[&str]) -> String {
+    match names.len() {
+        count @ 1..=LEADING_FIELDS => format!("{count} never changed ({})", names.join(", ")),
+        count => format!("{count} never changed"),
+    }
+}
+
 impl Outcome {
     /// The result in one line, without the scenario's name.
     pub fn headline(&self) -> String {
-        let mut line = match &self.divergence {
+        let line = match &self.divergence {
             Some(divergence) => divergence.to_string(),
-            None => self.agreement(),
+            None => self.extent(),
         };
-        if let Some(known) = &self.known_failure {
-            let frame = known.frame.map(|frame| format!(" at frame {frame}"));
-            let field = known.field.as_ref().map(|field| format!(" in {field}"));
-            let place = frame.unwrap_or_default() + &field.unwrap_or_default();
-            line += &match self.verdict() {
-                Verdict::KnownFailure => format!(": {}", known.reason),
-                Verdict::Mended => "; take out `known_failure`".to_owned(),
-                _ => format!(", but the known failure is{place}"),
-            };
+        let Some(known) = &self.known_failure else {
+            return line;
+        };
+        match self.verdict() {
+            Verdict::KnownFailure => format!("{line}: {}", known.reason),
+            Verdict::Mended => format!("{line}; take out `known_failure`"),
+            Verdict::Agrees | Verdict::Diverges => {
+                let mut line = line + ", but the known failure is";
+                if let Some(frame) = known.frame {
+                    line += &format!(" at frame {frame}");
+                }
+                if !known.fields.is_empty() {
+                    line += &format!(" in {}", known.fields.join(", "));
+                } else if !self.forgiven.is_empty() {
+                    line += &format!(" in {}", self.forgiven_fields());
+                }
+                line
+            }
         }
-        line
     }
 
-    fn agreement(&self) -> String {
+    /// How much was compared.
+    fn extent(&self) -> String {
         let mut parts = Vec::new();
         if self.compared_frames > 0 {
             parts.push(counted(self.compared_frames, "frame"));
@@ -53,15 +77,22 @@ impl Outcome {
         if self.checks > 0 {
             parts.push(counted(self.checks, "check"));
         }
-        if self.tolerated().next().is_none() {
+        if self.tolerated().next().is_none() && self.forgiven.is_empty() {
             parts.push("exact".to_owned());
         }
-        let stop = self
-            .stop
-            .iter()
-            .map(|why| format!("stopped after frame {}: {why}", self.frames()));
-        parts.extend(stop);
-        parts.join(", ")
+        if let Some(why) = &self.stop {
+            parts.push(format!("stopped after frame {}: {why}", self.frames));
+        }
+        let mut line = parts.join(", ");
+        if self.compared_frames > 0 {
+            let names: Vec<&str> = self.unchanged().map(|column| &*column.name).collect();
+            line += &format!("; {}", never_changed(&names));
+        }
+        line
+    }
+
+    fn forgiven_fields(&self) -> String {
+        first_few(self.forgiven.iter().map(String::as_str))
     }
 
     /// The fields that have a tolerance.
@@ -69,15 +100,6 @@ impl Outcome {
         self.columns
             .iter()
             .filter(|column| !column.tolerance.is_exact())
-    }
-
-    /// The pad that the port was given, up to the divergence if there is one.
-    pub fn pad(&self) -> Script {
-        let frames = self
-            .divergence
-            .as_ref()
-            .map_or(self.frames(), |divergence| divergence.frame);
-        self.inputs.iter().copied().take(frames as usize).collect()
     }
 
     /// Each differing field with both values and how far apart they are, under a heading.
@@ -104,49 +126,51 @@ impl Outcome {
         rows
     }
 
-    /// The frames up to the divergence, with the input and the first differing fields, under a heading.
-    pub(crate) fn history_table(&self, divergence: &Divergence) -> Vec<Vec<String>> {
-        let columns = divergence
-            .fields()
-            .take(LEADING_FIELDS)
-            .flat_map(|name| self.column(name));
-        let columns: Vec<&Column> = columns.collect();
-        let mut rows = vec![vec!["frame".to_owned(), "input".to_owned()]];
-        rows[0].extend(
-            columns
-                .iter()
-                .flat_map(|column| [column.name.clone(), "port's".to_owned()]),
-        );
-        for frame in divergence.frame.saturating_sub(FRAMES_BEFORE).max(1)..=divergence.frame {
-            let mut row = vec![
-                frame.to_string(),
-                self.inputs[frame as usize - 1].to_string(),
-            ];
-            row.extend(columns.iter().flat_map(|column| match column.at(frame) {
+    fn write_details(&self, divergence: &Divergence, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_table(&self.differences_table(divergence), 0, f)?;
+        if divergence.between_frames {
+            return Ok(());
+        }
+        write_table(&divergence.history_table(), 1, f)?;
+        let runs = divergence.pad.runs();
+        let shown = runs[runs.len().saturating_sub(PAD_LINES)..].iter();
+        let shown: Vec<String> = shown
+            .map(|run| format!("{} {}", run.count, run.frame))
+            .collect();
+        match runs.len() {
+            0 => Ok(()),
+            1..=PAD_LINES => writeln!(f, "\n    pad: {}", shown.join(" | ")),
+            _ => writeln!(
+                f,
+                "\n    the pad's first {} frames end with: {}",
+                divergence.pad.len(),
+                shown.join(" | ")
+            ),
+        }
+    }
+}
+
+impl Divergence {
+    /// The frames up to it, with the input and the first differing fields, under a heading.
+    pub(crate) fn history_table(&self) -> Vec<Vec<String>> {
+        let input = match self.input_lag {
+            0 => "input".to_owned(),
+            lag => format!("input ({} after the pad)", counted(lag, "frame")),
+        };
+        let mut heading = vec!["frame".to_owned(), input];
+        for name in self.fields().take(LEADING_FIELDS) {
+            heading.extend([name.to_owned(), "port's".to_owned()]);
+        }
+        let mut rows = vec![heading];
+        for moment in &self.history {
+            let mut row = vec![moment.frame.to_string(), moment.input.to_string()];
+            row.extend(moment.samples.iter().flat_map(|sample| match sample {
                 Some(sample) => [sample.original.to_string(), sample.port.to_string()],
                 None => Default::default(),
             }));
             rows.push(row);
         }
         rows
-    }
-
-    fn write_details(&self, divergence: &Divergence, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_table(&self.differences_table(divergence), 0, f)?;
-        if divergence.between_frames {
-            return Ok(());
-        }
-        write_table(&self.history_table(divergence), 1, f)?;
-        let pad = self.pad();
-        let skipped = pad.runs().len().saturating_sub(PAD_LINES);
-        let runs = pad.runs()[skipped..]
-            .iter()
-            .map(|run| format!("{} {}", run.count, run.frame));
-        let runs = (skipped > 0)
-            .then(|| "…".to_owned())
-            .into_iter()
-            .chain(runs);
-        writeln!(f, "\n    pad: {}", runs.collect::<Vec<_>>().join(" | "))
     }
 }
 
@@ -177,12 +201,12 @@ fn write_table(rows: &[Vec<String>], words: usize, f: &mut fmt::Formatter<'_>) -
 impl fmt::Display for Divergence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let when = if self.between_frames { "after" } else { "at" };
-        let leading: Vec<&str> = self.fields().take(LEADING_FIELDS).collect();
-        write!(f, "{when} frame {} in {}", self.frame, leading.join(", "))?;
-        match self.differences.len() - leading.len() {
-            0 => Ok(()),
-            more => write!(f, " and {more} more"),
-        }
+        write!(
+            f,
+            "{when} frame {} in {}",
+            self.frame,
+            first_few(self.fields())
+        )
     }
 }
 
@@ -196,8 +220,19 @@ impl fmt::Display for Outcome {
             self.name,
             self.headline()
         )?;
+        if verdict == Verdict::KnownFailure {
+            writeln!(
+                f,
+                "    {}; forgiven in {}",
+                self.extent(),
+                self.forgiven_fields()
+            )?;
+        }
+        for note in &self.notes {
+            writeln!(f, "    note: {}", note.replace('\n', "\n          "))?;
+        }
         for column in self.tolerated() {
-            let (tolerance, most) = (column.tolerance, column.most_forgiven());
+            let (tolerance, most) = (column.tolerance, column.most_forgiven);
             writeln!(
                 f,
                 "    tolerance of {}: {tolerance}; largest difference forgiven {most}",

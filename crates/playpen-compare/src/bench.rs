@@ -1,9 +1,12 @@
-//! Both sides together: one comparison, and the ways of looking into it.
+//! Both sides together: comparing them over scenarios, and recording the original.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use lockstep::{Recording, Section};
+use lockstep::{Fuzzed, Recording, Section, Source};
+use miette::miette;
+use psx_files::{Files, NewFile, shell};
 
+use crate::suite::{Entry, in_order, recording_paths};
 use crate::{Case, Ports, Subject};
 
 /// The two sides. Threads share it.
@@ -14,49 +17,176 @@ pub struct Bench<'a> {
     pub ports: Ports,
     /// Whether a divergence is traced to the original's instructions.
     pub why: bool,
-    /// The options of a command that would set up the same, each with its value.
-    pub options: Vec<(&'static str, &'a Path)>,
 }
 
+/// What came of one scenario.
+pub enum Done {
+    /// It was compared with its own pad.
+    Compared(Box<Section>),
+    /// Its random pads agreed.
+    Fuzzed(Fuzzed),
+    /// One of its random pads diverged.
+    Shrunk {
+        /// The pads before that one, and the finding.
+        fuzzed: Fuzzed,
+        /// The scenario that was written for it.
+        entry: Entry,
+        /// That scenario's comparison.
+        section: Box<Section>,
+    },
+    /// It was recorded in this file, with these notes from the oracle.
+    Recorded(PathBuf, Vec<String>),
+}
+
+/// Takes each scenario's result in turn. One scenario's error does not stop the others.
+pub type Take<'a> = dyn FnMut(&Entry, miette::Result<Done>) -> miette::Result<()> + Send + 'a;
+
 impl Bench<'_> {
-    /// Compares the port with the original, or with the recording at `stored`.
-    pub fn compare(&self, case: &Case, stored: Option<&Path>) -> miette::Result<Section> {
+    /// Compares every scenario: with the original, or with its recording in or at `against`.
+    pub fn compare_all(
+        &self,
+        entries: &[Entry],
+        against: Option<&Path>,
+        take: &mut Take<'_>,
+    ) -> miette::Result<()> {
+        let stored = against.map(|path| recording_paths(path, entries));
+        let stored = stored.transpose()?.unwrap_or_default();
+        let work = |index: usize| {
+            let case = self.subject.case(&entries[index].open()?)?;
+            let stored = stored.get(index).map(PathBuf::as_path);
+            Ok(Done::Compared(
+                self.compare(&case, &entries[index].path, stored)?.into(),
+            ))
+        };
+        in_order(entries.len(), work, |index, done| {
+            take(&entries[index], done)
+        })
+    }
+
+    /// Compares the port with the original, or with the recording at `stored`. `path` names the
+    /// scenario in the command that repeats it.
+    pub fn compare(
+        &self,
+        case: &Case,
+        path: &Path,
+        stored: Option<&Path>,
+    ) -> miette::Result<Section> {
         let plan = &case.plan;
+        let options = &self.subject.options;
         // The port comes first, so that one which cannot start is not found out only after a long boot.
         let mut port = self.ports.open(plan, false)?;
-        let (recording, original) = match stored {
-            Some(path) => (Recording::open(path, plan)?, None),
+        let recording = stored.map(Recording::file);
+        let original;
+        let source = match &recording {
+            Some(recording) => {
+                if options.original.is_some() {
+                    recording.check_against(plan, &*self.subject.original(case)?)?;
+                }
+                Source::Recording(recording)
+            }
             None => {
-                let original = self.subject.original(case)?;
-                (original.record(plan)?, Some(original))
+                original = self.subject.original(case)?;
+                original.recognise(plan)?;
+                Source::Original(&original)
             }
         };
-        let mut section = Section::new(plan, plan.compare(&recording, &mut *port)?);
-        section.command = Some(self.command(plan.name()));
+        self.check_port(case)?;
+        let mut outcome = if options.screens {
+            plan.compare_and_plot(source, &mut *port)?
+        } else {
+            plan.compare(source, &mut *port)?
+        };
+        outcome.finish(&mut *port)?;
+        let mut section = Section::new(plan, outcome);
+        section.command = Some(self.command(path, stored));
         if self.why
-            && let Some(original) = &original
+            && let Source::Original(original) = source
             && let Some(divergence) = &section.outcome.divergence
         {
             section.why = Some(original.why(plan, divergence, self.ports.second_original())?);
         }
-        if self.subject.options.screens {
-            // A new one, since the first may have died after the divergence.
-            port = self.ports.open(plan, true)?;
-            section.add_screens(plan, original.as_deref(), &recording, &mut *port);
+        if options.screens {
+            section.add_screens(plan, source, &mut *self.ports.open(plan, true)?);
         }
         Ok(section)
     }
 
-    /// The command that repeats a scenario's comparison.
-    fn command(&self, scenario: &str) -> String {
-        let mut command = format!("playpen compare {}", quoted(scenario));
-        for (flag, value) in &self.options {
-            command += &format!(" {flag} {}", quoted(&value.to_string_lossy()));
+    /// Refuses to let Playpen's engine stand in for another game's port.
+    pub(crate) fn check_port(&self, case: &Case) -> miette::Result<()> {
+        if matches!(self.ports, Ports::Ours(..)) && !case.is_ours() {
+            return Err(miette!(
+                help = "name one with `--port COMMAND` or `--port-image IMAGE`",
+                "there is no port: {} is not a scenario of Playpen's own engine",
+                case.plan.name()
+            ));
         }
-        command
+        Ok(())
+    }
+
+    /// The command that repeats a scenario's comparison.
+    fn command(&self, scenario: &Path, stored: Option<&Path>) -> String {
+        let mut words = vec!["playpen compare".to_owned(), shell::path(scenario)];
+        for (flag, path) in self.subject.flags() {
+            words.push(format!("{flag} {}", shell::path(path)));
+        }
+        words.push(self.ports.flags());
+        words.extend(stored.map(|path| format!("--against {}", shell::path(path))));
+        words.retain(|word| !word.is_empty());
+        words.join(" ")
     }
 }
 
-fn quoted(word: &str) -> String {
-    shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
+impl Subject {
+    /// The files that playing `entries` reads and that an output could be mistaken for.
+    pub fn inputs(&self, entries: &[Entry]) -> Files {
+        let mut files = Files::default();
+        files.reads(entries.iter().map(|entry| &entry.path));
+        files.reads(self.flags().into_iter().map(|(_, path)| path));
+        files
+    }
+
+    /// Plays every scenario on the original alone, and keeps its recording in or at `path`.
+    pub fn record_all(
+        &self,
+        entries: &[Entry],
+        path: &Path,
+        take: &mut Take<'_>,
+    ) -> miette::Result<()> {
+        let paths = recording_paths(path, entries)?;
+        if paths[0] != path {
+            make_folders(&paths)?;
+        }
+        self.inputs(entries)
+            .writes(&paths, Recording::FILE_KIND)
+            .check()?;
+        let work = |index: usize| self.record(&self.case(&entries[index].open()?)?, &paths[index]);
+        in_order(entries.len(), work, |index, done| {
+            take(&entries[index], done)
+        })
+    }
+
+    pub(crate) fn record(&self, case: &Case, path: &Path) -> miette::Result<Done> {
+        let mut file = NewFile::create(path).map_err(unwritable(path))?;
+        let notes = self
+            .original(case)?
+            .write_recording(&case.plan, &mut file)?;
+        file.finish().map_err(unwritable(path))?;
+        Ok(Done::Recorded(path.to_owned(), notes))
+    }
+}
+
+/// Makes the folders that these files will be in.
+pub(crate) fn make_folders(files: &[PathBuf]) -> miette::Result<()> {
+    let mut folders = files.iter().filter_map(|file| file.parent());
+    folders.try_for_each(|folder| std::fs::create_dir_all(folder).map_err(unwritable(folder)))
+}
+
+pub(crate) fn unwritable(path: &Path) -> impl Fn(std::io::Error) -> miette::Report {
+    move |error| {
+        miette!(
+            help = "check that the folder exists, may be written to and has room",
+            "cannot write {}: {error}",
+            path.display()
+        )
+    }
 }

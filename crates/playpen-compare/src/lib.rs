@@ -12,10 +12,13 @@ pub mod console;
 mod edition;
 mod port;
 mod ports;
+pub mod random;
 mod subject;
+mod suite;
 
-pub use bench::Bench;
+pub use bench::{Bench, Done, Take};
 pub use edition::Edition;
 pub use port::{Engine, Painter, add_names};
 pub use ports::Ports;
 pub use subject::{Case, Options, Subject};
+pub use suite::Entry;

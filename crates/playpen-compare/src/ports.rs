@@ -1,14 +1,14 @@
 //! What stands on the port's side.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
-use std::time::Duration;
 
 use lockstep::{Original, Plan, Replica};
-use lockstep_port::{Port, Process};
+use lockstep_port::{Launch, Port};
 use miette::miette;
 use playpen_content::Library;
+use psx_files::shell;
 
 use crate::{Engine, Painter};
 
@@ -18,18 +18,20 @@ pub enum Ports {
     Ours(Arc<dyn Library>, Painter),
     /// A program that speaks the line protocol.
     Program {
+        /// The command as it was given.
+        line: String,
         /// The program and its arguments.
         words: Vec<String>,
-        /// How long it has for each reply.
-        timeout: Duration,
+        /// How it is run.
+        launch: Launch,
     },
-    /// A second build of the original.
-    Second(Box<Original>),
+    /// A second build of the original, and its image.
+    Second(PathBuf, Box<Original>),
 }
 
 impl Ports {
     /// A program, from a command line that is split as a shell would, with nothing expanded.
-    pub fn program(line: &str, timeout: Duration) -> miette::Result<Self> {
+    pub fn program(line: &str, launch: Launch) -> miette::Result<Self> {
         // A path by itself may hold spaces, and on Windows a backslash escapes nothing.
         let words = if Path::new(line).is_file() {
             Some(vec![line.to_owned()])
@@ -39,7 +41,11 @@ impl Ports {
             shlex::split(line)
         };
         match words.filter(|words| !words.is_empty()) {
-            Some(words) => Ok(Self::Program { words, timeout }),
+            Some(words) => Ok(Self::Program {
+                line: line.to_owned(),
+                words,
+                launch,
+            }),
             None => Err(miette!(
                 help = "give a program and its arguments, with every quote closed: --port './port --quiet'",
                 "`{line}` is not a command"
@@ -53,19 +59,35 @@ impl Ports {
             Self::Ours(library, painter) => {
                 Box::new(Engine::new(Arc::clone(library)).drawn_by(*painter))
             }
-            Self::Program { words, timeout } => {
+            Self::Program { words, launch, .. } => {
                 let mut command = Command::new(&words[0]);
                 command.args(&words[1..]);
-                Box::new(Process::start(command, *timeout)?)
+                Box::new(launch.start(command)?)
             }
-            Self::Second(original) if draws => Box::new(Replica::new(original, plan)?.drawing()),
-            Self::Second(original) => Box::new(Replica::new(original, plan)?),
+            Self::Second(_, original) if draws => Box::new(Replica::new(original, plan)?.drawing()),
+            Self::Second(_, original) => Box::new(Replica::new(original, plan)?),
         })
+    }
+
+    /// The options that name this side, for a command that repeats a comparison.
+    pub(crate) fn flags(&self) -> String {
+        match self {
+            Self::Ours(..) => String::new(),
+            Self::Second(path, _) => format!("--port-image {}", shell::path(path)),
+            Self::Program { line, launch, .. } => {
+                let joint = if line.starts_with('-') { '=' } else { ' ' };
+                let mut flags = format!("--port{joint}{}", shell::word(line));
+                if launch.timeout != Launch::TIMEOUT {
+                    flags += &format!(" --timeout {}", launch.timeout.as_secs_f64());
+                }
+                flags
+            }
+        }
     }
 
     pub(crate) fn second_original(&self) -> Option<&Original> {
         match self {
-            Self::Second(original) => Some(original),
+            Self::Second(_, original) => Some(original),
             _ => None,
         }
     }

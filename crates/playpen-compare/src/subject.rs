@@ -11,9 +11,6 @@ use playpen_sim::Level;
 use crate::console::discs::{self, Discs};
 use crate::{Edition, add_names};
 
-/// The most scenarios in a folder. The results of all are kept until the end.
-const MAX_SCENARIOS: usize = 10_000;
-
 /// What the user has said of the original's side.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -79,10 +76,9 @@ pub struct Case {
 }
 
 impl Case {
-    /// The scenario's name without its folder and its extension.
-    pub fn stem(&self) -> String {
-        let stem = Path::new(self.plan.name()).file_stem().unwrap_or_default();
-        stem.to_string_lossy().into_owned()
+    /// Whether Playpen's engine can play it.
+    pub(crate) fn is_ours(&self) -> bool {
+        self.ours.is_some()
     }
 }
 
@@ -157,45 +153,8 @@ impl Subject {
         original
     }
 
-    /// The scenarios that files, folders and built-in names stand for; with none, the built-in suite.
-    pub fn scenarios(&self, arguments: &[PathBuf]) -> miette::Result<Vec<Scenario>> {
-        let suite = if self.options.is_foreign {
-            Vec::new()
-        } else {
-            self.edition.suite()?
-        };
-        if arguments.is_empty() {
-            self.check_suite(&suite)?;
-            return Ok(suite);
-        }
-        let mut scenarios = Vec::new();
-        for path in arguments {
-            let built_in = suite
-                .iter()
-                .find(|scenario| path.as_os_str() == scenario.name());
-            if let Some(built_in) = built_in
-                && !path.is_file()
-            {
-                scenarios.push(built_in.clone());
-            } else if path.is_dir() {
-                for file in self.files_in(path)? {
-                    scenarios.push(Scenario::open(file)?);
-                }
-            } else if !suite.is_empty() && is_a_bare_name(path) {
-                let name = path.to_string_lossy();
-                return Err(miette!(
-                    help = psx_files::suggest(&name, suite.iter().map(Scenario::name)),
-                    "there is no file or built-in scenario `{name}`"
-                ));
-            } else {
-                scenarios.push(Scenario::open(path)?);
-            }
-        }
-        Ok(scenarios)
-    }
-
     /// Refuses a built-in suite that is not for this game.
-    fn check_suite(&self, suite: &[Scenario]) -> miette::Result<()> {
+    pub(crate) fn check_suite(&self, suite: &[Scenario]) -> miette::Result<()> {
         let Some(first) = suite.first() else {
             return Err(miette!(
                 help = "give a scenario's file, or a folder of them",
@@ -205,53 +164,15 @@ impl Subject {
         match &self.options.pack {
             Some(pack) if self.read_as_ours(first).is_err() => Err(miette!(
                 help = format!(
-                    "give scenarios of its own levels: `playpen walk --pack {pack:?} --out runs` \
-                     writes some, for `playpen compare runs --pack {pack:?}`"
+                    "give scenarios of its own levels: `playpen walk --pack {0} --out runs` \
+                     writes some, for `playpen compare runs --pack {0}`",
+                    psx_files::shell::path(pack)
                 ),
                 "the built-in scenarios are not for {}",
                 pack.display()
             )),
             _ => Ok(()),
         }
-    }
-
-    /// A folder's TOML files in order, but for the profile's own.
-    fn files_in(&self, folder: &Path) -> miette::Result<Vec<PathBuf>> {
-        let entries = folder
-            .read_dir()
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-        let mut files: Vec<PathBuf> =
-            entries.map_err(|error| miette!("cannot read {}: {error}", folder.display()))?;
-        let profiles: Vec<PathBuf> = self
-            .options
-            .profile
-            .iter()
-            .chain(&self.options.amendments)
-            .flat_map(|path| path.canonicalize())
-            .collect();
-        files.retain(|file| {
-            file.extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
-                && !file
-                    .canonicalize()
-                    .is_ok_and(|file| profiles.contains(&file))
-        });
-        if files.len() > MAX_SCENARIOS {
-            return Err(miette!(
-                help = "part them among several folders, and compare one at a time",
-                "{} holds over {MAX_SCENARIOS} scenarios",
-                folder.display()
-            ));
-        }
-        files.sort();
-        if files.is_empty() {
-            return Err(miette!(
-                help = "scenarios are .toml files",
-                "{} holds no scenario",
-                folder.display()
-            ));
-        }
-        Ok(files)
     }
 
     /// Joins a scenario to the profile.
@@ -264,6 +185,12 @@ impl Subject {
                 Some((ours, level.name))
             }
             Err(_) if self.options.is_foreign => None,
+            Err(error) if self.options.original.is_some() => {
+                return Err(miette!(
+                    help = "for another game, say how to drive it with `--profile FILE`",
+                    "with no profile the original is taken to be Playpen's own game, and {error}"
+                ));
+            }
             Err(error) => return Err(error),
         };
         Ok(Case {
@@ -311,8 +238,4 @@ impl Subject {
         }
         flags
     }
-}
-
-fn is_a_bare_name(path: &Path) -> bool {
-    !path.exists() && path.extension().is_none() && path.components().count() == 1
 }

@@ -47,6 +47,13 @@ impl Desk {
         desk
     }
 
+    #[cfg(unix)]
+    fn build_port(&self) {
+        let mut cc = Command::new("cc");
+        cc.args(["-o", "port", "port.c"]).current_dir(&self.0);
+        assert!(cc.status().unwrap().success());
+    }
+
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::write(self.0.path().join(name), bytes).unwrap();
     }
@@ -98,16 +105,9 @@ impl Desk {
 #[cfg(unix)]
 fn the_example_port_in_c_agrees_live_on_random_pads_and_against_a_recording() {
     let desk = Desk::with_ball();
-    assert!(
-        Command::new("cc")
-            .args(["-o", "port", "port.c"])
-            .current_dir(&desk.0)
-            .status()
-            .unwrap()
-            .success()
-    );
+    desk.build_port();
     desk.write("put.toml", "put.to = 7\npad = '3 left'");
-    let both = "agrees    roll.toml: 36 frames, 4 fields, exact\nagrees    put.toml: 3 frames, 4 fields, exact\n2 of 2 scenarios passed\n";
+    let both = "agrees    roll.toml: 36 frames, 4 fields, exact; 0 never changed\nagrees    put.toml: 3 frames, 4 fields, exact; 2 never changed (y, vy)\n2 of 2 scenarios passed\n";
     assert_eq!(
         desk.run(
             0,
@@ -262,10 +262,135 @@ fn what_gives_no_answer_is_an_error() {
         "did not answer `hello 1`",
     );
     fails("--port '\"'", "is not a command");
-    fails("", "port needs `level=NAME`");
+    fails("", "there is no port");
     desk.write("title.toml", "boot.do = ''");
-    fails("--amend title.toml", "(main_loop) was not reached");
+    fails(
+        "--port-image ball.exe --amend title.toml",
+        "(main_loop) was not reached",
+    );
     desk.says(2, &format!("compare {BALL}"), &["no scenario"]);
+}
+
+#[test]
+fn a_suite_takes_in_subfolders_and_goes_on_past_an_error() {
+    let desk = Desk::with_ball();
+    fs::create_dir_all(desk.0.path().join("tests/more")).unwrap();
+    desk.write("tests/a.toml", "pad = '1 rihgt'");
+    desk.write("tests/b.toml", "pad = '2 right'");
+    desk.write("tests/more/b.toml", "pad = '2 left'");
+    let line = format!("compare tests {BALL} --port-image fast.exe");
+    let output = desk.command(&format!("{line} --json")).output().unwrap();
+    let results: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(
+        (output.status.code(), &results["passed"]),
+        (Some(2), &json!(false))
+    );
+    assert_eq!(results["unanswered"].as_array().unwrap().len(), 1);
+    assert_eq!(results["scenarios"][1]["verdict"], "diverges");
+
+    fs::remove_file(desk.0.path().join("tests/a.toml")).unwrap();
+    desk.says(1, &line, &["1 of 2 scenarios passed"]);
+    desk.run(0, &format!("compare tests {BALL} --record kept"));
+    assert!(desk.read("kept/more/b.csv").contains("play left"));
+    // Every scenario has a pad, however few are asked for.
+    desk.write("tests/more/b.toml", "compare.steps = 'x = 7'");
+    desk.says(
+        1,
+        &format!("compare tests {BALL} --port-image ball.exe --fuzz 1"),
+        &["1 random pad of", "at frame 1 in x"],
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn random_pads_are_recorded_and_an_original_given_with_a_recording_is_checked() {
+    let desk = Desk::with_ball();
+    desk.build_port();
+    desk.run(
+        0,
+        &format!("compare roll.toml {BALL} --fuzz 2 --frames 90 --record kept"),
+    );
+    let against = "--profile ball.toml --port ./port --against kept";
+    desk.says(
+        0,
+        &format!("compare roll.toml {against} --fuzz 2 --frames 90"),
+        &["2 of 2"],
+    );
+    desk.says(
+        0,
+        &format!("compare kept {against} --original ball.exe"),
+        &["roll-random-2.toml: 90 frames"],
+    );
+    desk.says(
+        2,
+        &format!("compare roll.toml {against} --fuzz 2 --frames 90 --seed 2"),
+        &["stale"],
+    );
+    desk.says(
+        2,
+        &format!("compare kept {against} --original fast.exe"),
+        &["fast.exe departs from it"],
+    );
+    desk.says(
+        2,
+        &format!("compare kept {against} --original missing.exe"),
+        &["missing.exe"],
+    );
+    let failing = format!("compare roll.toml {BALL} --port 'sh -c \"./port; exit 23\"'");
+    desk.says(2, &failing, &["exit status: 23"]);
+    desk.says(2, &format!("{failing} --fuzz 1"), &["exit status: 23"]);
+}
+
+#[test]
+fn no_output_replaces_an_input_or_a_file_of_another_kind_and_no_option_is_ignored() {
+    let desk = Desk::with_ball();
+    desk.write("watches.csv", "name,address");
+    desk.write("log.txt", "LogKey:#P1 Up|\n|U|");
+    desk.write("mine.toml", "pad = '1 up'");
+    let compare = format!("compare roll.toml {BALL}");
+    let fuzz = format!("{compare} --port-image fast.exe --fuzz 2");
+    for (line, file) in [
+        (format!("{compare} --record"), "watches.csv"),
+        (
+            format!("{compare} --port-image fast.exe --report"),
+            "port.c",
+        ),
+        (format!("{compare} --port false --requests"), "ball.sym"),
+        (format!("{fuzz} -o"), "roll.toml"),
+        (format!("{fuzz} -o"), "mine.toml"),
+        ("import log.txt -o".to_owned(), "log.txt"),
+        ("import log.txt -o".to_owned(), "port.c"),
+    ] {
+        let before = desk.read(file);
+        desk.says(2, &format!("{line} {file}"), &["cannot write"]);
+        assert_eq!(desk.read(file), before);
+    }
+    for options in [
+        "--record r.csv --port ./port",
+        "--port-image ball.exe --timeout 1",
+        "--print-scenarios",
+    ] {
+        desk.says(2, &format!("{compare} {options}"), &["Usage"]);
+    }
+    desk.says(
+        2,
+        "trace roll.toml --original ball.exe",
+        &["--profile FILE"],
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn the_printed_command_repeats_a_divergence_whatever_the_scenarios_name() {
+    let desk = Desk::with_ball();
+    desk.write("-a $b.toml", "pad = '2 left'");
+    let text = desk.run(
+        1,
+        &format!("compare {BALL} --port-image fast.exe -- '-a $b.toml'"),
+    );
+    let (_, printed) = text.split_once("to repeat it: playpen ").unwrap();
+    assert!(printed.contains("'./-a $b.toml'"), "{printed}");
+    desk.says(1, printed, &["at frame 2 in x"]);
 }
 
 #[test]
@@ -334,6 +459,9 @@ fn a_movies_log_is_imported_as_a_pad_script() {
         "import 'Input Log.txt' --skip 4",
         &["only 4 vertical blanks"],
     );
+    let halved = "import 'Input Log.txt' --every 2";
+    assert_eq!(desk.run(1, halved), "1 none\n1 up\n");
+    desk.run(0, &format!("{halved} --allow-loss"));
 }
 
 #[test]
@@ -341,7 +469,7 @@ fn the_built_in_suite_agrees_exactly_and_says_what_that_proves() {
     let text = Desk::new().run(0, "compare");
     let exact = text
         .lines()
-        .filter(|line| line.starts_with("agrees") && line.ends_with(", exact"));
+        .filter(|line| line.starts_with("agrees") && line.contains(", exact;"));
     assert_eq!(
         exact.count(),
         playpen_compare::Edition::Console.suite().unwrap().len(),

@@ -241,7 +241,20 @@ fn a_profile_and_its_scenario_give_their_recording() {
     let ran = copy.run(&format!("{COMPARE} --record again.csv"), "");
     assert_eq!(ran.0, 0, "{}", ran.1);
     let again = fs::read_to_string(copy.path("again.csv")).unwrap();
-    assert_eq!(again, text("lockstep/recording.csv"));
+    let stored = text("lockstep/recording.csv");
+    // Version 2 has another heading, marks the pad's start, and so counts one more row.
+    let rows = |text: &str| -> Vec<String> {
+        let is_new = |row: &&str| {
+            [",recording", ",pad", ",end"]
+                .iter()
+                .any(|start| row.starts_with(start))
+        };
+        text.lines()
+            .filter(|row| !is_new(row))
+            .map(String::from)
+            .collect()
+    };
+    assert_eq!(rows(&again), rows(&stored));
 }
 
 #[cfg(unix)]

@@ -3,6 +3,8 @@
 mod pads;
 mod shrink;
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::thread;
@@ -10,13 +12,14 @@ use std::thread;
 use lockstep_port::{Port, Slot};
 use psx_pad::Script;
 
-use crate::error::Result;
-use crate::limits;
+use crate::column::{Coverage, check_coverage};
+use crate::error::{Error, Result};
 use crate::original::{Original, Start};
-use crate::outcome::Outcome;
+use crate::outcome::{Divergence, Outcome};
 use crate::plan::Plan;
 use crate::playback::Playback;
 use crate::session::Session;
+use crate::summary::{counted, never_changed};
 
 /// Makes a port. Each thread has one of its own.
 pub type NewPort<'a> = dyn Fn() -> Result<Box<dyn Port + 'a>> + Sync + 'a;
@@ -35,16 +38,22 @@ pub struct Fuzz {
     pub threads: NonZeroUsize,
 }
 
-/// What random pads found.
-#[derive(Clone, Debug)]
+/// What random pads found. It displays as how much they covered.
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Fuzzed {
     /// Pads that agreed; with a finding, those before it.
     pub pads: u32,
     /// Frames compared in those pads.
     pub frames: u64,
-    /// How many of them a script stopped early.
+    /// How many of them a script stopped early, as the scenario allows.
     pub stopped: u32,
+    /// How many fields were compared. This and the next two are left empty by a finding.
+    pub fields: usize,
+    /// Those to which the original gave one value throughout.
+    pub unchanged: Vec<String>,
+    /// What the oracle and the port have to say beside the verdict.
+    pub notes: Vec<String>,
     /// The first pad that diverged.
     pub finding: Option<Finding>,
 }
@@ -73,6 +82,11 @@ impl Fuzz {
         }
     }
 
+    /// The text of the plan's scenario with the random pad numbered `index`, from 0.
+    pub fn scenario(&self, plan: &Plan, index: u32) -> Result<String> {
+        self.scenario_with(plan, &self.pad(plan, index), "Made", index)
+    }
+
     /// Plays random pads in the place of the scenario's own, and shrinks the first that diverges.
     /// `progress` is called after each pad.
     pub fn run(
@@ -83,88 +97,107 @@ impl Fuzz {
         progress: &(dyn Fn() + Sync),
     ) -> Result<Fuzzed> {
         let start = original.prepare(plan)?;
-        let frames = self
-            .frames
-            .unwrap_or(plan.rules.fuzz.frames)
-            .min(limits::FRAMES);
-        let pad = |index| pads::random_pad(&plan.rules.fuzz, frames as usize, self.seed, index);
-        let (next, end) = (AtomicU32::new(0), AtomicU32::new(self.pads));
-        let work = || -> Result<Vec<(u32, Result<Played>)>> {
+        let next = AtomicU32::new(0);
+        let end = AtomicU32::new(self.pads);
+        let work = || -> Result<Tally> {
             let mut player = Player::new(plan, &start, new_port()?)?;
-            let mut results = Vec::new();
+            let mut tally = Tally::default();
             loop {
                 let index = next.fetch_add(1, Relaxed);
                 if index >= end.load(Relaxed) {
-                    return Ok(results);
+                    break;
                 }
-                let played = player.play(&pad(index));
-                if !played
-                    .as_ref()
-                    .is_ok_and(|played| played.diverged_after.is_none())
-                {
+                tally.add(
+                    index,
+                    self.frames(plan),
+                    player.play(&self.pad(plan, index)),
+                );
+                if tally.failure.is_some() {
                     end.fetch_min(index, Relaxed);
+                    return Ok(tally);
                 }
-                results.push((index, played));
                 progress();
             }
+            match player.port.finish() {
+                Ok(notes) => tally.notes.extend(notes),
+                Err(error) => tally.failure = Some((self.pads, Err(error.into()))),
+            }
+            Ok(tally)
         };
-        let mut results = Vec::new();
+        let mut tally = Tally::default();
         thread::scope(|scope| -> Result<()> {
             let threads = self.threads.get().min(self.pads as usize);
             for worker in (0..threads).map(|_| scope.spawn(work)).collect::<Vec<_>>() {
-                results.extend(
-                    worker
-                        .join()
-                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?,
-                );
+                let joined = worker.join();
+                tally.merge(joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
             }
             Ok(())
         })?;
-        results.sort_by_key(|(index, _)| *index);
-
-        let mut fuzzed = Fuzzed {
-            pads: 0,
-            frames: 0,
-            stopped: 0,
-            finding: None,
+        let Some((index, failure)) = tally.failure.take() else {
+            let passed = tally.pass(self.pads, self.frames(plan));
+            return passed.map_err(|error| error.during(plan.name()));
         };
-        for (index, played) in results {
-            let which = format!("random pad {} of seed {}", index + 1, self.seed);
-            let played = played.map_err(|error| error.during(which))?;
-            if let Some(found_after) = played.diverged_after {
-                let mut player = Player::new(plan, &start, new_port()?)?;
-                let mut found = pad(index);
-                found.truncate(found_after);
-                // A shorter pad that makes either side fail outright is no use, and must not lose the finding.
-                let pad = shrink::shrink(&found, &plan.rules.fuzz.buttons, &mut |pad| {
-                    player.play(pad).ok()?.diverged_after
-                });
-                let scenario = plan
-                    .scenario
-                    .text_with_pad(&pad, &plan.rules.ignored_keys)?;
-                let scenario = format!(
-                    "# Shrunk from random pad {} of seed {}.\n{scenario}",
-                    index + 1,
-                    self.seed
-                );
-                fuzzed.finding = Some(Finding {
-                    found_after,
-                    pad,
-                    scenario,
-                });
-                break;
+        let found_after = failure.map_err(|error| {
+            if index == self.pads {
+                return error.during(plan.name());
             }
-            fuzzed.pads += 1;
-            fuzzed.frames += u64::from(played.compared_frames);
-            fuzzed.stopped += u32::from(played.stopped);
-        }
-        if fuzzed.finding.is_none() && fuzzed.frames == 0 {
-            return Err(crate::Error::new(
-                format!("{}: no frame of any random pad was compared", plan.name()),
-                "ask for at least one pad of one frame, with at least one field",
-            ));
-        }
-        Ok(fuzzed)
+            error.during(format_args!(
+                "random pad {} of seed {}",
+                index + 1,
+                self.seed
+            ))
+        })?;
+        let mut player = Player::new(plan, &start, new_port()?)?;
+        let mut found = self.pad(plan, index);
+        found.truncate(found_after);
+        // A shorter pad that makes either side fail outright is no use, and must not lose the finding.
+        let pad = shrink::shrink(&found, &plan.rules.fuzz.buttons, &mut |pad| {
+            player.play(pad).ok()?.diverged_after
+        });
+        let finding = Finding {
+            found_after,
+            scenario: self.scenario_with(plan, &pad, "Shrunk", index)?,
+            pad,
+        };
+        Ok(Fuzzed {
+            finding: Some(finding),
+            ..tally.before(index, self.frames(plan))
+        })
+    }
+
+    fn frames(&self, plan: &Plan) -> u32 {
+        self.frames.unwrap_or(plan.rules.fuzz.frames)
+    }
+
+    fn pad(&self, plan: &Plan, index: u32) -> Script {
+        pads::random_pad(
+            &plan.rules.fuzz,
+            self.frames(plan) as usize,
+            self.seed,
+            index,
+        )
+    }
+
+    fn scenario_with(&self, plan: &Plan, pad: &Script, verb: &str, index: u32) -> Result<String> {
+        let text = plan.scenario.text_with_pad(pad, &plan.rules.ignored_keys)?;
+        let (number, seed) = (index + 1, self.seed);
+        Ok(format!(
+            "# {verb} from random pad {number} of seed {seed}.\n{text}"
+        ))
+    }
+}
+
+impl fmt::Display for Fuzzed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let unchanged: Vec<&str> = self.unchanged.iter().map(String::as_str).collect();
+        write!(
+            f,
+            "{}, {}, {}; {}",
+            counted(self.pads, "random pad"),
+            counted(self.frames, "frame"),
+            counted(self.fields, "field"),
+            never_changed(&unchanged)
+        )
     }
 }
 
@@ -172,8 +205,95 @@ impl Fuzz {
 struct Played {
     /// The number of the pad's frames up to the divergence.
     diverged_after: Option<usize>,
+    /// Of the pad's own frames.
     compared_frames: u32,
-    stopped: bool,
+    outcome: Outcome,
+}
+
+/// What came of many pads, whichever threads played them.
+#[derive(Default)]
+struct Tally {
+    /// The first pad that failed, with its frames up to the divergence or its error.
+    failure: Option<(u32, Result<usize>)>,
+    /// The pads that were not compared to their ends.
+    short: Vec<Short>,
+    fields: BTreeMap<String, Coverage>,
+    notes: BTreeSet<String>,
+}
+
+struct Short {
+    index: u32,
+    frames_missed: u32,
+    was_stopped: bool,
+}
+
+impl Tally {
+    fn add(&mut self, index: u32, frames: u32, played: Result<Played>) {
+        let played = match played {
+            Ok(played) => played,
+            Err(error) => return self.failure = Some((index, Err(error))),
+        };
+        self.failure = played.diverged_after.map(|frames| (index, Ok(frames)));
+        if played.compared_frames < frames {
+            self.short.push(Short {
+                index,
+                frames_missed: frames - played.compared_frames,
+                was_stopped: played.outcome.stop.is_some(),
+            });
+        }
+        for column in played.outcome.columns {
+            self.fields
+                .entry(column.name)
+                .or_default()
+                .merge(column.coverage);
+        }
+        self.notes.extend(played.outcome.notes);
+    }
+
+    fn merge(&mut self, other: Self) {
+        let failures = self.failure.take().into_iter().chain(other.failure);
+        self.failure = failures.min_by_key(|(index, _)| *index);
+        self.short.extend(other.short);
+        for (name, coverage) in other.fields {
+            self.fields.entry(name).or_default().merge(coverage);
+        }
+        self.notes.extend(other.notes);
+    }
+
+    /// The counts for the first `pads`, each of `frames`.
+    fn before(&self, pads: u32, frames: u32) -> Fuzzed {
+        let mut fuzzed = Fuzzed {
+            pads,
+            frames: u64::from(pads) * u64::from(frames),
+            ..Fuzzed::default()
+        };
+        for short in self.short.iter().filter(|short| short.index < pads) {
+            fuzzed.frames -= u64::from(short.frames_missed);
+            fuzzed.stopped += u32::from(short.was_stopped);
+        }
+        fuzzed
+    }
+
+    /// The result when every pad agreed, if together they showed as much as one comparison must.
+    fn pass(self, pads: u32, frames: u32) -> Result<Fuzzed> {
+        let mut fuzzed = self.before(pads, frames);
+        if fuzzed.frames == 0 {
+            return Err(Error::new(
+                "no frame of any random pad was compared",
+                "ask for at least one pad of one frame, with at least one field",
+            ));
+        }
+        let fields = self.fields.iter();
+        check_coverage(fields.map(|(name, seen)| (name.as_str(), *seen)), false)?;
+        fuzzed.fields = self.fields.len();
+        let unchanged = self
+            .fields
+            .into_iter()
+            .filter(|(_, seen)| !seen.has_changed);
+        fuzzed.unchanged = unchanged.map(|(name, _)| name).collect();
+        fuzzed.notes = self.notes.into_iter().collect();
+        Ok(fuzzed)
+    }
 }
 
 /// Both sides, each able to go back to the end of the scenario's steps.
@@ -216,23 +336,19 @@ impl<'s, 'p> Player<'s, 'p> {
 
     fn play(&mut self, pad: &Script) -> Result<Played> {
         let mut playback = self.rewind()?;
-        let (frames, compared) = (playback.outcome.frames(), playback.outcome.compared_frames);
+        let frames = playback.outcome.frames;
+        let compared = playback.outcome.compared_frames;
         // The port follows frame by frame, so that a pad is given up at its divergence.
         self.start.play(&mut self.console, pad, &mut |events| {
             playback.play_to_divergence(events, &mut *self.port)?;
             Ok(playback.outcome.divergence.is_none())
         })?;
-        let Outcome {
-            divergence,
-            compared_frames,
-            stop,
-            ..
-        } = playback.outcome;
+        let outcome = playback.into_outcome();
+        let after_steps = |found: &Divergence| found.frame.saturating_sub(frames) as usize;
         Ok(Played {
-            diverged_after: divergence
-                .map(|divergence| divergence.frame.saturating_sub(frames) as usize),
-            compared_frames: compared_frames - compared,
-            stopped: stop.is_some(),
+            diverged_after: outcome.divergence.as_ref().map(after_steps),
+            compared_frames: outcome.compared_frames - compared,
+            outcome,
         })
     }
 }

@@ -1,63 +1,9 @@
-//! Telling one image from another.
+//! A profile's `[recognise]`.
 
-use std::hash::Hash;
-use std::path::Path;
-
-use psx_disc::Lba;
 use psx_oracle::Image;
-use xxhash_rust::xxh3::Xxh3;
 
 use crate::error::{Error, Result};
 use crate::session::Session;
-
-/// Reading more sectors than this would take longer than most boots.
-const MOST_SECTORS_HASHED: u32 = 16_384;
-/// A file beside a large image's own is taken for one of its tracks if it has this many bytes.
-const TRACK_BYTES: u64 = 1 << 20;
-
-/// A hash that changes when anything in the image does.
-///
-/// A large disc in files is known by their names, sizes and times instead of by its sectors.
-pub(super) fn content_key(image: &Image, path: Option<&Path>) -> u128 {
-    let mut hasher = Xxh3::new();
-    image.fingerprint().hash(&mut hasher);
-    if let Some(disc) = image.disc() {
-        let large = path.filter(|_| disc.end().0 > MOST_SECTORS_HASHED);
-        if large
-            .and_then(|path| hash_files(path, &mut hasher))
-            .is_none()
-        {
-            for sector in disc.sectors(Lba(0), disc.end().0) {
-                // A sector that cannot be read fails the boot if it is needed, and else does not matter.
-                sector
-                    .as_ref()
-                    .ok()
-                    .map(|sector| sector.payload())
-                    .hash(&mut hasher);
-            }
-        }
-    }
-    hasher.digest128()
-}
-
-fn hash_files(path: &Path, hasher: &mut Xxh3) -> Option<()> {
-    let path = path.canonicalize().ok()?;
-    let folder = if path.is_dir() { &path } else { path.parent()? };
-    let (mut files, mut bytes) = (Vec::new(), 0);
-    for entry in folder.read_dir().ok()? {
-        let other = entry.ok()?.path();
-        if let Ok(data) = other.metadata()
-            && (other == path || data.len() >= TRACK_BYTES)
-        {
-            bytes += data.len();
-            files.push((other, data.len(), data.modified().ok()?));
-        }
-    }
-    files.sort();
-    (&path, files).hash(hasher);
-    // With no large file here, the tracks are somewhere else.
-    (bytes >= TRACK_BYTES).then_some(())
-}
 
 /// Refuses an image that is not the one which the session's profile is for.
 pub(super) fn recognise(name: &str, image: &Image, session: &mut Session<'_>) -> Result<()> {

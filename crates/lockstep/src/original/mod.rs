@@ -10,26 +10,28 @@ use std::collections::HashMap;
 use std::fmt;
 use std::hash::Hash;
 use std::num::NonZeroU8;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use lockstep_port::Picture;
-use psx_oracle::{Image, Snapshot};
+use psx_disc::{Digest, Disc};
+use psx_oracle::Image;
 use psx_pad::{Frame, Script};
 use xxhash_rust::xxh3::Xxh3;
 
 pub use self::cache::Cache;
 pub use self::replica::Replica;
+pub use self::trace::TraceLine;
 use crate::error::{Error, Result};
+use crate::event::{Event, Follower};
 use crate::plan::Plan;
-use crate::recording::{Event, Recording};
-use crate::session::{Flow, Guest, Halt, Session, State};
+use crate::session::{Checkpoint, Guest, Halt, Output, Session};
 
 /// Takes what scripts `log` and what the program prints, a line at a time.
 pub(crate) type Log = dyn Fn(&str) + Send + Sync;
 
-/// A boot as bytes, once somebody has made it.
-type Booted = Arc<Mutex<Option<Arc<[u8]>>>>;
+/// A boot as bytes, or why it failed, once somebody has tried it.
+type Booted = Arc<Mutex<Option<Result<Vec<u8>>>>>;
 
 /// The most boots kept in memory, at about 4 MB each.
 const BOOTS_KEPT: usize = 16;
@@ -38,8 +40,6 @@ const BOOTS_KEPT: usize = 16;
 pub struct Original {
     name: String,
     image: Image,
-    path: Option<PathBuf>,
-    content_key: OnceLock<u128>,
     /// Whether it must be what a profile's `[recognise]` says.
     is_checked: bool,
     cache: Option<Cache>,
@@ -59,8 +59,6 @@ impl Original {
         Self {
             name: name.to_owned(),
             image,
-            path: None,
-            content_key: OnceLock::new(),
             is_checked: true,
             cache: None,
             log: None,
@@ -71,11 +69,12 @@ impl Original {
     /// Opens a disc image or a PS-X EXE.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let original = Self::new(&path.to_string_lossy(), Image::open(path)?);
-        Ok(Self {
-            path: Some(path.to_owned()),
-            ..original
-        })
+        Ok(Self::new(&path.to_string_lossy(), Image::open(path)?))
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     /// The program.
@@ -110,22 +109,22 @@ impl Original {
         }
     }
 
-    /// Plays the original's side of `plan`.
-    ///
-    /// A failed boot is an error here. A later failure ends the recording, and is given by whatever
-    /// uses the recording and gets that far.
-    pub fn record(&self, plan: &Plan) -> Result<Recording> {
+    /// Plays the original's side of `plan`, for as long as `follower` wants its events.
+    pub(crate) fn play(&self, plan: &Plan, follower: &mut Follower<'_>) -> Result<()> {
         let mut session = self.boot(plan)?;
+        session.output = Output::To(Box::new(follower));
         let played = session.scenario();
-        let failure = conclude(&mut session, played)
-            .and_then(|()| session.check_seen())
-            .err();
-        let failure = failure.map(|error| blame(&session, error));
-        Ok(Recording {
-            events: session.events,
-            digests: plan.digests,
-            failure,
-        })
+        let checked = match session.conclude(played) {
+            Ok(()) => session.check_seen(),
+            Err(Halt::Enough) => Ok(()),
+            Err(halt) => Err(halt.into()),
+        };
+        checked.map_err(|error| blame(&session, error))
+    }
+
+    /// Refuses an image that is not the one which the profile's `[recognise]` describes.
+    pub fn recognise(&self, plan: &Plan) -> Result<()> {
+        identity::recognise(&self.name, &self.image, &mut self.power_on(plan))
     }
 
     /// A console at power-on.
@@ -149,43 +148,48 @@ impl Original {
         };
         // Held throughout, so that threads which want one boot wait for the first of them.
         let mut booted = booted.lock().unwrap_or_else(PoisonError::into_inner);
-        let cache = self
-            .cache
-            .as_ref()
-            .map(|cache| (cache, self.cache_key(plan)));
-        let known = booted.clone().or_else(|| {
-            cache
-                .and_then(|(cache, key)| cache.load(key))
-                .map(Arc::from)
-        });
-        *booted = known.filter(|bytes| session.resume(bytes).is_some());
-        if booted.is_none() {
-            let overclock = session.overclock()?;
-            session.guest = Guest::new(&self.image, &plan.rules, overclock);
-            session.boot()?;
-            *booted = session.to_bytes().map(Arc::from);
-            if let (Some((cache, key)), Some(bytes)) = (cache, &*booted)
-                && let (Err(error), Some(log)) = (cache.store(key, bytes), &self.log)
-            {
-                log(&format!("the boot could not be cached: {error}"));
-            }
-        }
+        let known = booted.clone().transpose()?.or_else(|| self.load_boot(plan));
+        let bytes = match known {
+            Some(bytes) if session.resume(&bytes).is_some() => Ok(bytes),
+            _ => self.boot_afresh(&mut session),
+        };
+        booted.insert(bytes).as_ref().map_err(Error::clone)?;
         session.guest.set_drawing(plan.rules.machine.draw);
         Ok(session)
     }
 
+    fn boot_afresh(&self, session: &mut Session<'_>) -> Result<Vec<u8>> {
+        let plan = session.plan;
+        session.guest = Guest::new(&self.image, &plan.rules, session.overclock()?);
+        session.boot()?;
+        let bytes = session.to_bytes();
+        if let Some(cache) = &self.cache {
+            let digest = self.image.disc().map(Disc::digest);
+            let entry = postcard::to_allocvec(&digest).unwrap_or_default();
+            let stored = cache.store(self.cache_key(plan), &[entry, bytes.clone()].concat());
+            if let (Err(error), Some(log)) = (stored, &self.log) {
+                log(&format!("the boot could not be cached: {error}"));
+            }
+        }
+        Ok(bytes)
+    }
+
+    /// A cached boot, if the disc still has the same bytes in every sector that it read.
+    fn load_boot(&self, plan: &Plan) -> Option<Vec<u8>> {
+        let entry = self.cache.as_ref()?.load(self.cache_key(plan))?;
+        let (digest, bytes) = postcard::take_from_bytes::<Option<Digest>>(&entry).ok()?;
+        let is_fresh = match (digest, self.image.disc()) {
+            (Some(digest), Some(disc)) => digest.matches(disc),
+            (digest, disc) => digest.is_none() && disc.is_none(),
+        };
+        is_fresh.then(|| bytes.to_vec())
+    }
+
+    /// The name is there only so that two builds of one disc do not take turns in one entry.
     fn cache_key(&self, plan: &Plan) -> u128 {
-        let content = self
-            .content_key
-            .get_or_init(|| identity::content_key(&self.image, self.path.as_deref()));
         let mut hasher = Xxh3::new();
-        (
-            content,
-            plan.boot_key,
-            psx_oracle::BUILD,
-            env!("LOCKSTEP_BUILD"),
-        )
-            .hash(&mut hasher);
+        (&self.name, self.image.fingerprint(), plan.boot_key).hash(&mut hasher);
+        (psx_oracle::BUILD, env!("LOCKSTEP_BUILD")).hash(&mut hasher);
         hasher.digest128()
     }
 
@@ -202,7 +206,7 @@ impl Original {
         match session.scenario() {
             Err(Halt::Paused(given)) => Ok((session, given)),
             Err(Halt::Error(error)) => Err(blame(&session, error)),
-            Ok(()) | Err(Halt::Stop(_)) => Err(Error::new(
+            Ok(()) | Err(Halt::Stop(_) | Halt::Enough) => Err(Error::new(
                 format!("{} has no frame {frame}", plan.name()),
                 format!("its frames are 1 to {}", session.frames()),
             )),
@@ -233,31 +237,23 @@ impl Original {
     /// The state after the scenario's steps, from which any number of pads can be played.
     pub(crate) fn prepare<'p>(&'p self, plan: &'p Plan) -> Result<Start<'p>> {
         let mut session = self.boot(plan)?;
+        session.output = Output::Kept(Vec::new());
         let prepared = session.prelude().and_then(|()| session.compare_for_pad());
         prepared.map_err(|halt| blame(&session, halt.into()))?;
-        let snapshot = session.guest.oracle.snapshot();
         Ok(Start {
             original: self,
             plan,
-            snapshot,
-            state: session.state,
-            events: session.events,
+            checkpoint: session.checkpoint(),
+            events: session.take_events(),
         })
     }
-}
-
-/// Turns a `stop` into the recording's last event.
-fn conclude(session: &mut Session<'_>, played: Flow) -> Result<()> {
-    match played {
-        Err(Halt::Stop(why)) => session.events.push(Event::Stop(why)),
-        other => other?,
-    }
-    Ok(())
 }
 
 /// Says in an error how far which scenario had got.
 fn blame(session: &Session<'_>, error: Error) -> Error {
     let name = session.plan.name();
+    let noted = |error: Error, note| error.noting(format_args!("note: {note}"));
+    let error = session.notes().iter().fold(error, noted);
     match session.frames() {
         0 => error.during(format_args!("before frame 1 of {name}")),
         frames => error.during(format_args!("after frame {frames} of {name}")),
@@ -268,8 +264,7 @@ fn blame(session: &Session<'_>, error: Error) -> Error {
 pub(crate) struct Start<'p> {
     original: &'p Original,
     plan: &'p Plan,
-    snapshot: Snapshot,
-    state: State<'p>,
+    checkpoint: Checkpoint<'p>,
     /// What brings the port to the same point.
     pub events: Vec<Event>,
 }
@@ -289,16 +284,16 @@ impl<'p> Start<'p> {
         pad: &Script,
         follow: &mut dyn FnMut(&[Event]) -> Result<bool>,
     ) -> Result<()> {
-        session.guest.oracle.restore(&self.snapshot)?;
-        session.state.clone_from(&self.state);
-        session.events.clear();
+        session.rewind(&self.checkpoint)?;
+        session.output = Output::Kept(Vec::new());
         let mut followed = Ok(true);
         let played = session.play_pad(pad, |session| {
-            followed = follow(&std::mem::take(&mut session.events));
+            followed = follow(&session.take_events());
             Ok(matches!(followed, Ok(true)))
         });
         followed?;
-        conclude(session, played).map_err(|error| blame(session, error))?;
-        follow(&session.events).map(drop)
+        let concluded = session.conclude(played);
+        concluded.map_err(|halt| blame(session, halt.into()))?;
+        follow(&session.take_events()).map(drop)
     }
 }

@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 
 use lockstep_port::{Parameter, Picture, Port, Slot, Value};
-use psx_oracle::Snapshot;
 use psx_pad::Frame;
 
 use super::Original;
 use crate::error::{Error, Result};
 use crate::fields::Chosen;
 use crate::plan::Plan;
-use crate::session::{Session, State};
+use crate::session::{Checkpoint, Session};
 
 type Answer<T> = lockstep_port::Result<T>;
 
@@ -21,7 +20,7 @@ type Answer<T> = lockstep_port::Result<T>;
 pub struct Replica<'p> {
     original: &'p Original,
     session: Session<'p>,
-    slots: HashMap<Slot, (Snapshot, State<'p>)>,
+    slots: HashMap<Slot, Checkpoint<'p>>,
 }
 
 impl<'p> Replica<'p> {
@@ -67,13 +66,7 @@ impl Port for Replica<'_> {
     /// The parameters are the plan's, which the boot has had already.
     fn reset(&mut self, _: &[Parameter]) -> Answer<()> {
         let booted = self.original.boot(self.session.plan).map_err(lost)?;
-        self.session
-            .guest
-            .oracle
-            .restore(&booted.guest.oracle.snapshot())
-            .map_err(lost)?;
-        self.session.state = booted.state;
-        Ok(())
+        self.session.rewind(&booted.checkpoint()).map_err(lost)
     }
 
     fn step(&mut self, frame: Frame) -> Answer<()> {
@@ -102,8 +95,6 @@ impl Port for Replica<'_> {
     fn call(&mut self, action: &str, arguments: &[Value]) -> Answer<Value> {
         let frames = self.session.frames();
         let answer = self.session.procedure(action, arguments).map_err(lost)?;
-        // What the procedure tells the port, this is the port of.
-        self.session.events.clear();
         if self.session.frames() != frames {
             return Err(lost(Error::new(
                 format!("`port.{action}` runs the procedure `{action}`, which plays frames"),
@@ -116,33 +107,27 @@ impl Port for Replica<'_> {
     }
 
     fn save(&mut self, slot: Slot) -> Answer<()> {
-        self.slots.insert(
-            slot,
-            (
-                self.session.guest.oracle.snapshot(),
-                self.session.state.clone(),
-            ),
-        );
+        self.slots.insert(slot, self.session.checkpoint());
         Ok(())
     }
 
     fn restore(&mut self, slot: Slot) -> Answer<()> {
-        let (snapshot, state) = self
-            .slots
-            .get(&slot)
-            .ok_or_else(|| lockstep_port::Error::empty_slot(slot))?;
-        self.session.state.clone_from(state);
-        self.session.guest.oracle.restore(snapshot).map_err(lost)
+        let saved = self.slots.get(&slot);
+        let saved = saved.ok_or_else(|| lockstep_port::Error::empty_slot(slot))?;
+        self.session.rewind(saved).map_err(lost)
     }
 
     fn picture(&mut self) -> Answer<Picture> {
-        let now = (
-            self.session.guest.oracle.snapshot(),
-            self.session.state.clone(),
-        );
+        let now = self.session.checkpoint();
         let picture = self.session.screen().map_err(lost)?;
-        self.session.state = now.1;
-        self.session.guest.oracle.restore(&now.0).map_err(lost)?;
+        self.session.rewind(&now).map_err(lost)?;
         Ok(picture)
+    }
+
+    fn finish(&mut self) -> Answer<Vec<String>> {
+        let notes = self.session.notes().iter();
+        Ok(notes
+            .map(|note| format!("in the second original: {note}"))
+            .collect())
     }
 }

@@ -106,7 +106,7 @@ impl Original {
         patches: &[Patch],
     ) -> Result<Inquiry<'p>> {
         let (mut session, given) = self.pause_before(plan, divergence.frame, false)?;
-        let before = (session.guest.oracle.snapshot(), session.state.clone());
+        let before = session.checkpoint();
         // A field may be behind a pointer that the frame changes, so its place is found afterwards.
         session.play_original(given)?;
         let mut fields = Vec::new();
@@ -131,14 +131,13 @@ impl Original {
             }
             fields.push((field.name, places));
         }
+        session.rewind(&before)?;
         let oracle = &mut session.guest.oracle;
-        oracle.restore(&before.0)?;
         oracle.track_calls(true);
         let runs = patches
             .iter()
             .map(|patch| count_runs(oracle, patch.address))
             .collect::<Result<_>>()?;
-        session.state = before.1;
         session.play_original(given)?;
         Ok(Inquiry {
             session,

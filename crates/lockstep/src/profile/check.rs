@@ -5,13 +5,11 @@ use std::collections::HashSet;
 
 use psx_files::suggest;
 
-use super::{Boundary, Rules};
+use super::Rules;
 use crate::error::{Error, Place, Result, excerpt};
 use crate::plan::table_locals;
 use crate::scenario::Scenario;
-use crate::script::{
-    Action, Block, Builtin, Expr, Item, Kind, Names, Part, Signature, Statement, Step,
-};
+use crate::script::{Action, Block, Builtin, Expr, Kind, Names, Part, Signature, Statement};
 
 /// The names that every script has.
 const ALWAYS: [&str; 4] = ["frame", "blanks", "dt", "pictures"];
@@ -113,38 +111,13 @@ impl<'r> Checker<'r> {
     }
 
     fn settings(&self) -> Result<()> {
-        let Rules {
-            frame,
-            boot,
-            hooks,
-            machine,
-            ..
-        } = self.rules;
-        let boundary = match &frame.boundary {
-            Boundary::Address(address) => Some(address),
-            Boundary::Blanks(_) => None,
-        };
-        (self.rules.identity.checks.iter())
-            .chain(self.rules.variables.iter().map(|each| &each.1))
-            .chain(
-                hooks
-                    .iter()
-                    .flat_map(|hook| hook.when.iter().chain([&hook.at])),
-            )
-            .chain(
-                machine
-                    .gp
-                    .iter()
-                    .chain(&machine.overclock)
-                    .chain(boundary)
-                    .chain(&frame.when),
-            )
-            .try_for_each(|expr| self.condition(expr))?;
-        [&boot.script, &boot.start, &frame.before, &frame.after]
-            .into_iter()
-            .chain(hooks.iter().map(|hook| &hook.script))
-            .try_for_each(|script| self.script(script))?;
-        (frame.latch.iter())
+        let rules = self.rules;
+        let firsts = rules.variables.iter().map(|(_, first)| first);
+        for expr in firsts.chain(&rules.identity.checks).chain(rules.settings()) {
+            self.condition(expr)?;
+        }
+        rules.scripts().try_for_each(|script| self.script(script))?;
+        (rules.frame.latch.iter())
             .try_for_each(|latch| self.block(latch, &mut Scope::of(Rules::LATCHED, true)))
     }
 
@@ -174,8 +147,9 @@ impl<'r> Checker<'r> {
     }
 
     fn scope_of(&self, signature: &Signature, may_act: bool) -> Result<Scope> {
-        let mut defaults = signature.parameters.iter().flat_map(|each| &each.1);
-        defaults.try_for_each(|default| self.condition(default))?;
+        signature
+            .defaults()
+            .try_for_each(|default| self.condition(default))?;
         Ok(Scope::of(
             signature.parameters.iter().map(|each| &each.0),
             may_act,
@@ -190,51 +164,20 @@ impl<'r> Checker<'r> {
     }
 
     fn statement(&self, statement: &Statement, scope: &mut Scope) -> Result<()> {
-        match &statement.action {
-            Action::Let(name, value) => {
-                self.expr(value, scope)?;
-                scope.locals.insert(name.clone());
-                Ok(())
-            }
-            Action::Assign(target, value) => self.exprs([target, value], scope),
-            Action::Evaluate(value) | Action::Expect(value, _) => self.expr(value, scope),
-            Action::If(condition, then, otherwise) => {
-                self.expr(condition, scope)?;
-                self.block(then, scope)?;
-                self.block(otherwise, scope)
-            }
-            Action::While(value, body) | Action::Repeat(value, body) => {
-                self.expr(value, scope)?;
-                self.block(body, scope)
-            }
-            Action::Return(value) => self.exprs(value, scope),
-            Action::Stop(_) => Ok(()),
-            Action::Log(items) => items.iter().try_for_each(|item| match item {
-                Item::Text(_) => Ok(()),
-                Item::Value(value) | Item::GuestText(value) => self.expr(value, scope),
-            }),
-            Action::Clear(name) => self.variable(name, &statement.place),
-            Action::Step(step) => self.step(step, scope),
+        let action = &statement.action;
+        self.exprs(action.exprs(), scope)?;
+        for block in action.blocks() {
+            self.block(block, scope)?;
         }
-    }
-
-    fn step(&self, step: &Step, scope: &Scope) -> Result<()> {
-        match step {
-            Step::Play(value, _)
-            | Step::Idle(_, value)
-            | Step::RunTo(value)
-            | Step::Set(_, value)
-            | Step::ExpectField(_, value) => self.expr(value, scope),
-            Step::PlayUntil {
-                condition, within, ..
-            } => self.exprs([condition, within], scope),
-            Step::Copy(names) | Step::Compare(names) | Step::Ignore(names) => {
-                self.names(names, scope)
-            }
-            Step::Call(_, arguments, expected) => {
-                self.exprs(arguments.iter().chain(expected), scope)
-            }
+        if let Some(names) = action.names() {
+            self.names(names, scope)?;
         }
+        match action {
+            Action::Let(name, _) => drop(scope.locals.insert(name.clone())),
+            Action::Clear(name) => self.variable(name, &statement.place)?,
+            _ => {}
+        }
+        Ok(())
     }
 
     fn exprs<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>, scope: &Scope) -> Result<()> {
@@ -320,25 +263,24 @@ impl<'r> Checker<'r> {
 
     fn names(&self, names: &Names, scope: &Scope) -> Result<()> {
         for template in &names.0 {
-            let mut sample = String::new();
-            for part in &template.parts {
-                match part {
-                    Part::Text(text) => sample += text,
-                    Part::One(value) => self.expr(value, scope)?,
-                    Part::Each(first, last) => self.exprs([first, last], scope)?,
-                }
-                if !matches!(part, Part::Text(_)) {
-                    sample.push('0');
-                }
-            }
+            self.exprs(template.exprs(), scope)?;
+            let Rules { fields, groups, .. } = self.rules;
             let any = &|_: &str, _: &str| Some(0);
-            let known = self
-                .rules
-                .fields
-                .find(&sample, any)
-                .or(self.rules.groups.find(&sample, any));
-            if known.is_none() && template.parts.len() == 1 {
-                return Err(self.rules.unknown_field(&sample).at(&template.place));
+            if let [Part::Text(name)] = &template.parts[..] {
+                if fields.find(name, any).is_none() && groups.find(name, any).is_none() {
+                    return Err(self.rules.unknown_field(name).at(&template.place));
+                }
+                continue;
+            }
+            // An empty pool names no field, so a slip in its name would never come to light.
+            let (start, end) = template.ends();
+            if fields.between(start, end).next().is_none()
+                && groups.between(start, end).next().is_none()
+            {
+                return Err(self
+                    .rules
+                    .unknown_field(template.place.text())
+                    .at(&template.place));
             }
         }
         Ok(())

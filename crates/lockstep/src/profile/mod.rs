@@ -10,13 +10,13 @@ use std::path::Path;
 use psx_oracle::Symbols;
 use psx_pad::Buttons;
 
-use crate::document::{Entry, Node, read_text};
+use crate::document::{Data, Entry, Node, fold, read_text};
 use crate::error::{Place, Result};
 use crate::limits;
 use crate::script::{Block, Expr, Names, Signature};
 pub(crate) use check::Checker;
-pub(crate) use pattern::{Binding, Patterns, Words};
-pub(crate) use read::read_words;
+pub(crate) use pattern::{Binding, Pattern, Patterns, Words};
+pub(crate) use read::{FIELD_KEYS, read_words};
 
 /// How to drive one original: how to recognise and boot it, where its frames end, and its fields.
 ///
@@ -42,6 +42,22 @@ impl Profile {
         )
     }
 
+    /// What it wants said under every result.
+    pub fn note(&self) -> Option<&str> {
+        let Data::Table(entries) = &self.root.data else {
+            return None;
+        };
+        match &entries
+            .iter()
+            .find(|entry| fold(&entry.key) == "note")?
+            .node
+            .data
+        {
+            Data::Text(note) => Some(note),
+            _ => None,
+        }
+    }
+
     /// Lays `other` over this profile: each of its settings, fields, hooks and so on replaces the one
     /// of that name.
     pub fn amend(&mut self, other: Profile) {
@@ -54,7 +70,6 @@ impl Profile {
 #[derive(Debug)]
 pub(crate) struct Rules {
     pub name: String,
-    pub note: Option<String>,
     pub symbols: Symbols,
     pub ignored_keys: Vec<String>,
     pub identity: Identity,
@@ -73,6 +88,31 @@ pub(crate) struct Rules {
     pub tables: Vec<Table>,
     pub fuzz: Fuzz,
     pub report: Drawing,
+}
+
+impl Rules {
+    /// The expressions that say how the original is run, outside any script.
+    pub fn settings(&self) -> impl Iterator<Item = &Expr> {
+        let boundary = match &self.frame.boundary {
+            Boundary::Address(address) => Some(address),
+            Boundary::Blanks(_) => None,
+        };
+        let hooks = self.hooks.iter();
+        (hooks.flat_map(|hook| hook.when.iter().chain([&hook.at])))
+            .chain(&self.machine.gp)
+            .chain(&self.machine.overclock)
+            .chain(boundary)
+            .chain(&self.frame.when)
+    }
+
+    /// The scripts that run in every scenario, and start with no locals.
+    pub fn scripts(&self) -> impl Iterator<Item = &Block> {
+        let Self { boot, frame, .. } = self;
+        let hooks = self.hooks.iter().map(|hook| &hook.script);
+        [&boot.script, &boot.start, &frame.before, &frame.after]
+            .into_iter()
+            .chain(hooks)
+    }
 }
 
 /// What an image must be.

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use lockstep_port::Value;
+
 use crate::document::Entry;
 use crate::error::{Result, excerpt};
 use crate::limits;
@@ -49,6 +51,12 @@ impl Pattern {
 
     pub fn placeholders(&self) -> impl Iterator<Item = &str> {
         self.pieces.iter().skip(1).step_by(2).map(String::as_str)
+    }
+
+    /// The placeholders as locals of the definition.
+    pub fn locals(&self, bindings: &[Binding]) -> Vec<(&str, Value)> {
+        let numbers = bindings.iter().map(|binding| binding.number.into());
+        self.placeholders().zip(numbers).collect()
     }
 
     pub fn is_plain(&self) -> bool {
@@ -117,6 +125,17 @@ impl<T> Patterns<T> {
         let matched =
             |&index: &usize| Some((index, bind(&self.items[index].0.pieces, name, lookup)?));
         (name.len() <= limits::NAME_BYTES).then(|| self.patterned.iter().find_map(matched))?
+    }
+
+    /// The definitions that could cover a name with this start and this end.
+    pub fn between(&self, start: &str, end: &str) -> impl Iterator<Item = &(Pattern, T)> {
+        self.items.iter().filter(move |(pattern, _)| {
+            let first = pattern.pieces[0].as_str();
+            let last = pattern.pieces[pattern.pieces.len() - 1].as_str();
+            let is_open = !pattern.is_plain();
+            (first.starts_with(start) || is_open && start.starts_with(first))
+                && (last.ends_with(end) || is_open && end.ends_with(last))
+        })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -37,7 +37,7 @@ const TOP_KEYS: [&str; 20] = [
     "fuzz",
     "report",
 ];
-const FIELD_KEYS: [&str; 2] = ["value", "wraps"];
+pub(crate) const FIELD_KEYS: [&str; 2] = ["value", "wraps"];
 
 impl Rules {
     pub fn read(root: Node) -> Result<Self> {
@@ -52,11 +52,11 @@ impl Rules {
             entry.node.check_count()?;
         }
         top.require("version", "version = 1")?;
+        top.read("note", Node::text)?;
         let fields = top.require("fields", "[fields]")?;
         let groups = top.or_default("groups", |node| node.dotted_entries(&[]))?;
         Ok(Self {
             name: top.read("name", Node::text)?.unwrap_or(file_name),
-            note: top.read("note", Node::text)?,
             symbols: top.or_default("symbols", symbols)?,
             ignored_keys: top
                 .or_default("ignore", |node| node.each(|key| Ok(fold(&key.text()?))))?,

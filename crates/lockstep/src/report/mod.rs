@@ -2,19 +2,24 @@
 
 mod plot;
 
+use std::io::{self, Seek, Write};
+
 use base64::Engine;
 use lockstep_port::{Picture, Port};
+use tempfile::SpooledTempFile;
 
+use crate::column::Column;
 use crate::error::Result;
-use crate::original::Original;
-use crate::outcome::{Column, Outcome, Verdict};
+use crate::outcome::{Outcome, Verdict};
 use crate::plan::Plan;
 use crate::playback::Playback;
-use crate::recording::Recording;
+use crate::recording::Source;
 use crate::summary::counted;
 
 /// The most fields plotted for one scenario. Those that differ come first.
 const MAX_PLOTS: usize = 300;
+/// Each half of the page is kept in memory up to this size.
+const SPOOL_BYTES: usize = 1 << 20;
 
 /// One scenario's part of the page.
 #[derive(Clone, Debug)]
@@ -24,10 +29,9 @@ pub struct Section {
     pub outcome: Outcome,
     /// The command that repeats it.
     pub command: Option<String>,
-    /// The text of [`Original::why`].
+    /// The text of [`Original::why`](crate::Original::why).
     pub why: Option<String>,
     path: Option<[String; 2]>,
-    note: Option<String>,
     /// The original's and the port's, or why there is none.
     screens: Option<[Result<Picture, String>; 2]>,
 }
@@ -35,13 +39,11 @@ pub struct Section {
 impl Section {
     /// A section with plots and no screens.
     pub fn new(plan: &Plan, outcome: Outcome) -> Self {
-        let (path, note) = (plan.rules.report.path.clone(), plan.rules.note.clone());
         Self {
             outcome,
             command: None,
             why: None,
-            path,
-            note,
+            path: plan.rules.report.path.clone(),
             screens: None,
         }
     }
@@ -49,28 +51,29 @@ impl Section {
     /// The frame that the screens show: the divergence's, or else the last.
     fn frame(&self) -> u32 {
         let divergence = self.outcome.divergence.as_ref();
-        divergence.map_or(self.outcome.frames(), |divergence| divergence.frame)
+        divergence.map_or(self.outcome.frames, |divergence| divergence.frame)
     }
 
     /// Plays both sides again as far as the divergence, or else the end, and adds their screens.
     /// A side that cannot draw gets the reason in its place.
-    pub fn add_screens(
+    pub fn add_screens<'a>(
         &mut self,
         plan: &Plan,
-        original: Option<&Original>,
-        recording: &Recording,
+        source: impl Into<Source<'a>>,
         port: &mut dyn Port,
     ) {
-        let of_the_original = match original {
-            Some(original) => original
-                .screen(plan, self.frame())
-                .map_err(|error| error.cause().to_owned()),
-            None => Err("a recording holds no pictures".to_owned()),
+        let source = source.into();
+        let frame = self.frame();
+        let cause = |error: crate::Error| error.cause().to_owned();
+        let of_the_original = match source {
+            Source::Original(original) => original.screen(plan, frame).map_err(cause),
+            Source::Recording(_) => Err("a recording holds no pictures".to_owned()),
         };
         let of_the_port = Playback::new(plan)
-            .play_to_divergence(&recording.events, port)
+            .follow(source, port, |outcome| outcome.frames == frame.max(1))
+            .flatten()
             .and_then(|()| Ok(port.picture()?))
-            .map_err(|error| error.cause().to_owned());
+            .map_err(cause);
         self.screens = Some([of_the_original, of_the_port]);
     }
 
@@ -101,24 +104,22 @@ impl Section {
                 &outcome.differences_table(divergence),
             );
             if !divergence.between_frames {
-                html += &table(
-                    "The frames before",
-                    "history",
-                    &outcome.history_table(divergence),
-                );
+                html += &table("The frames before", "history", &divergence.history_table());
             }
             html += "</div>\n";
         }
         html += &format!("<div class=\"grid views\">{}</div>\n", self.views());
+        html += &listing("Notes", Some(&outcome.notes.join("\n")));
         html += &listing("Why", self.why.as_deref());
         html += &format!(
             "<h3>Fields, by frame</h3><div class=grid>{}</div>\n",
             self.plots()
         );
-        html += &listing(
-            "The pad, as the port got it",
-            Some(&outcome.pad().to_string()),
-        );
+        let pad = outcome
+            .divergence
+            .as_ref()
+            .map(|found| found.pad.to_string());
+        html += &listing("The pad, up to the divergence", pad.as_deref());
         html += &listing("To repeat it", self.command.as_deref());
         html + "</details>\n"
     }
@@ -161,26 +162,25 @@ impl Section {
     }
 
     fn plots(&self) -> String {
-        let differs_from = |column: &Column| {
-            column
-                .samples
-                .iter()
-                .find(|sample| !sample.agrees)
-                .map(|sample| sample.frame)
-        };
         let mut columns: Vec<&Column> = self.outcome.columns.iter().collect();
-        columns.sort_by_cached_key(|column| differs_from(column).unwrap_or(u32::MAX));
+        columns.sort_by_key(|column| column.differs_from.unwrap_or(u32::MAX));
         let mut html = String::new();
         for column in columns.iter().take(MAX_PLOTS) {
-            let (class, state) = match differs_from(column) {
+            let (class, state) = match column.differs_from {
                 Some(frame) => (" class=differs", format!("differs from frame {frame}")),
-                None => ("", "agrees".to_owned()),
+                None if column.has_changed() => ("", "agrees".to_owned()),
+                None => ("", "never changes".to_owned()),
             };
             html += &format!(
                 "<figure{class}><figcaption><b>{}</b> <span class=faint>{state}; {}</span></figcaption>{}</figure>\n",
                 escape(&column.name),
                 column.tolerance,
-                plot::field(column, self.outcome.frames(), self.mark()),
+                plot::field(
+                    column,
+                    self.outcome.frames,
+                    self.outcome.stride.unwrap_or(1),
+                    self.mark()
+                ),
             );
         }
         if columns.len() > MAX_PLOTS {
@@ -193,35 +193,84 @@ impl Section {
     }
 }
 
-/// The page for these results. Those that fail come first, and are open.
-pub fn report(sections: &[Section]) -> String {
-    let mut sections: Vec<&Section> = sections.iter().collect();
-    sections.sort_by_key(|section| section.outcome.verdict().passes());
-    let passed = sections
-        .iter()
-        .filter(|section| section.outcome.verdict().passes())
-        .count();
-    let title = format!(
-        "Lockstep: {passed} of {} passed",
-        counted(sections.len(), "scenario")
-    );
-    let note = sections.iter().find_map(|section| section.note.as_deref());
-    let note = note
-        .map(|note| format!("<p class=faint>{}</p>\n", escape(note)))
-        .unwrap_or_default();
-    let body: String = sections
-        .iter()
-        .map(|section| section.html(sections.len() == 1))
-        .collect();
-    format!(
-        "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
-         <meta name=viewport content=\"width=device-width, initial-scale=1\">\n\
-         <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n\
-         <link rel=icon href=\"data:,\">\n<title>{title}</title>\n<style>\n{}</style>\n<h1>{title}</h1>\n{note}\
-         <p><span class=\"key original\"></span>original<span class=\"key port\"></span>port\
-         <span class=\"key mark\"></span>first divergence</p>\n{body}</html>\n",
-        include_str!("page.css"),
-    )
+/// The page. Results that fail come first, and are open. Beyond a few, they wait in temporary files.
+#[derive(Debug)]
+pub struct Report {
+    failing: SpooledTempFile,
+    passing: SpooledTempFile,
+    passed: usize,
+    total: usize,
+}
+
+impl Default for Report {
+    fn default() -> Self {
+        Self {
+            failing: SpooledTempFile::new(SPOOL_BYTES),
+            passing: SpooledTempFile::new(SPOOL_BYTES),
+            passed: 0,
+            total: 0,
+        }
+    }
+}
+
+impl Report {
+    /// Adds a comparison. One that is `alone` on the page is open whatever its verdict.
+    pub fn add(&mut self, section: &Section, alone: bool) -> io::Result<()> {
+        self.append(section.outcome.verdict().passes(), &section.html(alone))
+    }
+
+    /// Adds a scenario that has only words to show: an error, or what its random pads covered.
+    pub fn add_text(&mut self, name: &str, passes: bool, text: &str) -> io::Result<()> {
+        let (class, word) = if passes {
+            ("agrees", "agrees")
+        } else {
+            ("fails", "no answer")
+        };
+        let html = format!(
+            "<details open><summary><span class=\"verdict {class}\">{word}</span> <h2>{}</h2></summary>\n<pre>{}</pre></details>\n",
+            escape(name),
+            escape(text),
+        );
+        self.append(passes, &html)
+    }
+
+    fn append(&mut self, passes: bool, html: &str) -> io::Result<()> {
+        self.total += 1;
+        self.passed += usize::from(passes);
+        let part = if passes {
+            &mut self.passing
+        } else {
+            &mut self.failing
+        };
+        part.write_all(html.as_bytes())
+    }
+
+    /// Writes the page, with the profile's `note` under its title.
+    pub fn write(self, note: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
+        let title = format!(
+            "Lockstep: {} of {} passed",
+            self.passed,
+            counted(self.total, "scenario")
+        );
+        let note = note
+            .map(|note| format!("<p class=faint>{}</p>\n", escape(note)))
+            .unwrap_or_default();
+        write!(
+            out,
+            "<!doctype html>\n<html lang=en>\n<meta charset=utf-8>\n\
+             <meta name=viewport content=\"width=device-width, initial-scale=1\">\n\
+             <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n\
+             <link rel=icon href=\"data:,\">\n<title>{title}</title>\n<style>\n{}</style>\n<h1>{title}</h1>\n{note}\
+             <p><span class=\"key original\"></span>original<span class=\"key port\"></span>port\
+             <span class=\"key mark\"></span>first divergence</p>\n",
+            include_str!("page.css"),
+        )?;
+        for mut part in [self.failing, self.passing] {
+            part.rewind()?;
+            io::copy(&mut part, out)?;
+        }
+        out.write_all(b"</html>\n")
+    }
 }
 
 fn table(heading: &str, class: &str, rows: &[Vec<String>]) -> String {

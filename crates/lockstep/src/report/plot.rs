@@ -2,7 +2,7 @@
 
 use lockstep_port::Value;
 
-use crate::outcome::{Column, Sample};
+use crate::column::{Column, Sample};
 
 /// A rectangle of the drawing, and the values that its edges stand for.
 struct Axes {
@@ -97,7 +97,7 @@ fn range(column: &Column) -> Option<(f64, f64)> {
 }
 
 /// One field against time, for both sides, with a mark at the frame `mark`.
-pub(super) fn field(column: &Column, frames: u32, mark: Option<u32>) -> String {
+pub(super) fn field(column: &Column, frames: u32, stride: u32, mark: Option<u32>) -> String {
     let up = range(column).unwrap_or_default();
     let axes = Axes {
         left: 70.0,
@@ -109,10 +109,10 @@ pub(super) fn field(column: &Column, frames: u32, mark: Option<u32>) -> String {
     };
     let mut svg = axes.frame();
     for (class, side) in SIDES {
-        let mut next = 0;
+        let mut last = 0;
         let points = column.samples.iter().flat_map(|sample| {
-            let gap =
-                (std::mem::replace(&mut next, sample.frame + 1) != sample.frame).then_some(None);
+            let gap = (sample.frame - last > stride).then_some(None);
+            last = sample.frame;
             gap.into_iter().chain([side(sample)
                 .0
                 .map(|value| (sample.frame.into(), value as f64))])

@@ -87,6 +87,15 @@ impl Cursor<'_> {
     fn number(&mut self, start: usize) -> Result<Kind> {
         let word = self.word();
         let digits = self.take(word.len()).replace('_', "").to_ascii_lowercase();
+        let significant = digits.trim_start_matches('0');
+        let is_padded = significant.len() < digits.len() && significant.len() > 1;
+        if is_padded && digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            let word = excerpt(word);
+            return Err(self.since(start).error(
+                format!("`{word}` could be decimal or hexadecimal"),
+                format!("write `0x{word}` for hexadecimal, or leave out the zeros in front"),
+            ));
+        }
         let number = match digits.strip_prefix("0x") {
             Some(hex) => i64::from_str_radix(hex, 16),
             None => digits.parse(),

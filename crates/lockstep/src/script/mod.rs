@@ -10,7 +10,7 @@ use lockstep_port::Value;
 use psx_oracle::Reg;
 use psx_pad::Frame;
 
-use crate::error::Place;
+use crate::error::{Error, Place};
 pub(crate) use cursor::Locator;
 pub(crate) use names::{Names, Part, Signature, Template, check_name};
 pub(crate) use operators::{Binary, Builtin, Unary, Width, holds};
@@ -104,7 +104,77 @@ pub(crate) enum Item {
     GuestText(Expr),
 }
 
+impl Action {
+    /// Its expressions, but for those in its blocks and its names.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match self {
+            Self::Let(_, one)
+            | Self::Evaluate(one)
+            | Self::Expect(one, _)
+            | Self::If(one, ..)
+            | Self::While(one, _)
+            | Self::Repeat(one, _) => vec![one],
+            Self::Assign(target, value) => vec![target, value],
+            Self::Return(value) => value.iter().collect(),
+            Self::Stop(_) | Self::Clear(_) => Vec::new(),
+            Self::Log(items) => items.iter().filter_map(Item::expr).collect(),
+            Self::Step(step) => step.exprs(),
+        }
+    }
+
+    pub fn blocks(&self) -> Vec<&Block> {
+        match self {
+            Self::If(_, then, otherwise) => vec![then, otherwise],
+            Self::While(_, body) | Self::Repeat(_, body) => vec![body],
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn names(&self) -> Option<&Names> {
+        match self {
+            Self::Step(Step::Copy(names) | Step::Compare(names) | Step::Ignore(names)) => {
+                Some(names)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Step {
+    fn exprs(&self) -> Vec<&Expr> {
+        match self {
+            Self::Play(one, _)
+            | Self::Idle(_, one)
+            | Self::RunTo(one)
+            | Self::Set(_, one)
+            | Self::ExpectField(_, one) => vec![one],
+            Self::PlayUntil {
+                condition, within, ..
+            } => vec![condition, within],
+            Self::Copy(_) | Self::Compare(_) | Self::Ignore(_) => Vec::new(),
+            Self::Call(_, arguments, expected) => arguments.iter().chain(expected).collect(),
+        }
+    }
+}
+
+impl Item {
+    fn expr(&self) -> Option<&Expr> {
+        match self {
+            Self::Text(_) => None,
+            Self::Value(expr) | Self::GuestText(expr) => Some(expr),
+        }
+    }
+}
+
 impl Expr {
+    /// The error for when it is `none` where a number is needed.
+    pub fn none_for_a_number(&self) -> Error {
+        self.place.error(
+            "this is `none`, and a number is needed",
+            "what it looks for is not there; test for that with `!= none`",
+        )
+    }
+
     /// The expressions directly inside this one.
     pub fn children(&self) -> &[Expr] {
         match &self.kind {

@@ -75,7 +75,33 @@ impl Names {
     }
 }
 
+impl Template {
+    /// The numbers in its braces.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.parts.iter().flat_map(|part| match part {
+            Part::Text(_) => Vec::new(),
+            Part::One(number) => vec![number],
+            Part::Each(first, last) => vec![first, last],
+        })
+    }
+
+    /// The text before its first brace, and after its last.
+    pub fn ends(&self) -> (&str, &str) {
+        fn text(part: Option<&Part>) -> &str {
+            match part {
+                Some(Part::Text(text)) => text,
+                _ => "",
+            }
+        }
+        (text(self.parts.first()), text(self.parts.last()))
+    }
+}
+
 impl Signature {
+    pub fn defaults(&self) -> impl Iterator<Item = &Expr> {
+        self.parameters.iter().flat_map(|(_, default)| default)
+    }
+
     pub fn read(node: Node) -> Result<Self> {
         read_all(node, |cursor| {
             let name = cursor.name()?.to_owned();

@@ -43,10 +43,11 @@ impl<'p> Session<'p> {
     }
 
     /// The booted session as bytes.
-    pub fn to_bytes(&self) -> Option<Vec<u8>> {
-        let mut bytes = postcard::to_allocvec(&self.state.kept).ok()?;
+    pub fn to_bytes(&self) -> Vec<u8> {
+        // Numbers, strings and maps always serialise.
+        let mut bytes = postcard::to_allocvec(&self.state.kept).unwrap_or_default();
         bytes.extend(self.guest.to_bytes());
-        Some(bytes)
+        bytes
     }
 
     /// Takes up a boot from [`to_bytes`](Self::to_bytes), if the bytes can be used.

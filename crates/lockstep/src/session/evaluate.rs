@@ -78,6 +78,14 @@ impl<'p> Session<'p> {
     }
 
     fn operate(&mut self, expr: &Expr, scope: &[(&str, Value)]) -> Flow<Value> {
+        self.has_read_state |= !matches!(
+            expr.kind,
+            Kind::Literal(_)
+                | Kind::Name(_)
+                | Kind::Unary(..)
+                | Kind::Binary(..)
+                | Kind::Builtin(..)
+        );
         Ok(match &expr.kind {
             Kind::Literal(value) => *value,
             Kind::Name(name) => self.named(name, scope)?,
@@ -145,12 +153,8 @@ impl<'p> Session<'p> {
 
     /// A value that must not be `none`.
     pub(super) fn number(&mut self, expr: &Expr, scope: &[(&str, Value)]) -> Flow<i64> {
-        let remedy = "what it looks for is not there; test for that with `!= none`";
-        let absent = || {
-            expr.place
-                .error("this is `none`, and a number is needed", remedy)
-        };
-        Ok(self.value(expr, scope)?.0.ok_or_else(absent)?)
+        let Value(number) = self.value(expr, scope)?;
+        Ok(number.ok_or_else(|| expr.none_for_a_number())?)
     }
 
     /// A number from 0 to `most`.
@@ -184,21 +188,22 @@ impl<'p> Session<'p> {
 
     fn named(&mut self, name: &str, scope: &[(&str, Value)]) -> Flow<Value> {
         let rules = &self.plan.rules;
-        let local = scope
-            .iter()
-            .rfind(|local| local.0 == name)
-            .map(|local| local.1);
-        let known = local
-            .or_else(|| self.state.kept.variables.get(name))
-            .or_else(|| self.plan.parameter_values.get(name).copied());
-        if let Some(value) = known {
+        if let Some((_, value)) = scope.iter().rfind(|(local, _)| *local == name) {
+            return Ok(*value);
+        }
+        if let Some(value) = self.state.kept.variables.get(name) {
+            self.has_read_state = true;
             return Ok(value);
+        }
+        if let Some(value) = self.plan.parameter_values.get(name) {
+            return Ok(*value);
         }
         if let Some((signature, body)) = rules.functions.get(name) {
             let scope = self.bind(signature, &[])?;
             return self.value(body, &scope);
         }
         if let Some(value) = self.ambient(name) {
+            self.has_read_state = true;
             return Ok(value);
         }
         if let Some(field) = rules.field(name.strip_prefix("original.").unwrap_or(name)) {
@@ -239,11 +244,7 @@ impl<'p> Session<'p> {
     /// A field's definition, and its placeholders as locals.
     pub(super) fn definition(&self, field: &Chosen) -> (&'p Expr, Scope<'p>) {
         let (pattern, definition) = &self.plan.rules.fields.items[field.index];
-        let numbers = field.bindings.iter().map(|binding| binding.number.into());
-        (
-            &definition.value,
-            pattern.placeholders().zip(numbers).collect(),
-        )
+        (&definition.value, pattern.locals(&field.bindings))
     }
 
     pub fn field(&mut self, field: &Chosen) -> Flow<Value> {

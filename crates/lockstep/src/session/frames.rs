@@ -105,7 +105,9 @@ impl Session<'_> {
             for line in self.guest.oracle.take_text().lines() {
                 self.log(line);
             }
+            self.collect_notes();
             let Some(address) = stopped? else {
+                self.guest.check_running()?;
                 return Ok(false);
             };
             if self.serve_stop(address, goal)? {

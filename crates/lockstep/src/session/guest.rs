@@ -205,6 +205,17 @@ impl Guest {
         }
     }
 
+    /// Refuses a run in which the program has ended, and so can no longer differ from anything.
+    pub fn check_running(&self) -> Result<()> {
+        match self.oracle.exit_code() {
+            Some(status) => Err(Error::new(
+                format!("the program has exited, with status {status}"),
+                "check that it is the right image, and that the pad does not quit the game",
+            )),
+            None => Ok(()),
+        }
+    }
+
     /// Refuses a run that has depended on pixels which were not drawn.
     pub fn check_drawing(&self) -> Result<()> {
         if self.oracle.skipped_drawing_was_read() {

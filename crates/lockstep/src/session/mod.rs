@@ -6,21 +6,23 @@ mod evaluate;
 mod execute;
 mod frames;
 mod guest;
+mod selection;
 mod steps;
 mod variables;
 
 use std::collections::VecDeque;
 
 use lockstep_port::Value;
+use psx_oracle::Snapshot;
 use psx_pad::{Frame, Pad};
 
-use crate::error::Error;
-use crate::fields::Chosen;
+use crate::error::{Error, Result};
+use crate::event::{Event, Follower};
 use crate::original::Log;
 use crate::plan::Plan;
 use crate::profile::Phase;
-use crate::recording::Event;
 pub(crate) use guest::{Address, Guest};
+pub(crate) use selection::{Selection, add_fields};
 use variables::Variables;
 
 /// Lines of the log that are kept for an error message.
@@ -33,6 +35,8 @@ pub(crate) enum Halt {
     Stop(String),
     /// The frame that the caller asked to pause before, with the input that it is to be given.
     Paused(Frame),
+    /// Whoever follows the events wants no more.
+    Enough,
 }
 
 pub(crate) type Flow<T = ()> = Result<T, Halt>;
@@ -52,7 +56,7 @@ impl From<Halt> for Error {
                 format!("a script stopped the run: {why}"),
                 "`stop` is for the frames of a comparison; elsewhere use `expect`",
             ),
-            Halt::Paused(_) => unreachable!("whoever asks for a pause handles it"),
+            Halt::Paused(_) | Halt::Enough => unreachable!("whoever asks for a halt handles it"),
         }
     }
 }
@@ -60,17 +64,34 @@ impl From<Halt> for Error {
 /// Local names and their values; of two with one name, the later counts.
 type Scope<'a> = Vec<(&'a str, Value)>;
 
+/// Where a session's events go.
+#[derive(Default)]
+pub(crate) enum Output<'p> {
+    #[default]
+    Nowhere,
+    /// Into a list, until they are [taken](Session::take_events).
+    Kept(Vec<Event>),
+    To(Box<Follower<'p>>),
+}
+
+/// A session at one moment, to go back to.
+pub(crate) struct Checkpoint<'p> {
+    snapshot: Snapshot,
+    state: State<'p>,
+}
+
 /// The original, and what scripts know about it.
 pub(crate) struct Session<'p> {
     pub plan: &'p Plan,
     pub guest: Guest,
-    pub state: State<'p>,
-    /// What the port is to be asked, since they were last taken.
-    pub events: Vec<Event>,
+    state: State<'p>,
+    pub output: Output<'p>,
     /// The frame before which to halt with [`Halt::Paused`].
     pub pause_before: Option<u32>,
     /// When present, collects the memory whose content an expression's value is made from.
     pub reads: Option<Vec<(Address, usize)>>,
+    /// Set by an expression that reads anything which play can change.
+    has_read_state: bool,
     /// Whether the script under way may play frames and address the port.
     may_step: bool,
     /// Expressions and statements under way, and carried out since the last frame.
@@ -84,22 +105,30 @@ pub(crate) struct Session<'p> {
 
 /// All that a session carries from frame to frame, but for the console.
 #[derive(Clone)]
-pub(crate) struct State<'p> {
+struct State<'p> {
     phase: Phase,
     /// What the boot leaves, and so what is cached with the console.
     kept: Kept,
     /// Frames that both sides have played.
     frame: u32,
+    /// Frames that either side has played alone.
+    idled: u32,
     dt: u8,
     /// Buttons given to the original that the port has yet to get, oldest first.
     pending: VecDeque<Pad>,
-    compared: Vec<Chosen>,
+    compared: Selection<'p>,
+    /// The fields past the ends of pools that the port was last told it must not have.
+    absent: Vec<String>,
+    /// Whether the scenario's own fields have come to be compared.
+    has_used_fields: bool,
+    /// How many of the notes have become events.
+    notes_told: usize,
     /// On how many compared frames each of the scenario's `sees` has held.
     seen: Vec<u32>,
     /// The locals of the scenario's steps, which `after` shares.
     locals: Scope<'p>,
-    /// The weight of every event so far.
-    weight: usize,
+    /// The values so far, as [`limits::VALUES`](crate::limits::VALUES) counts them.
+    values: usize,
 }
 
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
@@ -110,6 +139,8 @@ struct Kept {
     boundary: Option<Address>,
     /// Where `run to` has just left the original.
     arrived: Option<Address>,
+    /// What the user should know of the run, each thing once.
+    notes: Vec<String>,
 }
 
 impl<'p> Session<'p> {
@@ -119,20 +150,25 @@ impl<'p> Session<'p> {
             phase: Phase::Boot,
             kept: Kept::default(),
             frame: 0,
+            idled: 0,
             dt: Frame::DEFAULT_DT,
             pending: vec![Pad::IDLE; plan.rules.frame.latency as usize].into(),
-            compared: Vec::new(),
+            compared: Selection::default(),
+            absent: Vec::new(),
+            has_used_fields: false,
+            notes_told: 0,
             seen: vec![0; plan.scenario.sees.len()],
             locals: Scope::new(),
-            weight: 0,
+            values: 0,
         };
         Self {
             plan,
             guest,
             state,
-            events: Vec::new(),
+            output: Output::Nowhere,
             pause_before: None,
             reads: None,
+            has_read_state: false,
             may_step: true,
             depth: 0,
             work: 0,
@@ -147,9 +183,43 @@ impl<'p> Session<'p> {
         self.state.frame
     }
 
-    /// The fields being compared.
-    pub fn compared(&self) -> &[Chosen] {
-        &self.state.compared
+    /// Gives the fields being compared, and stops comparing them.
+    pub fn take_compared(&mut self) -> Selection<'p> {
+        std::mem::take(&mut self.state.compared)
+    }
+
+    pub fn notes(&self) -> &[String] {
+        &self.state.kept.notes
+    }
+
+    /// The events that have been kept since this was last asked.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        match &mut self.output {
+            Output::Kept(events) => std::mem::take(events),
+            Output::Nowhere | Output::To(_) => Vec::new(),
+        }
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint<'p> {
+        Checkpoint {
+            snapshot: self.guest.oracle.snapshot(),
+            state: self.state.clone(),
+        }
+    }
+
+    pub fn rewind(&mut self, checkpoint: &Checkpoint<'p>) -> Result<()> {
+        self.state.clone_from(&checkpoint.state);
+        Ok(self.guest.oracle.restore(&checkpoint.snapshot)?)
+    }
+
+    /// Keeps the oracle's notes, which a snapshot leaves out.
+    fn collect_notes(&mut self) {
+        let notes = &mut self.state.kept.notes;
+        for note in self.guest.oracle.notes() {
+            if !notes.contains(note) {
+                notes.push(note.clone());
+            }
+        }
     }
 
     fn log(&mut self, line: &str) {

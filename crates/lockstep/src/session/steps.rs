@@ -1,37 +1,19 @@
 //! The statements that play frames or address the port, and a scenario from start to end.
 
-use std::collections::HashSet;
-
 use lockstep_port::Value;
 use psx_pad::{Frame, Pad, Script};
 
-use super::{Flow, Halt, Scope, Session};
+use super::{Flow, Halt, Output, Scope, Selection, Session};
 use crate::error::{Error, Result};
-use crate::fields::{Chosen, Numbers, too_many_fields};
+use crate::event::{Compared, Event};
 use crate::limits;
-use crate::profile::{Binding, Phase, Rules};
-use crate::recording::Event;
+use crate::plan::too_many_frames;
+use crate::profile::{Phase, Rules};
 use crate::script::{Expr, Names, Side, Step, holds};
 use crate::summary::counted;
 
-/// Works out the numbers in a list of names.
-struct InScope<'a, 'p> {
-    session: &'a mut Session<'p>,
-    scope: &'a [(&'a str, Value)],
-}
-
-impl Numbers for InScope<'_, '_> {
-    fn number(&mut self, expr: &Expr, group: Option<&[Binding]>) -> Result<i64> {
-        let Some(bindings) = group else {
-            return Ok(self.session.number(expr, self.scope)?);
-        };
-        let scope: Scope<'_> = bindings
-            .iter()
-            .map(|each| (&*each.placeholder, each.number.into()))
-            .collect();
-        Ok(self.session.number(expr, &scope)?)
-    }
-}
+/// What a request between frames counts for against [`limits::VALUES`].
+const REQUEST_VALUES: usize = 4;
 
 impl<'p> Session<'p> {
     /// Runs all that comes before the pad: the reset, `start`, the tables and the steps.
@@ -55,7 +37,7 @@ impl<'p> Session<'p> {
     /// Starts comparing the scenario's fields, as the pad begins.
     pub fn compare_for_pad(&mut self) -> Flow {
         if self.plan.scenario.fields.is_some() || self.state.compared.is_empty() {
-            self.compare(&Names::default(), &self.state.locals.clone())?;
+            self.compare_own_fields(&self.state.locals.clone())?;
         }
         Ok(())
     }
@@ -66,6 +48,8 @@ impl<'p> Session<'p> {
         pad: &Script,
         mut after_frame: impl FnMut(&mut Self) -> Flow<bool>,
     ) -> Flow {
+        self.check_room(pad.len())?;
+        self.tell_port(Event::Pad)?;
         let mut early = None;
         if let (Some(latch), Some(first), 0) = (
             &self.plan.rules.frame.latch,
@@ -116,7 +100,26 @@ impl<'p> Session<'p> {
             self.play_pad(&scenario.pad, |_| Ok(true))?;
         }
         self.script(&scenario.after, &mut self.state.locals.clone())?;
+        if scenario.fields.is_some() && !self.state.has_used_fields {
+            return Err(Error::new(
+                "the scenario names `fields`, and has no pad in which to compare them",
+                "give it a `pad`, or write `compare` before the steps that play",
+            )
+            .into());
+        }
         Ok(())
+    }
+
+    /// Tells of the last notes, and of a `stop` if the scenario allows it.
+    pub fn conclude(&mut self, played: Flow) -> Flow {
+        match played {
+            Err(Halt::Stop(why)) => {
+                self.plan.check_stop(&why)?;
+                self.tell_port(Event::Stop(why))?;
+            }
+            other => other?,
+        }
+        self.tell_notes()
     }
 
     /// Refuses a run in which something that the scenario `sees` did not happen.
@@ -136,7 +139,9 @@ impl<'p> Session<'p> {
         self.check_allowed(step)?;
         match step {
             Step::Play(count, frame) => {
-                (0..self.count(count, scope, limits::FRAMES)?).try_for_each(|_| self.play(*frame))
+                let count = self.count(count, scope, limits::FRAMES)?;
+                self.check_room(count as usize)?;
+                (0..count).try_for_each(|_| self.play(*frame))
             }
             Step::PlayUntil {
                 frame,
@@ -151,11 +156,11 @@ impl<'p> Session<'p> {
                     .pending
                     .iter_mut()
                     .for_each(|pad| *pad = Pad::IDLE);
-                (0..self.count(count, scope, limits::FRAMES)?)
+                (0..self.frames_to_idle(count, scope)?)
                     .try_for_each(|_| self.play_original(Frame::IDLE))
             }
             Step::Idle(Side::Port, count) => {
-                let count = self.count(count, scope, limits::FRAMES)?;
+                let count = self.frames_to_idle(count, scope)?;
                 self.tell_port(Event::Idle(count))
             }
             Step::RunTo(address) => {
@@ -163,25 +168,19 @@ impl<'p> Session<'p> {
                 self.run_to(address)
             }
             Step::Copy(names) => {
-                let fields = self.expand(names, scope)?;
-                let values = fields
-                    .into_iter()
-                    .map(|field| Ok((field.name.clone(), self.field(&field)?)));
-                let values = values.collect::<Flow<_>>()?;
+                let mut copied = Selection::default();
+                copied.change(self, names, scope, true)?;
+                self.charge(copied.fields.len())?;
+                let mut values = Vec::new();
+                for field in copied.fields {
+                    let value = self.field(&field)?;
+                    values.push((field.name, value));
+                }
                 self.tell_port(Event::Set(values))
             }
-            Step::Compare(names) => self.compare(names, scope),
-            Step::Ignore(names) => {
-                let ignored: HashSet<String> = self
-                    .expand(names, scope)?
-                    .into_iter()
-                    .map(|field| field.name)
-                    .collect();
-                self.state
-                    .compared
-                    .retain(|field| !ignored.contains(&field.name));
-                self.announce_compared()
-            }
+            Step::Compare(names) if names.0.is_empty() => self.compare_own_fields(scope),
+            Step::Compare(names) => self.change_compared(names, scope, true),
+            Step::Ignore(names) => self.change_compared(names, scope, false),
             Step::Set(field, value) => {
                 let value = self.value(value, scope)?;
                 self.tell_port(Event::Set(vec![(field.clone(), value)]))
@@ -258,83 +257,139 @@ impl<'p> Session<'p> {
         if self.pause_before == Some(self.state.frame + 1) {
             return Err(Halt::Paused(given));
         }
-        if self.state.frame == limits::FRAMES {
-            let cause = format!("the scenario is longer than {} frames", limits::FRAMES);
-            return Err(Error::new(cause, "split it, or look for a loop that never ends").into());
-        }
+        self.check_room(1)?;
         self.play_original(given)?;
         self.state.frame += 1;
         self.state.pending.push_back(given.pad);
         let pad = self.state.pending.pop_front().unwrap_or(given.pad);
-        let compared = std::mem::take(&mut self.state.compared);
-        let values: Flow<Vec<Value>> = compared.iter().map(|field| self.field(field)).collect();
-        self.state.compared = compared;
-        let values = values?;
-        if !values.is_empty() {
+        let values = self.with_compared(Self::read_compared)?;
+        if !self.state.compared.is_empty() {
             for (index, (condition, _)) in self.plan.scenario.sees.iter().enumerate() {
                 self.state.seen[index] += u32::from(holds(self.value(condition, &[])?));
             }
         }
-        self.tell_port(Event::Frame(
-            Frame {
-                pad,
-                dt: self.state.dt,
-            },
-            values,
-        ))
+        self.charge(self.named_fields())?;
+        self.tell_notes()?;
+        let dt = self.state.dt;
+        self.tell_port(Event::Frame(Frame { pad, dt }, values))
     }
 
-    pub fn expand(&mut self, names: &Names, scope: &[(&str, Value)]) -> Result<Vec<Chosen>> {
-        let rules = &self.plan.rules;
-        let fields = rules.expand(
-            names,
-            &mut InScope {
-                session: self,
-                scope,
-            },
-        )?;
-        self.work = self.work.saturating_add(10 * fields.len() as u32);
-        Ok(fields)
-    }
-
-    /// Adds to the fields compared. No names mean the scenario's.
-    fn compare(&mut self, names: &Names, scope: &Scope<'p>) -> Flow {
-        let added = match &self.plan.scenario.fields {
-            _ if !names.0.is_empty() => self.expand(names, scope)?,
-            Some(names) => self.expand(names, scope)?,
-            None => self.expand(&self.plan.default_fields(), &[])?,
-        };
-        let compared = &mut self.state.compared;
-        let known: HashSet<String> = compared.iter().map(|field| field.name.clone()).collect();
-        compared.extend(
-            added
-                .into_iter()
-                .filter(|field| !known.contains(&field.name)),
-        );
-        if compared.len() > limits::FIELDS {
-            return Err(too_many_fields().into());
+    /// Follows the pools to their present sizes, and gives the compared fields' values.
+    fn read_compared(&mut self, compared: &mut Selection<'p>) -> Flow<Vec<Value>> {
+        if compared.refresh(self)? {
+            self.announce(compared)?;
         }
-        self.announce_compared()
+        let mut absent = Vec::new();
+        for field in &compared.beyond {
+            // An unused slot may hold anything, even a pointer to nowhere; it is then not judged.
+            if matches!(self.field(field), Ok(Value::NONE)) {
+                absent.push(&field.name);
+            }
+        }
+        if !absent.iter().copied().eq(&self.state.absent) {
+            self.state.absent = absent.into_iter().cloned().collect();
+            self.tell_port(Event::Absent(self.state.absent.clone()))?;
+        }
+        let fields = compared.fields.iter();
+        fields.map(|field| self.field(field)).collect()
     }
 
-    fn announce_compared(&mut self) -> Flow {
-        let names = self.state.compared.iter().map(|field| field.name.clone());
-        self.tell_port(Event::Compare(names.collect()))
+    fn compare_own_fields(&mut self, scope: &Scope<'p>) -> Flow {
+        self.state.has_used_fields = true;
+        match &self.plan.scenario.fields {
+            Some(names) => self.change_compared(names, scope, true),
+            None => self.change_compared(&self.plan.default_fields, &Scope::new(), true),
+        }
+    }
+
+    fn change_compared(&mut self, names: &'p Names, scope: &Scope<'p>, adds: bool) -> Flow {
+        self.with_compared(|session, compared| {
+            compared.change(session, names, scope, adds)?;
+            session.charge(compared.fields.len())?;
+            session.announce(compared)
+        })
+    }
+
+    /// Lends out the compared fields, which need the rest of the session to work themselves out.
+    fn with_compared<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut Selection<'p>) -> Flow<T>,
+    ) -> Flow<T> {
+        let mut compared = std::mem::take(&mut self.state.compared);
+        let result = work(self, &mut compared);
+        self.state.compared = compared;
+        result
+    }
+
+    fn announce(&mut self, compared: &Selection<'p>) -> Flow {
+        let fields = compared.fields.iter().map(|field| Compared {
+            name: field.name.clone(),
+            is_pooled: field.is_pooled,
+        });
+        self.tell_port(Event::Compare(fields.collect()))
+    }
+
+    fn tell_notes(&mut self) -> Flow {
+        while let Some(note) = self.notes().get(self.state.notes_told).cloned() {
+            self.state.notes_told += 1;
+            self.tell_port(Event::Note(note))?;
+        }
+        Ok(())
     }
 
     fn tell_port(&mut self, event: Event) -> Flow {
-        self.charge(event.weight())?;
-        self.events.push(event);
-        Ok(())
-    }
-
-    /// Counts values that are kept against the limit.
-    pub fn charge(&mut self, values: usize) -> Flow {
-        self.state.weight += values;
-        if self.state.weight > limits::VALUES {
-            let cause = format!("the scenario comes to more than {} values", limits::VALUES);
-            return Err(Error::new(cause, "compare fewer fields, or split it").into());
+        if let Event::Set(_) | Event::Call(..) | Event::Expect(..) | Event::Idle(_) = event {
+            self.charge(REQUEST_VALUES)?;
+        }
+        match &mut self.output {
+            Output::Nowhere => {}
+            Output::Kept(events) => events.push(event),
+            Output::To(follower) => {
+                if follower(event).is_break() {
+                    return Err(Halt::Enough);
+                }
+            }
         }
         Ok(())
     }
+
+    /// How many of the compared fields are not in pools.
+    fn named_fields(&self) -> usize {
+        let fields = self.state.compared.fields.iter();
+        fields.filter(|field| !field.is_pooled).count()
+    }
+
+    /// Refuses, before they are played, frames that would take the scenario past a limit.
+    fn check_room(&self, frames: usize) -> Result<()> {
+        if self.state.frame as usize + frames > limits::FRAMES as usize {
+            return Err(too_many_frames());
+        }
+        check_values(
+            frames
+                .saturating_mul(self.named_fields())
+                .saturating_add(self.state.values),
+        )
+    }
+
+    fn frames_to_idle(&mut self, count: &Expr, scope: &Scope<'p>) -> Flow<u32> {
+        let count = self.count(count, scope, limits::FRAMES)?;
+        self.state.idled += count;
+        if self.state.idled > limits::FRAMES {
+            return Err(too_many_frames().into());
+        }
+        Ok(count)
+    }
+
+    fn charge(&mut self, values: usize) -> Result<()> {
+        self.state.values += values;
+        check_values(self.state.values)
+    }
+}
+
+fn check_values(values: usize) -> Result<()> {
+    if values > limits::VALUES {
+        let cause = format!("the scenario comes to more than {} values", limits::VALUES);
+        return Err(Error::new(cause, "compare fewer fields, or split it"));
+    }
+    Ok(())
 }

@@ -1,6 +1,8 @@
 //! The example's game as an original, and a port of it that can be given faults.
 
-use lockstep::{Error, Original, Outcome, Plan, Profile, Result, Scenario};
+use std::ops::ControlFlow;
+
+use lockstep::{Error, Original, Outcome, Plan, Profile, Result, Scenario, TraceLine};
 use lockstep_port::{Buttons, Frame, Parameter, Port, Slot, Value};
 use psx_oracle::Image;
 use psx_oracle::asm::assemble;
@@ -45,11 +47,35 @@ pub fn plan(amendment: &str, scenario: &str) -> Plan {
 
 pub fn try_compare(amendment: &str, scenario: &str, fault: Fault) -> Result<Outcome> {
     let plan = try_plan(amendment, scenario)?;
-    plan.compare(&original().record(&plan)?, &mut Ball::with(fault))
+    plan.compare_and_plot(&original(), &mut Ball::with(fault))
 }
 
 pub fn compare(scenario: &str, fault: Fault) -> Outcome {
     try_compare("", scenario, fault).unwrap()
+}
+
+/// The lines of a trace, with commas between their cells, and how it ended.
+pub fn try_trace(original: &Original, plan: &Plan, columns: &str) -> (Vec<String>, Result<()>) {
+    let mut lines = Vec::new();
+    let traced = original.trace(plan, columns, &mut |line| {
+        lines.push(match line {
+            TraceLine::Headings(names) => names.join(","),
+            TraceLine::Row(row) => row
+                .iter()
+                .map(Value::to_string)
+                .collect::<Vec<_>>()
+                .join(","),
+            TraceLine::Note(note) => note.to_owned(),
+        });
+        ControlFlow::Continue(())
+    });
+    (lines, traced)
+}
+
+pub fn trace(plan: &Plan, columns: &str) -> Vec<String> {
+    let (lines, traced) = try_trace(&original(), plan, columns);
+    traced.unwrap();
+    lines
 }
 
 /// The frame of the divergence and its fields.

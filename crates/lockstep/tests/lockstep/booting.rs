@@ -107,12 +107,12 @@ fn run_to_the_boundary_takes_no_further_frame() {
             ),
             "pad = '1 none'",
         );
-        original().trace(&plan, "ticks").unwrap().0.to_string()
+        trace(&plan, "ticks")
     };
-    assert_eq!(ticks("'run to main_loop'"), "frame,ticks\n1,10\n");
+    assert_eq!(ticks("'run to main_loop'"), ["ticks", "10"]);
     assert_eq!(
         ticks("['run to main_loop', 'run to main_loop']"),
-        "frame,ticks\n1,20\n"
+        ["ticks", "20"]
     );
 }
 
@@ -121,11 +121,9 @@ fn a_frame_can_be_counted_in_blanks() {
     let text = PROFILE.replace("boundary = \"main_loop\"", "blanks = 2");
     let scenario = lockstep::Scenario::parse("run", "pad = '2 none'").unwrap();
     let plan = lockstep::Plan::new(&profile_from(&text).unwrap(), &scenario).unwrap();
-    let (trace, _) = original().trace(&plan, "ticks").unwrap();
-    assert_eq!(
-        trace.rows()[1][0].0.unwrap() - trace.rows()[0][0].0.unwrap(),
-        20
-    );
+    let lines = trace(&plan, "ticks");
+    let ticks = |row: usize| lines[row].parse::<i64>().unwrap();
+    assert_eq!(ticks(2) - ticks(1), 20);
 }
 
 /// Counts boots by a line that only a boot logs.
@@ -153,8 +151,9 @@ impl Bench {
         let amendment =
             format!("hooks.count = {{ at = 'begin', do = 'log \"booting\"' }}\n{amendment}");
         let plan = plan(&amendment, &format!("start = {start}\npad = '1 right'"));
-        let (trace, _) = original.trace(&plan, "x + 1000 * hits.count").unwrap();
-        (trace.rows()[0][0].0.unwrap(), self.boots.load(Relaxed))
+        let (lines, traced) = try_trace(&original, &plan, "x + 1000 * hits.count");
+        traced.unwrap();
+        (lines[1].parse().unwrap(), self.boots.load(Relaxed))
     }
 
     fn entries(&self) -> Vec<PathBuf> {
@@ -186,6 +185,36 @@ fn a_boot_is_cached_under_every_input() {
     assert_eq!(bench.run(on_a_disc(&[10]), from_the_disc, 2), (1013, 5));
     assert_eq!(bench.run(on_a_disc(&[10]), from_the_disc, 2), (1013, 5));
     assert_eq!(bench.run(on_a_disc(&[20]), from_the_disc, 2), (1023, 6));
+    // A sector that the boot never read cannot have changed it.
+    let mut data = vec![20; 4096];
+    assert_eq!(bench.run(on_a_disc(&data), from_the_disc, 2), (1023, 7));
+    data[2048] = 0;
+    assert_eq!(bench.run(on_a_disc(&data), from_the_disc, 2), (1023, 7));
+    data[0] = 30;
+    assert_eq!(bench.run(on_a_disc(&data), from_the_disc, 2), (1033, 8));
+}
+
+#[test]
+fn a_note_from_the_boot_is_given_again_from_the_cache() {
+    let folder = tempfile::tempdir().unwrap();
+    let overflowing = SOURCE.replace("title:  ", "lui t0, 0x7fff; add t0, t0, t0\ntitle:  ");
+    let symbols = psx_oracle::asm::assemble(0x8001_0000, &overflowing)
+        .unwrap()
+        .symbols();
+    let symbols: String = symbols
+        .iter()
+        .map(|(name, at)| format!("symbols.{name} = {at}\n"))
+        .collect();
+    for _ in 0..2 {
+        let original = original_from(&overflowing).cached_in(Cache::new(folder.path()));
+        let outcome = plan(&symbols, ROLL)
+            .compare(&original, &mut Ball::default())
+            .unwrap();
+        assert!(
+            outcome.to_string().contains("    note: ") && outcome.notes[0].contains("overflow"),
+            "{outcome}"
+        );
+    }
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn a_true_port_agrees_on_every_frame() {
     let outcome = compare(ROLL, Fault::None);
     assert_eq!(
         outcome.to_string(),
-        "agrees    run.toml: 36 frames, 4 fields, exact\n"
+        "agrees    run.toml: 36 frames, 4 fields, exact; 0 never changed\n"
     );
     assert_eq!(values(&outcome, "x").last(), Some(&(40 + 3 * 31 - 3 * 5)));
 }
@@ -62,7 +62,7 @@ fn without_a_latch_or_after_a_step_the_port_gets_the_pad_a_frame_late() {
     )
     .unwrap();
     let outcome = plan
-        .compare(&original().record(&plan).unwrap(), &mut Ball::default())
+        .compare_and_plot(&original(), &mut Ball::default())
         .unwrap();
     assert_eq!(
         (found(&outcome), values(&outcome, "x")),
@@ -158,7 +158,7 @@ fn a_tolerance_forgives_only_so_much_and_is_shown() {
         Some((36, vec!["x"]))
     );
     let outcome = compare(&with("tolerance.x = 5"), Fault::SlowLeft);
-    let expected = "agrees    run.toml: 36 frames, 4 fields\n    tolerance of x: ±5; largest difference forgiven 5\n";
+    let expected = "agrees    run.toml: 36 frames, 4 fields; 0 never changed\n    tolerance of x: ±5; largest difference forgiven 5\n";
     assert_eq!(outcome.to_string(), expected);
 }
 
@@ -228,7 +228,7 @@ fn steps_start_and_stop_comparing_fields() {
         Fault::SlowLeft,
     );
     assert_eq!(
-        (found(&outcome), outcome.frames(), outcome.compared_frames),
+        (found(&outcome), outcome.frames, outcome.compared_frames),
         (None, 7, 5)
     );
     let outcome = compare(
@@ -261,12 +261,9 @@ fn groups_ranges_and_words_name_patterned_fields() {
         "fields.'{part}.now' = 's32[ball + part]'",
         "pad = '1 cross'\ncompare.names.part.front-wheel = 8",
     );
-    let (trace, _) = original()
-        .trace(&plan, "front-wheel.now, `front-wheel.now` + 1")
-        .unwrap();
     assert_eq!(
-        trace.to_string(),
-        "frame,front-wheel.now,`front-wheel.now` + 1\n1,7,8\n"
+        trace(&plan, "front-wheel.now, `front-wheel.now` + 1"),
+        ["front-wheel.now,`front-wheel.now` + 1", "7,8"]
     );
 }
 
@@ -288,16 +285,6 @@ fn the_ports_answers_can_be_checked_between_frames() {
 }
 
 #[test]
-fn a_stop_ends_the_comparison_and_is_reported() {
-    let stopping = "frame.after = ['''if frame == 20\nstop \"ran late\"\nend''']";
-    let outcome = try_compare(stopping, ROLL, Fault::SlowLeft).unwrap();
-    assert_eq!(
-        outcome.headline(),
-        "20 frames, 4 fields, exact, stopped after frame 20: ran late"
-    );
-}
-
-#[test]
 fn a_comparison_of_nothing_is_an_error() {
     let error = |amendment, scenario| try_compare(amendment, scenario, Fault::None).unwrap_err();
     assert_says(error("", "start = 1"), &["no frame was compared"]);
@@ -306,7 +293,10 @@ fn a_comparison_of_nothing_is_an_error() {
         &["no frame was compared"],
     );
     assert_says(
-        error("frame.after = 'stop \"at once\"'", "pad = '5 none'"),
+        error(
+            "frame.after = 'stop \"at once\"'",
+            "pad = '5 none'\ncompare.may_stop = 'at once'",
+        ),
         &["no frame was compared", "at once"],
     );
     assert_says(

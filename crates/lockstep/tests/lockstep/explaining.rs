@@ -1,4 +1,4 @@
-use lockstep::{Plan, Replica, Scenario, Section, report};
+use lockstep::{Plan, Replica, Report, Scenario, Section};
 
 use crate::ball::*;
 
@@ -97,10 +97,13 @@ fn a_report_has_every_field_both_paths_and_the_screens_and_keeps_text_as_text() 
     .unwrap();
     let plan = Plan::new(&profile_from(PROFILE).unwrap(), &scenario).unwrap();
     let (original, mut port) = (original(), Ball::with(Fault::SlowLeft));
-    let recording = original.record(&plan).unwrap();
-    let mut section = Section::new(&plan, plan.compare(&recording, &mut port).unwrap());
-    section.add_screens(&plan, Some(&original), &recording, &mut port);
-    let page = report(&[section]);
+    let mut section = Section::new(&plan, plan.compare_and_plot(&original, &mut port).unwrap());
+    section.add_screens(&plan, &original, &mut port);
+    let mut report = Report::default();
+    report.add(&section, true).unwrap();
+    let mut page = Vec::new();
+    report.write(None, &mut page).unwrap();
+    let page = String::from_utf8(page).unwrap();
     assert_eq!(page.matches("<svg").count(), 4 + 1);
     assert_eq!(page.matches("<path class=\"port\" d=\"M").count(), 4 + 1);
     assert_eq!(page.matches("<img").count(), 1);

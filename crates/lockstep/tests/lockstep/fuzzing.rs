@@ -49,3 +49,28 @@ fn the_seed_alone_decides_what_is_found() {
     assert_eq!(find(1, 7), find(3, 7));
     assert!((8..12).any(|seed| find(1, seed) != find(1, 7)));
 }
+
+#[test]
+fn random_pads_are_held_to_the_checks_of_a_plain_comparison() {
+    let run = |amendment: &str| {
+        let new_port = || Ok(Box::new(Ball::default()) as _);
+        Fuzz::new(2).run(
+            &original(),
+            &plan(amendment, "pad = '1 none'"),
+            &new_port,
+            &|| {},
+        )
+    };
+    assert_says(
+        run("fields.ghost = 'none'").unwrap_err(),
+        &["`ghost` was `none` on both sides"],
+    );
+    assert_says(
+        run("frame.after = 'stop \"late\"'").unwrap_err(),
+        &["random pad 1", "stopped the run early: late"],
+    );
+    assert_eq!(
+        run("fuzz.buttons = 'left, right'").unwrap().to_string(),
+        "2 random pads, 200 frames, 4 fields; 2 never changed (vy, y)"
+    );
+}

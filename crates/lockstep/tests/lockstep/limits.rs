@@ -1,6 +1,7 @@
 //! Input that would take far more time or memory than its size suggests.
 
 use std::io::{Cursor, Write};
+use std::num::NonZeroUsize;
 
 use lockstep::{Movie, Recording, limits};
 
@@ -36,13 +37,49 @@ fn bulky_toml_and_scripts_are_refused_before_they_are_parsed() {
 }
 
 #[test]
+fn a_pad_past_a_limit_is_refused_before_any_of_it_is_played() {
+    assert_says(
+        try_plan("", "pad = '1000001 none'").unwrap_err(),
+        &["longer than 1000000 frames"],
+    );
+    let wide: String = (0..96).map(|n| format!("fields.f{n} = 1\n")).collect();
+    for scenario in [
+        "pad = '200001 none'",
+        "compare.steps = ['compare', 'play 200001 none']",
+    ] {
+        assert_says(
+            try_compare(&wide, scenario, Fault::None).unwrap_err(),
+            &["before frame 1", "20000000 values"],
+        );
+    }
+    let idling = "compare.steps = ['idle port 600000', 'idle original 600000']";
+    assert_says(
+        try_compare("", idling, Fault::None).unwrap_err(),
+        &["longer than 1000000 frames"],
+    );
+}
+
+#[test]
+fn a_long_run_keeps_only_so_many_samples_and_the_first_that_differs() {
+    let plan = plan("", "pad = '2501 right | 600 left'");
+    let outcome = plan
+        .compare_and_plot(
+            &crate::ball::original(),
+            &mut crate::ball::Ball::with(Fault::SlowLeft),
+        )
+        .unwrap();
+    let x = outcome.column("x").unwrap();
+    assert!(outcome.frames == 3101 && x.samples.len() <= 1025 && x.at(2502).is_some());
+}
+
+#[test]
 fn a_range_does_not_multiply_a_long_name() {
     let scenario = format!(
         "pad = '1 up'\ncompare.fields = '{}{{0..9999}}'",
         "a".repeat(200)
     );
     assert_says(
-        try_compare("", &scenario, Fault::None).unwrap_err(),
+        try_compare("fields.'a{i}' = 0", &scenario, Fault::None).unwrap_err(),
         &["run.toml:2", "over 200 bytes"],
     );
 }
@@ -55,9 +92,9 @@ fn a_recording_has_neither_endless_lines_nor_endless_columns() {
     };
     assert_says(
         refusal(limits::LINE_BYTES),
-        &["run.csv:2", "longer than 4 MiB"],
+        &["run.csv:2", "longer than 16 MiB"],
     );
-    assert_says(refusal(20_000), &["run.csv:2", "more than 20000 columns"]);
+    assert_says(refusal(250_001), &["run.csv:2", "more than 250002 columns"]);
 }
 
 /// A movie whose archive gives `claimed` as the size of its log.
@@ -79,8 +116,16 @@ fn movie(log: &str, claimed: usize) -> lockstep::Result<Movie> {
 
 #[test]
 fn a_movie_is_unpacked_no_further_than_it_says_and_warns_only_so_often() {
-    let log = "LogKey:P1 Up|Reset|\n|.r|\n".repeat(2000);
-    assert_eq!(movie(&log, log.len()).unwrap().warnings().len(), 1000);
+    let log = (0..2000)
+        .map(|key| format!("LogKey:P1 Up|K{key}|\n|.r|\n"))
+        .collect::<String>();
+    assert_eq!(
+        movie(&log, log.len())
+            .unwrap()
+            .losses(0, NonZeroUsize::MIN)
+            .len(),
+        1000
+    );
     assert_says(movie(&log, 100).unwrap_err(), &["cannot read `Input Log`"]);
     assert_says(
         movie(&log, limits::LOG_BYTES + 1).unwrap_err(),

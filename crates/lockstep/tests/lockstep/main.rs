@@ -7,6 +7,8 @@ mod explaining;
 mod fuzzing;
 mod limits;
 mod movies;
+mod pools;
 mod reading;
 mod recordings;
 mod scripts;
+mod verdicts;

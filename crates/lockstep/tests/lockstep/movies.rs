@@ -91,12 +91,38 @@ fn what_a_pad_script_cannot_hold_is_warned_of_once() {
         &["|.|U|.|", "|.|.|U|", "|r|.|U|"],
     )
     .unwrap();
-    let warnings = movie.warnings().join("\n");
-    assert_eq!(movie.warnings().len(), 3);
+    let warnings = movie.losses(0, NonZeroUsize::MIN).join("\n");
+    assert_eq!(warnings.lines().count(), 3);
     assert!(
-        warnings.contains("`P2 Up` is used from row 1")
+        warnings.contains("`P2 Up`, which is used from row 1 to row 2")
             && warnings.contains("`Reset`")
             && warnings.contains("memory card")
+    );
+}
+
+#[test]
+fn presses_between_the_rows_that_are_taken_are_counted_as_lost() {
+    let rows = [
+        "|r|..|", "|.|U.|", "|.|..|", "|.|.D|", "|.|.D|", "|.|..|", "|.|.D|",
+    ];
+    let movie = movie("", "#Reset|#P1 Up|P1 Down|", &rows).unwrap();
+    let losses = |skip, every| {
+        movie
+            .losses(skip, NonZeroUsize::new(every).unwrap())
+            .join("\n")
+    };
+    assert_eq!(losses(1, 1), "");
+    // Rows 2, 4 and 6 miss Up, and join the two presses of Down.
+    assert!(losses(2, 2).starts_with("1 press of 2") && losses(0, 2).contains("2 presses of 3"));
+}
+
+#[test]
+fn another_pads_stick_or_a_change_of_disc_is_a_loss() {
+    let rows = ["|    1,|.|  128,|", "|    2,|.|  128,|"];
+    let movie = movie("", "#Disc Select|#P1 Up|#P2 LStick X|", &rows).unwrap();
+    assert_eq!(
+        movie.losses(0, NonZeroUsize::MIN),
+        ["`Disc Select`, which is used from row 1 to row 1"]
     );
 }
 

@@ -47,6 +47,12 @@ fn other_faults_name_their_line_and_cause() {
         ("fields.'a{' = 1", "", "placeholders"),
         ("fields.'a b' = 1", "", "cannot be a name"),
         ("fields.a = '1 +'", "", "ends where a value should be"),
+        ("fields.a = 'u32[010100]'", "", "write `0x010100`"),
+        (
+            "",
+            "compare.fields = 'slto{0..x - 200}'",
+            "no field or group `slto{",
+        ),
         ("fields.a = '$a9'", "", "not a register"),
         ("fields.a = 'min(1)'", "", "it takes 2"),
         ("symbols = 'missing.map'", "", "missing.map"),

@@ -11,6 +11,7 @@ compare.steps = ["idle port 1", "expect port.double(2) == 4", "expect port.x == 
 
 /// Version 1 of the format, which every later release must still read.
 const VERSION_1: &str = include_str!("recording-1.csv");
+const VERSION_2: &str = include_str!("../version-2/recording.csv");
 
 fn against(text: &str, amendment: &str, scenario: &str, fault: Fault) -> Result<Outcome> {
     let plan = plan(amendment, scenario);
@@ -25,18 +26,18 @@ fn refusal(text: &str) -> lockstep::Error {
 }
 
 #[test]
-fn a_recording_is_written_as_version_1_and_stands_in_for_the_original() {
+fn a_recording_is_written_as_version_2_and_stands_in_for_the_original() {
     assert_eq!(
         original()
             .record(&plan("", SCENARIO))
             .unwrap()
             .to_csv()
             .unwrap(),
-        VERSION_1
+        VERSION_2
     );
     for fault in [Fault::None, Fault::SlowLeft] {
         assert_eq!(
-            against(VERSION_1, "", SCENARIO, fault).unwrap().to_string(),
+            against(VERSION_2, "", SCENARIO, fault).unwrap().to_string(),
             compare(SCENARIO, fault).to_string()
         );
     }
@@ -48,9 +49,49 @@ fn a_recording_is_written_as_version_1_and_stands_in_for_the_original() {
 
 #[test]
 fn a_recording_is_stale_once_what_is_asked_of_the_original_changes() {
-    let error = |amendment, scenario: &str| {
-        against(VERSION_1, amendment, scenario, Fault::None).unwrap_err()
-    };
+    [VERSION_1, VERSION_2].into_iter().for_each(goes_stale);
+}
+
+#[test]
+fn a_recording_depends_on_the_symbols_and_definitions_that_it_uses_and_no_others() {
+    let check = |amendment: &str| against(VERSION_2, amendment, SCENARIO, Fault::None);
+    for used in [
+        format!("symbols.ball = {}", label("ball") + 4),
+        format!("symbols.update = {}", label("draw")),
+        "define.ball = 0x80100000".to_owned(),
+        "procedures.'put(to)' = 'port.put(to)'".to_owned(),
+        "hooks.new.at = 'draw'".to_owned(),
+    ] {
+        assert_says(check(&used).unwrap_err(), &["stale: the profile"]);
+    }
+    for unused in [
+        "symbols.port2 = 0x80100000",
+        "fields.new = 's32[ball + 16]'",
+        "fields.vy = 0",
+        "groups.default = 'x'",
+        "define.N = 1\nvariables.n = 0\nprocedures.'new()' = 'x = N'\ntables.new.do = 'new()'",
+    ] {
+        assert_eq!(found(&check(unused).unwrap()), None, "{unused}");
+    }
+}
+
+#[test]
+fn a_recording_is_checked_against_an_original_that_is_given() {
+    let plan = plan("", SCENARIO);
+    let other = original_from(&SOURCE.replace("t1, t1, -3", "t1, t1, -5"));
+    for text in [VERSION_1, VERSION_2] {
+        let recording = Recording::from_csv("run.csv", text, &plan).unwrap();
+        recording.check_against(&plan, &original()).unwrap();
+        assert_says(
+            recording.check_against(&plan, &other).unwrap_err(),
+            &["stale", "at frame 3"],
+        );
+    }
+}
+
+fn goes_stale(text: &str) {
+    let error =
+        |amendment, scenario: &str| against(text, amendment, scenario, Fault::None).unwrap_err();
     for (old, new) in [
         ("2 left", "3 left"),
         ("to = 7", "to = 8"),
@@ -70,7 +111,7 @@ fn a_recording_is_stale_once_what_is_asked_of_the_original_changes() {
 
     let reworded = format!("# A comment.\n{SCENARIO}compare.tolerance.x = 1");
     assert_eq!(
-        found(&against(VERSION_1, "note = 'New'", &reworded, Fault::SlowLeft).unwrap()),
+        found(&against(text, "note = 'New'", &reworded, Fault::SlowLeft).unwrap()),
         None
     );
 }
@@ -103,8 +144,8 @@ fn a_missing_field_or_another_version_is_refused() {
         &["`y` should be a whole number"],
     );
     assert_says(
-        refusal(&VERSION_1.replace("recording 1", "recording 2")),
-        &["of version 2"],
+        refusal(&VERSION_1.replace("recording 1", "recording 3")),
+        &["of version 3"],
     );
 }
 
@@ -119,7 +160,7 @@ fn a_recording_that_has_been_through_a_spreadsheet_means_the_same() {
         against(&text, "", SCENARIO, Fault::None)
             .unwrap()
             .headline(),
-        "3 frames, 2 fields, 2 checks, exact"
+        "3 frames, 2 fields, 2 checks, exact; 1 never changed (y)"
     );
 }
 

@@ -10,6 +10,7 @@ HEAP = 0x80100000
 total = 5
 
 [fields]
+"word{i}" = "s32[ball + 4 * i]"
 low = "u16[HEAP] & 0xff"
 
 [procedures]
@@ -37,7 +38,8 @@ fn evaluate(steps: &str, expression: &str) -> lockstep::Result<String> {
         DEFINITIONS,
         &format!("pad = '1 none'\ncompare.steps = '''\n{steps}\ntotal = {expression}'''"),
     )?;
-    Ok(original().trace(&plan, "total")?.0.rows()[0][0].to_string())
+    let (mut lines, traced) = try_trace(&original(), &plan, "total");
+    traced.map(|()| lines.remove(1))
 }
 
 #[test]
@@ -75,9 +77,9 @@ fn expressions_have_the_documented_values() {
     let columns: Vec<String> = (0..cases.len())
         .map(|index| format!("total[{index}]"))
         .collect();
-    let (trace, _) = original().trace(&plan, &columns.join(",")).unwrap();
-    for ((expression, expected), value) in cases.iter().zip(&trace.rows()[0]) {
-        assert_eq!(value.to_string(), *expected, "{expression}");
+    let lines = trace(&plan, &columns.join(","));
+    for ((expression, expected), value) in cases.iter().zip(lines[1].split(',')) {
+        assert_eq!(value, *expected, "{expression}");
     }
 }
 
@@ -141,29 +143,27 @@ fn a_hook_can_return_for_the_guests_function() {
         "hooks.hold = { at = 'read_pad', during = 'play', do = 'return 0x80' }",
         "pad = '3 none'",
     );
-    assert_eq!(
-        original().trace(&plan, "x").unwrap().0.to_string(),
-        "frame,x\n1,100\n2,97\n3,94\n"
-    );
+    assert_eq!(trace(&plan, "x"), ["x", "100", "97", "94"]);
 }
 
 #[test]
 fn a_trace_reads_fields_symbols_addresses_and_expressions() {
     let columns = format!("x, ball, {:#x}, max(y, 10)", label("ball") + 4);
-    let (trace, stop) = original()
-        .trace(&plan("", "pad = '2 right+cross'"), &columns)
-        .unwrap();
-    let expected = format!(
-        "frame,x,ball,{:#x},\"max(y, 10)\"\n1,103,103,8,10\n2,106,106,15,15\n",
-        label("ball") + 4
+    let headings = format!("x,ball,{:#x},max(y, 10)", label("ball") + 4);
+    assert_eq!(
+        trace(&plan("", "pad = '2 right+cross'"), &columns),
+        [&headings, "103,103,8,10", "106,106,15,15"]
     );
-    assert_eq!((trace.to_string(), stop), (expected, None));
-    assert_says(
-        original()
-            .trace(&plan("", "pad = '1 none'"), "tick")
-            .unwrap_err(),
-        &["did you mean `ticks`?"],
-    );
+    let (_, traced) = try_trace(&original(), &plan("", "pad = '1 none'"), "tick");
+    assert_says(traced.unwrap_err(), &["did you mean `ticks`?"]);
+}
+
+#[test]
+fn a_trace_that_fails_has_given_the_rows_before() {
+    let plan = plan("frame.when = 'frame < 2'", "pad = '5 right'");
+    let (lines, traced) = try_trace(&original(), &plan, "x");
+    assert_eq!(lines, ["x", "103", "106"]);
+    assert_says(traced.unwrap_err(), &["after frame 2"]);
 }
 
 #[test]
@@ -183,7 +183,7 @@ fn a_script_that_goes_wrong_names_its_line() {
     assert_says(error("run to update"), &["between frames"]);
     assert_says(
         error("copy word{0..99999999999}"),
-        &["more than 10000 fields"],
+        &["more than 250000 fields"],
     );
     assert_says(error("call(read_pad)"), &["did not return"]);
     assert_says(

@@ -47,7 +47,7 @@ fn port(fault: Option<Fault>) -> Faulty {
 }
 
 fn outcome(plan: &Plan, fault: Option<Fault>) -> Outcome {
-    plan.compare(&YARD.original.record(plan).unwrap(), &mut port(fault))
+    plan.compare_and_plot(&YARD.original, &mut port(fault))
         .unwrap()
 }
 

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use lockstep::{Original, Plan, Section};
-use playpen_compare::{Case, Subject};
+use lockstep::{Original, Plan};
+use miette::miette;
+use playpen_compare::Subject;
+use psx_files::NewFile;
 
-use crate::output::{Answer, file_of, save, tell};
+use super::results::Results;
+use crate::output::{file_of, tell};
 
 /// What is to be found out about a divergence.
 #[derive(clap::Args)]
@@ -26,38 +29,35 @@ pub struct Looking {
 
 impl Looking {
     /// Writes the report and waits for the debugger, if they were asked for.
-    pub fn follow_up(
-        &self,
-        subject: &Subject,
-        cases: &[Case],
-        sections: &[Section],
-    ) -> miette::Result<Answer> {
-        if let Some(path) = &self.report {
-            save(path, lockstep::report(sections).as_bytes())?;
+    pub fn follow_up(&self, subject: &Subject, results: &mut Results) -> miette::Result<()> {
+        if let (Some(path), Some(report)) = (&self.report, results.report.take()) {
+            let write = |mut file: NewFile| {
+                report.write(subject.profile.note(), &mut file)?;
+                file.finish()
+            };
+            NewFile::create(path).and_then(write).map_err(|error| {
+                miette!(
+                    help = "check that its disk has room",
+                    "cannot write {}: {error}",
+                    path.display()
+                )
+            })?;
             tell(format_args!("wrote {}", path.display()));
         }
-        if self.gdb {
-            let divergences = sections
-                .iter()
-                .map(|section| section.outcome.divergence.as_ref());
-            match cases
-                .iter()
-                .zip(divergences)
-                .find_map(|(case, found)| Some((case, found?.frame)))
-            {
-                Some((case, frame)) => debug(
-                    &*subject.original(case)?,
-                    &case.plan,
-                    frame.max(1),
-                    self.gdb_port,
-                )?,
-                None => tell("nothing diverged, so there is no frame for gdb to stop at"),
-            }
+        if !self.gdb {
+            return Ok(());
         }
-        Ok(sections
-            .iter()
-            .all(|section| section.outcome.verdict().passes())
-            .into())
+        let Some((entry, frame)) = &results.first_divergence else {
+            tell("nothing diverged, so there is no frame for gdb to stop at");
+            return Ok(());
+        };
+        let case = subject.case(&entry.open()?)?;
+        debug(
+            &*subject.original(&case)?,
+            &case.plan,
+            (*frame).max(1),
+            self.gdb_port,
+        )
     }
 }
 

@@ -6,7 +6,6 @@ mod looking;
 mod painter;
 mod results;
 mod run;
-mod survey;
 mod trace;
 
 pub use self::painter::paint;

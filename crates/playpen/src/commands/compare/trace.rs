@@ -1,9 +1,11 @@
 //! `playpen trace --original`.
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use lockstep_port::Trace;
+use lockstep::TraceLine;
+use lockstep_port::Value;
 use miette::miette;
 use playpen_compare::Subject;
 use serde_json::json;
@@ -33,10 +35,15 @@ impl OfTheOriginal {
         source: &Source,
     ) -> miette::Result<Option<Answer>> {
         let Some(image) = &self.original else {
-            if self.driving.profile.is_some() || !self.driving.amend.is_empty() {
+            let driving = &self.driving;
+            if driving.profile.is_some()
+                || !driving.amend.is_empty()
+                || driving.no_cache
+                || driving.verbose
+            {
                 return Err(miette!(
                     help = "add `--original`",
-                    "a profile is for tracing the original"
+                    "a profile, `--no-cache` and `--verbose` are for tracing the original"
                 ));
             }
             return Ok(None);
@@ -45,46 +52,70 @@ impl OfTheOriginal {
         options.original = image.clone();
         options.is_foreign = image.is_some() && self.driving.profile.is_some();
         let subject = Subject::new(source.open()?, options)?;
-        let [scenario] = &subject.scenarios(&[scenario.to_owned()])?[..] else {
+        let (false, [entry]) = (
+            scenario.is_dir(),
+            &subject.scenarios(&[scenario.to_owned()])?[..],
+        ) else {
             return Err(miette!(
                 help = "name one of its files",
                 "{} is a folder of scenarios",
                 scenario.display()
             ));
         };
-        let case = subject.case(scenario)?;
+        let case = subject.case(&entry.open()?)?;
         let fields: Vec<&str> = fields
             .iter()
             .map(String::as_str)
             .filter(|name| name.trim() != "frame")
             .collect();
-        let (trace, stop) = subject
-            .original(&case)?
-            .trace(&case.plan, &fields.join(","))?;
+        let original = subject.original(&case)?;
+        let mut traced = Ok(());
         print(|out| {
-            if json {
-                write_json(out, &trace)
-            } else {
-                write!(out, "{trace}")
-            }
+            let mut headings = Vec::new();
+            let mut frames = 1..;
+            let mut written = Ok(());
+            traced = original.trace(&case.plan, &fields.join(","), &mut |line| {
+                match line {
+                    TraceLine::Headings(names) => {
+                        headings = names.to_vec();
+                        if !json {
+                            written =
+                                write!(out, "{}", lockstep_port::Trace::new(headings.clone()));
+                        }
+                    }
+                    TraceLine::Row(row) => {
+                        let frame = frames.next().unwrap_or_default();
+                        written = write_row(out, json.then_some(&headings), frame, row);
+                    }
+                    TraceLine::Note(note) => tell(format_args!("note: {note}")),
+                }
+                match written {
+                    Ok(()) => ControlFlow::Continue(()),
+                    Err(_) => ControlFlow::Break(()),
+                }
+            });
+            written
         })?;
-        if let Some(why) = stop {
-            tell(format_args!(
-                "stopped after frame {}: {why}",
-                trace.rows().len()
-            ));
-        }
+        traced?;
         Ok(Some(Answer::Yes))
     }
 }
 
-fn write_json(out: &mut dyn Write, trace: &Trace) -> io::Result<()> {
-    for (frame, row) in (1..).zip(trace.rows()) {
-        write!(out, "{{\"frame\":{frame}")?;
-        for (name, value) in trace.fields().iter().zip(row) {
-            write!(out, ",{}:{}", json!(name), json!(value.0))?;
-        }
-        writeln!(out, "}}")?;
+/// Writes a row of CSV, or with the fields' `names` a line of JSON.
+fn write_row(
+    out: &mut dyn Write,
+    names: Option<&Vec<String>>,
+    frame: u32,
+    row: &[Value],
+) -> io::Result<()> {
+    let Some(names) = names else {
+        write!(out, "{frame}")?;
+        row.iter().try_for_each(|value| write!(out, ",{value}"))?;
+        return writeln!(out);
+    };
+    write!(out, "{{\"frame\":{frame}")?;
+    for (name, value) in names.iter().zip(row) {
+        write!(out, ",{}:{}", json!(name), json!(value.0))?;
     }
-    Ok(())
+    writeln!(out, "}}")
 }
