@@ -2,8 +2,8 @@
 
 #![no_main]
 
+use psx_files::toml::{Value};
 use libfuzzer_sys::{Corpus, fuzz_target};
-use playpen_content::source::Value;
 use playpen_content::{Detail, Pack};
 use playpen_fuzz::{GAME, if_accepted, play, seeds, shown, text};
 
@@ -23,7 +23,7 @@ fn seed() {
 fn run(bytes: &[u8]) -> Option<()> {
     let source = shown(Value::parse("level.toml", bytes))?;
     if source.peek("map").is_none() {
-        let manifest = ("pack.toml", source.origin().file_text());
+        let manifest = ("pack.toml", source.origin.file_text());
         return shown(Pack::from_files([manifest, ("levels/attic.toml", "")])).map(drop);
     }
     // Scenery takes most of the time.

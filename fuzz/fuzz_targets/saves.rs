@@ -32,8 +32,8 @@ mod settings;
 use std::fmt::{Debug, Display};
 use std::sync::LazyLock;
 
+use psx_files::toml::{Value};
 use libfuzzer_sys::fuzz_target;
-use playpen_content::source::Value;
 use playpen_content::{Detail, Library, Result};
 use playpen_fuzz::{GAME, seeds, shown, text};
 use playpen_sim::{Game, Level, Progress};

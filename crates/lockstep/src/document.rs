@@ -105,8 +105,8 @@ impl Node {
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         check_size(name, text.len(), limits::TEXT_BYTES)?;
         let file = Place::new(name, psx_files::decode(text.as_bytes()));
-        psx_files::check_toml_bulk(file.file_text())
-            .map_err(|it| file.part(it.span).error(it.cause, it.remedy))?;
+        psx_files::toml::Value::parse(name, text.as_bytes())
+            .map_err(|error| Error::new(error.to_string(), error.remedy()))?;
         let table = DeTable::parse(file.file_text()).map_err(|error| {
             let cause = format!("this is not valid TOML: {}", error.message());
             let place = file.part(error.span().unwrap_or(0..0));

@@ -2,9 +2,8 @@
 
 use playpen_sim::Level;
 use playpen_sim::level::{Animation, CELL, Face, Mesh, Placement, TRACKS, Template};
+use psx_files::{Error, Result};
 use psx_math::Quaternion;
-
-use crate::source::{Error, Result};
 
 /// The bytes of the console's main memory that a level takes. Textures go straight to video
 /// memory, which has its own limit.

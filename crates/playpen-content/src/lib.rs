@@ -7,6 +7,7 @@
 
 mod art;
 mod budget;
+mod coordinates;
 mod draft;
 mod library;
 mod pack;
@@ -15,7 +16,6 @@ mod rules;
 mod run;
 mod scenario;
 pub mod soundtrack;
-pub mod source;
 mod terrain;
 mod trace;
 
@@ -23,7 +23,7 @@ pub use budget::Budget;
 pub use draft::{TUNES, amend};
 pub use library::{Detail, LevelEntry, Library, Request};
 pub use pack::{Pack, STARTER};
+pub use psx_files::{Error, ErrorKind, Result};
 pub use run::{Run, Verdict};
 pub use scenario::{Arena, CameraReset, Departure, Kept, Recording, RunFile, Scenario, Setting};
-pub use source::{Error, Result};
 pub use trace::{Columns, all_fields};

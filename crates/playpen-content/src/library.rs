@@ -5,9 +5,10 @@ use std::path::Path;
 use playpen_sim::Level;
 use playpen_sim::level::LevelNumber;
 use psx_files::nearest;
+use psx_files::toml::Word;
+use psx_files::{Error, Result, fold, suggest};
 
 use crate::soundtrack::Soundtrack;
-use crate::source::{Error, Result, Word, fold, suggest};
 use crate::{Arena, Pack};
 
 /// A set of levels that make one campaign.

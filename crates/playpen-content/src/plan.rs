@@ -4,9 +4,8 @@
 use std::collections::BTreeMap;
 
 use playpen_sim::level::{Bounds, CELL, Half, RoomId, Surface};
+use psx_files::toml::Value;
 use psx_math::Vec3;
-
-use crate::source::Value;
 
 /// A cell by its x and z, each divided by [`CELL`].
 pub(crate) type Cell = [i32; 2];

@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use playpen_sim::level::LevelNumber;
 use playpen_sim::{Event, Exit, Game, Level, Outcome, Progress};
+use psx_files::{Error, Result};
 use psx_math::Vec3;
 use psx_pad::{Frame, Script};
 
 use crate::scenario::Checker;
-use crate::source::{Error, Result};
 use crate::{Departure, Detail, Library, Scenario};
 
 /// A scenario in play. Cloning it keeps the moment, and shares the levels.

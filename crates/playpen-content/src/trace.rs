@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use playpen_sim::level::ObjectId;
 use playpen_sim::{Field, Level};
+use psx_files::{Error, Result, fold, suggest};
 
-use crate::source::{Error, Result, fold, suggest};
 use crate::{Detail, Run, Scenario, Setting};
 
 /// The fields of every trace that does not choose its own.

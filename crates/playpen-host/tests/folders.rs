@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use playpen_app::{Kept, Request, Save, Settings};
-use playpen_content::source::Value;
 use playpen_host::Folders;
+use psx_files::toml::Value;
 
 const SETTINGS: &str = include_str!("../../playpen/tests/version-1/settings.toml");
 const SAVE: &str = include_str!("../../playpen/tests/version-1/save.toml");

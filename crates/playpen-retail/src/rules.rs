@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use playpen_content::source::{Entry, Table, Value};
 use playpen_content::{LevelEntry, Result, amend};
 use playpen_sim::Level;
 use playpen_sim::level::{Effect, Placement, SpotGroupId};
+use psx_files::toml::{Entry, Table, Value};
 
 use crate::scene::Scene;
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::text::{decode, read};
 use crate::whole::{Destination, NewFile, destination, folder_of};
+use crate::{Error, ErrorKind, Result};
 
 /// How much of a file's start is shown to a [`FileKind`].
 const HEAD_BYTES: usize = 1 << 16;
@@ -54,16 +55,6 @@ fn opening(head: &[u8]) -> String {
     decode(head).trim_start().to_ascii_lowercase()
 }
 
-/// Why an output may not be written.
-#[derive(Clone, Debug, thiserror::Error, miette::Diagnostic)]
-#[error("cannot write {}: {cause}", path.display())]
-pub struct Refusal {
-    path: PathBuf,
-    cause: String,
-    #[help]
-    remedy: &'static str,
-}
-
 /// The files that a command reads and writes, declared and checked before it does any work.
 ///
 /// ```
@@ -103,21 +94,17 @@ impl Files {
 
     /// Refuses an output that would replace an input, another output or a file of another kind,
     /// or that cannot be written. It changes nothing.
-    pub fn check(&self) -> Result<(), Refusal> {
+    pub fn check(&self) -> Result<()> {
         let mut taken = HashMap::new();
         for input in &self.inputs {
             taken.extend(Identity::of(input).map(|identity| (identity, (input, "reads"))));
         }
         for (path, kind) in &self.outputs {
-            let refuse = |cause: String, remedy: &'static str| Refusal {
-                path: path.clone(),
-                cause,
-                remedy,
+            let refuse = |cause: String, remedy: &str| {
+                ErrorKind::WouldLose
+                    .error(format!("cannot write {}: {cause}", path.display()), remedy)
             };
-            let unwritable = |error: io::Error| {
-                let remedy = "check that the folder exists, may be written to and has room";
-                refuse(error.to_string(), remedy)
-            };
+            let unwritable = |error: io::Error| Error::unwritable(path, &error);
             if let Some(identity) = Identity::of(path)
                 && let Some((other, verb)) = taken.insert(identity, (path, "also writes"))
             {

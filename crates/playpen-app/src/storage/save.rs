@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use playpen_content::Result;
-use playpen_content::source::{Table, Value};
 use playpen_sim::level::LevelNumber;
 use playpen_sim::{LevelSet, Progress, Ticks};
+use psx_files::toml::{Table, Value};
 use psx_math::Random;
 
 use super::VERSION;

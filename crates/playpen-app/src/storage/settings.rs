@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use playpen_content::Result;
-use playpen_content::source::{OneOrMany, Table, Value};
 use playpen_render::Look;
+use psx_files::toml::{OneOrMany, Table, Value};
 
 use super::VERSION;
 use crate::input::{Action, Bindings, Control, Device};

@@ -1,6 +1,6 @@
 //! The formats of settings and saves.
 
-use playpen_content::source::Value;
+use psx_files::toml::Value;
 
 use crate::player::*;
 

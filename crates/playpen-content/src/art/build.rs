@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 use playpen_sim::level::{CHANNELS, Skeleton};
+use psx_files::Result;
 
 use super::library::{Kind, Library};
 use super::space::Tilt;
 use super::syntax::{Line, Word};
-use crate::source::Result;
 
 /// A joint, which turns the part of the same name.
 #[derive(Clone, Debug)]

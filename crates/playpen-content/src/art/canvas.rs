@@ -1,13 +1,13 @@
 //! Draws a `texture`, which repeats, or a `picture`, which is stretched over what it paints.
 
 use glam::{IVec2, Vec2};
+use psx_files::Result;
 
 use super::figure::Figure;
 use super::library::{Kind, Library};
 use super::paint::{self, Colour, Swaps};
 use super::space::circle;
 use super::syntax::{Line, Word};
-use crate::source::Result;
 
 /// The most work that one texture may take, in texels visited, weighted by the figures' cost.
 const MAX_WORK: usize = 2_000_000;

@@ -7,6 +7,7 @@ use glam::{Affine3, Vec3};
 use playpen_sim::level::{
     Animation, Animations, Bounds, Character, Clip, ModelId, Motion, Part, Shape, Skeleton,
 };
+use psx_files::Result;
 
 use super::build::Build;
 use super::clip::Keys;
@@ -16,7 +17,6 @@ use super::model::{Modeller, check_size};
 use super::paint::{Paints, Swaps};
 use super::space::to_world;
 use super::syntax::{Line, Word};
-use crate::source::Result;
 
 const SCALES: RangeInclusive<f32> = 0.1..=16.0;
 

@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 use playpen_sim::level::{Animation, Animations, Cues};
+use psx_files::Result;
 
 use super::build::{Build, Pose};
 use super::library::{Kind, Library};
 use super::paint::MAX_DEPTH;
 use super::space::{Tilt, to_world};
 use super::syntax::{Line, Word};
-use crate::source::Result;
 
 /// The ticks in a frame at full speed.
 const FRAME_TICKS: u32 = 10;

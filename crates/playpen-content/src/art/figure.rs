@@ -1,10 +1,10 @@
 //! Flat figures that textures are drawn with, each known by its distance from a point.
 
 use glam::Vec2;
+use psx_files::Result;
 
 use super::space::circle;
 use super::syntax::{Line, Word};
-use crate::source::Result;
 
 /// A figure, in texels with y downward.
 #[derive(Clone, Debug)]

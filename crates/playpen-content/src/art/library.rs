@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use psx_files::{Origin, Result};
+
 use super::figure::Figure;
 use super::model::SHAPES;
 use super::style;
 use super::syntax::{Line, Word, words};
-use crate::source::{Origin, Result};
 
 /// The newest version of the format. A kit that does not start by giving one is of version 1.
 const VERSION: u32 = 1;

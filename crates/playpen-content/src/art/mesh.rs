@@ -2,13 +2,13 @@
 
 use glam::{Vec2, Vec3};
 use playpen_sim::level::{Face, Mesh, Rgb};
+use psx_files::Result;
 use rustc_hash::FxHashMap;
 
 use super::geometry::Polygon;
 use super::library::Library;
 use super::paint::{Colour, Paints};
 use super::space::to_world;
-use crate::source::Result;
 
 /// A colour as a plain face has it.
 pub(crate) fn rgb(colour: Colour) -> Rgb {

@@ -28,11 +28,11 @@ mod tests;
 mod video;
 
 use playpen_sim::level::{Bounds, RoomId};
+use psx_files::{Origin, Result};
 use psx_math::{Angles, Vec3};
 
 use self::library::{Kind, Library};
 pub(crate) use self::studio::Studio;
-use crate::source::{Origin, Result};
 
 /// One of the props that a [`Studio`] has read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,6 +2,7 @@
 
 use glam::{Affine3, Vec2, Vec3};
 use playpen_sim::level::Blend;
+use psx_files::Result;
 
 use super::block::{self, Block};
 use super::geometry::{Finish, Geometry, Lamp};
@@ -10,7 +11,6 @@ use super::paint::{self, Paint, Paints, Swaps};
 use super::round::{Ball, Ends, Lathe, Rod, sides_for};
 use super::space::{Tilt, circle, placed};
 use super::syntax::{Line, Word};
-use crate::source::Result;
 
 /// The most faces that one prop, part or sky may have.
 const MAX_FACES: usize = 6000;

@@ -1,13 +1,13 @@
 //! Colours, textures and pictures by name, and swapping one for another.
 
 use glam::Vec3;
+use psx_files::Result;
 use rustc_hash::FxHashMap;
 
 use super::canvas::{self, Lids};
 use super::library::{Kind, Library};
 use super::syntax::{Line, Word};
 use super::video::{Sheet, Video};
-use crate::source::Result;
 
 /// How deeply definitions may use one another.
 pub(crate) const MAX_DEPTH: u32 = 12;

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3, Vec3};
 use playpen_sim::level::RoomScenery;
+use psx_files::Result;
+use psx_files::toml::Value;
 
 use super::geometry::{Geometry, Polygon};
 use super::library::{Kind, Library};
@@ -15,7 +17,6 @@ use super::style::Style;
 use super::syntax::Word;
 use super::terrain::{Looks, Terrain};
 use crate::plan::{Plan, Tile};
-use crate::source::{Result, Value};
 
 /// The style of a room that names none.
 const PLAIN: &str = "plain";

@@ -1,6 +1,7 @@
 //! A `sky`: a dome of colours about the eye, with shapes for clouds, hills and stars.
 
 use glam::{Vec2, Vec3};
+use psx_files::Result;
 
 use super::geometry::{AROUND, Corner, Geometry, grid};
 use super::library::{Kind, Library};
@@ -8,7 +9,6 @@ use super::model::{Modeller, check_size};
 use super::paint::{self, Colour, Paint, Paints, Swaps};
 use super::space::circle;
 use super::syntax::Word;
-use crate::source::Result;
 
 const RADIUS: f32 = 16000.0;
 const SIDES: u32 = 12;

@@ -7,6 +7,8 @@ use playpen_sim::Level;
 use playpen_sim::level::{
     Animations, Blink, Bounds, Character, CharacterId, Mesh, ModelId, Scenery,
 };
+use psx_files::toml::{OneOrMany, Table, Value};
+use psx_files::{Error, Result, suggest};
 
 use super::block::Block;
 use super::character::{Puppet, Repertoire};
@@ -21,7 +23,6 @@ use super::space::{from_world, to_world};
 use super::syntax::{Line, Word, words};
 use super::{Art, Fixture, Prop, PropId, sky};
 use crate::plan::Plan;
-use crate::source::{Error, OneOrMany, Result, Table, Value, suggest};
 
 /// The most faces of a level's different props, and of all its fixed ones. The console holds far fewer.
 const MAX_FACES: usize = 100_000;

@@ -1,12 +1,12 @@
 //! A `style`: what a room, or some cells of it, is floored, walled and lit with.
 
 use glam::Vec3;
+use psx_files::Result;
 
 use super::library::{Kind, Library};
 use super::light::Lighting;
 use super::paint::{self, Paint, Paints, Swaps};
 use super::syntax::{Line, Word};
-use crate::source::Result;
 
 /// A stripe of wall that runs level round a room.
 #[derive(Clone, Copy, Debug)]

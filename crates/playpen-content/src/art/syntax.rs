@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3};
-
-use crate::source::{self, Error, Origin, Result, Value, fold, suggest};
+use psx_files::toml::Value;
+use psx_files::{self, Error, Origin, Result, fold, suggest};
 
 /// The largest number that a kit may state: the console keeps coordinates in 16 bits.
 const MAX_NUMBER: f32 = 32767.0;
@@ -20,8 +20,8 @@ impl Word {
     /// A name that a level's source gives.
     pub fn of(value: &Value) -> Result<Self> {
         Ok(Self {
-            text: fold(value.read::<source::Word<'_>>()?.text),
-            origin: value.origin().clone(),
+            text: fold(value.read::<psx_files::toml::Word<'_>>()?.text),
+            origin: value.origin.clone(),
         })
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, Vec3};
 use playpen_sim::level::Surface;
+use psx_files::toml::Value;
 
 use super::block::Block;
 use super::geometry::{Corner, Geometry, Mass};
@@ -11,7 +12,6 @@ use super::paint::Paint;
 use super::space::{CELL, Tilt, placed, rightward};
 use super::style::{Band, Style};
 use crate::plan::{Cell, Plan, Point, Tile};
-use crate::source::Value;
 
 /// What is left when neither a cell's style nor its room's gives a paint.
 const UNPAINTED: Paint = Paint::plain(Vec3::new(0.85, 0.76, 0.62));

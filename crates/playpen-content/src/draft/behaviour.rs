@@ -5,9 +5,11 @@ use std::ops::RangeInclusive;
 use playpen_sim::level::{
     Behaviour, Emitter, Habits, Hinge, Mind, Mode, Prize, Slide, SlideControl, Swing, Travel,
 };
+use psx_files::Result;
+use psx_files::toml::{Table, Value};
 use psx_math::Vec3;
 
-use crate::source::{Result, Table, Value};
+use crate::coordinates;
 
 /// The original keeps sizes, speeds and angles in 16 bits.
 pub(crate) const SHORT: RangeInclusive<i32> = -32767..=32767;
@@ -200,7 +202,10 @@ fn step(keys: &mut Table<'_>) -> Result<Option<Vec3>> {
 
 fn read_travel(keys: &mut Table<'_>, travel: &mut Travel) -> Result<()> {
     // A `range` alone is travelled at the same pace, along its own line.
-    let (range, pace) = (keys.get::<Vec3>("range")?, travel.step.largest());
+    let (range, pace) = (
+        keys.with("range", coordinates::point)?,
+        travel.step.largest(),
+    );
     let along = |range: Vec3| {
         let frames = range.largest().div_ceil(pace.max(1)).max(1);
         range.map(|c| c.signum() * c.unsigned_abs().div_ceil(frames) as i32)

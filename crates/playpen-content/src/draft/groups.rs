@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use playpen_sim::Level;
 use playpen_sim::level::{Group, ObjectId};
-
-use crate::source::{OneOrMany, Result, Table, Word, fold};
+use psx_files::toml::{OneOrMany, Table, Word};
+use psx_files::{Result, fold};
 
 /// The most objects that all of a level's groups and rules may name together, repeats included.
 const MAX_MENTIONS: usize = 1 << 16;

@@ -11,6 +11,8 @@ mod workshop;
 
 use playpen_sim::Level;
 use playpen_sim::level::{CharacterId, LevelNumber};
+use psx_files::toml::{Table, Value, Word};
+use psx_files::{Error, Result};
 
 pub(crate) use behaviour::{MODES, SHORT};
 pub(crate) use groups::Groups;
@@ -19,7 +21,6 @@ pub(crate) use places::Places;
 pub(crate) use workshop::Workshop;
 
 use crate::library::level_number;
-use crate::source::{Error, Result, Table, Value, Word};
 use crate::terrain::Site;
 use crate::{LevelEntry, rules};
 
@@ -47,7 +48,7 @@ pub fn amend<'v>(level: Level, source: &mut Table<'v>, levels: &'v [LevelEntry])
 /// The safety net under the readers' own checks, which know the line.
 pub(crate) fn check(level: &Level, source: &Value) -> Result<()> {
     level.check().map_err(|fault| {
-        let file = source.origin().file();
+        let file = source.origin.file();
         Error::new(
             format!("{file}: {fault}"),
             "change it, or have less in the level",

@@ -4,13 +4,15 @@ use playpen_sim::level::{
     Behaviour, Bounds, CELL, MAX_OBJECTS, ObjectId, Place, Placement, RoomId, Shape, Template,
     TemplateId,
 };
+use psx_files::toml::{OneOrMany, Table, Value, Word};
+use psx_files::{Result, fold};
 use psx_math::{Angles, Vec3};
 
 use super::places::{Point, STANDING};
 use super::templates::{self, Design, share};
 use super::{Draft, routes};
 use crate::art::Fixture;
-use crate::source::{OneOrMany, Result, Table, Value, Word, fold};
+use crate::coordinates;
 use crate::terrain::{Location, Side};
 
 /// The most tags on one object.
@@ -42,7 +44,7 @@ pub(super) fn add<'v>(list: Option<&'v Value>, draft: &mut Draft<'v>) -> Result<
 
 /// Places a plain solid box, with its origin at its middle.
 pub(crate) fn add_box<'v>(source: &'v Value, draft: &mut Draft<'v>) -> Result<()> {
-    let bounds: Bounds = source.read()?;
+    let bounds = coordinates::bounds(source)?;
     let position = bounds.middle();
     let boxes = vec![templates::short_box(bounds.shifted(-position), source)?];
     let drawn = draft
@@ -88,7 +90,9 @@ pub(super) fn change<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Resul
                 } else if design.template != before {
                     placement.template = share(design.template, draft);
                 }
-                placement.position = keys.or("position", placement.position)?;
+                placement.position = keys
+                    .with("position", coordinates::point)?
+                    .unwrap_or(placement.position);
                 read_placement(keys, &mut placement, draft)?;
                 if let Some(name) = keys.get::<Word<'v>>("name")? {
                     placement.name = new_name(&name, draft)?;
@@ -362,7 +366,9 @@ fn read_placement(
         roll,
     } = placement.angles;
     placement.angles = Angles {
-        heading: keys.or("heading", heading)?,
+        heading: keys
+            .with("heading", coordinates::heading)?
+            .unwrap_or(heading),
         pitch: keys.or("pitch", pitch)?,
         roll: keys.or("roll", roll)?,
     };

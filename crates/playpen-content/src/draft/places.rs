@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use playpen_sim::Level;
 use playpen_sim::level::{Place, RoomCamera, SpotGroupId, WaypointId};
+use psx_files::toml::{Table, Value, Word};
+use psx_files::{Result, fold};
 use psx_math::{Heading, Vec3};
 
 use super::Draft;
 use super::behaviour::SHORT;
-use crate::source::{Result, Table, Value, Word, fold};
+use crate::coordinates;
 use crate::terrain::{Cells, Location, Site};
 
 /// How far over the floor a place to stand is, so that it lies in open space.
@@ -54,7 +56,7 @@ impl<'v> Places<'v> {
 
     /// The one or more points that a table's keys give.
     pub(super) fn points(&self, keys: &mut Table<'v>) -> Result<Vec<Point>> {
-        if let Some(position) = keys.get("position")? {
+        if let Some(position) = keys.with("position", coordinates::point)? {
             return Ok(vec![Point::Exact(position)]);
         }
         let Some(site) = self.site else {
@@ -88,14 +90,15 @@ impl<'v> Places<'v> {
                 .into_iter()
                 .map(|it| Point::Mapped(it, None))
                 .collect(),
-            None => vec![Point::Exact(value.read()?)],
+            None => vec![Point::Exact(coordinates::point(value)?)],
         };
         Ok((points, rest(&mut Table::empty(value))?))
     }
 
     fn place(&self, value: &'v Value) -> Result<Place> {
         let (points, heading) =
-            self.points_with(value, |keys| keys.or("heading", Heading::default()))?;
+            self.points_with(value, |keys| keys.with("heading", coordinates::heading))?;
+        let heading = heading.unwrap_or_default();
         match points[..] {
             [Point::Mapped(location, Some(up))] => Ok(Place {
                 position: location.floor + Vec3::down(-up.max(STANDING)),

@@ -1,9 +1,10 @@
 //! A level's `[routes]` and `[spots]`.
 
 use playpen_sim::level::{MAX_OBJECTS, MAX_SPOTS, Shape, Spot, SpotGroupId, Waypoint, WaypointId};
+use psx_files::toml::{Entry, OneOrMany, Table, Value, Word};
+use psx_files::{Origin, Result, fold};
 
 use super::{Draft, Places};
-use crate::source::{Entry, OneOrMany, Origin, Result, Table, Value, Word, fold};
 
 /// What a walker does at a route's last point.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,7 +70,7 @@ fn add_route<'v>(entry: &'v Entry, links: &mut Links<'v>, draft: &mut Draft<'v>)
     let first = draft.level.waypoints.len();
     name_waypoint(
         &entry.name,
-        entry.key.origin(),
+        &entry.key.origin,
         WaypointId::new(first),
         &mut draft.places,
     )?;

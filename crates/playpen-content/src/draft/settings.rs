@@ -1,9 +1,10 @@
 //! A level's `[settings]`.
 
 use playpen_sim::level::{CameraSettings, CameraStyle, Clip, Settings};
+use psx_files::Result;
+use psx_files::toml::Table;
 
 use super::behaviour::{LENGTH, SHORT};
-use crate::source::{Result, Table};
 
 /// Changes the settings that `keys` gives.
 pub(super) fn read(keys: &mut Table<'_>, settings: &mut Settings) -> Result<()> {

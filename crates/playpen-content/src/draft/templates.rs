@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 use playpen_sim::level::{
     Behaviour, Bounds, Flight, Mind, Shape, Template, TemplateId, Thing, WORLD_LIMIT,
 };
+use psx_files::toml::{Table, Value, Word};
+use psx_files::{Result, fold};
 use psx_math::Vec3;
 
 use super::Draft;
 use super::behaviour::{self, Kind, SHORT};
 use crate::art::Prop;
-use crate::source::{Result, Table, Value, Word, fold};
+use crate::coordinates;
 use crate::terrain::Cells;
 
 /// The most boxes that an object collides by.
@@ -194,12 +196,12 @@ fn read_body(keys: &mut Table<'_>, template: &mut Template) -> Result<()> {
 fn boxes(keys: &mut Table<'_>) -> Result<Option<Vec<Bounds>>> {
     Ok(match keys.one_of(["size", "box", "boxes"])? {
         None => None,
-        Some(("box", one)) => Some(vec![short_box(one.read()?, one)?]),
+        Some(("box", one)) => Some(vec![short_box(coordinates::bounds(one)?, one)?]),
         Some(("boxes", many)) => {
             let boxes = many
                 .list(MAX_BOXES)?
                 .iter()
-                .map(|it| short_box(it.read()?, it));
+                .map(|it| short_box(coordinates::bounds(it)?, it));
             Some(boxes.collect::<Result<_>>()?)
         }
         Some((_, size)) => {

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashMap};
 
 use playpen_sim::Level;
 use playpen_sim::level::{Bounds, CharacterId};
+use psx_files::toml::{Table, Value, Word};
+use psx_files::{Error, Result, fold, suggest};
 
 use crate::art::{Art, Fixture, Prop, PropId, Studio};
-use crate::source::{Error, Result, Table, Value, Word, fold, suggest};
 
 /// The longest chain of props, each a variant of the next.
 const MAX_VARIANTS: usize = 8;

@@ -2,11 +2,12 @@
 
 use playpen_sim::Level;
 use playpen_sim::level::{Room, RoomId};
+use psx_files::Result;
+use psx_files::toml::{Table, Value};
 
 use super::{Pack, VERSION};
 use crate::draft::{self, Draft};
 use crate::plan::Plan;
-use crate::source::{Result, Table, Value};
 use crate::terrain::{self, Site};
 use crate::{Arena, Budget, Detail, LevelEntry, Request};
 
@@ -26,7 +27,7 @@ pub(super) fn level(
     keys.value("listed");
     let look = keys.value("look");
     let site = Site::read(&mut keys)?;
-    let mut level = ground(&site.plan).map_err(|error| error.at(source.origin()))?;
+    let mut level = ground(&site.plan).map_err(|error| error.at(&source.origin))?;
     level.name = entry.name.clone();
     level.title = entry.title.clone();
     level.number = entry.number;
@@ -53,7 +54,7 @@ pub(super) fn level(
     let level = finish(draft, &site.plan, look, source, request.detail)?;
     Budget::of(&level)
         .check()
-        .map_err(|error| error.at(source.origin()))?;
+        .map_err(|error| error.at(&source.origin))?;
     Ok(level)
 }
 

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use psx_files::toml::MAX_FILE_BYTES;
+use psx_files::{Error, Result};
+
 use super::{Role, Shelf};
-use crate::source::{Error, Result, file};
 
 /// The most files and folders, of any kind, that are looked at.
 const MAX_ENTRIES: usize = 10_000;
@@ -92,7 +94,11 @@ impl Folder {
     pub fn read(&self) -> Result<Shelf> {
         let (mut shelf, mut words) = (Shelf::default(), 0);
         for Listed { path, role, .. } in &self.files {
-            let (name, bytes) = (path.display().to_string(), file::read(path)?);
+            let (name, bytes) = (
+                path.display().to_string(),
+                psx_files::read(path, MAX_FILE_BYTES)
+                    .map_err(|error| Error::unreadable(path, &error))?,
+            );
             shelf.add(role.clone(), &name, &bytes)?;
             words += shelf.words_in_last(role);
             if words > MAX_WORDS {

@@ -1,11 +1,12 @@
 //! `pack.toml`: what a pack's levels have in common.
 
 use playpen_sim::level::Campaign;
+use psx_files::Result;
+use psx_files::toml::{Table, Value, Word};
 
 use super::VERSION;
 use crate::LevelEntry;
 use crate::library::level_number;
-use crate::source::{Result, Table, Value, Word};
 
 #[derive(Debug)]
 pub(super) struct Manifest {

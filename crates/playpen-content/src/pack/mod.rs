@@ -10,13 +10,14 @@ use std::sync::OnceLock;
 
 use playpen_sim::Level;
 use playpen_sim::level::LevelNumber;
+use psx_files::toml::{MAX_FILE_BYTES, Table, Value};
+use psx_files::{Error, Origin, Result, fold};
 
 use self::folder::Folder;
 use self::manifest::Manifest;
 pub use self::starter::STARTER;
 use crate::art::Art;
 use crate::draft::Workshop;
-use crate::source::{Error, Origin, Result, Table, Value, fold};
 use crate::{Arena, LevelEntry, Library, Request};
 
 /// The newest version of a pack's files.
@@ -105,7 +106,7 @@ impl Shelf {
             Role::Manifest => self.manifest = Some(parse()?),
             Role::Level(level) => self.levels.push((level, parse()?)),
             Role::Kit => self.kits.push(parse()?),
-            Role::Art => self.art.push(Origin::whole(name, bytes)?),
+            Role::Art => self.art.push(Origin::decode(name, bytes, MAX_FILE_BYTES)?),
         }
         Ok(())
     }

@@ -4,9 +4,10 @@ mod phrase;
 mod vocabulary;
 
 use playpen_sim::level::{Rule, Rules, Stage, StageId};
+use psx_files::toml::{OneOrMany, Table, Value, Word};
+use psx_files::{Result, fold};
 
 use crate::draft::Draft;
-use crate::source::{OneOrMany, Result, Table, Value, Word, fold};
 
 /// The most stages.
 const MAX_STAGES: usize = 64;

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
 use std::str::FromStr;
 
-use crate::source::{Result, Value, Word, fold};
+use psx_files::toml::{Value, Word};
+use psx_files::{Result, fold};
 
 /// The longest phrase, in bytes.
 const MAX_BYTES: usize = 1000;

@@ -4,10 +4,11 @@ use playpen_sim::level::{
     Button, Condition, Count, CounterId, Effect, Group, MessageId, Mode, RoomCamera, RoomId,
     SpotGroupId, StageId, Tally, Target, Trigger, WORLD_LIMIT,
 };
+use psx_files::Result;
+use psx_files::toml::{Value, Word};
 
 use super::phrase::{Entry, Phrase};
 use crate::draft::{Draft, MODES};
-use crate::source::{Result, Value, Word};
 
 /// The longest goal or message, in characters.
 const MAX_MESSAGE: usize = 240;

@@ -1,10 +1,11 @@
 //! An arena: one plain room, for trying a rule by itself.
 
 use playpen_sim::level::{Bounds, CELL, Place, RoomId, Surface};
+use psx_files::Result;
+use psx_files::toml::{Table, Value};
 use psx_math::Vec3;
 
 use crate::plan::{Cell, Plan, PlanRoom, Tile};
-use crate::source::{Result, Table, Value};
 
 /// Cells along each side.
 const SIDE: i32 = 128;

@@ -10,7 +10,9 @@ use std::sync::Arc;
 
 use playpen_sim::Level;
 use playpen_sim::level::Place;
-use psx_math::{Heading, Vec3};
+use psx_files::toml::{OneOrMany, Table, Value, Word};
+use psx_files::{Origin, Result};
+use psx_math::Heading;
 use psx_pad::{Script, ScriptError};
 
 pub use self::arena::Arena;
@@ -18,8 +20,7 @@ pub(crate) use self::recording::Checker;
 pub use self::recording::{Departure, Recording};
 pub use self::run_file::{Kept, RunFile};
 use crate::draft::SHORT;
-use crate::source::{OneOrMany, Origin, Result, Table, Value, Word};
-use crate::{Detail, Library, Request};
+use crate::{Detail, Library, Request, coordinates};
 
 /// The newest version of the format.
 const VERSION: u32 = 1;
@@ -128,7 +129,7 @@ impl Scenario {
 
     /// The whole text that it was read from, if it was.
     pub fn text(&self) -> Option<&str> {
-        Some(self.source.as_ref()?.origin().file_text())
+        Some(self.source.as_ref()?.origin.file_text())
     }
 
     /// Builds its first level, with whatever it adds to it.
@@ -232,7 +233,7 @@ impl Scenario {
         let origin: Option<Origin> = self
             .source
             .as_ref()
-            .and_then(|it| Some(it.peek(key)?.origin().clone()));
+            .and_then(|it| Some(it.peek(key)?.origin.clone()));
         move |error| origin.iter().fold(error, crate::Error::at)
     }
 }
@@ -255,9 +256,11 @@ fn check_nothing_has_slipped(file: &Value) -> Result<()> {
 }
 
 fn read_put(keys: &mut Table<'_>) -> Result<Place> {
-    let heading = keys.or("heading", Heading::default())?;
+    let heading = keys
+        .with("heading", coordinates::heading)?
+        .unwrap_or_default();
     Ok(Place {
-        position: keys.require::<Vec3>("position")?,
+        position: coordinates::point(keys.require("position")?)?,
         heading,
     })
 }
@@ -265,7 +268,7 @@ fn read_put(keys: &mut Table<'_>) -> Result<Place> {
 fn read_camera(keys: &mut Table<'_>) -> Result<CameraReset> {
     Ok(CameraReset {
         height: keys.within("height", SHORT, 1024)?,
-        heading: keys.get("heading")?,
+        heading: keys.with("heading", coordinates::heading)?,
     })
 }
 

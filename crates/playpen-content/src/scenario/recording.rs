@@ -4,8 +4,9 @@ use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use playpen_sim::{Field, Level};
+use psx_files::Result;
+use psx_files::toml::{Table, Value};
 
-use crate::source::{Result, Table, Value};
 use crate::{Detail, Library, Run, Scenario, Verdict};
 
 /// The fields that are kept, after the number of the level.

@@ -4,11 +4,12 @@ use std::fmt::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use psx_files::toml::{Table, Value};
+use psx_files::{Error, ErrorKind, Result, fold};
 use psx_pad::Script;
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::{ADDITIONS, Recording, Scenario, Setting, VERSION};
-use crate::source::{Error, Result, Value, fold};
 use crate::{Library, Verdict};
 
 const MOVE_IT: &str = "choose another name, or move it away";
@@ -122,12 +123,8 @@ impl RunFile {
             None => run.to_string(),
         };
         let text = rewrite(&base, run, &recording)?;
-        psx_files::write(&self.path, &text).map_err(|error| {
-            Error::new(
-                format!("cannot write {}: {error}", self.path.display()),
-                "check that the folder exists, may be written to and has room",
-            )
-        })?;
+        psx_files::write(&self.path, &text)
+            .map_err(|error| Error::unwritable(&self.path, &error))?;
         self.ours = Some(text);
         Ok(None)
     }
@@ -142,7 +139,7 @@ fn read_run(path: &Path) -> Result<Option<Scenario>> {
         return Ok(None);
     }
     let refusal = |what: &str| {
-        Error::new(
+        ErrorKind::WouldLose.error(
             format!("{} {what}, and will not be written over", path.display()),
             MOVE_IT,
         )
@@ -157,13 +154,16 @@ fn read_run(path: &Path) -> Result<Option<Scenario>> {
     if source.peek("pad").is_none() {
         return Err(refusal("holds no run"));
     }
+    if psx_files::encoding_remedy(source.origin.file_text()).is_some() {
+        return Err(refusal("is not saved as UTF-8"));
+    }
     let unreadable = |error: Error| refusal(&format!("cannot be read as a run ({error})"));
     read_known_keys(source).map(Some).map_err(unreadable)
 }
 
 /// Reads a scenario, passing over any keys that are some other program's.
 fn read_known_keys(source: Value) -> Result<Scenario> {
-    let mut scenario = Scenario::read_keys(&mut crate::source::Table::new(&source)?)?;
+    let mut scenario = Scenario::read_keys(&mut Table::new(&source)?)?;
     scenario.source = Some(source);
     Ok(scenario)
 }

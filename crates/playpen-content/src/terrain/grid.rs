@@ -1,10 +1,10 @@
 //! A plan's collision grid.
 
 use playpen_sim::level::{CELL, Grid, Half, Span};
+use psx_files::{Error, Result};
 use psx_math::{ONE, Vec3};
 
 use crate::plan::{Plan, Tile};
-use crate::source::{Error, Result};
 
 /// How far the grid reaches beyond the highest ceiling and the lowest floor.
 const MARGIN: i32 = 2 * CELL;

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use playpen_sim::level::{CELL, Half, Surface};
+use psx_files::Result;
+use psx_files::toml::{Table, Value};
 
 use super::{Cells, Side};
-use crate::source::{Result, Table, Value};
 
 /// The headroom of a doorway.
 const DOORWAY: i32 = CELL * 5 / 2;

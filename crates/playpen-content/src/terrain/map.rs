@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use psx_files::toml::{Table, Value};
+use psx_files::{Error, Result};
+
 use super::Cells;
 use super::legend::{Ground, Legend};
 use crate::plan::Cell;
-use crate::source::{Error, Result, Table, Value};
 
 /// The most cells along each side of a map.
 pub(super) const MAX_SIDE: i32 = 256;

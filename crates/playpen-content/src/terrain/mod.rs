@@ -12,12 +12,12 @@ mod site;
 mod tiles;
 
 use playpen_sim::level::CELL;
+use psx_files::Result;
+use psx_files::toml::{Read, Value};
 
 pub(crate) use grid::grid;
 pub(crate) use portals::portals;
 pub(crate) use site::{Location, Site};
-
-use crate::source::{Read, Result, Value};
 
 /// A length that a source gives in cells, in world units.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

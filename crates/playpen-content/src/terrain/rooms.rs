@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use playpen_sim::level::{CELL, RoomId};
+use psx_files::Result;
+use psx_files::toml::{Entry, Table, Value};
 
 use super::legend::{Form, Ground};
 use super::map::{Address, Maps};
 use super::{Cells, Side};
 use crate::plan::PlanRoom;
-use crate::source::{Entry, Result, Table, Value};
 
 /// The most rooms in a level.
 const MAX_ROOMS: usize = 128;

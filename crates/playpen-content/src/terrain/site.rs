@@ -1,13 +1,14 @@
 //! Finding the places that a source gives by marks and cells.
 
 use playpen_sim::level::{CELL, RoomId};
+use psx_files::toml::{Table, Value};
+use psx_files::{Error, Origin, Result, suggest};
 use psx_math::Vec3;
 
 use super::map::{Address, Maps};
 use super::rooms::{RoomSource, Rooms};
 use super::{Cells, Side, tiles};
 use crate::plan::{Plan, Point, Tile};
-use crate::source::{Error, Origin, Result, Table, Value, suggest};
 
 /// The most places that one `at` may give.
 const MAX_PLACES: usize = 1024;
@@ -60,7 +61,7 @@ impl<'v> Maps<'v> {
             std::slice::from_ref(at)
         } {
             if item.is_text() {
-                points.extend(self.marked(item.read()?, item.origin())?);
+                points.extend(self.marked(item.read()?, &item.origin)?);
             } else if item.is_list() {
                 let [Cells(x), Cells(down)] = item.read()?;
                 let point = [x + CELL / 2, self.rows * CELL - CELL / 2 - down];
@@ -119,7 +120,7 @@ impl<'v> Site<'v> {
             }];
         }
         let [Cells(right), Cells(down)] = keys.or("shift", [Cells(0); 2])?;
-        let ground = |point: &MapPoint| self.ground(point.moved([right, -down]), source.origin());
+        let ground = |point: &MapPoint| self.ground(point.moved([right, -down]), &source.origin);
         points.iter().map(ground).collect()
     }
 
@@ -128,7 +129,7 @@ impl<'v> Site<'v> {
         let points = self.maps.points(at, &mut Table::empty(at))?;
         points
             .iter()
-            .map(|it| self.ground(*it, at.origin()))
+            .map(|it| self.ground(*it, &at.origin))
             .collect()
     }
 

@@ -1,6 +1,7 @@
 //! Giving the maps' cells their heights.
 
 use playpen_sim::level::{Bounds, CELL, Half, RoomId};
+use psx_files::Result;
 use psx_math::Vec3;
 
 use super::Side;
@@ -8,7 +9,6 @@ use super::legend::Form;
 use super::map::{Address, Maps};
 use super::rooms::Rooms;
 use crate::plan::{Plan, Tile};
-use crate::source::Result;
 
 /// The most cells that a room may span on any axis, since its meshes have 16-bit vertices.
 const MAX_ROOM_SIDE: i32 = 60;

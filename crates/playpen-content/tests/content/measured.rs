@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use playpen_content::source::{Table, Value};
 use playpen_content::{Result, Scenario};
+use psx_files::toml::{Table, Value};
 
 use crate::play::column;
 
@@ -14,7 +14,7 @@ fn frames(keys: &mut Table<'_>, scenario: &Scenario) -> Result<Vec<usize>> {
     let from = match keys.value("from") {
         Some(anchor) if anchor.is_table() => {
             let entry = &anchor.entries()?[0];
-            let wanted = entry.value.read()?;
+            let wanted: i32 = entry.value.read()?;
             let trace = column(scenario, entry.key.read()?);
             let found = trace.iter().position(|value| *value == wanted);
             1 + found.ok_or_else(|| anchor.error("this never happens", format!("{trace:?}")))?

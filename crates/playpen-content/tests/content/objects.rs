@@ -1,8 +1,8 @@
 //! Objects, routes and spots.
 
-use playpen_content::source::Value;
 use playpen_content::{Detail, Library, Pack, amend};
 use playpen_sim::level::*;
+use psx_files::toml::Value;
 use psx_math::{Heading, Vec3};
 
 use crate::compile::{ROOM, room_with};

@@ -1,10 +1,9 @@
 //! `playpen trace`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use playpen_content::{Columns, Detail, Run, Scenario, all_fields};
-use serde_json::json;
+use psx_files::TraceWriter;
 
 use super::compare::OfTheOriginal;
 use super::replay::report_recording;
@@ -49,29 +48,21 @@ impl Trace {
             [] => Columns::usual(&scenario, &run),
             names => Columns::chosen(names, &run)?,
         };
-        let keys: Vec<_> = columns
-            .names()
-            .iter()
-            .map(|name| json!(name).to_string())
-            .collect();
         let mut played = Ok(());
         print(|out| {
-            if !self.json {
-                writeln!(
-                    out,
-                    "{}",
-                    [&["frame".into()], columns.names()].concat().join(",")
-                )?;
-            }
-            for (number, frame) in (1..).zip(scenario.pad.frames()) {
+            let mut trace = if self.json {
+                TraceWriter::json(out, columns.names())
+            } else {
+                TraceWriter::csv(out, columns.names(), "")?
+            };
+            for frame in scenario.pad.frames() {
                 played = run.step(frame).map(drop);
-                match (&played, self.json) {
-                    (Err(_), _) => break,
-                    (Ok(()), true) => write_json(out, number, &keys, columns.read(&run))?,
-                    (Ok(()), false) => write_csv(out, number, columns.read(&run))?,
+                if played.is_err() {
+                    break;
                 }
+                trace.row(columns.read(&run))?;
             }
-            Ok(())
+            trace.finish()
         })?;
         report_recording(&scenario, run.final_departure().as_ref());
         played?;
@@ -84,32 +75,4 @@ fn list_fields(run: &Run) -> miette::Result<()> {
     print(|out| {
         all_fields(level).try_for_each(|it| writeln!(out, "{:24} {}", it.name(level), it.about()))
     })
-}
-
-fn write_csv(
-    out: &mut dyn Write,
-    frame: usize,
-    values: impl Iterator<Item = Option<i64>>,
-) -> io::Result<()> {
-    write!(out, "{frame}")?;
-    for value in values {
-        match value {
-            Some(value) => write!(out, ",{value}")?,
-            None => write!(out, ",")?,
-        }
-    }
-    writeln!(out)
-}
-
-fn write_json(
-    out: &mut dyn Write,
-    frame: usize,
-    keys: &[String],
-    values: impl Iterator<Item = Option<i64>>,
-) -> io::Result<()> {
-    write!(out, "{{\"frame\":{frame}")?;
-    for (key, value) in keys.iter().zip(values) {
-        write!(out, ",{key}:{}", json!(value))?;
-    }
-    writeln!(out, "}}")
 }

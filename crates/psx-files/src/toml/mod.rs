@@ -1,11 +1,11 @@
-//! Reading text sources, with errors that give the file, the line and the remedy.
+//! Reading TOML, with errors that give the file, the line and the remedy.
 //!
 //! A file is parsed once into a tree of [`Value`]s, each of which knows where it was written. A
 //! [`Table`] remembers which keys were asked for, so any other key is an error that suggests the
 //! nearest of them. Keys and names match whatever their case, and `-`, `_` and a space are alike.
 //!
 //! ```
-//! use playpen_content::source::Value;
+//! use psx_files::toml::Value;
 //!
 //! let lamp = Value::parse("lamp.toml", b"height = 900\nshaed = true")?;
 //! let read = lamp.table(|keys| {
@@ -14,21 +14,17 @@
 //! let error = read.unwrap_err();
 //! assert_eq!(error.to_string(), "lamp.toml:2: `shaed` is not a key here");
 //! assert_eq!(error.remedy(), "did you mean `shade`?");
-//! # Ok::<(), playpen_content::Error>(())
+//! # Ok::<(), psx_files::Error>(())
 //! ```
 
-mod error;
-pub(crate) mod file;
+mod parse;
 mod read;
 mod table;
 mod value;
 mod word;
 
-pub use error::{Error, Result};
-pub use file::{MAX_FILE_BYTES, Origin};
-#[doc(no_inline)]
-pub use psx_files::{fold, suggest};
+pub use parse::MAX_FILE_BYTES;
 pub use read::{OneOrMany, Read};
 pub use table::Table;
-pub use value::{Entry, Value};
-pub(crate) use word::Word;
+pub use value::{Data, Entry, Value};
+pub use word::Word;

@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use psx_files::{nearest, suggest_key};
-
-use super::{Entry, Error, Read, Result, Value, fold};
+use super::{Entry, Read, Value};
+use crate::{Error, ErrorKind, Result, fold, nearest, suggest_key};
 
 /// A table being read. It may lie over others, which supply the keys that it lacks.
 #[derive(Debug)]
@@ -71,12 +70,43 @@ impl<'v> Table<'v> {
         entry.map(|entry| &entry.value)
     }
 
+    /// Allows keys that are read somewhere else.
+    pub fn allow(&mut self, keys: &[&'static str]) {
+        for key in keys {
+            self.value(key);
+        }
+    }
+
     /// A key that may be absent.
     ///
     /// # Errors
     /// If its value is no `T`.
     pub fn get<T: Read<'v>>(&mut self, key: &'static str) -> Result<Option<T>> {
-        self.value(key).map(T::read).transpose()
+        self.with(key, T::read)
+    }
+
+    /// A key that may be absent, as `read` reads it.
+    ///
+    /// # Errors
+    /// If `read` fails.
+    pub fn with<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&'v Value) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.value(key).map(read).transpose()
+    }
+
+    /// A table under a key that may be absent, as [`Value::table`] reads it.
+    ///
+    /// # Errors
+    /// As [`Value::table`].
+    pub fn table<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.with(key, |value| value.table(read))
     }
 
     /// A key with a default.
@@ -100,7 +130,8 @@ impl<'v> Table<'v> {
     where
         T: Read<'v> + PartialOrd + Display,
     {
-        self.value(key).map_or(Ok(default), |it| it.within(range))
+        self.value(key)
+            .map_or(Ok(default), |value| value.within(range))
     }
 
     /// Sets each of the numbers whose key is there.
@@ -148,7 +179,7 @@ impl<'v> Table<'v> {
                 "remove one of the two",
             ));
         }
-        keys.into_iter().for_each(|key| _ = self.value(key));
+        self.allow(&keys);
         let given = |entry: &&'v Entry| {
             Some((
                 keys.into_iter().find(|key| fold(key) == entry.name)?,
@@ -168,7 +199,8 @@ impl<'v> Table<'v> {
         choices: &[(&str, T)],
         default: T,
     ) -> Result<T> {
-        (self.value(key)).map_or(Ok(default), |it| it.choose(key, choices))
+        self.value(key)
+            .map_or(Ok(default), |value| value.choose(key, choices))
     }
 
     /// The items of a list of at most `most`; none if the key is absent.
@@ -176,7 +208,7 @@ impl<'v> Table<'v> {
     /// # Errors
     /// If it is no list, or a longer one.
     pub fn list(&mut self, key: &'static str, most: usize) -> Result<&'v [Value]> {
-        self.value(key).map_or(Ok(&[]), |it| it.list(most))
+        self.value(key).map_or(Ok(&[]), |value| value.list(most))
     }
 
     /// The entries of a table of named things; none if the key is absent.
@@ -184,7 +216,8 @@ impl<'v> Table<'v> {
     /// # Errors
     /// If it is no table, or has one name in two spellings.
     pub fn named(&mut self, key: &'static str) -> Result<&'v [Entry]> {
-        (self.value(key)).map_or(Ok(&[]), |it| Self::new(it).and(it.entries()))
+        self.value(key)
+            .map_or(Ok(&[]), |value| Self::new(value).and(value.entries()))
     }
 
     /// A key that must be there.
@@ -201,7 +234,9 @@ impl<'v> Table<'v> {
         let misspelt = |entry: &&Entry| nearest(&entry.name, [key]).is_some();
         match self.unread().find(misspelt) {
             Some(entry) => self.stray(entry, [key]),
-            None => self.error(format!("`{key}` is missing"), remedy),
+            None => self
+                .error(format!("`{key}` is missing"), remedy)
+                .of_kind(ErrorKind::Missing),
         }
     }
 
@@ -214,10 +249,14 @@ impl<'v> Table<'v> {
             return Ok(1);
         };
         match value.read::<u32>()? {
-            version if version > newest => Err(value.error(
-                format!("this file is of version {version}, and this Playpen reads up to {newest}"),
-                "use a newer Playpen",
-            )),
+            version if version > newest => Err(value
+                .error(
+                    format!(
+                        "this file is of version {version}, and this Playpen reads up to {newest}"
+                    ),
+                    "use a newer Playpen",
+                )
+                .of_kind(ErrorKind::Version)),
             _ => value.within(1..=newest),
         }
     }
@@ -238,8 +277,10 @@ impl<'v> Table<'v> {
     }
 
     fn stray<'k>(&self, entry: &Entry, known: impl IntoIterator<Item = &'k str>) -> Error {
-        let key = entry.key.read().unwrap_or(entry.name.as_str());
-        let remedy = suggest_key(key, known, self.top.origin().text().starts_with('['));
-        (entry.key).error(format!("`{key}` is not a key here"), remedy)
+        let key = entry.written();
+        let remedy = suggest_key(key, known, self.top.origin.text().starts_with('['));
+        ErrorKind::Unknown
+            .error(format!("`{key:.80}` is not a key here"), remedy)
+            .at(&entry.key.origin)
     }
 }

@@ -1,32 +1,41 @@
 //! A parsed file: a tree of values that know where they were written.
 
 use std::fmt::Display;
+use std::hash::{Hash, Hasher};
 use std::ops::{Range, RangeInclusive};
-use std::path::Path;
+use std::str::FromStr;
 
-use toml::de::{DeTable, DeValue};
+use super::{Read, Table, Word};
+use crate::{Error, Origin, Result, fold};
 
-use super::{Error, Origin, Read, Result, Table, Word, file, fold};
-
-/// A TOML value and its place.
+/// A TOML value and its place. Only the value is hashed.
 #[derive(Clone, Debug)]
 pub struct Value {
-    origin: Origin,
-    pub(super) data: Data,
+    /// Where it was written.
+    pub origin: Origin,
+    /// What it is.
+    pub data: Data,
 }
 
+/// A value by its type.
 #[derive(Clone, Debug)]
-pub(super) enum Data {
+pub enum Data {
+    /// `true` or `false`.
     Bool(bool),
+    /// A whole number.
     Integer(i64),
+    /// A finite number with a point or an exponent.
     Float(f64),
+    /// A string, or a date as it was written.
     Text(String),
+    /// An array.
     List(Vec<Value>),
+    /// A table, in the order of the file.
     Table(Vec<Entry>),
 }
 
 /// One key of a table, with its value.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct Entry {
     /// The key as it was written: always text.
     pub key: Value,
@@ -36,80 +45,56 @@ pub struct Entry {
     pub value: Value,
 }
 
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        std::mem::discriminant(&self.data).hash(hasher);
+        match &self.data {
+            Data::Bool(flag) => flag.hash(hasher),
+            Data::Integer(number) => number.hash(hasher),
+            Data::Float(number) => number.to_bits().hash(hasher),
+            Data::Text(text) => text.hash(hasher),
+            Data::List(items) => items.hash(hasher),
+            Data::Table(entries) => entries.hash(hasher),
+        }
+    }
+}
+
+impl Entry {
+    /// The key as it was written.
+    pub fn written(&self) -> &str {
+        self.key.code().unwrap_or_default()
+    }
+}
+
 impl Value {
-    /// Reads and parses a file.
+    /// Its text, for a language with comments, where bytes that could not be decoded do no harm.
     ///
     /// # Errors
-    /// If it cannot be read, is too large or is not TOML.
-    pub fn open(path: &Path) -> Result<Self> {
-        Self::parse(&path.display().to_string(), &file::read(path)?)
+    /// If it is not text.
+    pub fn code(&self) -> Result<&str> {
+        match &self.data {
+            Data::Text(text) => Ok(text),
+            _ => Err(self.mismatch("text in quotes")),
+        }
     }
 
-    /// Parses a file's bytes. Errors call the file `name`.
+    /// Parses its [text](Self::code), such as a pad script, with any error placed in this file.
     ///
     /// # Errors
-    /// If it is too large or is not TOML.
-    pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
-        let file = Origin::whole(name, bytes)?;
-        psx_files::check_toml_bulk(file.text())
-            .map_err(|it| file.part(it.span).error(it.cause, it.remedy))?;
-        let root = DeTable::parse(file.text()).map_err(|error| {
-            let place = file.part(error.span().unwrap_or_default());
-            let cause = format!("this is not TOML: {}", error.message());
-            let line = place.first_line().concat();
-            place.error(cause, psx_files::toml_remedy(&line, place.text()))
-        })?;
-        Self::convert(&file, 0..0, DeValue::Table(root.into_inner()))
-    }
-
-    fn convert(file: &Origin, span: Range<usize>, value: DeValue<'_>) -> Result<Self> {
-        let origin = file.part(span);
-        let too_large = || origin.error("this number is out of range", "use a smaller one");
-        let data = match value {
-            DeValue::Boolean(it) => Data::Bool(it),
-            DeValue::String(it) => Data::Text(it.into_owned()),
-            DeValue::Datetime(it) => Data::Text(it.to_string()),
-            DeValue::Integer(it) => {
-                let number = i64::from_str_radix(it.as_str(), it.radix());
-                Data::Integer(number.map_err(|_| too_large())?)
-            }
-            DeValue::Float(it) => {
-                let number = it.as_str().parse().ok().filter(|it: &f64| it.is_finite());
-                Data::Float(number.ok_or_else(too_large)?)
-            }
-            DeValue::Array(items) => Data::List(
-                (items.into_iter())
-                    .map(|item| Self::convert(file, item.span(), item.into_inner()))
-                    .collect::<Result<_>>()?,
-            ),
-            DeValue::Table(table) => {
-                let mut entries = Vec::with_capacity(table.len());
-                for (key, value) in table {
-                    entries.push(Entry {
-                        name: fold(key.get_ref()),
-                        key: Self::convert(file, key.span(), DeValue::String(key.into_inner()))?,
-                        value: Self::convert(file, value.span(), value.into_inner())?,
-                    });
-                }
-                entries.sort_by_key(|entry| entry.key.origin.offset());
-                Data::Table(entries)
-            }
-        };
-        Ok(Self { origin, data })
-    }
-
-    /// Where it was written.
-    pub fn origin(&self) -> &Origin {
-        &self.origin
+    /// If it is not text, or no `T`.
+    pub fn parse_code<T: FromStr<Err = Error>>(&self) -> Result<T> {
+        self.code()?
+            .parse()
+            .map_err(|error: Error| error.moved(|bytes| self.origin_of(bytes)))
     }
 
     /// Where some bytes of a text value were written; the whole value, if it has escapes.
     pub fn origin_of(&self, bytes: Range<usize>) -> Origin {
         let raw = self.origin.text();
         let quotes = ["\"\"\"\n", "'''\n", "\"\"\"", "'''", "\"", "'"];
-        let skipped = quotes.iter().find(|it| raw.starts_with(**it));
-        let skipped = skipped.map_or(0, |it| it.len());
-        let text = self.read::<&str>().ok().and_then(|it| it.get(..bytes.end));
+        let skipped = quotes.iter().find(|quote| raw.starts_with(**quote));
+        let skipped = skipped.map_or(0, |quote| quote.len());
+        let text = self.code().ok().and_then(|text| text.get(..bytes.end));
         if text.is_some_and(|text| raw[skipped..].starts_with(text)) {
             self.origin.part(skipped + bytes.start..skipped + bytes.end)
         } else {
@@ -201,7 +186,7 @@ impl Value {
         let items: &[Value] = self.read()?;
         match items.get(most) {
             None => Ok(items),
-            Some(extra) => Err(extra.error(
+            Some(extra) => Err(extra.origin.over_limit(
                 format!("this list has {} items", items.len()),
                 format!("keep it to {most}"),
             )),
@@ -221,15 +206,17 @@ impl Value {
 
     /// One key's value, without regard to the table's other keys.
     pub fn peek(&self, key: &str) -> Option<&Value> {
-        let (Data::Table(entries), name) = (&self.data, fold(key)) else {
+        let Data::Table(entries) = &self.data else {
             return None;
         };
+        let name = fold(key);
         let entry = entries.iter().find(|entry| entry.name == name)?;
         Some(&entry.value)
     }
 
     /// A table with only these of its keys.
-    pub(crate) fn only(&self, keys: &[&str]) -> Self {
+    #[must_use]
+    pub fn only(&self, keys: &[&str]) -> Self {
         let wanted = |entry: &&Entry| keys.iter().any(|key| fold(key) == entry.name);
         let entries = self.entries().unwrap_or_default().iter().filter(wanted);
         Self {
@@ -239,22 +226,22 @@ impl Value {
     }
 
     /// How many keys and values it is made of.
-    pub(crate) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         1 + match &self.data {
             Data::List(items) => items.iter().map(Self::count).sum(),
-            Data::Table(entries) => entries.iter().map(|it| 1 + it.value.count()).sum(),
+            Data::Table(entries) => entries.iter().map(|entry| 1 + entry.value.count()).sum(),
             _ => 0,
         }
     }
 
     /// The value without its place.
-    pub(crate) fn to_toml(&self) -> toml::Value {
-        let entry = |it: &Entry| (it.key.read().unwrap_or_default(), it.value.to_toml());
+    pub fn to_toml(&self) -> toml::Value {
+        let entry = |entry: &Entry| (entry.written().to_owned(), entry.value.to_toml());
         match &self.data {
-            Data::Bool(it) => (*it).into(),
-            Data::Integer(it) => (*it).into(),
-            Data::Float(it) => (*it).into(),
-            Data::Text(it) => it.as_str().into(),
+            Data::Bool(flag) => (*flag).into(),
+            Data::Integer(number) => (*number).into(),
+            Data::Float(number) => (*number).into(),
+            Data::Text(text) => text.as_str().into(),
             Data::List(items) => toml::Value::Array(items.iter().map(Self::to_toml).collect()),
             Data::Table(entries) => toml::Value::Table(entries.iter().map(entry).collect()),
         }

@@ -1,10 +1,7 @@
 //! The types that a value can be read as.
 
-use playpen_sim::level::{Bounds, WORLD_LIMIT};
-use psx_math::{Heading, Vec3};
-
-use super::value::Data;
-use super::{Result, Value};
+use super::{Data, Value};
+use crate::{ErrorKind, Result, encoding_remedy};
 
 /// A type that a [`Value`] can be read as.
 pub trait Read<'v>: Sized {
@@ -24,7 +21,7 @@ impl<'v> Read<'v> for &'v Value {
 impl Read<'_> for bool {
     fn read(value: &Value) -> Result<Self> {
         match value.data {
-            Data::Bool(it) => Ok(it),
+            Data::Bool(flag) => Ok(flag),
             _ => Err(value.mismatch("true or false, without quotes")),
         }
     }
@@ -33,9 +30,9 @@ impl Read<'_> for bool {
 impl Read<'_> for i64 {
     fn read(value: &Value) -> Result<Self> {
         match value.data {
-            Data::Integer(it) => Ok(it),
+            Data::Integer(number) => Ok(number),
             // A spreadsheet writes 1024 as 1024.0.
-            Data::Float(it) if it.fract() == 0.0 => Ok(it as Self),
+            Data::Float(number) if number.fract() == 0.0 => Ok(number as Self),
             _ => Err(value.mismatch("a whole number, without quotes")),
         }
     }
@@ -62,25 +59,29 @@ impl Read<'_> for usize {
 impl Read<'_> for f64 {
     fn read(value: &Value) -> Result<Self> {
         match value.data {
-            Data::Integer(it) => Ok(it as Self),
-            Data::Float(it) => Ok(it),
+            Data::Integer(number) => Ok(number as Self),
+            Data::Float(number) => Ok(number),
             _ => Err(value.mismatch("a number, without quotes")),
         }
     }
 }
 
+/// A number small enough that an `f32` holds it to an eighth.
 impl Read<'_> for f32 {
     fn read(value: &Value) -> Result<Self> {
-        let limit = f64::from(WORLD_LIMIT);
+        let limit = f64::from(1 << 20);
         Ok(value.within(-limit..=limit)? as Self)
     }
 }
 
 impl<'v> Read<'v> for &'v str {
     fn read(value: &'v Value) -> Result<Self> {
-        match &value.data {
-            Data::Text(it) => Ok(it),
-            _ => Err(value.mismatch("text in quotes")),
+        let text = value.code()?;
+        match encoding_remedy(text) {
+            None => Ok(text),
+            Some(remedy) => Err(ErrorKind::Syntax
+                .error("this text is in another encoding", remedy)
+                .at(&value.origin)),
         }
     }
 }
@@ -135,51 +136,6 @@ impl<'v, T: Read<'v>> Read<'v> for OneOrMany<T> {
             value.read().map(Self)
         } else {
             value.read().map(|one| Self(vec![one]))
-        }
-    }
-}
-
-fn coordinates<const N: usize>(value: &Value, form: &str) -> Result<[i32; N]> {
-    let items: [&Value; N] = value.read().map_err(|_| value.mismatch(form))?;
-    let mut numbers = [0; N];
-    for (number, item) in numbers.iter_mut().zip(items) {
-        *number = item.within(-WORLD_LIMIT..=WORLD_LIMIT)?;
-    }
-    Ok(numbers)
-}
-
-/// `[x, y, z]` in world units.
-impl Read<'_> for Vec3 {
-    fn read(value: &Value) -> Result<Self> {
-        coordinates(value, "[x, y, z]").map(|[x, y, z]| Self::new(x, y, z))
-    }
-}
-
-/// `[x0, y0, z0, x1, y1, z1]`: two opposite corners.
-impl Read<'_> for Bounds {
-    fn read(value: &Value) -> Result<Self> {
-        let [x0, y0, z0, x1, y1, z1] = coordinates(value, "[x0, y0, z0, x1, y1, z1]")?;
-        Ok(Self::between(Vec3::new(x0, y0, z0), Vec3::new(x1, y1, z1)))
-    }
-}
-
-/// An angle of 4096 to the turn, or a point of the compass. North is +z, up the map.
-impl Read<'_> for Heading {
-    fn read(value: &Value) -> Result<Self> {
-        const COMPASS: [(&str, i32); 8] = [
-            ("north", 0),
-            ("north-east", 512),
-            ("east", 1024),
-            ("south-east", 1536),
-            ("south", 2048),
-            ("south-west", 2560),
-            ("west", 3072),
-            ("north-west", 3584),
-        ];
-        if value.is_text() {
-            value.choose("direction", &COMPASS).map(Self::new)
-        } else {
-            value.read().map(Self::new)
         }
     }
 }
