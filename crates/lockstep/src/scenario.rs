@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use psx_pad::{Script, ScriptError};
+use psx_pad::Script;
 use toml_edit::DocumentMut;
 
 use crate::document::{Data, Entry, Keyed, Node, fold, read_text};
@@ -148,10 +148,13 @@ impl Scenario {
 fn pad(node: Node) -> Result<Script> {
     let whole = node.place.clone();
     let text = node.text()?;
-    text.parse().map_err(|error: ScriptError| {
-        let start = error.span.offset();
-        let place = Locator::new(whole, &text).place(start..start + error.span.len());
-        place.error(error.cause, error.remedy)
+    text.parse().map_err(|error: psx_pad::Error| {
+        let span = error
+            .origin()
+            .map(psx_files::Origin::span)
+            .unwrap_or_default();
+        let place = Locator::new(whole, &text).place(span);
+        place.error(error.cause(), error.remedy())
     })
 }
 

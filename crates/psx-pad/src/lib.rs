@@ -6,7 +6,7 @@
 //! let script: Script = "3 none\n12 up+left # turn\n1 cross+dt=15".parse()?;
 //! assert_eq!(script.len(), 16);
 //! assert!(script.frames().last().unwrap().pad.buttons.contains(Buttons::CROSS));
-//! # Ok::<(), psx_pad::ScriptError>(())
+//! # Ok::<(), psx_pad::Error>(())
 //! ```
 //!
 //! Without the `script` feature the crate is `no_std`.
@@ -26,6 +26,6 @@ mod script;
 pub use console::{ConsoleScript, Controls, DiscChange};
 pub use pad::{Buttons, Pad, Stick};
 #[cfg(feature = "script")]
-pub use parse::ScriptError;
+pub use psx_files::Error;
 #[cfg(feature = "script")]
 pub use script::{Frame, Run, Script};

@@ -4,10 +4,9 @@
 //! no difference, nor do the quotes and separators that a spreadsheet puts round the count and the
 //! buttons. Anything else that is not understood is an error.
 
-use std::ops::Range;
 use std::str::FromStr;
 
-use miette::{Diagnostic, SourceSpan};
+use psx_files::{Error, ErrorKind, Origin};
 
 use crate::{Buttons, ConsoleScript, Controls, DiscChange, Frame, Pad, Script, Stick};
 
@@ -33,25 +32,9 @@ const OTHER_NAMES: [(&str, &[&str]); 12] = [
     ("none", &["wait", "idle", "nothing", "-"]),
 ];
 
-/// A line of a pad script that could not be read.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Diagnostic)]
-#[error("line {line} of the pad script: {cause}")]
-#[non_exhaustive]
-pub struct ScriptError {
-    /// The line, counted from 1.
-    pub line: usize,
-    /// The bytes at fault within the text that was parsed.
-    #[label]
-    pub span: SourceSpan,
-    /// What is wrong.
-    pub cause: String,
-    /// How to put it right.
-    #[help]
-    pub remedy: String,
-}
-
 /// A fault in a slice of the text being parsed.
 struct Fault<'t> {
+    kind: ErrorKind,
     at: &'t str,
     cause: String,
     remedy: String,
@@ -60,30 +43,29 @@ struct Fault<'t> {
 impl<'t> Fault<'t> {
     fn new(at: &'t str, cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self {
+            kind: ErrorKind::Syntax,
             at,
             cause: cause.into(),
             remedy: remedy.into(),
         }
     }
 
-    fn locate(self, text: &str) -> ScriptError {
+    fn of_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    fn locate(self, text: &str) -> Error {
         let start = self.at.as_ptr().addr() - text.as_ptr().addr();
-        let span: Range<usize> = start..start + self.at.len();
-        let before = &text[..start];
-        let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
-        ScriptError {
-            line,
-            span: span.into(),
-            cause: self.cause,
-            remedy: psx_files::typography_remedy(self.at).map_or(self.remedy, str::to_owned),
-        }
+        let place = Origin::new("pad script", text).part(start..start + self.at.len());
+        let remedy = psx_files::typography_remedy(self.at).map_or(self.remedy, str::to_owned);
+        self.kind.error(self.cause, remedy).at(&place)
     }
 }
 
 impl FromStr for Script {
-    type Err = ScriptError;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, ScriptError> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         let mut script = Self::default();
         read_lines(text, |count, held| {
             script.push(count, read_frame(held)?);
@@ -94,9 +76,9 @@ impl FromStr for Script {
 }
 
 impl FromStr for ConsoleScript {
-    type Err = ScriptError;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, ScriptError> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         let mut script = Self::default();
         read_lines(text, |count, held| {
             script.push(count, read_controls(held)?);
@@ -110,7 +92,7 @@ impl FromStr for ConsoleScript {
 fn read_lines<'t>(
     text: &'t str,
     mut add: impl FnMut(usize, &'t str) -> Result<(), Fault<'t>>,
-) -> Result<(), ScriptError> {
+) -> Result<(), Error> {
     let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
     let code = lines.map(|line| line.split_once('#').map_or(line, |(code, _)| code));
     let mut room = Script::MAX_FRAMES;
@@ -126,9 +108,9 @@ fn read_lines<'t>(
 
 /// Reads what follows the count on a script's line, such as `up+cross`.
 impl FromStr for Frame {
-    type Err = ScriptError;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, ScriptError> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         read_frame(text.trim()).map_err(|fault| fault.locate(text))
     }
 }
@@ -166,6 +148,7 @@ fn split_line(line: &str, room: usize) -> Result<Option<(usize, &str)>, Fault<'_
         .ok_or_else(|| {
             let cause = format!("the script is longer than {} frames", Script::MAX_FRAMES);
             Fault::new(digits, cause, "lower the count, or split the script")
+                .of_kind(ErrorKind::Limit)
         })?;
     if held.is_empty() {
         let remedy = format!("write `{digits} none` to hold nothing");
@@ -184,11 +167,10 @@ fn check_version<'t>(line: &'t str, version: &str) -> Result<(), Fault<'t>> {
     }
     let version = excerpt(version);
     let cause = format!("this script is of version {version}, and only version {VERSION} is known");
-    Err(Fault::new(
-        line,
-        cause,
-        "use the release that it was written for",
-    ))
+    Err(
+        Fault::new(line, cause, "use the release that it was written for")
+            .of_kind(ErrorKind::Version),
+    )
 }
 
 /// One of the things that a line joins with `+`.
@@ -342,6 +324,7 @@ fn unknown_name<'t>(part: &'t str, name: &str) -> Fault<'t> {
         None => psx_files::suggest(name, names),
     };
     Fault::new(part, format!("`{}` is not a button", excerpt(part)), remedy)
+        .of_kind(ErrorKind::Unknown)
 }
 
 /// As much of the user's text as a message should repeat.

@@ -2,13 +2,13 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use psx_pad::{Buttons, Frame, Pad, Script, ScriptError, Stick};
+use psx_pad::{Buttons, Error, Frame, Pad, Script, Stick};
 
 fn parse(text: &str) -> Script {
     text.parse().unwrap()
 }
 
-fn error(text: &str) -> ScriptError {
+fn error(text: &str) -> Error {
     text.parse::<Script>().unwrap_err()
 }
 
@@ -39,8 +39,11 @@ fn case_spacing_comments_and_line_endings_make_no_difference() {
 #[test]
 fn a_misspelt_button_is_located_and_the_right_one_suggested() {
     let error = error("1 up\r\n\r\n2 up+corss");
-    assert_eq!((error.line, error.span), (3, (13..18).into()));
-    assert_eq!(error.remedy, "did you mean `cross`?");
+    assert_eq!(
+        (error.place(), error.origin().unwrap().span()),
+        (Some(("pad script", 3)), 13..18)
+    );
+    assert_eq!(error.remedy(), "did you mean `cross`?");
 }
 
 #[test]
@@ -68,7 +71,7 @@ fn the_remedy_fits_the_slip() {
         ("3 stick=0,−127", "replace the long dash"),
         ("3 “up”", "replace the curly quotes"),
     ] {
-        let found = error(line).remedy;
+        let found = error(line).remedy().to_owned();
         assert!(found.starts_with(remedy), "{line}: {found}");
     }
 }
@@ -77,7 +80,7 @@ fn the_remedy_fits_the_slip() {
 fn a_later_version_is_refused_before_its_lines_are_read() {
     assert_eq!(parse("version 1\n3 up"), parse("3 up"));
     assert_eq!(
-        error("version 2\n3 rumble").cause,
+        error("version 2\n3 rumble").cause(),
         "this script is of version 2, and only version 1 is known"
     );
 }
@@ -102,7 +105,7 @@ fn malformed_lines_are_errors() {
         "10000000 up\n1 up",
     ];
     for line in lines {
-        assert!(!error(line).remedy.is_empty(), "{line}");
+        assert!(!error(line).remedy().is_empty(), "{line}");
     }
 }
 
@@ -131,7 +134,7 @@ proptest! {
     #[test]
     fn an_error_always_points_inside_the_text(text in "[0-9a-zé+=,# \n-]{0,30}") {
         if let Err(error) = text.parse::<Script>() {
-            prop_assert!(text.get(error.span.offset()..error.span.offset() + error.span.len()).is_some());
+            prop_assert!(text.get(error.origin().unwrap().span()).is_some());
         }
     }
 }

@@ -223,8 +223,8 @@ impl Cursor<'_> {
             held => self
                 .take(held.len())
                 .parse()
-                .map_err(|error: psx_pad::ScriptError| {
-                    self.since(start).error(error.cause, error.remedy)
+                .map_err(|error: psx_pad::Error| {
+                    self.since(start).error(error.cause(), error.remedy())
                 }),
         }
     }

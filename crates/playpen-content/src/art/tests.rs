@@ -15,7 +15,7 @@ use crate::plan::Plan;
 static BUILT_IN: LazyLock<Art> = LazyLock::new(|| {
     let files: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/game.rs"));
     let kits = files.iter().filter(|(name, _)| name.ends_with(".kit"));
-    let kits = kits.map(|(name, text)| Origin::whole(name, text).unwrap());
+    let kits = kits.map(|(name, text)| Origin::decode(name, text, usize::MAX).unwrap());
     Art::load(&kits.collect::<Vec<_>>(), &[]).unwrap()
 });
 
@@ -70,7 +70,7 @@ character sam 1 stick scale=2
 ";
 
 fn kit(text: &str) -> Result<Art> {
-    Art::load(&[], &[Origin::whole("test.kit", text.as_bytes())?])
+    Art::load(&[], &[Origin::new("test.kit", text)])
 }
 
 fn finished(studio: Studio<'_>) -> Result<Scenery> {

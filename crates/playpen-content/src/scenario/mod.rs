@@ -13,7 +13,7 @@ use playpen_sim::level::Place;
 use psx_files::toml::{OneOrMany, Table, Value, Word};
 use psx_files::{Origin, Result};
 use psx_math::Heading;
-use psx_pad::{Script, ScriptError};
+use psx_pad::Script;
 
 pub use self::arena::Arena;
 pub(crate) use self::recording::Checker;
@@ -281,14 +281,19 @@ fn read_pad(source: &Value) -> Result<Script> {
         ("walk", "square"),
         ("camera", "r1"),
     ];
-    let locate = |error: ScriptError| {
-        let start = error.span.offset();
-        let place = source.origin_of(start..start + error.span.len());
-        let action = ACTIONS
+    source.parse_code().map_err(|error: crate::Error| {
+        let Some(place) = error.origin() else {
+            return error;
+        };
+        match ACTIONS
             .iter()
-            .find(|it| it.0.eq_ignore_ascii_case(place.text()));
-        let remedy = action.map_or(error.remedy, |it| format!("did you mean `{}`?", it.1));
-        place.error(error.cause, remedy)
-    };
-    source.read::<&str>()?.parse().map_err(locate)
+            .find(|(action, _)| action.eq_ignore_ascii_case(place.text()))
+        {
+            Some((_, button)) => error
+                .kind()
+                .error(error.cause(), format!("did you mean `{button}`?"))
+                .at(place),
+            None => error,
+        }
+    })
 }

@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use miette::{NamedSource, Report, miette};
+use miette::{Report, miette};
 use psx_disc::MemoryCard;
 use psx_files::{FileKind, Files};
 use psx_oracle::{Error, Image, Oracle, Snapshot, Stop, Watch, gdb};
-use psx_pad::{ConsoleScript, ScriptError};
+use psx_pad::ConsoleScript;
 
 use super::console::{Console, read};
 use super::recorder::{Card, Recorder};
@@ -16,8 +16,6 @@ use crate::interrupt;
 use crate::output::{Answer, file_of, is_unheard, print, save, tell};
 
 const MAX_SCRIPT_BYTES: usize = 64 << 20;
-/// The longest line of a pad script that an error shows.
-const MAX_SHOWN_BYTES: usize = 500;
 /// About what the 4 GB of a WAV file hold.
 const MAX_WAV_BLANKS: u64 = 1_200_000;
 /// RAM has no header, and is known by its size.
@@ -295,15 +293,5 @@ impl Run {
 }
 
 fn read_script(path: &Path) -> miette::Result<ConsoleScript> {
-    let text = psx_files::decode(&read(path, MAX_SCRIPT_BYTES)?);
-    text.parse().map_err(|error: ScriptError| {
-        let name = path.display().to_string();
-        let mut near = text.lines().skip(error.line.saturating_sub(2)).take(3);
-        // The lines round the fault are shown whole, or not at all.
-        if near.all(|line| line.len() <= MAX_SHOWN_BYTES) {
-            Report::new(error).with_source_code(NamedSource::new(name, text.clone()))
-        } else {
-            miette!(help = error.remedy.clone(), "{name}: {error}")
-        }
-    })
+    Ok(psx_files::Origin::open(path, MAX_SCRIPT_BYTES)?.parse()?)
 }
