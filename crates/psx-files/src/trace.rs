@@ -48,7 +48,7 @@ impl<W: Write> TraceWriter<W> {
     pub fn json(out: W, names: &[impl AsRef<str>]) -> Self {
         let keys = names
             .iter()
-            .map(|name| serde_json::Value::from(name.as_ref()).to_string())
+            .map(|name| json_string(name.as_ref()))
             .collect();
         Self {
             format: Format::Json { out, keys },
@@ -108,7 +108,17 @@ fn as_text(name: &str) -> String {
     }
 }
 
-/// The crate's own conversion hides the kind, and with it a closed pipe.
+/// `serde_json` would bring its comparisons of numbers to every user of this crate, and with them
+/// errors of type inference.
+fn json_string(name: &str) -> String {
+    let escape = |letter: char| match letter {
+        '"' | '\\' | ..' ' => format!("\\u{:04x}", u32::from(letter)),
+        _ => letter.to_string(),
+    };
+    format!("\"{}\"", name.chars().map(escape).collect::<String>())
+}
+
+/// The `csv` crate's own conversion hides the kind, and with it a closed pipe.
 fn io_error(error: csv::Error) -> io::Error {
     match error.kind() {
         csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),

@@ -9,7 +9,7 @@ use psx_files::{FileKind, Files};
 use psx_oracle::{Error, Image, Oracle, Snapshot, Stop, Watch, gdb};
 use psx_pad::ConsoleScript;
 
-use super::console::{Console, read};
+use super::console::Console;
 use super::recorder::{Card, Recorder};
 use super::{Program, address};
 use crate::interrupt;
