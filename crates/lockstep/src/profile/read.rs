@@ -260,7 +260,7 @@ fn buttons(node: Node) -> Result<Vec<Buttons>> {
         let names = text.split([',', ' ', '\n']).filter(|name| !name.is_empty());
         let button = |name: &str| match name.parse::<Frame>() {
             Ok(frame) => Ok(frame.pad.buttons),
-            Err(error) => Err(place.error(error.cause, error.remedy)),
+            Err(error) => Err(place.error(error.cause(), error.remedy())),
         };
         names.map(button).collect::<Result<Vec<_>>>()
     })?;
