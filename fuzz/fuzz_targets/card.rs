@@ -20,6 +20,9 @@ fn seed() {
         headed(b"", 0),
         headed(b"123-456-STD", 0xf40),
         headed(b"VgsM", 64),
+        card.as_bytes().repeat(2),
+        [&card.as_bytes()[128..256], &card.as_bytes()[8192..16384]].concat(),
+        b"#RZIPv\x01#\0\0\x02\0\x01\0\0\0\0\0\0\0\x09\0\0\0x\x9cc\0\0\0\x01\0\x01".to_vec(),
     ];
     seeds::sow("card", samples.map(|it| sparse::pack(&it)));
 }
@@ -28,6 +31,7 @@ fuzz_target!(init: seed(), |bytes: &[u8]| {
     let Some(mut card) = shown(MemoryCard::open(file_of(&sparse::unpack(bytes)))) else {
         return;
     };
+    _ = card.damage();
     _ = card.undelete("GONE");
     for file in card.files() {
         _ = (card.read_file(&file.name), card.title(&file.name));

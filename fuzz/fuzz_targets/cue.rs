@@ -1,4 +1,4 @@
-//! Cue sheets, in a folder that has a data track, an audio track and a WAV file.
+//! Cue sheets, CloneCD descriptions and playlists, in a folder that has a data track, an audio track and a WAV file.
 
 #![no_main]
 
@@ -16,6 +16,7 @@ static SHEET: LazyLock<PathBuf> = LazyLock::new(|| {
     let files = [
         ("game (Track 1).bin", seeds::image(&seeds::disc(), 0..2352)),
         ("game (Track 2).bin", vec![0; 200 * 2352]),
+        ("game.img", seeds::image(&seeds::disc(), 0..2352)),
         ("tune.wav", psx_media::wav::stereo(&[[1, 2]; 2000], 44_100)),
     ];
     for (name, bytes) in files {
@@ -33,11 +34,14 @@ fn seed() {
          TRACK 03 MODE1/2048\nPREGAP 00:02:00\nINDEX 01 00:02:30\nINDEX 02 00:02:40\nPOSTGAP 00:01:00\n",
         "REM x\r\nfile tune.wav wave\r\ntrack 2 audio\r\nFLAGS DCP\r\nindex 1 0:0:0\r\n",
     ];
-    text::sow(
-        "cue",
-        &rest.map(|rest| format!("{first}{rest}")),
-        &["docs/discs.md"],
-    );
+    let mut samples = rest.map(|rest| format!("{first}{rest}")).to_vec();
+    let others = [
+        "[CloneCD]\n[TRACK 1]\nMODE=2\nINDEX 1=0\n[TRACK 2]\nMODE=0\nINDEX 0=20\nINDEX 1=25\n",
+        "[CloneCD]\n[Entry 3]\nPoint=0x01\nControl=0x04\nPLBA=0\n",
+        "#EXTM3U\ngame (Track 1).bin|One\ngame.img\n",
+    ];
+    samples.extend(others.map(String::from));
+    text::sow("cue", &samples, &["docs/discs.md"]);
 }
 
 fuzz_target!(init: seed(), |bytes: &[u8]| {

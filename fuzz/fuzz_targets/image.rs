@@ -41,6 +41,7 @@ fn run(bytes: &[u8]) -> Option<()> {
     let entries = shown(disc.entries())?;
     // Each file is synced to the disk, which is slow.
     if bytes.iter().fold(0, |all, byte| all ^ byte) < 16 {
+        _ = disc.verify(drop);
         let mut extractor = Extractor::new(path.with_file_name("out"), false).unwrap();
         for entry in entries.iter().take(20) {
             shown(extractor.entry(&disc, entry));

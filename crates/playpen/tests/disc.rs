@@ -134,3 +134,61 @@ fn a_card_lists_its_saves_with_their_titles() {
         "BASLUS-00000Test        8192  My save\n"
     );
 }
+
+#[test]
+fn what_has_no_error_codes_does_not_pass_verifying() {
+    let folder = folder();
+    let raw = fs::read(folder.path().join("game.bin")).unwrap();
+    let cooked: Vec<u8> = raw
+        .chunks(2352)
+        .flat_map(|sector| sector[24..2072].to_vec())
+        .collect();
+    fs::write(folder.path().join("plain.iso"), cooked).unwrap();
+    disc(&folder, "extract game.cue MAIN.EXE -o .");
+    for name in ["plain.iso", "MAIN.EXE"] {
+        assert_eq!(disc(&folder, &format!("info {name}")).0, 0);
+        assert_eq!(disc(&folder, &format!("info {name} --verify")).0, 2);
+    }
+}
+
+#[test]
+fn a_damaged_save_fails_verifying_and_is_not_extracted_in_part() {
+    let folder = folder();
+    assert_eq!(disc(&folder, "info card.mcr --verify").0, 0);
+    let mut card = MemoryCard::formatted();
+    card.write_file("LONG", &[1; 3 * 8192]).unwrap();
+    card.frame_mut(1).unwrap()[8] = 0xff;
+    card.save(folder.path().join("card.mcr")).unwrap();
+    assert_eq!(disc(&folder, "info card.mcr --verify").0, 1);
+    assert_eq!(disc(&folder, "extract card.mcr -o out").0, 1);
+    assert!(!folder.path().join("out/LONG").exists());
+}
+
+#[test]
+fn every_disc_of_a_set_is_extracted_with_its_audio_tracks() {
+    let folder = folder();
+    let second = DiscBuilder::new("TWO").audio_track(&[[1, 2]; 588]).build();
+    second.unwrap().save(folder.path().join("two.cue")).unwrap();
+    fs::write(folder.path().join("set.m3u"), "game.cue\ntwo.cue").unwrap();
+    assert_eq!(disc(&folder, "extract set.m3u -o out").0, 0);
+    for file in ["out/disc1/MAIN.EXE", "out/disc2/Track 02.wav"] {
+        assert!(folder.path().join(file).exists(), "{file}");
+    }
+}
+
+#[test]
+fn even_by_force_extracting_never_replaces_the_image() {
+    let folder = folder();
+    let image = DiscBuilder::new("V")
+        .file("V.BIN", vec![1])
+        .build()
+        .unwrap();
+    image.save(folder.path().join("V.cue")).unwrap();
+    fs::rename(folder.path().join("V.bin"), folder.path().join("V.BIN")).unwrap();
+    let (status, _, errors) = disc(&folder, "extract V.cue -o . --force");
+    assert!(
+        status == 2 && errors.contains("replace the image"),
+        "{errors}"
+    );
+    assert_eq!(disc(&folder, "info V.cue --verify").0, 0);
+}

@@ -13,7 +13,6 @@ use crate::store::Store;
 
 /// What a track holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum TrackKind {
     /// Data in Mode 1, as on a computer's disc.
     Mode1,
@@ -115,7 +114,12 @@ pub(crate) struct Plan {
     runs: Vec<(Lba, Option<Run>)>,
     end: Lba,
     repairs: Vec<String>,
-    pub files: Vec<PathBuf>,
+    /// The repair that may have put another disc's file in the place of this one's.
+    pub guess: Option<Error>,
+    /// The repairs that say what the image lacks.
+    pub lacking: Vec<String>,
+    /// Where the last file ends, if the image is cut short.
+    pub files_end: Lba,
 }
 
 impl Plan {
@@ -127,7 +131,9 @@ impl Plan {
             runs: Vec::new(),
             end: Lba(0),
             repairs: Vec::new(),
-            files: Vec::new(),
+            guess: None,
+            lacking: Vec::new(),
+            files_end: Lba(0),
         }
     }
 
@@ -177,6 +183,12 @@ impl Plan {
         }
     }
 
+    /// Notes a part of the disc that the image does not have.
+    pub fn lacks(&mut self, what: impl fmt::Display) {
+        self.lacking.push(printable(&what.to_string()));
+        self.repaired(what);
+    }
+
     pub fn finish(self) -> Result<Disc> {
         if self.tracks.is_empty() {
             return Err(Error::damaged(&self.name, "it has no tracks"));
@@ -190,6 +202,7 @@ impl Plan {
         Ok(Disc {
             reads: Arc::new(Reads::new(self.end)),
             plan: Arc::new(self),
+            files: Arc::default(),
         })
     }
 }
@@ -197,7 +210,8 @@ impl Plan {
 /// A disc. It reads each sector when asked, clones cheaply, and may be shared between threads.
 #[derive(Clone)]
 pub struct Disc {
-    plan: Arc<Plan>,
+    pub(crate) plan: Arc<Plan>,
+    pub(crate) files: Arc<[PathBuf]>,
     pub(crate) reads: Arc<Reads>,
 }
 
@@ -217,9 +231,26 @@ impl Disc {
         &self.plan.repairs
     }
 
-    /// The files of the host that it is read from: its sheet and tracks, or its archive.
+    /// The files of the host that it is read from: its sheet and tracks or its archive, and those of
+    /// the other discs in its playlist.
     pub fn files(&self) -> &[PathBuf] {
-        &self.plan.files
+        &self.files
+    }
+
+    /// Refuses the disc if its sheet names a missing file, and nothing shows that the one which was
+    /// used instead is the same. Call it before giving a verdict on the disc.
+    pub fn check_is_no_guess(&self) -> Result<()> {
+        self.plan.guess.clone().map_or(Ok(()), Err)
+    }
+
+    /// Whether the image is known to lack part of the disc. One of the [`repairs`](Self::repairs) says which.
+    pub fn is_incomplete(&self) -> bool {
+        !self.plan.lacking.is_empty()
+    }
+
+    /// Whether a sector is part of the disc's files, but the image is cut short before it.
+    pub fn lacks(&self, lba: Lba) -> bool {
+        (self.end()..self.plan.files_end).contains(&lba)
     }
 
     /// The tracks in order. There is at least one.
@@ -240,8 +271,11 @@ impl Disc {
     /// Whether the image keeps subheaders and Form 2 sectors, which XA sound and movies need.
     /// An image of 2048 bytes a sector does not.
     pub fn keeps_streams(&self) -> bool {
-        let mut runs = self.plan.runs.iter().filter_map(|(_, run)| run.as_ref());
-        runs.all(|run| run.layout != Layout::DataOnly)
+        self.runs().all(|run| run.layout != Layout::DataOnly)
+    }
+
+    pub(crate) fn runs(&self) -> impl Iterator<Item = &Run> {
+        self.plan.runs.iter().filter_map(|(_, run)| run.as_ref())
     }
 
     /// Reads one raw sector.

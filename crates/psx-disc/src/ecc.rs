@@ -1,28 +1,9 @@
 //! A sector's error detection and correction codes, as ECMA-130 defines them.
 
-/// The reflected CRC with polynomial (x^16 + x^15 + x^2 + 1)(x^16 + x^2 + x + 1), a byte at a time.
-static EDC: [u32; 256] = {
-    let mut table = [0; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        let mut value = byte as u32;
-        let mut bit = 0;
-        while bit < 8 {
-            value = (value >> 1) ^ if value & 1 == 1 { 0xd801_8001 } else { 0 };
-            bit += 1;
-        }
-        table[byte] = value;
-        byte += 1;
-    }
-    table
-};
+use crc::{CRC_32_CD_ROM_EDC, Crc, Table};
 
-/// The error detection code of `bytes`.
-pub(crate) fn edc(bytes: &[u8]) -> u32 {
-    bytes.iter().fold(0, |sum, &byte| {
-        (sum >> 8) ^ EDC[usize::from(sum as u8 ^ byte)]
-    })
-}
+/// The error detection code.
+pub(crate) static EDC: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&CRC_32_CD_ROM_EDC);
 
 /// Multiplies by α in GF(2^8), whose polynomial is x^8 + x^4 + x^3 + x^2 + 1.
 const fn times_alpha(value: u8) -> u8 {

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use psx_files::NewFile;
 
+use crate::address::Lba;
 use crate::atomic::{self, Sink};
-use crate::disc::Disc;
+use crate::disc::{Disc, Track, TrackKind};
 use crate::error::{Error, ErrorKind, Result};
 use crate::iso::{Entry, Storage};
 use crate::limits;
@@ -16,7 +17,6 @@ use crate::sector::Sector;
 
 /// How a file was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Written {
     /// As a directory.
     Directory,
@@ -24,6 +24,10 @@ pub enum Written {
     Data,
     /// As whole sectors of 2352 bytes, since it is sound or a movie. FFmpeg reads those as they are.
     RawSectors,
+    /// As 2048 bytes of each sector, which is all that the image has. Its XA sound is lost.
+    Cut,
+    /// As it is in the image, where this sector of it is damaged.
+    Damaged(Lba),
 }
 
 /// Writes files into one folder. Each is written whole or not at all, no link is followed, and a name
@@ -35,6 +39,8 @@ pub struct Extractor {
     /// The files written, in lower case.
     names: HashSet<String>,
     sectors: u64,
+    /// The files that are being read, which are never replaced.
+    inputs: Vec<PathBuf>,
 }
 
 impl Extractor {
@@ -47,7 +53,16 @@ impl Extractor {
             replace,
             names: HashSet::new(),
             sectors: 0,
+            inputs: Vec::new(),
         })
+    }
+
+    /// Names files that must not be replaced even on request, such as the image's own.
+    #[must_use]
+    pub fn sparing(mut self, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Self {
+        self.inputs
+            .extend(inputs.into_iter().map(|input| input.as_ref().to_owned()));
+        self
     }
 
     /// Writes one of a disc's entries at its own path.
@@ -61,6 +76,12 @@ impl Extractor {
             return self.directory(&parts).map(|_| Written::Directory);
         }
         disc.check_range(entry.lba, entry.sectors())?;
+        if !disc.holds(entry) {
+            return Err(Error::damaged(
+                disc.name(),
+                "the data track ends before the file does",
+            ));
+        }
         self.sectors += u64::from(entry.sectors());
         if self.sectors > limits::EXTRACTED_SECTORS {
             return Err(Error::too_large(
@@ -72,27 +93,66 @@ impl Extractor {
         let name = parts.pop().unwrap_or_default();
         let path = self.unused(&self.directory(&parts)?, name);
         let sectors = || disc.sectors(entry.lba, entry.sectors());
-        // Not every disc marks its streams, and Form 2 does not fit in 2048 bytes.
-        let raw = disc.keeps_streams()
-            && (entry.storage != Storage::Data
-                || sectors().any(|sector| sector.is_ok_and(|sector| sector.is_form2())));
-        self.write(&path, |write| {
-            for (sector, left) in
-                sectors().zip((1..=entry.size as usize).rev().step_by(Sector::DATA_SIZE))
-            {
+        let is_audio = disc
+            .track_at(entry.lba)
+            .is_some_and(|track| track.kind == TrackKind::Audio);
+        let mut has_form_2 = false;
+        let mut first_damaged = None;
+        let mut first_blank = None;
+        if !is_audio && disc.keeps_streams() {
+            for (lba, sector) in (entry.lba.0..).map(Lba).zip(sectors()) {
                 let sector = sector?;
-                write(if raw {
+                has_form_2 |= sector.is_form2();
+                if first_damaged.is_none() && !sector.is_sound_at(lba) {
+                    first_damaged = Some(lba);
+                }
+                if first_blank.is_none() && sector.is_blank() {
+                    first_blank = Some(lba);
+                }
+            }
+        }
+        // Not every disc marks its streams, and Form 2 does not fit in 2048 bytes.
+        let is_raw =
+            is_audio || disc.keeps_streams() && (entry.storage != Storage::Data || has_form_2);
+        self.write(&path, |write| {
+            let mut left = entry.size as usize;
+            for sector in sectors() {
+                let sector = sector?;
+                let size = left.min(Sector::DATA_SIZE);
+                write(if is_raw {
                     &sector.0
                 } else {
-                    &sector.data()[..left.min(Sector::DATA_SIZE)]
+                    &sector.data()[..size]
                 })?;
+                left -= size;
             }
             Ok(())
         })?;
-        Ok(if raw {
-            Written::RawSectors
-        } else {
-            Written::Data
+        Ok(match (first_damaged, first_blank) {
+            (Some(lba), _) if disc.has_codes() => Written::Damaged(lba),
+            (_, Some(lba)) if !is_raw && disc.marks_data() => Written::Damaged(lba),
+            _ if is_raw => Written::RawSectors,
+            _ if entry.storage != Storage::Data => Written::Cut,
+            _ => Written::Data,
+        })
+    }
+
+    /// Writes a whole track at the top of the folder: sound as `Track 02.wav`, and data as raw
+    /// sectors in `Track 02.bin`.
+    pub fn track(&mut self, disc: &Disc, track: &Track) -> Result<()> {
+        let count = track.end.0 - track.start.0;
+        let (extension, header) = match track.kind {
+            TrackKind::Audio => ("wav", wav_header(count * Sector::SIZE as u32)),
+            TrackKind::Mode1 | TrackKind::Mode2 => ("bin", Vec::new()),
+        };
+        let path = self.unused(
+            &self.folder.clone(),
+            &format!("Track {:02}.{extension}", track.number),
+        );
+        self.write(&path, |write| {
+            write(&header)?;
+            disc.sectors(track.start, count)
+                .try_for_each(|sector| write(&sector?.0))
         })
     }
 
@@ -100,7 +160,7 @@ impl Extractor {
     /// and none of them can be a link or lead outside.
     pub fn inside(&self, path: &str) -> Result<Self> {
         let parts: Vec<&str> = path.split('/').filter(|part| !part.is_empty()).collect();
-        Self::new(self.directory(&parts)?, self.replace)
+        Ok(Self::new(self.directory(&parts)?, self.replace)?.sparing(&self.inputs))
     }
 
     /// Writes a file at the top of the folder.
@@ -142,6 +202,20 @@ impl Extractor {
     }
 
     fn write(&self, path: &Path, fill: impl Fn(&mut Sink<'_>) -> Result<()>) -> Result<()> {
+        if path.is_file()
+            && self
+                .inputs
+                .iter()
+                .any(|input| psx_files::is_same_file(path, input))
+        {
+            let cause = "it would replace the image that is being read";
+            return Err(Error::new(
+                ErrorKind::Io,
+                path.display(),
+                cause,
+                "choose another folder",
+            ));
+        }
         let Some(found) = path.symlink_metadata().ok().filter(|_| !self.replace) else {
             return atomic::write(path, NewFile::in_place_of, fill);
         };
@@ -169,6 +243,21 @@ impl Extractor {
         })?;
         there.bytes().next().map_or(Ok(()), |_| Err(differs()))
     }
+}
+
+/// The start of a WAV file of `size` bytes of CD audio. It is written first, where a library would go back for it.
+fn wav_header(size: u32) -> Vec<u8> {
+    // The length of this part; PCM in two channels; frames and bytes a second; 4 bytes a frame and 16 bits a sample.
+    let format = [16, 1 | 2 << 16, 44_100, 4 * 44_100, 4 | 16 << 16].map(u32::to_le_bytes);
+    [
+        &b"RIFF"[..],
+        &(size + 36).to_le_bytes(),
+        b"WAVEfmt ",
+        format.as_flattened(),
+        b"data",
+        &size.to_le_bytes(),
+    ]
+    .concat()
 }
 
 /// One part of a path, as every system will take it: for an ordinary file inside its folder.

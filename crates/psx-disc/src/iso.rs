@@ -35,7 +35,6 @@ pub struct Volume {
 
 /// What a directory entry stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Storage {
     /// An ordinary file, 2048 bytes to a sector.
     Data,
@@ -75,6 +74,11 @@ impl Entry {
     /// The sectors that it takes.
     pub fn sectors(&self) -> u32 {
         self.size.div_ceil(Sector::DATA_SIZE as u32)
+    }
+
+    /// The sector after its last.
+    pub fn end(&self) -> Lba {
+        self.lba + self.sectors()
     }
 
     /// Reads a directory record, which the caller has checked to hold all of its name.

@@ -32,6 +32,7 @@ mod iso;
 pub mod limits;
 mod sector;
 mod store;
+mod verify;
 mod writer;
 
 pub use address::{Lba, Msf, from_bcd, to_bcd};
@@ -42,7 +43,8 @@ pub use disc::{Disc, Track, TrackKind};
 pub use error::{Error, ErrorKind, Result};
 pub use exe::Exe;
 pub use extract::{Extractor, Written};
-pub use image::{Image, open};
+pub use image::{Image, open, open_all, open_set};
 pub use iso::{Entry, Storage, Volume};
 pub use sector::{Sector, Subheader, Submode};
+pub use verify::Verification;
 pub use writer::{DiscBuilder, StreamSector};

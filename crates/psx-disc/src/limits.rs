@@ -9,7 +9,10 @@ pub const IMAGE_BYTES: u64 = (SECTORS as u64 + 150) * 2448;
 /// Tracks on a disc.
 pub const TRACKS: usize = 99;
 
-/// Bytes in a cue sheet.
+/// Discs in a playlist.
+pub const DISCS: usize = 32;
+
+/// Bytes in a cue sheet, a CloneCD description or a playlist.
 pub const CUE_BYTES: u64 = 1 << 20;
 
 /// Bytes in an executable: its header and the 8 MB of a development board.

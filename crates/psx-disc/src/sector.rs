@@ -165,12 +165,38 @@ impl Sector {
         let mut sealed = self.clone();
         match self.mode() {
             1 => sealed.seal_mode1(),
-            2 if self.is_form2() && self.0[2348..] == [0; 4] => {}
+            2 if self.leaves_out_its_code() => {}
             2 if self.is_form2() => sealed.seal_form2(),
             2 => sealed.seal_form1(),
-            _ => return self.0[15..].iter().all(|&byte| byte == 0),
+            _ => sealed.0[15..].fill(0),
         }
         self.0[..12] == SYNC && sealed == *self
+    }
+
+    /// Whether a data sector belongs at `lba`, and its error detection code holds. That shows its
+    /// content to be right, whatever its parity.
+    pub(crate) fn is_sound_at(&self, lba: Lba) -> bool {
+        let holds = |start: usize, end: usize| {
+            ecc::EDC.checksum(&self.0[start..end]).to_le_bytes() == self.0[end..end + 4]
+        };
+        let is_in_place = self.0[..12] == SYNC && self.address() == Some(lba.msf());
+        is_in_place
+            && match self.mode() {
+                0 => self.is_blank(),
+                1 => holds(0, 2064),
+                2 if self.is_form2() => self.leaves_out_its_code() || holds(16, 2348),
+                2 => holds(16, 2072),
+                _ => false,
+            }
+    }
+
+    pub(crate) fn leaves_out_its_code(&self) -> bool {
+        self.is_form2() && self.0[2348..] == [0; 4]
+    }
+
+    /// Whether there is nothing after the header.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.0[16..].iter().all(|&byte| byte == 0)
     }
 
     pub(crate) fn seal_mode1(&mut self) {
@@ -193,7 +219,7 @@ impl Sector {
     }
 
     fn write_edc(&mut self, start: usize, end: usize) {
-        let edc = ecc::edc(&self.0[start..end]);
+        let edc = ecc::EDC.checksum(&self.0[start..end]);
         self.0[end..end + 4].copy_from_slice(&edc.to_le_bytes());
     }
 }

@@ -11,6 +11,11 @@ use crate::error::{Error, ErrorKind, Result};
 pub(crate) trait Bytes: Send + Sync {
     /// Fills `into` from `offset`. The caller has checked that all of it is inside.
     fn read_at(&self, offset: u64, into: &mut [u8]) -> io::Result<()>;
+
+    /// Checks a checksum of the whole, if there is one that reading does not check.
+    fn verify(&self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 impl Bytes for Vec<u8> {
@@ -97,6 +102,20 @@ impl Store {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         self.bytes.read_at(self.start + offset, into)
+    }
+
+    pub fn verify(&self) -> Result<()> {
+        self.bytes
+            .verify()
+            .map_err(|error| Error::reading(self.name(), &error))
+    }
+
+    /// All of the bytes, which may not be more than `limit` of `what`.
+    pub fn read_whole(&self, limit: u64, what: &str) -> Result<Vec<u8>> {
+        if self.len > limit {
+            return Err(Error::too_large(self.name(), what, limit));
+        }
+        self.read(0, limit)
     }
 
     /// The same bytes under another name.

@@ -22,7 +22,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use hints::{fold, nearest, suggest, suggest_key, toml_remedy, typography_remedy};
 pub use lock::Lock;
 pub use origin::Origin;
-pub use outputs::{FileKind, Files};
+pub use outputs::{FileKind, Files, is_same_file};
 pub use text::{decode, encoding_remedy, read};
 pub use trace::TraceWriter;
 pub use whole::{NewFile, write};

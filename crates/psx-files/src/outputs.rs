@@ -135,6 +135,11 @@ fn is_of_another_kind(path: &Path, kind: FileKind) -> io::Result<bool> {
     Ok(!head.is_empty() && !(kind.recognise)(path, &head))
 }
 
+/// Whether two paths lead to one file, which need not be there yet.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    Identity::of(first).is_some_and(|identity| Identity::of(second) == Some(identity))
+}
+
 /// What is the same for every path to one file.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {

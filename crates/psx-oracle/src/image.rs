@@ -26,17 +26,26 @@ pub struct Image {
 }
 
 impl Image {
-    /// Opens a PS-X EXE, or a disc in any form that [`psx_disc::open`] reads.
+    /// Opens a PS-X EXE, a disc or a playlist of discs, in any form that [`psx_disc::open`] reads.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        match psx_disc::open(&path)? {
-            psx_disc::Image::Disc(disc) => Self::from_disc(disc),
-            psx_disc::Image::Exe(exe) => Ok(Self::from_exe(exe)),
-            _ => Err(Error::input(
-                path.as_ref().display(),
-                "it is a memory card, which cannot be run",
-                "give a disc image or a PS-X EXE",
-            )),
+        let mut found = psx_disc::open_all(&path)?.into_iter();
+        let mut image = match found.next() {
+            Some(psx_disc::Image::Disc(disc)) => Self::from_disc(disc)?,
+            Some(psx_disc::Image::Exe(exe)) => Self::from_exe(exe),
+            _ => {
+                return Err(Error::input(
+                    path.as_ref().display(),
+                    "it is a memory card, which cannot be run",
+                    "give a disc image or a PS-X EXE",
+                ));
+            }
+        };
+        for other in found {
+            if let psx_disc::Image::Disc(disc) = other {
+                image = image.with_disc(disc)?;
+            }
         }
+        Ok(image)
     }
 
     /// An executable on its own, with no disc in the drive.

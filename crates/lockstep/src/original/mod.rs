@@ -69,7 +69,11 @@ impl Original {
     /// Opens a disc image or a PS-X EXE.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Ok(Self::new(&path.to_string_lossy(), Image::open(path)?))
+        let image = Image::open(path)?;
+        for disc in image.discs() {
+            disc.check_is_no_guess()?;
+        }
+        Ok(Self::new(&path.to_string_lossy(), image))
     }
 
     /// What messages call it.

@@ -1,6 +1,8 @@
 //! A memory card, and the file system on it.
 
+mod damage;
 mod file;
+mod rzip;
 mod stored;
 
 use std::fmt;
@@ -10,6 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::error::printable;
 use crate::iso::{latin1, u32_at};
+pub(crate) use file::CardImage;
 pub use stored::StoredCard;
 
 const FRAME: usize = MemoryCard::FRAME_SIZE;
@@ -207,13 +210,16 @@ impl MemoryCard {
 
     /// All of a file's blocks, end to end.
     pub fn read_file(&self, name: &str) -> Option<Vec<u8>> {
-        let blocks = self.find(name)?.blocks.into_iter();
-        Some(
-            blocks
-                .flat_map(|block| &self.0[usize::from(block) * BLOCK..][..BLOCK])
-                .copied()
-                .collect(),
-        )
+        Some(self.bytes_of(&self.find(name)?))
+    }
+
+    /// As [`read_file`](Self::read_file), for one of [`files`](Self::files). Two may share a name.
+    pub fn bytes_of(&self, file: &CardFile) -> Vec<u8> {
+        let blocks = file
+            .blocks
+            .iter()
+            .map(|&block| &self.0[usize::from(block) * BLOCK..][..BLOCK]);
+        blocks.collect::<Vec<_>>().concat()
     }
 
     /// The title that a save shows on the console's card screen, with its wide letters made plain.

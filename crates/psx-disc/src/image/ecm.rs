@@ -3,6 +3,7 @@
 use std::io::{self, Read, Seek, SeekFrom};
 
 use crate::address::Lba;
+use crate::ecc::EDC;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::sector::Sector;
@@ -73,6 +74,9 @@ struct Unpacked {
     packed: Store,
     /// The offsets of some records, in the image and in the file.
     notes: Vec<(u64, u64)>,
+    size: u64,
+    /// Where the file has the error detection code of the whole image.
+    code_at: u64,
 }
 
 /// The image in an ECM file, or `store` itself if it is not one.
@@ -92,6 +96,8 @@ pub(super) fn unpacked(store: Store) -> Result<Store> {
                 Unpacked {
                     packed: store.clone(),
                     notes,
+                    size,
+                    code_at: reader.stream_position().map_err(unreadable)?,
                 },
             ));
         };
@@ -114,6 +120,22 @@ pub(super) fn unpacked(store: Store) -> Result<Store> {
 }
 
 impl Bytes for Unpacked {
+    fn verify(&self) -> io::Result<()> {
+        let mut stated = [0; 4];
+        self.packed.read_at(self.code_at, &mut stated)?;
+        let mut digest = EDC.digest();
+        let mut buffer = vec![0; 1 << 18];
+        for offset in (0..self.size).step_by(buffer.len()) {
+            let part = &mut buffer[..(self.size - offset).min(1 << 18) as usize];
+            self.read_at(offset, part)?;
+            digest.update(part);
+        }
+        if digest.finalize().to_le_bytes() != stated {
+            return Err(invalid("its checksum is not that of the image in it"));
+        }
+        Ok(())
+    }
+
     fn read_at(&self, mut offset: u64, mut into: &mut [u8]) -> io::Result<()> {
         let (mut start, position) =
             self.notes[self.notes.partition_point(|&(start, _)| start <= offset) - 1];

@@ -5,22 +5,24 @@ mod chd;
 mod cue;
 mod ecm;
 mod inflate;
+mod playlist;
 mod search;
 mod shelf;
 mod zip;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use psx_files::FileKind;
 
-use crate::card::MemoryCard;
+use crate::card::{CardImage, MemoryCard};
 use crate::disc::Disc;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exe::{self, Exe};
 use crate::limits;
 use crate::sector::SYNC;
 use crate::store::Store;
-use shelf::{Host, Shelf};
+use shelf::{Host, Shelf, has_extension};
 
 /// What a path turned out to hold.
 #[derive(Clone, Debug)]
@@ -45,15 +47,28 @@ impl Image {
 
 /// Opens a disc, an executable or a memory card, whatever its name.
 ///
-/// A disc may be a cue sheet, a bare image, a CHD or ECM file, or a zip archive or folder that holds one of those.
+/// A disc may be a cue sheet, a CloneCD set, a bare image, a CHD or ECM file, or a zip archive or folder
+/// that holds one of those. Of a playlist, or of several cards in one file, this gives the first.
 pub fn open(path: impl AsRef<Path>) -> Result<Image> {
+    Ok(open_all(path)?.swap_remove(0))
+}
+
+/// As [`open`], but gives every disc of a playlist and every card of a file. There is at least one.
+pub fn open_all(path: impl AsRef<Path>) -> Result<Vec<Image>> {
     let path = path.as_ref();
     let host = Host::default();
-    if path.is_dir() {
-        open_on(&host, &search::only_image(&host, path)?)
+    let mut images = if path.is_dir() {
+        open_on(&host, &search::only_image(&host, path)?, false)?
     } else {
-        open_on(&host, path)
+        open_on(&host, path, false)?
+    };
+    let files: Arc<[PathBuf]> = host.opened.take().into_iter().collect();
+    for image in &mut images {
+        if let Image::Disc(disc) = image {
+            disc.files = files.clone();
+        }
     }
+    Ok(images)
 }
 
 impl Disc {
@@ -65,24 +80,35 @@ impl Disc {
 
     /// As [`open`], for a caller that needs a disc.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let found = match open(&path)? {
-            Image::Disc(disc) => return Ok(disc),
-            Image::Exe(_) => "an executable",
-            Image::Card(_) => "a memory card",
-        };
-        Err(Error::new(
+        Ok(open_set(path)?.swap_remove(0))
+    }
+}
+
+/// As [`open_all`], for a caller that needs discs.
+pub fn open_set(path: impl AsRef<Path>) -> Result<Vec<Disc>> {
+    let refuse = |found: &str| {
+        let cause = format!("this is {found}, not a disc");
+        Error::new(
             ErrorKind::Unsupported,
             path.as_ref().display(),
-            format_args!("this is {found}, not a disc"),
+            cause,
             "give the disc's .cue, .bin or .chd",
-        ))
-    }
+        )
+    };
+    let discs = open_all(&path)?.into_iter().map(|image| match image {
+        Image::Disc(disc) => Ok(disc),
+        Image::Exe(_) => Err(refuse("an executable")),
+        Image::Card(_) => Err(refuse("a memory card")),
+    });
+    discs.collect()
 }
 
 /// What a file is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Kind {
     Cue,
+    CloneCd,
+    Playlist,
     Chd,
     Bare,
     Ecm,
@@ -94,7 +120,7 @@ enum Kind {
 }
 
 const UNPACK: &str = "unpack it, and give the .cue, .bin or .chd inside, or their folder";
-const FOREIGN: [(&[u8], &str, &str); 12] = [
+const FOREIGN: [(&[u8], &str, &str); 10] = [
     (
         b"7z\xbc\xaf\x27\x1c",
         "a 7z archive",
@@ -111,19 +137,9 @@ const FOREIGN: [(&[u8], &str, &str); 12] = [
         "convert it to .cue and .bin, with PSXPackager for one, or dump the disc again",
     ),
     (
-        b"[CloneCD]",
-        "a CloneCD description",
-        "give the .img that is beside it",
-    ),
-    (
         b"MEDIA DESCRIPTOR",
         "an Alcohol 120% description",
         "give the .mdf that is beside it",
-    ),
-    (
-        b"#EXTM3U",
-        "a list of discs",
-        "give one of the discs that it lists",
     ),
     (
         b"\x7fELF",
@@ -140,31 +156,35 @@ const FOREIGN: [(&[u8], &str, &str); 12] = [
 impl Kind {
     /// Needs only the first [`shelf::PEEK`] bytes of a file that is larger.
     fn of(store: &Store) -> Result<Option<Self>> {
-        let head = store.read(0, 16)?;
+        let head = store.read(0, 256)?;
         let magics = [
             (exe::MAGIC, Self::Exe),
             (chd::MAGIC, Self::Chd),
             (ecm::MAGIC, Self::Ecm),
+            (b"#EXTM3U", Self::Playlist),
             (b"PK\x03\x04", Self::Zip),
             (b"PK\x05\x06", Self::Zip),
         ];
         let foreign = FOREIGN.map(|(magic, what, remedy)| (magic, Self::Foreign(what, remedy)));
-        Ok(
-            match magics
-                .into_iter()
-                .chain(foreign)
-                .find(|(magic, _)| head.starts_with(magic))
-            {
-                Some((_, kind)) => Some(kind),
-                None if bare::sniff(store)?.is_some() => Some(Self::Bare),
-                None if cue::is_sheet(&store.read(0, 1 << 16)?) => Some(Self::Cue),
-                None => MemoryCard::is_recognised(&head, store.len()).then_some(Self::Card),
-            },
-        )
+        let known = magics
+            .into_iter()
+            .chain(foreign)
+            .find(|(magic, _)| head.starts_with(magic));
+        Ok(match known {
+            Some((_, kind)) => Some(kind),
+            None if bare::sniff(store)?.is_some() => Some(Self::Bare),
+            None if cue::is_description(&head) => Some(Self::CloneCd),
+            None if cue::is_sheet(&store.read(0, 1 << 16)?) => Some(Self::Cue),
+            // A list of names has nothing else to be known by.
+            None if has_extension(Path::new(store.name()), &["m3u", "m3u8"]) => {
+                Some(Self::Playlist)
+            }
+            None => CardImage::is_recognised(&head, store.len()).then_some(Self::Card),
+        })
     }
 }
 
-fn open_on(shelf: &dyn Shelf, path: &Path) -> Result<Image> {
+fn open_on(shelf: &dyn Shelf, path: &Path, is_listed: bool) -> Result<Vec<Image>> {
     let store = shelf.open(path)?;
     let refuse = |cause: &str, remedy: &str| {
         Err(Error::new(
@@ -175,39 +195,62 @@ fn open_on(shelf: &dyn Shelf, path: &Path) -> Result<Image> {
         ))
     };
     // A sheet too broken to be recognised still gets the cue reader's account of what is wrong with it.
-    let mut plan = match Kind::of(&store)?
-        .or(shelf::has_extension(path, &["cue"]).then_some(Kind::Cue))
-    {
-        Some(Kind::Cue) => cue::plan(shelf, path, &store)?,
+    let kind = Kind::of(&store)?.or(has_extension(path, &["cue"]).then_some(Kind::Cue));
+    let plan = match kind {
+        Some(Kind::Cue | Kind::CloneCd) => cue::plan(shelf, path, &store)?,
         Some(Kind::Chd) => chd::plan(&store)?,
-        Some(Kind::Bare | Kind::Ecm) => match cue::plan_around(shelf, path) {
-            Some(plan) => plan,
-            None => bare::plan(&ecm::unpacked(store.clone())?)?,
-        },
+        Some(Kind::Bare | Kind::Ecm) => cue::plan_around(shelf, path, &store)?,
         Some(Kind::Zip) if shelf.is_archive() => {
             return refuse("this is an archive inside an archive", UNPACK);
         }
         Some(Kind::Zip) => {
-            let archive = zip::Archive::open(store, shelf.host_files())?;
-            return open_on(&archive, &search::only_image(&archive, Path::new(""))?);
+            let archive = zip::Archive::open(store)?;
+            return open_on(
+                &archive,
+                &search::only_image(&archive, Path::new(""))?,
+                is_listed,
+            );
+        }
+        Some(Kind::Playlist | Kind::Exe | Kind::Card) if is_listed => {
+            return refuse(
+                "a list of discs names this, but it is not a disc",
+                "list each disc's .cue or .chd",
+            );
+        }
+        Some(Kind::Playlist) => {
+            let discs = playlist::discs(shelf, path, &store)?;
+            let opened: Result<Vec<_>> = discs
+                .iter()
+                .map(|disc| open_on(shelf, disc, true))
+                .collect();
+            return Ok(opened?.concat());
         }
         Some(Kind::Exe) => {
             let exe = Exe::parse(&store.read(0, limits::EXE_BYTES)?);
-            return exe.map(Image::Exe).map_err(|error| error.at(store.name()));
+            return Ok(vec![Image::Exe(
+                exe.map_err(|error| error.at(store.name()))?,
+            )]);
         }
-        Some(Kind::Card) => return MemoryCard::from_store(&store).map(Image::Card),
+        Some(Kind::Card) => {
+            return Ok(CardImage::read(&store)?
+                .cards
+                .into_iter()
+                .map(Image::Card)
+                .collect());
+        }
         Some(Kind::Foreign(what, remedy)) => {
             return refuse(&format!("this is {what}, which is not read here"), remedy);
         }
         None if store.len() == 0 => return refuse("the file is empty", "copy or dump it again"),
         None => {
-            let remedy = "give a .cue, .bin, .img, .iso, .chd, .ecm, .zip or PS-X EXE; for a disc of several tracks, its .cue";
+            let remedy = "give a .cue, .ccd, .m3u, .bin, .img, .iso, .chd, .ecm, .zip or PS-X EXE; for a disc of several tracks, its .cue";
             return refuse(
                 "not a disc image, a PlayStation executable or a memory card",
                 remedy,
             );
         }
     };
-    plan.files = shelf.host_files();
-    plan.finish().map(Image::Disc)
+    Ok(vec![Image::Disc(
+        plan.finish()?.with_notes_of_what_it_lacks(),
+    )])
 }

@@ -11,13 +11,19 @@ use crate::limits;
 fn rank(kind: Kind) -> u8 {
     match kind {
         Kind::Cue | Kind::Chd => 0,
-        Kind::Bare => 1,
-        Kind::Ecm => 2,
-        Kind::Zip => 3,
-        Kind::Exe => 4,
-        Kind::Foreign(..) => 5,
-        Kind::Card => 6,
+        Kind::CloneCd => 1,
+        Kind::Bare => 2,
+        Kind::Ecm => 3,
+        Kind::Zip => 4,
+        Kind::Exe => 5,
+        Kind::Playlist => 6,
+        Kind::Foreign(..) => 7,
+        Kind::Card => 8,
     }
+}
+
+fn is_later_track(file: &Path) -> bool {
+    super::cue::track_number(file).is_some_and(|(_, number)| number > 1)
 }
 
 /// The only image of the best kind in `folder`, or if it has no disc, in the folders inside it.
@@ -58,7 +64,17 @@ pub(super) fn only_image(shelf: &dyn Shelf, folder: &Path) -> Result<PathBuf> {
             "give the path of the disc's .cue, .bin or .chd",
         ));
     };
-    found.retain(|&(found, _)| found == best);
+    let playlists: Vec<_> = found
+        .extract_if(.., |(found, _)| {
+            *found == rank(Kind::Playlist) && *found != best
+        })
+        .collect();
+    found.retain(|(found, file)| *found == best && (*file == first || !is_later_track(file)));
+    if let [(_, playlist)] = &playlists[..]
+        && found.len() > 1
+    {
+        return Ok(playlist.clone());
+    }
     if found.len() == 1 || best == u8::MAX {
         return Ok(first);
     }

@@ -1,9 +1,10 @@
 //! Where an image's files are found: the host's folders, or an archive's.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::store::Store;
 
@@ -32,9 +33,6 @@ impl Listing {
 pub(super) trait Shelf {
     fn is_archive(&self) -> bool;
 
-    /// The host's files that have been opened.
-    fn host_files(&self) -> Vec<PathBuf>;
-
     /// What to call a path in a message.
     fn describe(&self, path: &Path) -> String;
 
@@ -44,24 +42,24 @@ pub(super) trait Shelf {
 
     /// The first [`PEEK`] bytes of a file, which may be far cheaper than opening it.
     fn peek(&self, file: &Path) -> Result<Store>;
+
+    /// Whether anything is there, even if it cannot be read.
+    fn has(&self, file: &Path) -> bool {
+        !self
+            .peek(file)
+            .is_err_and(|error| error.kind() == ErrorKind::NotFound)
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Host {
     /// The files that have been opened, and not only peeked at.
-    pub opened: RefCell<Vec<PathBuf>>,
+    pub opened: RefCell<BTreeSet<PathBuf>>,
 }
 
 impl Shelf for Host {
     fn is_archive(&self) -> bool {
         false
-    }
-
-    fn host_files(&self) -> Vec<PathBuf> {
-        let mut files = self.opened.borrow().clone();
-        files.sort();
-        files.dedup();
-        files
     }
 
     fn describe(&self, path: &Path) -> String {
@@ -92,7 +90,7 @@ impl Shelf for Host {
     }
 
     fn open(&self, file: &Path) -> Result<Store> {
-        self.opened.borrow_mut().push(file.into());
+        self.opened.borrow_mut().insert(file.into());
         Store::file(file)
     }
 

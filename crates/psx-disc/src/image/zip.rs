@@ -14,7 +14,6 @@ use crate::store::{Reader, Store};
 
 pub(super) struct Archive {
     store: Store,
-    host_files: Vec<PathBuf>,
     directory: RefCell<ZipArchive<Reader>>,
     /// Each file's number in the directory.
     files: BTreeMap<PathBuf, usize>,
@@ -31,7 +30,7 @@ struct Member {
 }
 
 impl Archive {
-    pub fn open(store: Store, host_files: Vec<PathBuf>) -> Result<Self> {
+    pub fn open(store: Store) -> Result<Self> {
         let directory =
             ZipArchive::new(store.reader()).map_err(|error| Error::damaged(store.name(), error))?;
         if directory.len() > limits::ENTRIES {
@@ -48,7 +47,6 @@ impl Archive {
         let files = files.collect();
         Ok(Self {
             store,
-            host_files,
             directory: directory.into(),
             files,
             unpacked: Cell::new(0),
@@ -112,10 +110,6 @@ impl Archive {
 impl Shelf for Archive {
     fn is_archive(&self) -> bool {
         true
-    }
-
-    fn host_files(&self) -> Vec<PathBuf> {
-        self.host_files.clone()
     }
 
     fn describe(&self, path: &Path) -> String {

@@ -164,3 +164,75 @@ fn an_unreadable_card_is_never_formatted_or_written_over() {
         MemoryCard::formatted()
     );
 }
+
+#[test]
+fn damage_to_the_directory_is_named() {
+    assert_eq!(card().damage(), [""; 0]);
+    for (frame, at, value, message) in [
+        (1, 8, 0xff, "should have 24576 bytes"),
+        (2, 0, 0xa0, "should have 24576 bytes"),
+        (1, 0, 0x52, "belongs to no save"),
+        (
+            1,
+            12,
+            b'?',
+            "frame 1 of the directory has the wrong checksum",
+        ),
+    ] {
+        let mut card = card();
+        card.frame_mut(frame).unwrap()[at] = value;
+        assert_says(&card.damage().join("\n"), message);
+    }
+}
+
+#[test]
+fn joined_and_packed_cards_keep_their_form_and_their_other_cards() {
+    let folder = Folder::new();
+    let two = [MemoryCard::formatted().as_bytes(), card().as_bytes()].concat();
+    let stream = miniz_oxide::deflate::compress_to_vec_zlib(&two, 1);
+    let size = 2 * 131_072_u64;
+    let packed = [
+        b"#RZIPv\x01#",
+        &size.to_le_bytes()[..4],
+        &size.to_le_bytes(),
+        &(stream.len() as u32).to_le_bytes(),
+        &stream,
+    ]
+    .concat();
+    for bytes in [two, packed] {
+        let path = folder.put("two.SaveRAM", &bytes);
+        let mut first = MemoryCard::open_or_formatted(&path).unwrap();
+        first.write_file("NEW", b"new").unwrap();
+        first.save(&path).unwrap();
+        let images = psx_disc::open_all(&path).unwrap();
+        assert!(
+            matches!(&images[..], [Image::Card(one), Image::Card(two)] if *one == first && *two == card())
+        );
+        assert_eq!(fs::read(path).unwrap()[..8], bytes[..8]);
+    }
+}
+
+#[test]
+fn a_single_save_is_read_but_never_written_to() {
+    let folder = Folder::new();
+    let mut save = pattern(3 * 8192);
+    save[..3].copy_from_slice(b"SC\x11");
+    let header = |size: usize, magic: &[u8], name_at: usize| {
+        let mut header = vec![0; size];
+        header[..magic.len()].copy_from_slice(magic);
+        header[name_at..][..NAME.len()].copy_from_slice(NAME.as_bytes());
+        header
+    };
+    for header in [
+        card().frame(1).unwrap().to_vec(),
+        header(54, b"", 0),
+        header(0x84, b"\0VSP", 0x64),
+        Vec::new(),
+    ] {
+        let path = folder.put(&format!("{NAME}.save"), [header, save.clone()].concat());
+        assert!(
+            matches!(psx_disc::open(&path).unwrap(), Image::Card(read) if read.read_file(NAME) == Some(save.clone()))
+        );
+        assert_says(&told(card().save(&path).unwrap_err()), "single save");
+    }
+}

@@ -17,7 +17,12 @@ pub fn ecm(disc: &Disc) -> Vec<u8> {
         bytes.push(2 + u8::from(sector.is_form2()));
         bytes.extend(&sector.0[20..24 + sector.payload().len()]);
     }
-    bytes.extend([0xfc, 0xff, 0xff, 0xff, 0x3f, 0, 0, 0, 0]);
+    bytes.extend([0xfc, 0xff, 0xff, 0xff, 0x3f]);
+    bytes.extend(
+        crc::Crc::<u32>::new(&crc::CRC_32_CD_ROM_EDC)
+            .checksum(&raw(disc))
+            .to_le_bytes(),
+    );
     bytes
 }
 

@@ -101,18 +101,20 @@ fn byte_order_marks_and_other_encodings_are_read() {
             .flat_map(to_bytes)
             .collect::<Vec<_>>()
     };
-    assert_repaired(
-        "Pokémon ソフト.bin",
-        format!("\u{feff}{cue}"),
-        "byte-order mark",
-    );
     for cue in [
+        format!("\u{feff}{cue}").into(),
         wide(u16::to_le_bytes, "\u{feff}"),
         wide(u16::to_be_bytes, "\u{feff}"),
-        wide(u16::to_le_bytes, ""),
     ] {
-        assert_repaired("Pokémon ソフト.bin", cue, "UTF-16");
+        assert_same(
+            &folder_with("Pokémon ソフト.bin", cue).disc("disc.cue"),
+            &one_track(),
+        );
     }
+    assert_says(
+        &folder_with("a.bin", wide(u16::to_le_bytes, "")).refusal("disc.cue"),
+        "save the file as UTF-8",
+    );
     // In Shift-JIS the second byte of ソ is a backslash.
     for (name, encoding) in [
         ("Astérix.bin", encoding_rs::WINDOWS_1252),
@@ -120,8 +122,9 @@ fn byte_order_marks_and_other_encodings_are_read() {
         ("Игра.bin", encoding_rs::WINDOWS_1251),
     ] {
         let folder = folder_with(name, encoding.encode(&naming(&format!("\"{name}\""))).0);
-        folder.put("another.bin", raw(&three_tracks()));
         assert_same(&folder.disc("disc.cue"), &one_track());
+        folder.put("another.bin", raw(&three_tracks()));
+        assert_says(&folder.refusal("disc.cue"), "save the file as UTF-8");
     }
 }
 
@@ -261,4 +264,75 @@ fn mistakes_name_their_line_and_suggest_the_right_word() {
             message,
         );
     }
+}
+
+#[test]
+fn a_build_that_is_missing_is_not_replaced_by_the_disc_beside_its_sheet() {
+    for name in ["build/game.bin", r"build\game.bin", "build/other.bin"] {
+        let folder = folder_with("game.bin", naming(name));
+        assert_says(&folder.refusal("disc.cue"), "is missing");
+    }
+    let folder = folder_with("disc.bin", "");
+    folder.put("build/log.txt", "failed");
+    for name in [
+        "build/disc.bin".into(),
+        folder.path("build/disc.bin").display().to_string(),
+    ] {
+        folder.put("disc.cue", naming(&format!("\"{name}\"")));
+        assert_says(&folder.refusal("disc.cue"), "is missing");
+    }
+    for name in [r"C:\build\game.bin", "game.iso"] {
+        let folder = folder_with("game.bin", naming(name));
+        folder.put("game.cue", ONE_TRACK);
+        assert_says(&folder.refusal("disc.cue"), "is missing");
+    }
+}
+
+#[test]
+fn a_file_that_only_its_being_there_speaks_for_is_a_guess() {
+    let is_guess = |bin: &str, written: &str| {
+        folder_with(bin, naming(written))
+            .disc("disc.cue")
+            .check_is_no_guess()
+            .is_err()
+    };
+    assert!(is_guess("original.bin", "rebuilt.bin"));
+    assert!(is_guess("game.iso", "game.bin"));
+    assert!(is_guess("game.bin", r"C:\build\game.bin"));
+    assert!(!is_guess("disc.bin", "old name.bin"));
+    assert!(!is_guess("disc.bin", r"C:\dumps\DISC.BIN"));
+    assert!(!is_guess("game.bin", "GAME.BIN"));
+}
+
+#[test]
+fn a_sheet_inside_quotes_and_a_repeated_track_line_are_read() {
+    for mark in ["\"", "'", "“", "\n\"\n"] {
+        assert_repaired(
+            "game.bin",
+            format!("{mark}{}{mark}", ONE_TRACK.trim()),
+            "marks round it",
+        );
+    }
+    assert_repaired(
+        "game.bin",
+        ONE_TRACK.replace("INDEX", "TRACK 1 MODE2/2352\nINDEX"),
+        "repeated",
+    );
+    let twice = format!("{ONE_TRACK}TRACK 01 AUDIO\nINDEX 01 00:01:00");
+    assert_says(
+        &folder_with("game.bin", twice).refusal("disc.cue"),
+        "line 4: track 01 comes twice",
+    );
+}
+
+#[test]
+fn a_bin_that_lacks_its_sheets_tracks_opens_alone_and_says_so() {
+    let folder = folder_with(
+        "game.bin",
+        format!("{ONE_TRACK}TRACK 02 AUDIO\nINDEX 01 09:00:00"),
+    );
+    assert_says(&folder.refusal("disc.cue"), ".bin alone");
+    let alone = folder.disc("game.bin");
+    assert!(alone.is_incomplete());
+    assert_says(&alone.repairs()[0], "no audio tracks");
 }

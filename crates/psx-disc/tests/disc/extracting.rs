@@ -147,3 +147,19 @@ fn no_name_of_a_save_or_of_an_inner_folder_leads_out_or_to_a_device() {
     assert_eq!(names_in(&folder, "out/x/.._/.._"), ["e"]);
     assert_eq!(names_in(&folder, ""), ["out"]);
 }
+
+#[test]
+fn an_audio_track_is_written_as_a_wav_file() {
+    let (disc, folder) = (three_tracks(), Folder::new());
+    let track = disc.tracks()[2];
+    Extractor::new(folder.root(), false)
+        .unwrap()
+        .track(&disc, &track)
+        .unwrap();
+    let mut wav = hound::WavReader::open(folder.path("Track 03.wav")).unwrap();
+    assert_eq!((wav.spec().channels, wav.spec().sample_rate), (2, 44_100));
+    let samples = wav
+        .samples::<i16>()
+        .flat_map(|sample| sample.unwrap().to_le_bytes());
+    assert!(samples.eq(raw_range(&disc, track.start, track.end)));
+}

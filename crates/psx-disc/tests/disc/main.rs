@@ -8,5 +8,7 @@ mod digests;
 mod extracting;
 mod programs;
 mod samples;
+mod sets;
 mod shared_cards;
+mod verifying;
 mod writing;

@@ -56,7 +56,7 @@ impl Position {
 
     /// Whether there is anything here for the head to follow.
     pub fn is_on(self, disc: &Disc) -> bool {
-        self < Self::of(disc.end() + LEAD_OUT)
+        self < Self::of(disc.end() + LEAD_OUT) || disc.lacks(Lba(self.0 - Msf::LEAD_IN))
     }
 
     /// The track here, or `None` in the lead-out.
@@ -72,9 +72,10 @@ impl Position {
     }
 
     /// The sector here. Images leave out the empty ones before the first track and after the last.
+    /// One that an image lacks because it is cut short is an error.
     pub fn sector(self, disc: &Disc) -> psx_disc::Result<Sector> {
         match self.0.checked_sub(Msf::LEAD_IN).map(Lba) {
-            Some(lba) if lba < disc.end() => disc.sector(lba),
+            Some(lba) if lba < disc.end() || disc.lacks(lba) => disc.sector(lba),
             _ if self.is_audio(disc) => Ok(Sector::ZERO),
             _ => {
                 let mut sector = Sector::mode2(

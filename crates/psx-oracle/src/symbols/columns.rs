@@ -49,6 +49,11 @@ pub(super) fn read(line: &str) -> Option<Row<'_>> {
         && let [name, value, class, _, size, _, _] =
             line.split('|').map(str::trim).collect::<Vec<_>>()[..]
     {
+        // `nm -A` puts the file's name and a colon first.
+        let name = name
+            .rsplit_once(':')
+            .filter(|(file, _)| file.contains('.') && !file.ends_with(':'))
+            .map_or(name, |(_, name)| name);
         return of_nm(name, class, value, size);
     }
     let line = without_source_line(line);
@@ -79,6 +84,7 @@ pub(super) fn read(line: &str) -> Option<Row<'_>> {
         {
             located(name, at).map(Row::Symbol)
         }
+        [at, "a"] if hexadecimal(at) == Some(0) => Some(Row::Nothing),
         [at, name] if is_address(at) => located(name, at).map(Row::Symbol),
         [_, .., class, at, size] if is_class(class) && is_address(at) => {
             of_nm(span(&words[..words.len() - 3]), class, at, size)

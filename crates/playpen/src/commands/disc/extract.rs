@@ -1,21 +1,23 @@
 //! `playpen disc extract`.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
-use psx_disc::{Disc, ErrorKind, Extractor, Image, Written};
+use miette::miette;
+use psx_disc::{CardFile, Disc, Entry, ErrorKind, Extractor, MemoryCard, Written};
 
-use super::ls::{chosen, chosen_saves};
+use super::chosen::{self, Chosen};
 use crate::output::{Answer, tell};
 
 /// Copies the files of a disc or a memory card into a folder
 #[derive(clap::Args)]
 #[command(
-    after_help = "Movies and XA sound are written as whole sectors of 2352 bytes, which FFmpeg plays.\n\
-The exit status is 1 if some files could not be read.\n\n\
+    after_help = "Movies and XA sound are written as whole sectors of 2352 bytes, which FFmpeg plays, and a track\n\
+that no file stands for as `Track 02.wav`. The exit status is 1 if something is missing, cut or damaged.\n\n\
 Examples:\n  playpen disc extract game.cue -o files\n  playpen disc extract game.chd SYSTEM.CNF DATA/SOUND -o files"
 )]
 pub struct Extract {
-    /// A disc image or a memory card
+    /// A disc image, a playlist or a memory card
     image: PathBuf,
     /// Only these files and directories
     paths: Vec<String>,
@@ -27,73 +29,150 @@ pub struct Extract {
     force: bool,
 }
 
+/// What has been written so far.
+#[derive(Default)]
+struct Tally {
+    files: usize,
+    raw: usize,
+    faults: usize,
+}
+
+impl Tally {
+    fn fault(&mut self, message: impl Display) {
+        self.faults += 1;
+        tell(message);
+    }
+
+    /// One damaged file is no reason to leave the others.
+    fn attempt<T>(&mut self, name: &str, result: psx_disc::Result<T>) -> miette::Result<Option<T>> {
+        match result {
+            Ok(value) => Ok(Some(value)),
+            Err(error) if error.kind() == ErrorKind::Invalid => {
+                self.fault(format_args!("left out {name}: {error}; {}", error.remedy()));
+                Ok(None)
+            }
+            Err(error) if error.kind() == ErrorKind::Exists => Err(miette!(
+                help = "choose another folder, or pass --force",
+                "{error}"
+            )),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn entries(
+        &mut self,
+        disc: &Disc,
+        entries: &[Entry],
+        extractor: &mut Extractor,
+    ) -> miette::Result<()> {
+        let bar = super::progress(entries.iter().map(|entry| u64::from(entry.sectors())).sum());
+        for entry in entries {
+            let path = &entry.path;
+            let result = extractor.entry(disc, entry);
+            bar.inc(entry.sectors().into());
+            match bar.suspend(|| self.attempt(path, result))? {
+                None | Some(Written::Directory) => continue,
+                Some(Written::Data) => {}
+                Some(Written::RawSectors) => self.raw += 1,
+                Some(Written::Cut) => bar.suspend(|| {
+                    self.fault(format_args!(
+                        "{path} is cut: an image of 2048 bytes a sector cannot hold XA sound; use a .cue and .bin or a .chd"
+                    ));
+                }),
+                Some(Written::Damaged(lba)) => bar.suspend(|| {
+                    self.fault(format_args!("{path} is damaged, first in sector {lba}; copy or dump the disc again"));
+                }),
+            }
+            self.files += 1;
+        }
+        Ok(())
+    }
+
+    /// Writes the tracks that no file stands for, and tells of what the image itself lacks.
+    fn rest_of(
+        &mut self,
+        disc: &Disc,
+        entries: &[Entry],
+        extractor: &mut Extractor,
+    ) -> miette::Result<()> {
+        let has_files = disc.volume().is_ok();
+        for track in &disc.tracks()[usize::from(has_files)..] {
+            if !entries
+                .iter()
+                .any(|entry| entry.lba <= track.start && track.end <= entry.end())
+            {
+                let written = self.attempt(
+                    &format!("track {}", track.number),
+                    extractor.track(disc, track),
+                )?;
+                self.files += usize::from(written.is_some());
+            }
+        }
+        if let Err(error) = disc.verify_checksums() {
+            self.fault(format_args!("{error}; {}", error.remedy()));
+        }
+        self.faults += usize::from(disc.is_incomplete());
+        Ok(())
+    }
+
+    fn saves(
+        &mut self,
+        card: &MemoryCard,
+        saves: &[CardFile],
+        extractor: &mut Extractor,
+    ) -> miette::Result<()> {
+        for save in saves {
+            let name = save.name.trim_end();
+            if let Some(damage) = card.damage_to(save) {
+                self.fault(format_args!(
+                    "left out: {damage}; repair a copy of the card with a card editor"
+                ));
+            } else if self
+                .attempt(name, extractor.file(name, &card.bytes_of(save)))?
+                .is_some()
+            {
+                self.files += 1;
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Extract {
     pub fn run(self) -> miette::Result<Answer> {
-        match super::open(&self.image)? {
-            Image::Disc(disc) => self.disc(&disc),
-            Image::Card(card) => {
-                let files = chosen_saves(&card, &self.paths)?;
-                let mut extractor = Extractor::new(&self.out, self.force)?;
-                for file in &files {
-                    extractor.file(
-                        file.name.trim_end(),
-                        &card.read_file(&file.name).unwrap_or_default(),
-                    )?;
-                }
-                self.report(files.len(), 0);
-                Ok(Answer::Yes)
+        let all = chosen::open(&self.image, &self.paths)?;
+        let mut tally = Tally::default();
+        for (number, chosen) in (1..).zip(&all) {
+            let mut extractor = Extractor::new(&self.out, self.force)?.sparing([&self.image]);
+            if all.len() > 1 {
+                extractor = extractor.inside(&format!("{}{number}", chosen.kind()))?;
             }
-            Image::Exe(_) => Err(super::has_no_files(&self.image)),
-        }
-    }
-
-    fn disc(&self, disc: &Disc) -> miette::Result<Answer> {
-        let entries = chosen(disc, &self.paths)?;
-        let mut extractor = Extractor::new(&self.out, self.force)?;
-        let bar = super::progress(entries.iter().map(|entry| u64::from(entry.sectors())).sum());
-        let (mut files, mut raw, mut whole) = (0, 0, true);
-        for entry in &entries {
-            match extractor.entry(disc, entry) {
-                Ok(written) => {
-                    files += usize::from(written != Written::Directory);
-                    raw += usize::from(written == Written::RawSectors);
+            match chosen {
+                Chosen::Disc(disc, entries) => {
+                    extractor = extractor.sparing(disc.files());
+                    tally.entries(disc, entries, &mut extractor)?;
+                    if self.paths.is_empty() {
+                        tally.rest_of(disc, entries, &mut extractor)?;
+                    }
                 }
-                // One damaged file is no reason to leave the others.
-                Err(error) if error.kind() == ErrorKind::Invalid => {
-                    whole = false;
-                    bar.suspend(|| {
-                        tell(format_args!(
-                            "left out {}: {error}; {}",
-                            entry.path,
-                            error.remedy()
-                        ))
-                    });
+                Chosen::Card(card, saves) => {
+                    tally.saves(card, saves, &mut extractor)?;
+                    if self.paths.is_empty() {
+                        for block in card.lost_blocks() {
+                            tally.fault(format_args!(
+                                "left out: block {block}, which is in use but belongs to no save"
+                            ));
+                        }
+                    }
                 }
-                Err(error) if error.kind() == ErrorKind::Exists => {
-                    return Err(miette::miette!(
-                        help = "choose another folder, or pass --force",
-                        "{error}"
-                    ));
-                }
-                Err(error) => return Err(error.into()),
             }
-            bar.inc(entry.sectors().into());
         }
-        drop(bar);
-        self.report(files, raw);
-        Ok(whole.into())
-    }
-
-    fn report(&self, files: usize, raw: usize) {
-        let raw = if raw > 0 {
-            format!(", {raw} of them as raw sectors")
-        } else {
-            String::new()
-        };
-        tell(format_args!(
-            "{files} file{} in {}{raw}",
-            if files == 1 { "" } else { "s" },
-            self.out.display()
-        ));
+        let plural = if tally.files == 1 { "" } else { "s" };
+        let mut summary = format!("{} file{plural} in {}", tally.files, self.out.display());
+        if tally.raw > 0 {
+            summary += &format!(", {} of them as raw sectors", tally.raw);
+        }
+        tell(summary);
+        Ok((tally.faults == 0).into())
     }
 }

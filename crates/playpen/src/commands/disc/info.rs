@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use psx_disc::{Disc, Exe, Image, Lba, MemoryCard, Msf, Track, TrackKind};
+use miette::miette;
+use psx_disc::{Disc, Exe, Image, MemoryCard, Msf, Region, TrackKind};
 use serde_json::{Map, Value, json};
 
 use crate::output::{self, Answer, tell};
@@ -13,9 +14,9 @@ use crate::output::{self, Answer, tell};
     after_help = "Examples:\n  playpen disc info game.cue\n  playpen disc info game.chd --verify --json"
 )]
 pub struct Info {
-    /// A .cue, .bin, .img, .iso, .chd, .ecm or .zip, a folder with one disc, an executable or a memory card
+    /// A .cue, .ccd, .m3u, .bin, .img, .iso, .chd, .ecm or .zip, a folder with one disc, an executable or a memory card
     image: PathBuf,
-    /// Read every sector and check its error codes; exit with 1 if any is damaged
+    /// Check every sector of a disc, or a card's directory; exit with 1 if anything is damaged or missing
     #[arg(long)]
     verify: bool,
     /// Print JSON
@@ -28,6 +29,7 @@ pub struct Info {
 struct Facts {
     lines: Vec<(&'static str, String)>,
     values: Map<String, Value>,
+    is_damaged: bool,
 }
 
 impl Facts {
@@ -51,17 +53,23 @@ impl Facts {
             format!("{} ({})", disc.end(), Msf::from_sectors(disc.end().0)),
             disc.end().0,
         );
-        let tracks = disc.tracks().iter().map(|&Track { number, kind, pregap, start, end, .. }| {
-            let kind = match kind {
+        let mut tracks = Vec::new();
+        for track in disc.tracks() {
+            let kind = match track.kind {
                 TrackKind::Audio => "audio",
                 TrackKind::Mode1 => "mode 1",
-                _ => "mode 2",
+                TrackKind::Mode2 => "mode 2",
             };
-            self.lines.push(("track", format!("{number}, {kind}, {} sectors from {start}", end.0 - start.0)));
-            json!({ "number": number, "kind": kind, "pregap": start.0 - pregap.0, "start": start.0, "sectors": end.0 - start.0 })
-        });
-        let tracks = tracks.collect();
-        self.values.insert("tracks".into(), tracks);
+            let number = track.number;
+            let start = track.start.0;
+            let sectors = track.end.0 - start;
+            self.lines.push((
+                "track",
+                format!("{number}, {kind}, {sectors} sectors from {start}"),
+            ));
+            tracks.push(json!({ "number": number, "kind": kind, "pregap": start - track.pregap.0, "start": start, "sectors": sectors }));
+        }
+        self.values.insert("tracks".into(), tracks.into());
         if !disc.keeps_streams() {
             tell("note: an image of 2048 bytes a sector cannot hold XA sound or movies");
         }
@@ -73,13 +81,7 @@ impl Facts {
         self.text("system", &volume.system);
         self.text("publisher", &volume.publisher);
         self.text("created", &volume.created.unwrap_or_default());
-        self.text(
-            "region",
-            &disc
-                .region()
-                .map(|region| region.to_string())
-                .unwrap_or_default(),
-        );
+        self.region(disc.region());
         let files: Vec<_> = disc
             .entries()?
             .into_iter()
@@ -88,7 +90,7 @@ impl Facts {
         self.add("files", files.len().to_string(), files.len());
         if let Some(file) = files
             .iter()
-            .find(|file| file.size > 0 && file.lba + file.sectors() > disc.end())
+            .find(|file| file.size > 0 && file.end() > disc.end())
         {
             tell(format_args!(
                 "note: {} runs past the end of the image, which is cut short or lacks a track",
@@ -99,6 +101,12 @@ impl Facts {
         self.text("boot", &boot.path);
         self.exe(&boot.exe);
         Ok(())
+    }
+
+    fn region(&mut self, region: Option<Region>) {
+        if let Some(region) = region {
+            self.text("region", &region.to_string());
+        }
     }
 
     fn exe(&mut self, exe: &Exe) {
@@ -129,73 +137,118 @@ impl Facts {
             card.free_blocks(),
         );
     }
-}
 
-/// The data sectors whose error codes are wrong.
-fn damaged_sectors(disc: &Disc) -> psx_disc::Result<Vec<u32>> {
-    let bar = super::progress(disc.end().0.into());
-    let mut damaged = Vec::new();
-    for track in disc.tracks() {
-        for lba in track.start.0..track.end.0 {
-            if !(disc.sector(Lba(lba))?.is_intact() || track.kind == TrackKind::Audio) {
-                damaged.push(lba);
-            }
-            bar.set_position(lba.into());
+    /// `faults` are those that have been met already.
+    fn verify(&mut self, disc: &Disc, mut faults: Vec<String>) -> miette::Result<()> {
+        disc.check_is_no_guess()?;
+        let bar = super::progress(disc.end().0.into());
+        let found = disc.verify(|lba| bar.set_position(lba.0.into()));
+        faults.splice(..0, found.faults);
+        faults.dedup();
+        if found.checked == 0 && found.damaged.is_empty() && faults.is_empty() {
+            return Err(miette!(
+                help = "verify a raw image of a data disc, as .cue and .bin or .chd; or compare this one's checksum with a good copy's",
+                "{} cannot be verified: audio and images of 2048 bytes a sector have no error codes",
+                disc.name()
+            ));
         }
+        let checked = format!(
+            "{} sectors; {} more have no error codes",
+            found.checked, found.unchecked
+        );
+        self.add("checked", checked, found.checked);
+        self.values
+            .insert("unchecked".into(), found.unchecked.into());
+        self.damage(found.damaged.iter().map(|lba| lba.0).collect(), faults);
+        Ok(())
     }
-    Ok(damaged)
+
+    fn damage(&mut self, sectors: Vec<u32>, faults: Vec<String>) {
+        self.is_damaged = !sectors.is_empty() || !faults.is_empty();
+        let first = sectors
+            .first()
+            .map(|first| format!("{} sectors, the first {first}", sectors.len()));
+        let lines = first.into_iter().chain(faults.clone());
+        self.lines.extend(lines.map(|line| ("damaged", line)));
+        if !self.is_damaged {
+            self.lines.push(("damaged", "none".into()));
+        }
+        self.values.insert("damaged".into(), sectors.into());
+        self.values.insert("faults".into(), faults.into());
+    }
 }
 
 impl Info {
     pub fn run(self) -> miette::Result<Answer> {
+        let images = super::open(&self.image)?;
+        let all = images
+            .iter()
+            .map(|image| self.facts(image))
+            .collect::<miette::Result<Vec<_>>>()?;
+        output::print(|out| {
+            if self.json {
+                return match &all[..] {
+                    [facts] => writeln!(out, "{:#}", json!(facts.values)),
+                    _ => writeln!(
+                        out,
+                        "{:#}",
+                        Value::from_iter(all.iter().map(|facts| json!(facts.values)))
+                    ),
+                };
+            }
+            for (index, facts) in all.iter().enumerate() {
+                if index > 0 {
+                    writeln!(out)?;
+                }
+                for (name, text) in &facts.lines {
+                    writeln!(out, "{name:<13} {text}")?;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(all.iter().all(|facts| !facts.is_damaged).into())
+    }
+
+    fn facts(&self, image: &Image) -> miette::Result<Facts> {
         let mut facts = Facts::default();
-        let mut intact = true;
-        match super::open(&self.image)? {
+        match image {
             Image::Disc(disc) => {
-                facts.disc(&disc);
-                match facts.file_system(&disc) {
+                facts.disc(disc);
+                let mut faults = Vec::new();
+                match facts.file_system(disc) {
                     // A disc of music, or one that boots nothing, is still a disc.
                     Err(error)
                         if error.kind() == psx_disc::ErrorKind::NotFound
                             || disc.tracks()[0].kind == TrackKind::Audio =>
                     {
-                        tell(format_args!("note: {error}"))
+                        tell(format_args!("note: {error}"));
                     }
+                    Err(error) if self.verify => faults.push(error.to_string()),
                     result => result?,
                 }
                 if self.verify {
-                    let damaged = damaged_sectors(&disc)?;
-                    intact = damaged.is_empty();
-                    facts.add(
-                        "damaged",
-                        damaged.first().map_or("none".into(), |first| {
-                            format!("{} sectors, the first {first}", damaged.len())
-                        }),
-                        damaged,
-                    );
+                    facts.verify(disc, faults)?;
                 }
+            }
+            Image::Exe(_) if self.verify => {
+                return Err(miette!(
+                    help = "leave out --verify, which is for discs and memory cards",
+                    "{} is an executable, which has no error codes to verify",
+                    self.image.display()
+                ));
             }
             Image::Exe(exe) => {
                 facts.text("kind", "executable");
-                facts.text(
-                    "region",
-                    &exe.region
-                        .map(|region| region.to_string())
-                        .unwrap_or_default(),
-                );
-                facts.exe(&exe);
+                facts.region(exe.region);
+                facts.exe(exe);
             }
-            Image::Card(card) => facts.card(&card),
+            Image::Card(card) => {
+                facts.card(card);
+                if self.verify {
+                    facts.damage(Vec::new(), card.damage());
+                }
+            }
         }
-        output::print(|out| {
-            if self.json {
-                return writeln!(out, "{:#}", Value::Object(facts.values));
-            }
-            facts
-                .lines
-                .iter()
-                .try_for_each(|(name, text)| writeln!(out, "{name:<13} {text}"))
-        })?;
-        Ok(intact.into())
+        Ok(facts)
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use miette::miette;
-use psx_disc::{CardFile, Disc, Entry, Image, MemoryCard, Storage};
+use psx_disc::{CardFile, Entry, MemoryCard, Storage};
 use serde_json::{Value, json};
 
-use crate::output::{self, Answer};
+use super::chosen::{self, Chosen};
+use crate::output::{self, Answer, tell};
 
 /// Lists the files on a disc or a memory card
 #[derive(clap::Args)]
@@ -15,112 +15,84 @@ use crate::output::{self, Answer};
 Examples:\n  playpen disc ls game.cue\n  playpen disc ls game.chd DATA/SOUND --json\n  playpen disc ls card.mcd"
 )]
 pub struct List {
-    /// A disc image or a memory card
+    /// A disc image, a playlist or a memory card
     image: PathBuf,
-    /// Only these files and directories of a disc
+    /// Only these files and directories
     paths: Vec<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
-/// The entries at and under `paths`, or all of them if there are none.
-pub fn chosen(disc: &Disc, paths: &[String]) -> miette::Result<Vec<Entry>> {
-    let mut entries = disc.entries()?;
-    let find = |path: &String| -> miette::Result<String> {
-        let missing = || {
-            miette!(
-                help = "`playpen disc ls` lists what it has",
-                "{} has no {path}",
-                disc.name()
-            )
-        };
-        Ok(disc.find(path)?.ok_or_else(missing)?.path)
-    };
-    let roots = paths.iter().map(find).collect::<miette::Result<Vec<_>>>()?;
-    let is_under = |entry: &Entry, root: &str| {
-        entry
-            .path
-            .strip_prefix(root.trim_end_matches('/'))
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-    };
-    entries.retain(|entry| roots.is_empty() || roots.iter().any(|root| is_under(entry, root)));
-    Ok(entries)
+/// One file, as a line for people and as a value for programs.
+struct Row {
+    line: String,
+    value: Value,
 }
 
-/// The saves named by `names`, or all of them if there are none.
-pub fn chosen_saves(card: &MemoryCard, names: &[String]) -> miette::Result<Vec<CardFile>> {
-    let mut files = card.files();
-    let is_named = |file: &CardFile, name: &String| file.name.trim_end() == name.trim_end();
-    if let Some(name) = names
+fn entry_rows(entries: &[Entry]) -> Vec<Row> {
+    let width = entries
         .iter()
-        .find(|name| !files.iter().any(|file| is_named(file, name)))
-    {
-        return Err(miette!(
-            help = "`playpen disc ls` lists what it has",
-            "the card has no {name}"
-        ));
-    }
-    files.retain(|file| names.is_empty() || names.iter().any(|name| is_named(file, name)));
-    Ok(files)
+        .map(|entry| entry.path.len().min(60))
+        .max()
+        .unwrap_or(0);
+    let row = |entry: &Entry| {
+        let Entry {
+            path, size, lba, ..
+        } = entry;
+        let kind = match entry.storage {
+            Storage::Data => "file",
+            Storage::Stream => "stream",
+            Storage::Audio => "audio",
+            Storage::Directory => "directory",
+        };
+        Row {
+            line: format!("{path:<width$}  {size:>10}  {lba:>6}  {kind}"),
+            value: json!({ "path": path, "size": size, "sector": lba.0, "kind": kind }),
+        }
+    };
+    entries.iter().map(row).collect()
 }
 
-fn kind_of(entry: &Entry) -> &'static str {
-    match entry.storage {
-        Storage::Directory => "directory",
-        Storage::Stream => "stream",
-        Storage::Audio => "audio",
-        _ => "file",
+fn save_row(card: &MemoryCard, save: &CardFile) -> Row {
+    if let Some(damage) = card.damage_to(save) {
+        tell(format_args!("note: {damage}"));
+    }
+    let name = save.name.replace(char::is_control, "\u{fffd}");
+    let size = save.size();
+    let title = card.title(&save.name);
+    Row {
+        line: format!(
+            "{name:<20}  {size:>6}  {}",
+            title.as_deref().unwrap_or_default()
+        ),
+        value: json!({ "path": save.name, "size": size, "blocks": save.blocks, "title": title }),
     }
 }
 
 impl List {
     pub fn run(self) -> miette::Result<Answer> {
-        let (lines, values): (Vec<String>, Vec<Value>) = match super::open(&self.image)? {
-            Image::Disc(disc) => {
-                let entries = chosen(&disc, &self.paths)?;
-                let width = entries
-                    .iter()
-                    .map(|entry| entry.path.len().min(60))
-                    .max()
-                    .unwrap_or(0);
-                let row = |entry: &Entry| {
-                    let (
-                        Entry {
-                            path, size, lba, ..
-                        },
-                        kind,
-                    ) = (entry, kind_of(entry));
-                    (
-                        format!("{path:<width$}  {size:>10}  {lba:>6}  {kind}"),
-                        json!({ "path": path, "size": size, "sector": lba.0, "kind": kind }),
-                    )
-                };
-                entries.iter().map(row).unzip()
+        let all = chosen::open(&self.image, &self.paths)?;
+        let mut lines = Vec::new();
+        let mut values = Vec::new();
+        for (number, chosen) in (1..).zip(&all) {
+            let rows = match chosen {
+                Chosen::Disc(_, entries) => entry_rows(entries),
+                Chosen::Card(card, saves) => {
+                    saves.iter().map(|save| save_row(card, save)).collect()
+                }
+            };
+            if all.len() > 1 {
+                lines.push(format!("{} {number}:", chosen.kind()));
             }
-            Image::Card(card) => {
-                let row = |file: CardFile| {
-                    let (name, size, title) = (
-                        file.name.replace(char::is_control, "\u{fffd}"),
-                        file.size(),
-                        card.title(&file.name),
-                    );
-                    let line = format!(
-                        "{name:<20}  {size:>6}  {}",
-                        title.as_deref().unwrap_or_default()
-                    );
-                    (
-                        line,
-                        json!({ "path": file.name, "size": size, "blocks": file.blocks, "title": title }),
-                    )
-                };
-                chosen_saves(&card, &self.paths)?
-                    .into_iter()
-                    .map(row)
-                    .unzip()
+            for Row { line, mut value } in rows {
+                if all.len() > 1 {
+                    value[chosen.kind()] = json!(number);
+                }
+                lines.push(line);
+                values.push(value);
             }
-            Image::Exe(_) => return Err(super::has_no_files(&self.image)),
-        };
+        }
         output::print(|out| {
             if self.json {
                 return writeln!(out, "{:#}", Value::Array(values));

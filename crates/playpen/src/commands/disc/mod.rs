@@ -1,6 +1,7 @@
 //! The disc commands.
 
 mod check;
+mod chosen;
 mod export;
 mod extract;
 mod info;
@@ -8,7 +9,6 @@ mod ls;
 
 use std::path::Path;
 
-use miette::miette;
 use playpen_retail::Retail;
 use psx_disc::Image;
 
@@ -37,14 +37,13 @@ impl Command {
     }
 }
 
-/// Opens an image of any kind, and says on stderr what had to be repaired.
-pub fn open(path: &Path) -> miette::Result<Image> {
-    let image = psx_disc::open(path)?;
-    image
-        .repairs()
-        .iter()
-        .for_each(|repair| tell(format_args!("repaired: {repair}")));
-    Ok(image)
+/// Opens each image at `path`, and says on stderr what had to be repaired.
+fn open(path: &Path) -> miette::Result<Vec<Image>> {
+    let images = psx_disc::open_all(path)?;
+    for repair in images.iter().flat_map(Image::repairs) {
+        tell(format_args!("repaired: {repair}"));
+    }
+    Ok(images)
 }
 
 /// Opens the retail disc, and says on stderr what its image lacks.
@@ -57,12 +56,4 @@ pub fn open_retail(path: &Path) -> miette::Result<Retail> {
 /// A bar on stderr, which is drawn only on a terminal.
 fn progress(sectors: u64) -> indicatif::ProgressBar {
     indicatif::ProgressBar::new(sectors).with_finish(indicatif::ProgressFinish::AndClear)
-}
-
-fn has_no_files(path: &Path) -> miette::Report {
-    miette!(
-        help = "`playpen disc info` describes it",
-        "{} is an executable, and has no files in it",
-        path.display()
-    )
 }

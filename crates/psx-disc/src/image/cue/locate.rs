@@ -1,221 +1,222 @@
 //! Finding the files that a cue sheet names, when they are no longer quite where it says.
+//!
+//! A missing file may be one that a build has failed to make, beside the disc that it was to be
+//! compared with. So no file is taken that another sheet names, and one that nothing but its being
+//! there speaks for is marked as a guess.
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use unicode_normalization::UnicodeNormalization;
-
+use super::names::{base_name, folded, is_track, numbered, stem};
 use super::sheet::{File, Sheet};
 use crate::disc::TrackKind;
 use crate::error::{Error, ErrorKind, Result};
 use crate::image::Kind;
-use crate::image::shelf::{Shelf, folder_of, has_extension, name_of};
+use crate::image::shelf::{Shelf, folder_of, name_of};
 
-const TRACK_EXTENSIONS: [&str; 7] = ["bin", "img", "iso", "ecm", "wav", "raw", "mdf"];
-
-/// A name without the differences of letter case and of how accents are composed.
-fn folded(name: &str) -> String {
-    name.nfc().collect::<String>().to_lowercase()
+/// The file that is used for one that a sheet names.
+#[derive(Clone)]
+pub(super) struct Found {
+    pub path: PathBuf,
+    /// Whether it could be another disc's.
+    pub is_guess: bool,
 }
 
-/// A track file's folded name without its extensions.
-fn stem(name: &str) -> String {
-    let name = folded(name);
-    let name = name.strip_suffix(".ecm").unwrap_or(&name);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem).into()
-}
-
-fn base_name(written: &str) -> &str {
-    written.rsplit(['/', '\\', ':']).next().unwrap_or_default()
-}
-
-/// The last number in a track file's name, and what comes before it: `("game (track ", 2)`.
-fn numbered(path: &Path) -> Option<(String, usize)> {
-    let stem = stem(&name_of(path));
-    let digits_end = stem.trim_end_matches([')', ']', ' ']);
-    let prefix = digits_end.trim_end_matches(|c: char| c.is_ascii_digit());
-    Some((prefix.into(), digits_end[prefix.len()..].parse().ok()?))
+impl Found {
+    fn new(path: &Path, is_guess: bool) -> Self {
+        Self {
+            path: path.into(),
+            is_guess,
+        }
+    }
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
+    let first = items.next()?;
+    items.next().is_none().then_some(first)
 }
 
-/// Whether a sheet has `path` among its files, by name.
-pub(super) fn names(sheet: &Sheet, path: &Path) -> bool {
-    let wanted = stem(&name_of(path));
-    stems(sheet).any(|stem| stem == wanted)
+/// The path that a sheet gives for a file, with this system's slashes.
+fn written_path(file: &File) -> PathBuf {
+    file.name.replace('\\', "/").trim_start_matches("./").into()
 }
 
-fn stems(sheet: &Sheet) -> impl Iterator<Item = String> {
-    sheet.files.iter().map(|file| stem(base_name(&file.name)))
-}
-
-/// The path of each of the sheet's files, with a note for each that is not as it was written.
-pub(super) fn locate(
-    shelf: &dyn Shelf,
-    cue: &Path,
-    sheet: &Sheet,
-) -> Result<Vec<(PathBuf, Option<String>)>> {
-    let mut search = Search {
-        shelf,
-        cue,
-        sheet,
-        beside: None,
+/// Each of the sheet's files.
+pub(super) fn locate(shelf: &dyn Shelf, cue: &Path, sheet: &Sheet) -> Result<Vec<Found>> {
+    let as_written = |file: &File| {
+        let path = folder_of(cue).join(written_path(file));
+        (!file.name.is_empty() && shelf.has(&path)).then(|| Found::new(&path, false))
     };
-    let mut paths = sheet
+    let mut found: Vec<Option<Found>> = sheet.files.iter().map(as_written).collect();
+    if found.iter().any(Option::is_none) {
+        Search::new(shelf, cue, sheet)?.fill(&mut found);
+    }
+    let missing = |file: &File| {
+        let remedy = "put the file where that line says, or write its present name there";
+        Error::new(
+            ErrorKind::NotFound,
+            sheet.place(file.line),
+            format_args!("the file \"{}\" is missing", file.name),
+            psx_files::encoding_remedy(&file.name).unwrap_or(remedy),
+        )
+    };
+    sheet
         .files
         .iter()
-        .map(|file| search.by_name(file))
-        .collect::<Result<Vec<_>>>()?;
-    if paths.contains(&None) {
-        search.find_renamed(&mut paths)?;
-    }
-    let noted = |(file, path): (&File, Option<PathBuf>)| {
-        let written = &file.name;
-        let path = path.ok_or_else(|| {
-            let remedy = psx_files::encoding_remedy(written).unwrap_or(
-                "put the file beside the cue sheet, or write its present name on that line",
-            );
-            Error::new(
-                ErrorKind::NotFound,
-                sheet.place(file.line),
-                format_args!("the file \"{written}\" is missing"),
-                remedy,
-            )
-        })?;
-        let found = path.strip_prefix(folder_of(cue)).unwrap_or(&path);
-        let note = format!(
-            "{}: \"{written}\" is not there; using \"{}\"",
-            sheet.place(file.line),
-            found.display()
-        );
-        let as_written = path == folder_of(cue).join(written);
-        Ok((path, (!as_written).then_some(note)))
-    };
-    sheet.files.iter().zip(paths).map(noted).collect()
+        .zip(found)
+        .map(|(file, found)| found.ok_or_else(|| missing(file)))
+        .collect()
 }
 
 struct Search<'a> {
     shelf: &'a dyn Shelf,
-    cue: &'a Path,
+    folder: &'a Path,
     sheet: &'a Sheet,
-    /// The files beside the sheet, each with its folded name, once they are needed.
-    beside: Option<Vec<(PathBuf, String)>>,
+    own_stem: String,
+    /// The files beside the sheet.
+    beside: Vec<PathBuf>,
+    /// The folded names that the other sheets there give.
+    claimed: HashSet<String>,
 }
 
-impl Search<'_> {
-    fn beside(&mut self) -> Result<&[(PathBuf, String)]> {
-        if self.beside.is_none() {
-            let files = self.shelf.list(folder_of(self.cue))?.files;
-            self.beside = Some(
-                files
-                    .into_iter()
-                    .map(|path| (path.clone(), folded(&name_of(&path))))
-                    .collect(),
-            );
-        }
-        Ok(self.beside.as_deref().unwrap_or_default())
+impl<'a> Search<'a> {
+    fn new(shelf: &'a dyn Shelf, cue: &'a Path, sheet: &'a Sheet) -> Result<Self> {
+        let beside = shelf.list(folder_of(cue))?.files;
+        let others =
+            super::sheets_among(shelf, &beside).filter(|(path, _)| name_of(path) != name_of(cue));
+        let named = others.flat_map(|(_, sheet)| sheet.files);
+        let claimed = named.map(|file| folded(base_name(&file.name))).collect();
+        Ok(Self {
+            shelf,
+            folder: folder_of(cue),
+            sheet,
+            own_stem: stem(&name_of(cue)),
+            beside,
+            claimed,
+        })
     }
 
-    /// The file of this name: as written, beside the sheet, in other letters, or with another extension.
-    fn by_name(&mut self, file: &File) -> Result<Option<PathBuf>> {
-        let folder = folder_of(self.cue);
-        let written = [
-            file.name
-                .replace('\\', "/")
-                .trim_start_matches("./")
-                .to_owned(),
-            base_name(&file.name).into(),
-        ];
-        let exists = |path: &PathBuf| {
-            self.shelf
-                .peek(path)
-                .err()
-                .is_none_or(|error| error.kind() != ErrorKind::NotFound)
-        };
-        if let Some(path) = written
-            .into_iter()
-            .filter(|name| !name.is_empty())
-            .map(|name| folder.join(name))
-            .find(exists)
-        {
-            return Ok(Some(path));
+    fn fill(&self, found: &mut [Option<Found>]) {
+        let mut may_be_renamed = true;
+        for (found, file) in found.iter_mut().zip(&self.sheet.files) {
+            if found.is_some() {
+                continue;
+            }
+            if self.belongs_elsewhere(file) {
+                may_be_renamed = false;
+                *found = self.in_its_own_folder(file);
+            } else {
+                *found = self.by_name(file);
+            }
         }
-        let base = folded(base_name(&file.name));
-        let beside = self.beside()?;
-        let same = beside
-            .iter()
-            .find(|(_, name)| name.strip_suffix(".ecm").unwrap_or(name) == base);
-        let converted = || {
-            only(beside.iter().filter(|(path, name)| {
-                has_extension(path, &TRACK_EXTENSIONS) && stem(name) == stem(&base)
-            }))
-        };
-        Ok(same.or_else(converted).map(|(path, _)| path.clone()))
+        if may_be_renamed {
+            self.find_renamed(found);
+        }
+    }
+
+    /// Whether the file's place is a folder of this disc's, and not one of the computer that dumped it.
+    fn belongs_elsewhere(&self, file: &File) -> bool {
+        let written = written_path(file);
+        let folder = folder_of(&written);
+        // In some encodings a letter's second byte is a backslash.
+        let is_readable = psx_files::encoding_remedy(&file.name).is_none();
+        if !is_readable || !matches!(folder.components().next_back(), Some(Component::Normal(_))) {
+            return false;
+        }
+        let is_relative = !written.has_root() && !file.name.contains(':');
+        let listing = self.shelf.list(&self.folder.join(folder));
+        let is_there =
+            listing.is_ok_and(|listing| !self.shelf.is_archive() || !listing.files.is_empty());
+        is_there || is_relative && !stem(base_name(&file.name)).starts_with(&self.own_stem)
+    }
+
+    fn in_its_own_folder(&self, file: &File) -> Option<Found> {
+        let listing = self
+            .shelf
+            .list(folder_of(&self.folder.join(written_path(file))))
+            .ok()?;
+        let name = folded(base_name(&file.name));
+        let same = only(
+            listing
+                .files
+                .iter()
+                .filter(|path| folded(&name_of(path)) == name),
+        )?;
+        Some(Found::new(same, false))
+    }
+
+    fn is_claimed(&self, path: &Path) -> bool {
+        self.claimed.contains(&folded(&name_of(path)))
+    }
+
+    /// The file of this name beside the sheet, in other letters or with another extension.
+    fn by_name(&self, file: &File) -> Option<Found> {
+        let name = base_name(&file.name);
+        let is_named_for_the_sheet = stem(name).starts_with(&self.own_stem);
+        let is_moved = written_path(file) != Path::new(name) && !is_named_for_the_sheet;
+        let exact = self.beside.iter().find(|path| name_of(path) == name);
+        let same = exact.or_else(|| {
+            only(
+                self.beside
+                    .iter()
+                    .filter(|path| folded(&name_of(path)) == folded(name)),
+            )
+        });
+        if let Some(path) = same {
+            return (!is_moved || !self.is_claimed(path)).then(|| Found::new(path, is_moved));
+        }
+        let is_converted = |path: &&PathBuf| is_track(path) && stem(&name_of(path)) == stem(name);
+        let path = only(self.beside.iter().filter(is_converted))?;
+        (!self.is_claimed(path)).then(|| Found::new(path, !is_named_for_the_sheet))
     }
 
     /// Fills in the files that have been renamed, where there is only one thing that each can be.
-    fn find_renamed(&mut self, paths: &mut [Option<PathBuf>]) -> Result<()> {
-        let own_stem = stem(&name_of(self.cue));
-        let mut spare: Vec<PathBuf> = self
-            .beside()?
-            .iter()
-            .map(|(path, _)| path.clone())
-            .collect();
-        let others = super::sheets_among(self.shelf, spare.iter().filter(|&path| path != self.cue));
-        let claimed: HashSet<String> = others
-            .flat_map(|(_, sheet)| stems(&sheet).collect::<Vec<_>>())
-            .collect();
-        spare.retain(|path| {
-            has_extension(path, &TRACK_EXTENSIONS) && !paths.contains(&Some(path.clone()))
-        });
+    fn find_renamed(&self, found: &mut [Option<Found>]) {
+        let claimed_stems: HashSet<String> = self.claimed.iter().map(|name| stem(name)).collect();
+        let is_used = |path: &Path| found.iter().flatten().any(|found| found.path == path);
+        let mut spare: Vec<&PathBuf> = self.beside.iter().collect();
+        spare.retain(|path| is_track(path) && !is_used(path) && !self.is_claimed(path));
 
         // The sheet and its one file, renamed together.
-        if let [path @ None] = paths {
-            *path = only(spare.iter().filter(|path| stem(&name_of(path)) == own_stem)).cloned();
+        if let [found @ None] = found {
+            let path = only(
+                spare
+                    .iter()
+                    .filter(|path| stem(&name_of(path)) == self.own_stem),
+            );
+            *found = path.map(|path| Found::new(path, false));
         }
-        spare.retain(|path| !claimed.contains(&stem(&name_of(path))));
+        spare.retain(|path| !claimed_stems.contains(&stem(&name_of(path))));
 
         // A whole set of numbered tracks, renamed alike.
-        if paths.len() > 1 && paths.iter().all(Option::is_none) {
+        if found.len() > 1 && found.iter().all(Option::is_none) {
             let families: BTreeSet<String> = spare
                 .iter()
                 .filter_map(|path| Some(numbered(path)?.0))
                 .collect();
-            let family = only(
-                families
-                    .iter()
-                    .filter(|prefix| prefix.starts_with(&own_stem)),
-            )
-            .or(only(families.iter()));
-            for (path, file) in paths.iter_mut().zip(&self.sheet.files) {
-                let wanted = family.map(|family| (family.clone(), file.marks[0].track + 1));
-                *path = only(
-                    spare
-                        .iter()
-                        .filter(|path| wanted.is_some() && numbered(path) == wanted),
-                )
-                .cloned();
+            let is_own = |family: &&String| {
+                let rest = family
+                    .strip_prefix(&self.own_stem)
+                    .map(|rest| rest.replace("track", ""));
+                rest.is_some_and(|rest| !rest.contains(char::is_alphanumeric))
+            };
+            if let Some(family) = only(families.iter().filter(is_own)).or(only(families.iter())) {
+                for (found, file) in found.iter_mut().zip(&self.sheet.files) {
+                    let wanted = Some((family.clone(), file.marks[0].track + 1));
+                    let path = only(spare.iter().filter(|path| numbered(path) == wanted));
+                    *found = path.map(|path| Found::new(path, !is_own(&family)));
+                }
             }
         }
 
         // The data track, which can be told by its content.
-        if paths[0].is_none() && self.sheet.tracks[0].kind != TrackKind::Audio {
-            let is_data = |path: &&PathBuf| {
-                matches!(
-                    self.shelf.peek(path).and_then(|head| Kind::of(&head)),
-                    Ok(Some(Kind::Bare | Kind::Ecm))
-                )
-            };
-            paths[0] = only(
-                spare
-                    .iter()
-                    .filter(|&path| !paths.contains(&Some(path.clone())))
-                    .filter(is_data),
-            )
-            .cloned();
+        if found[0].is_none() && self.sheet.tracks[0].kind != TrackKind::Audio {
+            spare.retain(|path| !found.iter().flatten().any(|found| found.path == **path));
+            spare.retain(|path| {
+                let kind = self.shelf.peek(path).and_then(|head| Kind::of(&head));
+                matches!(kind, Ok(Some(Kind::Bare | Kind::Ecm)))
+            });
+            found[0] = only(spare.iter()).map(|path| Found::new(path, true));
         }
-        Ok(())
     }
 }

@@ -1,64 +1,106 @@
 //! Cue sheets: laying out a disc from the files and indices that one lists.
 
+mod clonecd;
 mod locate;
+mod names;
+mod numbered;
 mod sheet;
 
 use std::io::Seek;
 use std::path::{Path, PathBuf};
 
-use super::shelf::{Shelf, folder_of, has_extension};
+use super::shelf::{Shelf, folder_of, has_extension, name_of};
 use super::{bare, ecm};
 use crate::disc::{Layout, Plan, Run, TrackKind};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::store::Store;
+pub(super) use clonecd::is_description;
+use names::{base_name, stem};
+pub(super) use numbered::track_number;
 use sheet::{File, Sheet};
 pub(super) use sheet::{is_sheet, track_format};
 
-fn read_sheet(store: &Store) -> Result<Sheet> {
-    if store.len() > limits::CUE_BYTES {
-        return Err(Error::too_large(
-            store.name(),
-            "bytes in a cue sheet",
-            limits::CUE_BYTES,
-        ));
+/// Reads a cue sheet or a CloneCD description.
+fn read_sheet(path: &Path, store: &Store) -> Result<Sheet> {
+    let bytes = store.read_whole(limits::CUE_BYTES, "bytes in a cue sheet")?;
+    if is_description(&bytes) {
+        clonecd::parse(store.name(), path, &bytes)
+    } else {
+        Sheet::parse(store.name(), &bytes)
     }
-    Sheet::parse(store.name(), &store.read(0, limits::CUE_BYTES)?)
 }
 
-/// The readable cue sheets among some files.
+fn is_named_as_a_sheet(path: &Path) -> bool {
+    has_extension(path, &["cue", "ccd"])
+}
+
+/// The readable sheets among some files.
 fn sheets_among<'a>(
     shelf: &'a dyn Shelf,
-    files: impl Iterator<Item = &'a PathBuf>,
+    files: &'a [PathBuf],
 ) -> impl Iterator<Item = (&'a PathBuf, Sheet)> {
-    files
-        .filter(|path| has_extension(path, &["cue"]))
-        .filter_map(|path| Some((path, read_sheet(&shelf.peek(path).ok()?).ok()?)))
+    let paths = files.iter().filter(|path| is_named_as_a_sheet(path));
+    paths.filter_map(|path| Some((path, read_sheet(path, &shelf.peek(path).ok()?).ok()?)))
 }
 
-/// The whole disc, if `track` is the data track of a sheet beside it that has more tracks, all of them there.
-pub(super) fn plan_around(shelf: &dyn Shelf, track: &Path) -> Option<Plan> {
-    let files = shelf.list(folder_of(track)).ok()?.files;
-    let (path, _) = sheets_among(shelf, files.iter()).find(|(path, sheet)| {
-        sheet.tracks.len() > 1
-            && locate::names(sheet, track)
-            && locate::locate(shelf, path, sheet)
-                .is_ok_and(|found| found[0].0.file_name() == track.file_name())
-    })?;
-    let mut plan = plan(shelf, path, &shelf.open(path).ok()?).ok()?;
-    plan.repaired(format_args!(
-        "{} is part of a disc of several tracks; using {}",
-        shelf.describe(track),
-        shelf.describe(path)
-    ));
-    Some(plan)
+/// The disc whose data track is `track`, with the other tracks that a sheet beside it lists or that
+/// are numbered after it.
+pub(super) fn plan_around(shelf: &dyn Shelf, track: &Path, store: &Store) -> Result<Plan> {
+    let files = shelf.list(folder_of(track)).unwrap_or_default().files;
+    let own_stem = stem(&name_of(track));
+    let mut failure = None;
+    for path in files.iter().filter(|path| is_named_as_a_sheet(path)) {
+        let is_namesake = stem(&name_of(path)) == own_stem;
+        let sheet = match shelf.peek(path).and_then(|head| read_sheet(path, &head)) {
+            Ok(sheet) => sheet,
+            Err(error) => {
+                failure = failure.or(is_namesake.then_some(error));
+                continue;
+            }
+        };
+        let is_about_it = is_namesake || stem(base_name(&sheet.files[0].name)) == own_stem;
+        if sheet.tracks.len() == 1 || !is_about_it {
+            continue;
+        }
+        let found = locate::locate(shelf, path, &sheet);
+        if found.is_ok_and(|found| found[0].path != folder_of(path).join(name_of(track))) {
+            continue;
+        }
+        match plan(shelf, path, &shelf.open(path)?) {
+            Ok(mut plan) => {
+                let [track, sheet] = [track, path].map(|path| shelf.describe(path));
+                plan.repaired(format_args!(
+                    "{track} is part of a disc of several tracks; using {sheet}"
+                ));
+                return Ok(plan);
+            }
+            Err(error) => failure = Some(error),
+        }
+    }
+    if failure.is_none()
+        && let Some(sheet) = numbered::sheet(shelf, track, &files)?
+    {
+        return lay_out(shelf, track, &sheet);
+    }
+    let mut plan = bare::plan(&ecm::unpacked(store.clone())?)?;
+    if let Some(error) = failure {
+        plan.lacks(format_args!(
+            "{} is read alone, with no audio tracks, as its sheet cannot be used: {error}",
+            store.name()
+        ));
+    }
+    Ok(plan)
 }
 
 pub(super) fn plan(shelf: &dyn Shelf, path: &Path, store: &Store) -> Result<Plan> {
-    let sheet = read_sheet(store)?;
+    lay_out(shelf, path, &read_sheet(path, store)?)
+}
+
+fn lay_out(shelf: &dyn Shelf, path: &Path, sheet: &Sheet) -> Result<Plan> {
     let mut layer = Layer {
-        sheet: &sheet,
-        plan: Plan::new(store.name(), "cue sheet"),
+        sheet,
+        plan: Plan::new(&sheet.name, sheet.format),
         track: None,
         layout: Layout::Raw,
         stride: 0,
@@ -66,13 +108,33 @@ pub(super) fn plan(shelf: &dyn Shelf, path: &Path, store: &Store) -> Result<Plan
     for repair in &sheet.repairs {
         layer
             .plan
-            .repaired(format_args!("{}: {repair}", store.name()));
+            .repaired(format_args!("{}: {repair}", sheet.name));
     }
-    for (file, (path, note)) in sheet.files.iter().zip(locate::locate(shelf, path, &sheet)?) {
-        if let Some(note) = note {
-            layer.plan.repaired(note);
+    for (file, found) in sheet.files.iter().zip(locate::locate(shelf, path, sheet)?) {
+        let used = found
+            .path
+            .strip_prefix(folder_of(path))
+            .unwrap_or(&found.path)
+            .display();
+        if found.path != folder_of(path).join(&file.name) {
+            let place = sheet.place(file.line);
+            layer.plan.repaired(format_args!(
+                "{place}: \"{}\" is not there; using \"{used}\"",
+                file.name
+            ));
         }
-        layer.lay_file(file, sound_of(ecm::unpacked(shelf.open(&path)?)?)?)?;
+        if found.is_guess {
+            let cause = format!(
+                "the file \"{}\" is missing, and \"{used}\" may be another disc",
+                file.name
+            );
+            layer.plan.guess = Some(sheet.error(
+                file.line,
+                cause,
+                "if it is the same, write its name on that line",
+            ));
+        }
+        layer.lay_file(file, sound_of(ecm::unpacked(shelf.open(&found.path)?)?)?)?;
     }
     layer.end_track()?;
     Ok(layer.plan)
@@ -141,7 +203,8 @@ impl Layer<'_> {
             let size = sectors * u64::from(self.stride);
             if size >= rest.len() {
                 let cause = format!("{} ends before this index", rest.name());
-                return Err(self.sheet.error(mark.line, cause, "the file is cut short, or belongs to another sheet: copy or dump the disc again"));
+                let remedy = "the file is cut short, or belongs to another sheet: copy or dump the disc again, or give the first .bin alone to do without the other tracks";
+                return Err(self.sheet.error(mark.line, cause, remedy));
             }
             self.plan
                 .append(sectors, Some(self.run(file, rest.clone())))?;

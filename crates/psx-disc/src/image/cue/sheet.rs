@@ -49,8 +49,9 @@ pub(in crate::image) fn track_format(name: &str) -> Option<(TrackKind, Layout)> 
 /// Whether the start of a file looks like a cue sheet's.
 pub(in crate::image) fn is_sheet(head: &[u8]) -> bool {
     let text = decode(head);
-    let has =
-        |command: &str| lines(&text).any(|line| split_word(line).0.eq_ignore_ascii_case(command));
+    let has = |command: &str| {
+        lines(&text).any(|line| split_word(unwrapped(line)).0.eq_ignore_ascii_case(command))
+    };
     !text.trim_end_matches('\0').contains('\0') && has("FILE") && has("TRACK") && has("INDEX")
 }
 
@@ -84,7 +85,9 @@ pub(super) struct File {
 }
 
 pub(super) struct Sheet {
-    name: String,
+    pub name: String,
+    /// What kind of description it was read from.
+    pub format: &'static str,
     pub files: Vec<File>,
     pub tracks: Vec<Track>,
     pub repairs: Vec<&'static str>,
@@ -95,6 +98,19 @@ fn lines(text: &str) -> impl Iterator<Item = &str> {
         .map(|line| line.trim_matches(['\0', '\x1a']).trim_ascii())
 }
 
+/// A line without the marks that pasting may have put round it, or round the whole sheet.
+fn unwrapped(line: &str) -> &str {
+    let is_mark = |letter: char| QUOTES.contains(&letter) || "'`‘’".contains(letter);
+    let line = line.trim_start_matches(is_mark).trim_ascii();
+    // Only a line that names something can rightly end in one.
+    let trimmed = line.trim_end_matches(is_mark);
+    if trimmed.ends_with(|letter: char| letter.is_ascii_digit()) && !trimmed.contains(is_mark) {
+        trimmed
+    } else {
+        line
+    }
+}
+
 /// The first word, and the rest.
 fn split_word(line: &str) -> (&str, &str) {
     let (word, rest) = line.split_at(line.find([' ', '\t', '"']).unwrap_or(line.len()));
@@ -102,17 +118,26 @@ fn split_word(line: &str) -> (&str, &str) {
 }
 
 impl Sheet {
-    pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
-        let text = decode(bytes);
-        let mut sheet = Self {
+    pub fn new(name: &str, format: &'static str) -> Self {
+        Self {
             name: name.into(),
+            format,
             files: Vec::new(),
             tracks: Vec::new(),
             repairs: Vec::new(),
-        };
+        }
+    }
+
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
+        let text = decode(bytes);
+        let mut sheet = Self::new(name, "cue sheet");
         for (line, text) in (1..).zip(lines(&text)) {
-            if !text.is_empty() && !text.starts_with([';', '#']) && !text.starts_with("//") {
-                sheet.command(line, text)?;
+            let bare = unwrapped(text);
+            if bare != text {
+                sheet.repaired("the quotation marks round it are passed over");
+            }
+            if !bare.is_empty() && !bare.starts_with([';', '#']) && !bare.starts_with("//") {
+                sheet.command(line, bare)?;
             }
         }
         sheet.close_track()?;
@@ -132,9 +157,12 @@ impl Sheet {
         }
     }
 
-    /// A line of the sheet, for a message.
+    /// A line of the sheet, for a message. A sheet that was never written has only line 0.
     pub fn place(&self, line: usize) -> String {
-        format!("{}, line {line}", self.name)
+        match line {
+            0 => self.name.clone(),
+            _ => format!("{}, line {line}", self.name),
+        }
     }
 
     pub fn error(&self, line: usize, cause: impl Display, remedy: impl Display) -> Error {
@@ -177,8 +205,8 @@ impl Sheet {
         };
         match (command, words.as_slice()) {
             ("FILE", [_, ..]) => self.file(line, rest),
-            ("TRACK", [number, format]) => self.track(line, number, format),
-            ("INDEX", [number, at]) => self.index(line, number, time(at)?),
+            ("TRACK", [number, format]) => self.add_track(line, number, format),
+            ("INDEX", [number, at]) => self.add_index(line, number, time(at)?),
             ("PREGAP", [length]) => time(length)
                 .and_then(|length| self.current(line).map(|track| track.pregap = length)),
             ("POSTGAP", [length]) => time(length)
@@ -252,16 +280,30 @@ impl Sheet {
                 limits::PATH_BYTES,
             ));
         }
-        self.files.push(File {
-            line,
-            name: name.into(),
-            big_endian: kind == Some("MOTOROLA"),
-            marks: Vec::new(),
-        });
+        self.add_file(line, name, kind == Some("MOTOROLA"));
         Ok(())
     }
 
-    fn track(&mut self, line: usize, number: &str, format: &str) -> Result<()> {
+    pub fn add_file(&mut self, line: usize, name: &str, big_endian: bool) {
+        self.files.push(File {
+            line,
+            name: name.into(),
+            big_endian,
+            marks: Vec::new(),
+        });
+    }
+
+    pub fn add_track(&mut self, line: usize, number: &str, format: &str) -> Result<()> {
+        if let Some(last) = self.tracks.last()
+            && number.parse() == Ok(self.tracks.len())
+        {
+            if last.started || track_format(format) != Some((last.kind, last.layout)) {
+                let cause = format_args!("track {number:.40} comes twice");
+                return Err(self.error(line, cause, "list every track once, in order from 1"));
+            }
+            self.repaired("a TRACK line that is repeated is read once");
+            return Ok(());
+        }
         self.close_track()?;
         let expected = self.tracks.len() + 1;
         if self.files.is_empty() {
@@ -299,7 +341,7 @@ impl Sheet {
         Ok(())
     }
 
-    fn index(&mut self, line: usize, number: &str, sector: u32) -> Result<()> {
+    pub fn add_index(&mut self, line: usize, number: &str, sector: u32) -> Result<()> {
         let started = self.current(line)?.started;
         let track = self.tracks.len() - 1;
         let last = self.files.last().and_then(|file| file.marks.last());
@@ -356,7 +398,7 @@ impl Sheet {
             ));
         }
         self.repaired("a track with no INDEX is taken to start with its file");
-        self.index(line, "1", 0)
+        self.add_index(line, "1", 0)
     }
 }
 
