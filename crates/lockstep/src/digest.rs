@@ -28,7 +28,7 @@ impl Plan {
     pub(crate) fn work_out_digests(&self) -> Digests {
         let reach = Reach::of(self);
         let mut parts = BTreeSet::new();
-        for section in entries(&self.profile) {
+        for section in entries(&self.profile.root) {
             let key = fold(&section.key);
             let kept: Vec<Entry> = match key.as_str() {
                 "machine" | "hooks" | "boot" | "frame" => entries(&section.node).to_vec(),
@@ -83,9 +83,9 @@ impl Plan {
     pub(crate) fn digests_of_version_1(&self) -> Digests {
         let acts = |entry: &&Entry| !INERT.contains(&fold(&entry.key).as_str());
         let acting = Node {
-            place: self.profile.place.clone(),
+            place: self.profile.root.place.clone(),
             data: Data::Table(
-                entries(&self.profile)
+                entries(&self.profile.root)
                     .iter()
                     .filter(acts)
                     .cloned()

@@ -127,12 +127,18 @@ impl Node {
         }
     }
 
+    /// The value under `key`, if this is a table that has it.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        let Data::Table(entries) = &self.data else {
+            return None;
+        };
+        let entry = entries.iter().find(|entry| fold(&entry.key) == key)?;
+        Some(&entry.node)
+    }
+
     /// Refuses a file whose `version` is not 1. It comes first, since another may have other keys.
     pub fn check_version(&self, format: &str) -> Result<()> {
-        let Data::Table(entries) = &self.data else {
-            return Ok(());
-        };
-        let Some(Entry { node, .. }) = entries.iter().find(|it| fold(&it.key) == "version") else {
+        let Some(node) = self.get("version") else {
             return Ok(());
         };
         match node.clone().integer()? {

@@ -25,7 +25,7 @@ pub(crate) type Locals = Vec<(String, Value)>;
 #[derive(Debug)]
 pub struct Plan {
     /// With the scenario's amendments.
-    pub(crate) profile: Node,
+    pub(crate) profile: Profile,
     pub(crate) rules: Rules,
     pub(crate) scenario: Scenario,
     /// As the port is told them.
@@ -56,7 +56,7 @@ impl Plan {
         if let Some(amendment) = &scenario.amendment {
             profile.amend(amendment.clone());
         }
-        let mut rules = Rules::read(profile.root.clone())?;
+        let mut rules = Rules::read(&profile)?;
         for (placeholder, words) in &scenario.words {
             rules
                 .words
@@ -94,7 +94,7 @@ impl Plan {
             .iter()
             .for_each(|symbol| symbol.hash(&mut hasher));
         let mut plan = Self {
-            profile: profile.root,
+            profile,
             failing_fields: failing_fields(&rules, scenario),
             default_fields: default_fields(&rules),
             rules,

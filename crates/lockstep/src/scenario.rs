@@ -77,7 +77,7 @@ impl Scenario {
             may_stop: compare.or_default("may_stop", |node| node.each(Node::text))?,
             tolerances: tolerances(&mut compare)?,
             words: compare.or_default("names", read_words)?,
-            amendment: compare.take("profile").map(|root| Profile { root }),
+            amendment: compare.take("profile").map(Profile::of),
             meaning,
         })
     }

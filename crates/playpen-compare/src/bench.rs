@@ -79,6 +79,7 @@ impl Bench<'_> {
         let original;
         let source = match &recording {
             Some(recording) => {
+                self.check_port(case)?;
                 if options.original.is_some() {
                     recording.check_against(plan, &*self.subject.original(case)?)?;
                 }
@@ -86,11 +87,14 @@ impl Bench<'_> {
             }
             None => {
                 original = self.subject.original(case)?;
-                original.recognise(plan)?;
+                // The wrong image is the first thing to mend.
+                self.check_port(case).or_else(|no_port| {
+                    original.recognise(plan)?;
+                    Err(no_port)
+                })?;
                 Source::Original(&original)
             }
         };
-        self.check_port(case)?;
         let mut outcome = if options.screens {
             plan.compare_and_plot(source, &mut *port)?
         } else {

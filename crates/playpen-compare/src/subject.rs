@@ -91,7 +91,7 @@ impl Subject {
         };
         let mut profile = match &options.profile {
             Some(path) => Profile::open(path)?,
-            None => Profile::parse("the built-in profile", &edition.profile(&*library))?,
+            None => Profile::built_in(&edition.profile(&*library))?,
         };
         for path in &options.amendments {
             profile.amend(Profile::open(path)?);

@@ -14,7 +14,6 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use lockstep_port::Picture;
-use psx_disc::{Digest, Disc};
 use psx_oracle::Image;
 use psx_pad::{Frame, Script};
 use xxhash_rust::xxh3::Xxh3;
@@ -152,7 +151,9 @@ impl Original {
         };
         // Held throughout, so that threads which want one boot wait for the first of them.
         let mut booted = booted.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = booted.clone().transpose()?.or_else(|| self.load_boot(plan));
+        let cached = || self.cache.as_ref()?.load(self.cache_key(plan));
+        let known = booted.clone().transpose()?.or_else(cached);
+        // A snapshot is refused by a disc that differs in any sector which had been read.
         let bytes = match known {
             Some(bytes) if session.resume(&bytes).is_some() => Ok(bytes),
             _ => self.boot_afresh(&mut session),
@@ -167,26 +168,13 @@ impl Original {
         session.guest = Guest::new(&self.image, &plan.rules, session.overclock()?);
         session.boot()?;
         let bytes = session.to_bytes();
-        if let Some(cache) = &self.cache {
-            let digest = self.image.disc().map(Disc::digest);
-            let entry = postcard::to_allocvec(&digest).unwrap_or_default();
-            let stored = cache.store(self.cache_key(plan), &[entry, bytes.clone()].concat());
-            if let (Err(error), Some(log)) = (stored, &self.log) {
-                log(&format!("the boot could not be cached: {error}"));
-            }
+        if let Some(cache) = &self.cache
+            && let Err(error) = cache.store(self.cache_key(plan), &bytes)
+            && let Some(log) = &self.log
+        {
+            log(&format!("the boot could not be cached: {error}"));
         }
         Ok(bytes)
-    }
-
-    /// A cached boot, if the disc still has the same bytes in every sector that it read.
-    fn load_boot(&self, plan: &Plan) -> Option<Vec<u8>> {
-        let entry = self.cache.as_ref()?.load(self.cache_key(plan))?;
-        let (digest, bytes) = postcard::take_from_bytes::<Option<Digest>>(&entry).ok()?;
-        let is_fresh = match (digest, self.image.disc()) {
-            (Some(digest), Some(disc)) => digest.matches(disc),
-            (digest, disc) => digest.is_none() && disc.is_none(),
-        };
-        is_fresh.then(|| bytes.to_vec())
     }
 
     /// The name is there only so that two builds of one disc do not take turns in one entry.

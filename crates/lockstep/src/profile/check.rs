@@ -246,8 +246,14 @@ impl<'r> Checker<'r> {
         let field = name.strip_prefix("original.").unwrap_or(name);
         let is_field =
             !name.starts_with("port.") && rules.fields.find(field, &|_, _| Some(0)).is_some();
-        if is_field || rules.symbols.get(name).is_some() {
+        if is_field {
             return Ok(());
+        }
+        if rules.symbols.contains(name) {
+            let address = rules.symbols.address(name);
+            return address
+                .map(drop)
+                .map_err(|ambiguous| Error::from(ambiguous).at(place));
         }
         let known = (scope
             .locals

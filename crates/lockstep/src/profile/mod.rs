@@ -6,11 +6,12 @@ mod read;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use psx_oracle::Symbols;
 use psx_pad::Buttons;
 
-use crate::document::{Data, Entry, Node, fold, read_text};
+use crate::document::{Data, Entry, Node, read_text};
 use crate::error::{Place, Result};
 use crate::limits;
 use crate::script::{Block, Expr, Names, Signature};
@@ -24,13 +25,35 @@ pub(crate) use read::{FIELD_KEYS, read_words};
 #[derive(Clone, Debug)]
 pub struct Profile {
     pub(crate) root: Node,
+    /// Whether it comes with the program, and so changes from release to release.
+    pub(crate) is_built_in: bool,
+    /// Read once for all the scenarios of a suite.
+    symbols: Arc<OnceLock<Result<Arc<Symbols>>>>,
 }
 
 impl Profile {
     /// Parses a profile's text. `name` is for messages, and a symbol file is looked for beside it.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let root = Node::parse(name, text)?;
-        root.check_version("profile").map(|()| Self { root })
+        root.check_version("profile")?;
+        Ok(Self::of(root))
+    }
+
+    /// Parses a profile that comes with the program. A recording of version 1 holds a hash of the
+    /// text that such a profile had then, and is played without that being checked.
+    pub fn built_in(text: &str) -> Result<Self> {
+        Ok(Self {
+            is_built_in: true,
+            ..Self::parse("the built-in profile", text)?
+        })
+    }
+
+    pub(crate) fn of(root: Node) -> Self {
+        Self {
+            root,
+            is_built_in: false,
+            symbols: Arc::default(),
+        }
     }
 
     /// Reads a profile's file.
@@ -44,15 +67,7 @@ impl Profile {
 
     /// What it wants said under every result.
     pub fn note(&self) -> Option<&str> {
-        let Data::Table(entries) = &self.root.data else {
-            return None;
-        };
-        match &entries
-            .iter()
-            .find(|entry| fold(&entry.key) == "note")?
-            .node
-            .data
-        {
+        match &self.root.get("note")?.data {
             Data::Text(note) => Some(note),
             _ => None,
         }
@@ -61,6 +76,10 @@ impl Profile {
     /// Lays `other` over this profile: each of its settings, fields, hooks and so on replaces the one
     /// of that name.
     pub fn amend(&mut self, other: Profile) {
+        if other.root.get("symbols").is_some() {
+            self.symbols = Arc::default();
+        }
+        self.is_built_in = false;
         self.root
             .amend(other.root, &|key| if key == "names" { 2 } else { 1 });
     }
@@ -70,7 +89,7 @@ impl Profile {
 #[derive(Debug)]
 pub(crate) struct Rules {
     pub name: String,
-    pub symbols: Symbols,
+    pub symbols: Arc<Symbols>,
     pub ignored_keys: Vec<String>,
     pub identity: Identity,
     pub machine: Hardware,

@@ -1,17 +1,18 @@
 //! Reading a profile's tables.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use psx_oracle::Symbols;
 use psx_pad::{Buttons, Frame};
 
 use super::{
     Boot, Boundary, Drawing, Field, Framing, Fuzz, Hardware, Hook, Identity, Patterns, Phase,
-    Rules, Table, Words,
+    Profile, Rules, Table, Words,
 };
 use crate::document::{Data, Entry, Keyed, Node, fold};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::script::{Block, Expr, Names, Signature, check_name};
 
@@ -40,7 +41,8 @@ const TOP_KEYS: [&str; 20] = [
 pub(crate) const FIELD_KEYS: [&str; 2] = ["value", "wraps"];
 
 impl Rules {
-    pub fn read(root: Node) -> Result<Self> {
+    pub fn read(profile: &Profile) -> Result<Self> {
+        let root = profile.root.clone();
         let file_name = root.place.file_name().to_owned();
         root.check_version("profile")?;
         root.check_scripts()?;
@@ -57,7 +59,10 @@ impl Rules {
         let groups = top.or_default("groups", |node| node.dotted_entries(&[]))?;
         Ok(Self {
             name: top.read("name", Node::text)?.unwrap_or(file_name),
-            symbols: top.or_default("symbols", symbols)?,
+            symbols: (profile
+                .symbols
+                .get_or_init(|| top.or_default("symbols", symbols).map(Arc::new)))
+            .clone()?,
             ignored_keys: top
                 .or_default("ignore", |node| node.each(|key| Ok(fold(&key.text()?))))?,
             identity: identity(&mut top)?,
@@ -115,15 +120,17 @@ pub(crate) fn read_words(node: Node) -> Result<Words> {
     node.entries()?.into_iter().map(list).collect()
 }
 
+/// A file's path, from the folder of the file that names it.
+fn path(node: Node) -> Result<PathBuf> {
+    let folder = Path::new(node.place.file_name()).with_file_name("");
+    Ok(folder.join(node.text()?.replace('\\', "/")))
+}
+
 fn symbols(node: Node) -> Result<Symbols> {
-    if let Data::Text(file) = &node.data {
-        let path = Path::new(node.place.file_name())
-            .with_file_name("")
-            .join(file.replace('\\', "/"));
-        return Symbols::open(&path).map_err(|error| {
-            let remedy = "name a symbol file by its path from the profile's folder";
-            node.place.error(error.to_string(), remedy)
-        });
+    if let Data::Text(_) | Data::List(_) = node.data {
+        let place = node.place.clone();
+        let opened = Symbols::open_all(node.each(path)?);
+        return opened.map_err(|error| Error::from(error).at(&place));
     }
     let symbol = |entry: Entry| Ok((entry.key, entry.node.word()?));
     let entries = node.dotted_entries(&[])?.into_iter();

@@ -17,8 +17,8 @@ const HEAD_BYTES: u64 = 1 << 16;
 /// The fields', `frame` and `step`.
 const MAX_COLUMNS: usize = limits::FIELDS + 2;
 
-const NO_ADDRESSES: &str = "the recording is of version 1, which cannot tell that a symbol has moved \
-    or a pool has grown; record it again";
+const OLD_VERSION: &str = "the recording is of version 1, which cannot tell that a symbol has moved, \
+    a pool has grown or a built-in profile compares more; record it again";
 
 /// The rows that are not blank.
 struct Rows<'a> {
@@ -193,10 +193,11 @@ impl<'a> Reader<'a> {
     fn begin(&mut self, plan: &Plan) -> Result<(), String> {
         self.header = self.rows.header()?;
         let words: Vec<&str> = self.rows.cell(self.header.step).split(' ').collect();
+        let is_checked = !(plan.profile.is_built_in && words.get(1) == Some(&"1"));
         let (wanted, profile, scenario) = match words[..] {
             ["recording", VERSION, profile, scenario] => (plan.digests, profile, scenario),
             ["recording", "1", profile, scenario] => {
-                self.note = Some(NO_ADDRESSES.to_owned());
+                self.note = Some(OLD_VERSION.to_owned());
                 (plan.digests_of_version_1(), profile, scenario)
             }
             ["recording", version, ..] if version != "1" && version != VERSION => {
@@ -209,7 +210,7 @@ impl<'a> Reader<'a> {
         };
         if scenario != format!("scenario={:016x}", wanted.scenario) {
             Err("the recording is stale: the scenario has changed since it was made".to_owned())
-        } else if profile != format!("profile={:016x}", wanted.profile) {
+        } else if is_checked && profile != format!("profile={:016x}", wanted.profile) {
             Err(
                 "the recording is stale: the profile, or a symbol that it uses, has changed \
                  since it was made"

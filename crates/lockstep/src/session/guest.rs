@@ -4,7 +4,9 @@ use std::fmt;
 use std::num::NonZeroU8;
 
 use psx_disc::{Disc, Lba, MemoryCard};
-use psx_oracle::{Access, Call, Config, Controller, HookId, Image, Oracle, Reg, Snapshot, Stop};
+use psx_oracle::{
+    Access, Call, Config, Controller, HookId, Image, Oracle, Reg, Snapshot, Stop, Symbols,
+};
 use psx_pad::Pad;
 use serde::{Deserialize, Serialize};
 
@@ -60,7 +62,7 @@ impl Guest {
         };
         config.cards[0] = rules.machine.card.then(MemoryCard::formatted);
         let mut oracle = Oracle::boot_with(image, &config);
-        oracle.add_symbols(rules.symbols.clone());
+        oracle.add_symbols(Symbols::clone(&rules.symbols));
         Self {
             oracle,
             disc: image.disc().cloned(),

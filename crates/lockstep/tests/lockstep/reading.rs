@@ -75,6 +75,32 @@ fn other_faults_name_their_line_and_cause() {
 }
 
 #[test]
+fn symbols_come_from_several_files_and_a_name_with_two_addresses_must_be_qualified() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [
+        ("town.txt", "lives = 0x80100000;\nboss = 0x80180000;"),
+        ("cave.txt", "boss = 0x80180010;"),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let plan = |field: &str| {
+        let text = format!(
+            "version = 1\nsymbols = ['town.txt', 'cave.txt']\nframe.blanks = 1\nfields.a = '{field}'"
+        );
+        let profile = Profile::parse(&folder.path().join("p.toml").to_string_lossy(), &text)?;
+        Plan::new(&profile, &Scenario::parse("run", "pad = '1 none'")?)
+    };
+    assert_eq!(
+        trace(&plan("cave::boss - lives").unwrap(), ""),
+        ["a", &0x80010.to_string()]
+    );
+    assert_says(
+        plan("boss").unwrap_err(),
+        &["p.toml:4", "cave::boss", "town::boss"],
+    );
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     for text in [
         "(".repeat(100_000),

@@ -89,6 +89,23 @@ fn a_recording_is_checked_against_an_original_that_is_given() {
     }
 }
 
+#[test]
+fn a_recording_of_version_1_outlives_a_change_to_a_built_in_profile_and_says_so() {
+    let symbols =
+        "[symbols]\nkernel = 0\nbegin = 0\nupdate = 0\nmain_loop = 0\nsample = 0\nball = 0";
+    let profile =
+        lockstep::Profile::built_in(&format!("{}{symbols}", PROFILE.replace("symbols =", "#")));
+    let scenario = lockstep::Scenario::parse("run.toml", SCENARIO).unwrap();
+    let plan = lockstep::Plan::new(&profile.unwrap(), &scenario).unwrap();
+    let recording = Recording::from_csv("run.csv", VERSION_1, &plan).unwrap();
+    let outcome = plan.compare(&recording, &mut Ball::default()).unwrap();
+    assert!(outcome.verdict().passes() && outcome.notes[0].contains("of version 1"));
+    assert_says(
+        Recording::from_csv("run.csv", VERSION_2, &plan).unwrap_err(),
+        &["stale"],
+    );
+}
+
 fn goes_stale(text: &str) {
     let error =
         |amendment, scenario: &str| against(text, amendment, scenario, Fault::None).unwrap_err();
