@@ -136,6 +136,20 @@ impl Node {
         Some(&entry.node)
     }
 
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
+        let Data::Table(entries) = &mut self.data else {
+            return None;
+        };
+        let entry = entries.iter_mut().find(|entry| fold(&entry.key) == key)?;
+        Some(&mut entry.node)
+    }
+
+    pub fn remove(&mut self, keys: &[&str]) {
+        if let Data::Table(entries) = &mut self.data {
+            entries.retain(|entry| !keys.contains(&fold(&entry.key).as_str()));
+        }
+    }
+
     /// Refuses a file whose `version` is not 1. It comes first, since another may have other keys.
     pub fn check_version(&self, format: &str) -> Result<()> {
         let Some(node) = self.get("version") else {

@@ -311,7 +311,7 @@ impl<'s, 'p> Player<'s, 'p> {
         let mut player = Self {
             plan,
             start,
-            console: start.console(),
+            console: start.console()?,
             port,
             saved: None,
         };

@@ -24,6 +24,7 @@ pub use self::trace::TraceLine;
 use crate::error::{Error, Result};
 use crate::event::{Event, Follower};
 use crate::plan::Plan;
+use crate::profile::Media;
 use crate::session::{Checkpoint, Guest, Halt, Output, Session};
 
 /// Takes what scripts `log` and what the program prints, a line at a time.
@@ -43,6 +44,8 @@ pub struct Original {
     is_checked: bool,
     cache: Option<Cache>,
     log: Option<Box<Log>>,
+    /// The image with the further files that profiles have named.
+    equipped: Mutex<HashMap<Media, Image>>,
     boots: Mutex<HashMap<u128, Booted>>,
 }
 
@@ -61,6 +64,7 @@ impl Original {
             is_checked: true,
             cache: None,
             log: None,
+            equipped: Mutex::default(),
             boots: Mutex::default(),
         }
     }
@@ -127,21 +131,42 @@ impl Original {
 
     /// Refuses an image that is not the one which the profile's `[recognise]` describes.
     pub fn recognise(&self, plan: &Plan) -> Result<()> {
-        identity::recognise(&self.name, &self.image, &mut self.power_on(plan))
+        self.power_on(plan).map(drop)
     }
 
-    /// A console at power-on.
-    fn power_on<'p>(&'p self, plan: &'p Plan) -> Session<'p> {
-        let guest = Guest::new(&self.image, &plan.rules, NonZeroU8::MIN);
-        Session::new(plan, guest, self.log.as_deref())
+    /// A console at power-on, as the profile wants it, unless the image is not the profile's.
+    fn power_on<'p>(&'p self, plan: &'p Plan) -> Result<Session<'p>> {
+        // The checks and the clock's speed are worked out on the executable as it is loaded.
+        let plain = Guest::new(&self.image, &plan.rules, NonZeroU8::MIN)?;
+        let mut session = Session::new(plan, plain, self.log.as_deref());
+        if self.is_checked {
+            identity::recognise(&self.name, &self.image, &mut session)?;
+        }
+        let overclock = session.overclock()?;
+        if overclock != NonZeroU8::MIN || plan.rules.machine.media != Media::default() {
+            session.guest = Guest::new(&self.equip(plan)?, &plan.rules, overclock)?;
+        }
+        Ok(session)
+    }
+
+    /// The image with the files that the profile's `[machine]` names.
+    fn equip(&self, plan: &Plan) -> Result<Image> {
+        let media = &plan.rules.machine.media;
+        let mut equipped = self.equipped.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(image) = equipped.get(media) {
+            return Ok(image.clone());
+        }
+        let mut image = self.image.clone();
+        for path in &media.discs {
+            image = image.with_disc(psx_disc::Disc::open(path)?)?;
+        }
+        equipped.insert(media.clone(), image.clone());
+        Ok(image)
     }
 
     /// A console at the first frame boundary: from memory, from the cache, or by booting it.
     fn boot<'p>(&'p self, plan: &'p Plan) -> Result<Session<'p>> {
-        let mut session = self.power_on(plan);
-        if self.is_checked {
-            identity::recognise(&self.name, &self.image, &mut session)?;
-        }
+        let mut session = self.power_on(plan)?;
         let booted = {
             let mut boots = self.boots.lock().unwrap_or_else(PoisonError::into_inner);
             if boots.len() >= BOOTS_KEPT && !boots.contains_key(&plan.boot_key) {
@@ -165,7 +190,6 @@ impl Original {
 
     fn boot_afresh(&self, session: &mut Session<'_>) -> Result<Vec<u8>> {
         let plan = session.plan;
-        session.guest = Guest::new(&self.image, &plan.rules, session.overclock()?);
         session.boot()?;
         let bytes = session.to_bytes();
         if let Some(cache) = &self.cache
@@ -263,10 +287,10 @@ pub(crate) struct Start<'p> {
 
 impl<'p> Start<'p> {
     /// A console to [`play`](Self::play) on. It keeps its recompiled code from pad to pad.
-    pub fn console(&self) -> Session<'p> {
-        let mut session = self.original.power_on(self.plan);
+    pub fn console(&self) -> Result<Session<'p>> {
+        let mut session = self.original.power_on(self.plan)?;
         session.guest.set_drawing(self.plan.rules.machine.draw);
-        session
+        Ok(session)
     }
 
     /// Plays `pad` from here, and gives `follow` each frame's events for as long as it asks for more.

@@ -5,10 +5,10 @@ mod pattern;
 mod read;
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use psx_oracle::Symbols;
+use psx_oracle::{Controller, Symbols};
 use psx_pad::Buttons;
 
 use crate::document::{Data, Entry, Node, read_text};
@@ -80,6 +80,20 @@ impl Profile {
             self.symbols = Arc::default();
         }
         self.is_built_in = false;
+        // These are two ways to say where a frame ends, so either replaces the other.
+        let gives = |key| {
+            other
+                .root
+                .get("frame")
+                .is_some_and(|frame| frame.get(key).is_some())
+        };
+        if let Some(frame) = self.root.get_mut("frame") {
+            if gives("blanks") {
+                frame.remove(&["boundary", "when"]);
+            } else if gives("boundary") {
+                frame.remove(&["blanks"]);
+            }
+        }
         self.root
             .amend(other.root, &|key| if key == "names" { 2 } else { 1 });
     }
@@ -112,15 +126,12 @@ pub(crate) struct Rules {
 impl Rules {
     /// The expressions that say how the original is run, outside any script.
     pub fn settings(&self) -> impl Iterator<Item = &Expr> {
-        let boundary = match &self.frame.boundary {
-            Boundary::Address(address) => Some(address),
-            Boundary::Blanks(_) => None,
-        };
+        let boundaries = self.frame.boundaries.iter();
         let hooks = self.hooks.iter();
         (hooks.flat_map(|hook| hook.when.iter().chain([&hook.at])))
             .chain(&self.machine.gp)
             .chain(&self.machine.overclock)
-            .chain(boundary)
+            .chain(boundaries.flat_map(|each| each.at.iter().chain(&each.when)))
             .chain(&self.frame.when)
     }
 
@@ -144,11 +155,19 @@ pub(crate) struct Identity {
 
 #[derive(Debug)]
 pub(crate) struct Hardware {
-    pub analog: bool,
-    pub card: bool,
+    pub controllers: [Controller; 2],
+    /// Whether each slot has a card.
+    pub cards: [bool; 2],
+    pub media: Media,
     pub draw: bool,
     pub gp: Option<Expr>,
     pub overclock: Option<Expr>,
+}
+
+/// The files that the console is given beside the original's image. They are opened only for a boot.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Media {
+    pub discs: Vec<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -177,7 +196,10 @@ pub(crate) struct Boot {
 
 #[derive(Debug)]
 pub(crate) struct Framing {
-    pub boundary: Boundary,
+    /// Where the boundaries are written.
+    pub place: Place,
+    pub boundaries: Vec<Boundary>,
+    /// What must hold at any of them.
     pub when: Option<Expr>,
     /// In vertical blanks.
     pub limit: u32,
@@ -188,10 +210,14 @@ pub(crate) struct Framing {
     pub after: Block,
 }
 
+/// One way in which a frame ends.
 #[derive(Debug)]
-pub(crate) enum Boundary {
-    Address(Expr),
-    Blanks(u32),
+pub(crate) struct Boundary {
+    /// With none, it ends at a vertical blank.
+    pub at: Option<Expr>,
+    pub when: Option<Expr>,
+    /// The vertical blanks that must have begun in the frame.
+    pub blanks: u32,
 }
 
 #[derive(Debug)]

@@ -1,15 +1,16 @@
 //! Reading a profile's tables.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use psx_oracle::Symbols;
+use psx_oracle::{Controller, Symbols};
 use psx_pad::{Buttons, Frame};
 
 use super::{
-    Boot, Boundary, Drawing, Field, Framing, Fuzz, Hardware, Hook, Identity, Patterns, Phase,
-    Profile, Rules, Table, Words,
+    Boot, Boundary, Drawing, Field, Framing, Fuzz, Hardware, Hook, Identity, Media, Patterns,
+    Phase, Profile, Rules, Table, Words,
 };
 use crate::document::{Data, Entry, Keyed, Node, fold};
 use crate::error::{Error, Result};
@@ -38,6 +39,8 @@ const TOP_KEYS: [&str; 20] = [
     "fuzz",
     "report",
 ];
+/// The vertical blanks that a frame may be said to last.
+const BLANKS: RangeInclusive<u32> = 1..=60;
 pub(crate) const FIELD_KEYS: [&str; 2] = ["value", "wraps"];
 
 impl Rules {
@@ -162,14 +165,37 @@ fn identity(top: &mut Keyed) -> Result<Identity> {
 }
 
 fn hardware(top: &mut Keyed) -> Result<Hardware> {
-    let mut table = top.table(
-        "machine",
-        &["controller", "card", "draw", "gp", "overclock"],
-    )?;
-    let controllers = [("digital", false), ("analog", true)];
+    let keys = [
+        "controller",
+        "controller2",
+        "card",
+        "card2",
+        "insert",
+        "draw",
+        "gp",
+        "overclock",
+    ];
+    let mut table = top.table("machine", &keys)?;
+    let kinds = [
+        ("digital", Controller::Digital),
+        ("analog", Controller::Analog),
+        ("dualshock", Controller::DualShock),
+        ("none", Controller::None),
+    ];
+    let first = table.read("controller", |node| node.choice(&kinds[..3]))?;
+    let second = table.read("controller2", |node| node.choice(&kinds))?;
     Ok(Hardware {
-        analog: table.or_default("controller", |node| node.choice(&controllers))?,
-        card: table.or_default("card", Node::flag)?,
+        controllers: [
+            first.unwrap_or(Controller::Digital),
+            second.unwrap_or(Controller::None),
+        ],
+        cards: [
+            table.or_default("card", Node::flag)?,
+            table.or_default("card2", Node::flag)?,
+        ],
+        media: Media {
+            discs: table.or_default("insert", |node| node.each(path))?,
+        },
         draw: table.or_default("draw", Node::flag)?,
         gp: table.read("gp", Expr::read)?,
         overclock: table.read("overclock", Expr::read)?,
@@ -211,29 +237,60 @@ fn framing(node: Node) -> Result<Framing> {
     ];
     let mut table = node.keyed(&keys)?;
     let when = table.read("when", Expr::read)?;
-    let boundary = match (table.take("boundary"), table.take("blanks")) {
-        (Some(address), None) => Boundary::Address(Expr::read(address)?),
-        (None, Some(blanks)) if when.is_none() => Boundary::Blanks(blanks.within(1..=60)?),
-        _ => {
-            return Err(place.error(
-                "`[frame]` must say in one way where a frame ends",
-                "give either `boundary = ADDRESS`, with `when` if need be, or `blanks = 2`",
-            ));
+    let (place, boundaries) = match (table.take("boundary"), table.take("blanks")) {
+        (Some(node), None) => (node.place.clone(), node.each(boundary)?),
+        (None, Some(node)) if when.is_none() => {
+            let place = node.place.clone();
+            let boundary = Boundary {
+                at: None,
+                when: None,
+                blanks: node.within(BLANKS)?,
+            };
+            (place, vec![boundary])
         }
+        _ => (place, Vec::new()),
     };
+    if !(1..=limits::KEYS).contains(&boundaries.len()) {
+        return Err(place.error(
+            "`[frame]` must say in one way where a frame ends",
+            "give either `boundary = ADDRESS` or a list of boundaries, with `when` if need be, or `blanks = 2`",
+        ));
+    }
     let latency = table.or_default("latency", |node| node.within(0..=16))?;
     if let Some(latch) = table.get("latch").filter(|_| latency > 1) {
         let cause = format!("a latch holds one frame's input, and the latency is {latency}");
         return Err(latch.place.error(cause, "remove `latch`"));
     }
     Ok(Framing {
-        boundary,
+        place,
+        boundaries,
         when,
         limit: table.read("limit", count)?.unwrap_or(600),
         latency,
         latch: table.read("latch", Block::read)?.filter(|_| latency == 1),
         before: table.or_default("before", Block::read)?,
         after: table.or_default("after", Block::read)?,
+    })
+}
+
+fn boundary(node: Node) -> Result<Boundary> {
+    let Data::Table(_) = node.data else {
+        return Ok(Boundary {
+            at: Some(Expr::read(node)?),
+            when: None,
+            blanks: 0,
+        });
+    };
+    let mut table = node.keyed(&["at", "when", "blanks"])?;
+    let blanks = table.or_default("blanks", |node| node.within(BLANKS))?;
+    let at = match blanks {
+        0 => Some(table.require("at", "at = 0x8001d440")?),
+        _ => table.take("at"),
+    };
+    Ok(Boundary {
+        at: at.map(Expr::read).transpose()?,
+        when: table.read("when", Expr::read)?,
+        blanks,
     })
 }
 

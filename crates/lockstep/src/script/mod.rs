@@ -8,7 +8,7 @@ mod statement;
 
 use lockstep_port::Value;
 use psx_oracle::Reg;
-use psx_pad::Frame;
+use psx_pad::{Controls, Frame};
 
 use crate::error::{Error, Place};
 pub(crate) use cursor::Locator;
@@ -69,9 +69,9 @@ pub(crate) enum Action {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Step {
-    Play(Expr, Frame),
+    Play(Expr, Held),
     PlayUntil {
-        frame: Frame,
+        held: Held,
         condition: Expr,
         within: Expr,
     },
@@ -87,6 +87,15 @@ pub(crate) enum Step {
     ExpectField(String, Expr),
     /// `port.action(arguments)`, and what it is expected to answer.
     Call(String, Vec<Expr>, Option<Expr>),
+}
+
+/// What a `play` step holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Held {
+    /// What both sides get.
+    pub frame: Frame,
+    /// The second pad, the Analog buttons and the lid, which only the original has.
+    pub controls: Controls,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,12 @@
 //! Reading statements.
 
 use psx_files::suggest;
-use psx_pad::Frame;
+use psx_pad::{ConsoleScript, Controls, Frame};
 
 use super::cursor::{Cursor, read_all};
-use super::{Action, Binary, Block, Expr, Item, Kind, Names, Side, Statement, Step, check_name};
+use super::{
+    Action, Binary, Block, Expr, Held, Item, Kind, Names, Side, Statement, Step, check_name,
+};
 use crate::document::Node;
 use crate::error::{Result, excerpt};
 
@@ -199,19 +201,19 @@ impl Cursor<'_> {
         if self.word().starts_with(|c: char| c.is_ascii_digit()) {
             return Ok(Step::Play(self.operand()?, self.held()?));
         }
-        let frame = self.held()?;
+        let held = self.held()?;
         self.require_keyword("until")?;
         let condition = self.expression()?;
         self.require_keyword("within")?;
         Ok(Step::PlayUntil {
-            frame,
+            held,
             condition,
             within: self.expression()?,
         })
     }
 
     /// Buttons as in a pad script, up to `until` or the end of the line.
-    fn held(&mut self) -> Result<Frame> {
+    fn held(&mut self) -> Result<Held> {
         let start = self.start();
         let line = self.rest().split(['\n', '#']).next().unwrap_or_default();
         let end = line
@@ -220,12 +222,32 @@ impl Cursor<'_> {
             .unwrap_or(line.len());
         match line[..end].trim_end() {
             "" => Err(self.expected("the buttons, or `none`,")),
-            held => self
-                .take(held.len())
-                .parse()
-                .map_err(|error: psx_pad::Error| {
-                    self.since(start).error(error.cause(), error.remedy())
-                }),
+            held => read_held(self.take(held.len()))
+                .map_err(|error| self.since(start).error(error.cause(), error.remedy())),
         }
     }
+}
+
+fn read_held(text: &str) -> psx_files::Result<Held> {
+    let refusal = match text.parse::<Frame>() {
+        Ok(frame) => {
+            let controls = Controls::default();
+            return Ok(Held { frame, controls });
+        }
+        Err(refusal) => refusal,
+    };
+    let script: ConsoleScript = format!("1 {text}").parse()?;
+    let (Some(controls), 1) = (script.lines().next(), script.len()) else {
+        return Err(refusal);
+    };
+    // A console's script passes over `dt`, so that is read by itself.
+    let mut parts = text
+        .split('+')
+        .filter_map(|part| part.parse::<Frame>().ok());
+    let timed = parts.find(|frame| frame.dt != Frame::DEFAULT_DT);
+    let frame = Frame {
+        pad: controls.pads[0],
+        ..timed.unwrap_or(Frame::IDLE)
+    };
+    Ok(Held { frame, controls })
 }

@@ -6,7 +6,7 @@ use psx_pad::Pad;
 
 use super::{Address, Flow, Kept, Scope, Session};
 use crate::error::{Error, Result};
-use crate::profile::{Boundary, Phase};
+use crate::profile::Phase;
 use crate::script::{Expr, holds};
 use crate::summary::counted;
 
@@ -69,8 +69,9 @@ impl<'p> Session<'p> {
             let address = self.code_address(&hook.at)?;
             self.state.kept.hooks.push((address, 0));
         }
-        if let Boundary::Address(address) = &rules.frame.boundary {
-            self.state.kept.boundary = Some(self.code_address(address)?);
+        for boundary in &rules.frame.boundaries {
+            let address = boundary.at.as_ref().map(|at| self.code_address(at));
+            self.state.kept.boundaries.push(address.transpose()?);
         }
         Ok(())
     }
@@ -87,16 +88,15 @@ impl<'p> Session<'p> {
         let rules = &self.plan.rules;
         self.script(&rules.boot.script, &mut Scope::new())?;
         self.give(Pad::IDLE)?;
-        let Kept {
-            arrived, boundary, ..
-        } = self.state.kept;
-        let is_there = arrived
-            .zip(boundary)
-            .is_some_and(|(arrived, boundary)| arrived.is(boundary))
-            && match &rules.frame.when {
-                Some(when) => holds(self.value(when, &[])?),
-                None => true,
-            };
+        // Any blank is as good a start as another for frames that are only counted in blanks.
+        let is_anywhere = rules
+            .frame
+            .boundaries
+            .iter()
+            .any(|each| each.at.is_none() && each.when.is_none())
+            && self.boundary_addresses().is_empty();
+        let is_there = is_anywhere
+            || self.state.kept.has_arrived && self.is_at_boundary(self.guest.blanks())?;
         if !is_there {
             self.reach_boundary(self.blanks_left())?;
         }
@@ -126,30 +126,29 @@ impl<'p> Session<'p> {
         if self.blanks_left() == 0 {
             let limit = counted(self.plan.rules.boot.limit, "vertical blank");
             let remedy = "check what this step waits for, or raise `limit` under `[boot]`";
-            return Err(
-                Error::new(format!("it was still at this step after {limit}"), remedy).into(),
-            );
+            let error = Error::new(format!("it was still at this step after {limit}"), remedy);
+            return Err(self.guest.explain_stall(error).into());
         }
         self.give(pad)?;
-        self.state.kept.arrived = None;
-        self.advance(None, 1).map(drop)
+        self.state.kept.has_arrived = false;
+        self.run_blanks(1)
     }
 
     pub(super) fn run_to(&mut self, address: Address) -> Flow {
         self.guest.check_code(address)?;
-        self.guest.set_pad(Pad::IDLE);
-        if !self.advance(Some((address, None)), self.blanks_left())? {
+        self.give(Pad::IDLE)?;
+        if !self.advance(&[address], self.plan.rules.boot.limit.into())? {
             let limit = counted(self.plan.rules.boot.limit, "vertical blank");
-            return Err(Error::new(
+            let error = Error::new(
                 format!(
                     "{} was not reached within {limit}",
                     self.guest.describe(address)
                 ),
                 "check the address against this image, or raise `limit` under `[boot]`",
-            )
-            .into());
+            );
+            return Err(self.guest.explain_stall(error).into());
         }
-        self.state.kept.arrived = Some(address);
+        self.state.kept.has_arrived = true;
         Ok(())
     }
 

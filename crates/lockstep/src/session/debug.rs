@@ -12,9 +12,8 @@ impl Session<'_> {
     /// Begins a frame, and lets the first debugger that connects play it.
     pub fn debug(&mut self, given: Frame, listener: &Listener) -> Flow {
         self.begin_frame(given)?;
-        let when = self.plan.rules.frame.when.as_ref();
-        let boundary = self.state.kept.boundary.map(|address| (address, when));
-        self.arm(boundary)?;
+        let mut start = self.guest.blanks();
+        self.arm(&self.boundary_addresses())?;
         // The server holds the console, and lends it back for each of our own stops.
         let mut console = self.guest.oracle.clone();
         let mut hooks = Ok(());
@@ -24,10 +23,15 @@ impl Session<'_> {
                 return Verdict::RunOn;
             };
             swap(console, &mut self.guest.oracle);
-            let at_boundary = self.serve_stop(self.guest.pc(), boundary);
+            let at_boundary = self
+                .run_hooks(self.guest.pc())
+                .and_then(|()| self.is_at_boundary(start));
             swap(console, &mut self.guest.oracle);
             match at_boundary {
-                Ok(true) => Verdict::Trap,
+                Ok(true) => {
+                    start = console.blanks();
+                    Verdict::Trap
+                }
                 Ok(false) => Verdict::RunOn,
                 Err(halt) => {
                     hooks = Err(halt);

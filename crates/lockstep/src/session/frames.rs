@@ -1,28 +1,21 @@
-//! Running the original: its hooks, and the boundary between frames.
+//! Running the original: its input and its hooks.
 
 use lockstep_port::Picture;
-use psx_oracle::Reg;
-use psx_pad::{Frame, Pad};
+use psx_oracle::{Controller, Reg};
+use psx_pad::{Controls, Frame, Pad};
 
 use super::execute::Exit;
-use super::{Address, Flow, Scope, Session};
+use super::{Address, Flow, Scope, Session, vsync};
 use crate::error::{Error, Result};
-use crate::profile::Boundary;
-use crate::script::{Expr, holds};
-use crate::summary::counted;
-
-/// An address to run to, and what must hold there.
-pub(super) type Goal<'a> = (Address, Option<&'a Expr>);
+use crate::script::holds;
 
 impl Session<'_> {
     /// Plays one frame of the original alone.
     pub fn play_original(&mut self, given: Frame) -> Flow {
         self.begin_frame(given)?;
         let framing = &self.plan.rules.frame;
-        match framing.boundary {
-            Boundary::Blanks(blanks) => drop(self.advance(None, blanks.into())?),
-            Boundary::Address(_) => self.reach_boundary(framing.limit.into())?,
-        }
+        let limit = self.counted_boundaries().fold(framing.limit, u32::max);
+        self.reach_boundary(limit.into())?;
         self.script_in_frame(&framing.after, Scope::new())?;
         Ok(self.guest.check_drawing()?)
     }
@@ -47,13 +40,15 @@ impl Session<'_> {
 
     pub(super) fn give(&mut self, pad: Pad) -> Result<()> {
         self.check_sticks(pad)?;
-        self.guest.set_pad(pad);
+        let mut controls = self.state.controls;
+        controls.pads[0] = pad;
+        self.guest.oracle.set_controls(controls)?;
         self.work = 0;
         Ok(())
     }
 
     pub(super) fn check_sticks(&self, pad: Pad) -> Result<()> {
-        if pad.is_analog() && !self.plan.rules.machine.analog {
+        if pad.is_analog() && !has_sticks(self.plan.rules.machine.controllers[0]) {
             return Err(Error::new(
                 "the pad moves a stick, and the original has a digital controller",
                 "set `controller = \"analog\"` under `[machine]`, or take the sticks out of the pad",
@@ -62,82 +57,90 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Runs to the frame boundary, which must come within `blanks`.
-    pub(super) fn reach_boundary(&mut self, blanks: u64) -> Flow {
-        let framing = &self.plan.rules.frame;
-        let (Some(address), Boundary::Address(written)) =
-            (self.state.kept.boundary, &framing.boundary)
-        else {
-            return Ok(());
-        };
-        if self.advance(Some((address, framing.when.as_ref())), blanks)? {
-            return Ok(());
-        }
-        let condition = if framing.when.is_some() {
-            ", with its `when` holding,"
+    /// Does `play` with the second pad, the Analog buttons and the lid as `controls` have them.
+    pub(super) fn with_controls(
+        &mut self,
+        controls: Controls,
+        play: impl FnOnce(&mut Self) -> Flow,
+    ) -> Flow {
+        let [first, second] = self.plan.rules.machine.controllers;
+        let [_, pad] = controls.pads;
+        let missing = if controls.analog[0] && !has_sticks(first) {
+            Some("controller = \"dualshock\"")
+        } else if (controls.analog[1] || pad.is_analog()) && !has_sticks(second) {
+            Some("controller2 = \"dualshock\"")
+        } else if pad != Pad::IDLE && second == Controller::None {
+            Some("controller2 = \"digital\"")
         } else {
-            ""
+            None
         };
-        Err(written.place.error(
-            format!(
-                "the frame boundary {}{condition} was not reached within {}; the original is at {}",
-                self.guest.describe(address),
-                counted(blanks, "vertical blank"),
-                self.guest.describe(self.guest.pc()),
-            ),
-            "check the address against this image, see whether the game waits for a button, or raise `limit`",
-        ).into())
+        if let Some(setting) = missing {
+            let cause = "the original has no controller that can do this";
+            return Err(Error::new(cause, format!("set `{setting}` under `[machine]`")).into());
+        }
+        self.state.controls = controls;
+        play(self)?;
+        self.state.controls = Controls::default();
+        Ok(())
     }
 
     /// Runs on until the frame just played is on the screen, and gives that.
     pub fn screen(&mut self) -> Flow<Picture> {
-        self.advance(None, self.plan.rules.report.screen_delay.into())?;
+        self.run_blanks(self.plan.rules.report.screen_delay)?;
         let psx_oracle::Picture { width, height, rgb } = self.guest.oracle.screenshot();
         Ok(Picture { width, height, rgb })
     }
 
-    /// Runs, with the hooks acting, until `goal` or for `blanks`. Says whether the goal was reached.
-    pub(super) fn advance(&mut self, goal: Option<Goal<'_>>, blanks: u64) -> Flow<bool> {
-        let end = self.guest.blanks() + blanks;
-        self.arm(goal)?;
+    pub(super) fn run_blanks(&mut self, count: u32) -> Flow {
+        self.advance(&[], self.guest.blanks() + u64::from(count))
+            .map(drop)
+    }
+
+    /// Runs, with the hooks acting, to one of `goals` or else to the blank `end`. Says whether a
+    /// goal was reached.
+    pub(super) fn advance(&mut self, goals: &[Address], end: u64) -> Flow<bool> {
+        self.arm(goals)?;
         loop {
             let stopped = self.guest.run_to_blank(end);
-            for line in self.guest.oracle.take_text().lines() {
-                self.log(line);
-            }
-            self.collect_notes();
+            self.take_output();
             let Some(address) = stopped? else {
                 self.guest.check_running()?;
                 return Ok(false);
             };
-            if self.serve_stop(address, goal)? {
+            self.run_hooks(address)?;
+            if self.guest.pc() == address && goals.iter().any(|goal| goal.is(address)) {
                 return Ok(true);
             }
         }
     }
 
-    /// Makes the console stop at the hooks of this phase, and at `goal`.
-    pub(super) fn arm(&mut self, goal: Option<Goal<'_>>) -> Result<()> {
-        let hooks = self.plan.rules.hooks.iter().zip(&self.state.kept.hooks);
-        let hooks =
-            hooks.filter(|(hook, _)| hook.during.is_none_or(|phase| phase == self.state.phase));
-        let stops = hooks
-            .map(|(_, (address, _))| *address)
-            .chain(goal.map(|goal| goal.0));
-        self.guest.stop_at(stops.collect())
-    }
-
-    /// Does what is to be done at a stop, and says whether it is the goal.
-    pub(super) fn serve_stop(&mut self, address: Address, goal: Option<Goal<'_>>) -> Flow<bool> {
-        self.run_hooks(address)?;
-        match goal.filter(|goal| goal.0.is(address) && self.guest.pc() == address) {
-            Some((_, Some(when))) => Ok(holds(self.value(when, &[])?)),
-            reached => Ok(reached.is_some()),
+    /// Logs what the program has printed, and keeps the oracle's notes, which a snapshot leaves out.
+    fn take_output(&mut self) {
+        for line in self.guest.oracle.take_text().lines() {
+            self.log(line);
+            if line.contains(vsync::TIMEOUT) && self.guest.is_overclocked {
+                self.note(
+                    "the overclocked original's VSync gave up waiting, so its frames may not be a console's; \
+                     lower `overclock`, or `rest()` in a hook on the waiting loop",
+                );
+            }
+        }
+        for index in 0..self.guest.oracle.notes().len() {
+            self.note(&self.guest.oracle.notes()[index].clone());
         }
     }
 
+    /// Makes the console stop at the hooks of this phase, and at `goals`.
+    pub(super) fn arm(&mut self, goals: &[Address]) -> Result<()> {
+        let hooks = self.plan.rules.hooks.iter().zip(&self.state.kept.hooks);
+        let hooks =
+            hooks.filter(|(hook, _)| hook.during.is_none_or(|phase| phase == self.state.phase));
+        let stops = hooks.map(|(_, (address, _))| address).chain(goals);
+        self.guest.stop_at(stops.copied().collect())
+    }
+
     /// Runs the hooks at `address` in the profile's order, until one sends the guest elsewhere.
-    fn run_hooks(&mut self, address: Address) -> Flow {
+    pub(super) fn run_hooks(&mut self, address: Address) -> Flow {
         self.spend()?;
         for (index, hook) in self.plan.rules.hooks.iter().enumerate() {
             let is_here = self.state.kept.hooks[index].0.is(address) && self.guest.pc() == address;
@@ -160,4 +163,8 @@ impl Session<'_> {
         }
         Ok(())
     }
+}
+
+fn has_sticks(controller: Controller) -> bool {
+    matches!(controller, Controller::DualShock | Controller::Analog)
 }

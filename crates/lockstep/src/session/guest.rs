@@ -4,12 +4,10 @@ use std::fmt;
 use std::num::NonZeroU8;
 
 use psx_disc::{Disc, Lba, MemoryCard};
-use psx_oracle::{
-    Access, Call, Config, Controller, HookId, Image, Oracle, Reg, Snapshot, Stop, Symbols,
-};
-use psx_pad::Pad;
+use psx_oracle::{Access, Call, Config, HookId, Image, Oracle, Reg, Snapshot, Stop, Symbols};
 use serde::{Deserialize, Serialize};
 
+use super::vsync;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::profile::Rules;
@@ -45,6 +43,7 @@ pub(crate) struct Guest {
     pub oracle: Oracle,
     disc: Option<Disc>,
     draws: bool,
+    pub is_overclocked: bool,
     breakpoints: Vec<(Address, HookId)>,
     /// What watchpoints on the oracle have caught.
     pub accesses: Vec<Access>,
@@ -52,24 +51,28 @@ pub(crate) struct Guest {
 
 impl Guest {
     /// A console at the program's first instruction.
-    pub fn new(image: &Image, rules: &Rules, overclock: NonZeroU8) -> Self {
+    pub fn new(image: &Image, rules: &Rules, overclock: NonZeroU8) -> Result<Self> {
         let mut config = Config::default();
         config.overclock = overclock;
-        config.controllers[0] = if rules.machine.analog {
-            Controller::Analog
-        } else {
-            Controller::Digital
-        };
-        config.cards[0] = rules.machine.card.then(MemoryCard::formatted);
+        config.controllers = rules.machine.controllers;
+        config.cards = rules
+            .machine
+            .cards
+            .map(|is_in| is_in.then(MemoryCard::formatted));
         let mut oracle = Oracle::boot_with(image, &config);
         oracle.add_symbols(Symbols::clone(&rules.symbols));
-        Self {
+        let is_overclocked = overclock > NonZeroU8::MIN;
+        if is_overclocked {
+            vsync::stretch_timeout(&mut oracle, image, overclock.get().into())?;
+        }
+        Ok(Self {
             oracle,
             disc: image.disc().cloned(),
             draws: config.draw,
+            is_overclocked,
             breakpoints: Vec::new(),
             accesses: Vec::new(),
-        }
+        })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -132,10 +135,6 @@ impl Guest {
             .ok_or_else(no_disc)?
             .read(Lba(sector), bytes)?;
         self.write(address, &data)
-    }
-
-    pub fn set_pad(&mut self, pad: Pad) {
-        self.oracle.set_pad(0, pad);
     }
 
     pub fn describe(&self, address: Address) -> String {
@@ -204,6 +203,14 @@ impl Guest {
                 }
                 _ => return Ok(None),
             }
+        }
+    }
+
+    /// Adds to the error of a wait that ran out what the program is waiting for, if that can be told.
+    pub fn explain_stall(&self, error: Error) -> Error {
+        match self.oracle.stall() {
+            Some(stall) => error.noting(stall),
+            None => error,
         }
     }
 

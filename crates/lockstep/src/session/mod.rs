@@ -1,6 +1,7 @@
 //! One run of the original under a plan: the interpreter of its scripts, and the state they act on.
 
 mod boot;
+mod boundary;
 mod debug;
 mod evaluate;
 mod execute;
@@ -9,12 +10,13 @@ mod guest;
 mod selection;
 mod steps;
 mod variables;
+mod vsync;
 
 use std::collections::VecDeque;
 
 use lockstep_port::Value;
 use psx_oracle::Snapshot;
-use psx_pad::{Frame, Pad};
+use psx_pad::{Controls, Frame, Pad};
 
 use crate::error::{Error, Result};
 use crate::event::{Event, Follower};
@@ -114,6 +116,10 @@ struct State<'p> {
     /// Frames that either side has played alone.
     idled: u32,
     dt: u8,
+    /// What the step under way does beside holding the first pad.
+    controls: Controls,
+    /// Frames in this vertical blank that have ended as on `VSync(-1)`.
+    queries: u32,
     /// Buttons given to the original that the port has yet to get, oldest first.
     pending: VecDeque<Pad>,
     compared: Selection<'p>,
@@ -136,9 +142,10 @@ struct Kept {
     variables: Variables,
     /// For each hook: its address, and how often it has acted.
     hooks: Vec<(Address, u32)>,
-    boundary: Option<Address>,
-    /// Where `run to` has just left the original.
-    arrived: Option<Address>,
+    /// For each frame boundary, its address if it has one.
+    boundaries: Vec<Option<Address>>,
+    /// Whether `run to` has just left the original where it is.
+    has_arrived: bool,
     /// What the user should know of the run, each thing once.
     notes: Vec<String>,
 }
@@ -152,6 +159,8 @@ impl<'p> Session<'p> {
             frame: 0,
             idled: 0,
             dt: Frame::DEFAULT_DT,
+            controls: Controls::default(),
+            queries: 0,
             pending: vec![Pad::IDLE; plan.rules.frame.latency as usize].into(),
             compared: Selection::default(),
             absent: Vec::new(),
@@ -212,13 +221,10 @@ impl<'p> Session<'p> {
         Ok(self.guest.oracle.restore(&checkpoint.snapshot)?)
     }
 
-    /// Keeps the oracle's notes, which a snapshot leaves out.
-    fn collect_notes(&mut self) {
+    fn note(&mut self, note: &str) {
         let notes = &mut self.state.kept.notes;
-        for note in self.guest.oracle.notes() {
-            if !notes.contains(note) {
-                notes.push(note.clone());
-            }
+        if !notes.iter().any(|known| known == note) {
+            notes.push(note.to_owned());
         }
     }
 

@@ -138,18 +138,22 @@ impl<'p> Session<'p> {
     pub(super) fn step(&mut self, step: &'p Step, scope: &Scope<'p>) -> Flow {
         self.check_allowed(step)?;
         match step {
-            Step::Play(count, frame) => {
+            Step::Play(count, held) => {
                 let count = self.count(count, scope, limits::FRAMES)?;
                 self.check_room(count as usize)?;
-                (0..count).try_for_each(|_| self.play(*frame))
+                self.with_controls(held.controls, |session| {
+                    (0..count).try_for_each(|_| session.play(held.frame))
+                })
             }
             Step::PlayUntil {
-                frame,
+                held,
                 condition,
                 within,
             } => {
                 let most = self.count(within, scope, limits::FRAMES)?;
-                self.play_until(*frame, condition, most, scope)
+                self.with_controls(held.controls, |session| {
+                    session.play_until(held.frame, condition, most, scope)
+                })
             }
             Step::Idle(Side::Original, count) => {
                 self.state
@@ -244,7 +248,10 @@ impl<'p> Session<'p> {
                     counted(most, unit)
                 );
                 let remedy = "check the condition and the steps before it, or allow more time";
-                return Err(condition.place.error(cause, remedy).into());
+                return Err(self
+                    .guest
+                    .explain_stall(condition.place.error(cause, remedy))
+                    .into());
             }
             self.play(frame)?;
             played += 1;

@@ -35,6 +35,19 @@ pub fn profile_from(text: &str) -> Result<Profile> {
     Ok(profile)
 }
 
+/// The trace of a program of its own, whose labels are the profile's symbols.
+pub fn trace_of(source: &str, profile: &str, scenario: &str) -> (Vec<String>, Result<()>) {
+    let symbols = assemble(0x8001_0000, source).unwrap().symbols();
+    let symbols: String = symbols
+        .iter()
+        .map(|(name, at)| format!("symbols.{name} = {at}\n"))
+        .collect();
+    let profile =
+        Profile::parse("profile.toml", &format!("version = 1\n{symbols}{profile}")).unwrap();
+    let plan = Plan::new(&profile, &Scenario::parse("run.toml", scenario).unwrap()).unwrap();
+    try_trace(&original_from(source), &plan, "")
+}
+
 pub fn try_plan(amendment: &str, scenario: &str) -> Result<Plan> {
     let mut profile = profile_from(PROFILE)?;
     profile.amend(Profile::parse("amendment.toml", amendment)?);

@@ -118,9 +118,7 @@ fn run_to_the_boundary_takes_no_further_frame() {
 
 #[test]
 fn a_frame_can_be_counted_in_blanks() {
-    let text = PROFILE.replace("boundary = \"main_loop\"", "blanks = 2");
-    let scenario = lockstep::Scenario::parse("run", "pad = '2 none'").unwrap();
-    let plan = lockstep::Plan::new(&profile_from(&text).unwrap(), &scenario).unwrap();
+    let plan = plan("frame.blanks = 2", "pad = '2 none'");
     let lines = trace(&plan, "ticks");
     let ticks = |row: usize| lines[row].parse::<i64>().unwrap();
     assert_eq!(ticks(2) - ticks(1), 20);

@@ -40,7 +40,9 @@ fn other_faults_name_their_line_and_cause() {
     let cases = [
         ("version = 2", "", "of version 2"),
         ("", "version = 2", "of version 2"),
-        ("frame.blanks = 2", "", "in one way"),
+        ("frame = { blanks = 2, boundary = 0 }", "", "in one way"),
+        ("frame.boundary = []", "", "in one way"),
+        ("frame.boundary = [{ when = 1 }]", "", "`at` is missing"),
         ("frame.latency = 2", "", "remove `latch`"),
         ("frame.limit = 0", "", "from 1 to"),
         ("fields.a = 'call(0)'", "", "may only be read"),
