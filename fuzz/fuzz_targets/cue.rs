@@ -1,4 +1,4 @@
-//! Cue sheets, CloneCD descriptions and playlists, in a folder that has a data track, an audio track and a WAV file.
+//! Cue sheets, CloneCD descriptions, playlists and .sbi files, in a folder that has a data track, an audio track and a WAV file.
 
 #![no_main]
 
@@ -38,6 +38,7 @@ fn seed() {
     let others = [
         "[CloneCD]\n[TRACK 1]\nMODE=2\nINDEX 1=0\n[TRACK 2]\nMODE=0\nINDEX 0=20\nINDEX 1=25\n",
         "[CloneCD]\n[Entry 3]\nPoint=0x01\nControl=0x04\nPLBA=0\n",
+        "SBI\0\0\x02\x30\x02abc",
         "#EXTM3U\ngame (Track 1).bin|One\ngame.img\n",
     ];
     samples.extend(others.map(String::from));
@@ -45,6 +46,11 @@ fn seed() {
 }
 
 fuzz_target!(init: seed(), |bytes: &[u8]| {
+    if bytes.starts_with(b"SBI") {
+        std::fs::write(SHEET.with_file_name("game (Track 1).sbi"), bytes).unwrap();
+        shown(Disc::open(SHEET.with_file_name("game (Track 1).bin")));
+        return;
+    }
     std::fs::write(&*SHEET, bytes).unwrap();
     if let Some(disc) = shown(Disc::open(&*SHEET)) {
         for track in disc.tracks() {

@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
 use crate::address::Lba;
 use crate::disc::Disc;
+use crate::error::Result;
 use crate::sector::Sector;
 use crate::store::lock;
 
@@ -24,8 +25,7 @@ impl Reads {
         Self(Mutex::new(vec![NOT_READ; end.0 as usize]))
     }
 
-    pub fn record(&self, lba: Lba, sector: Option<&Sector>) {
-        let hash = hash_of(sector);
+    pub fn record(&self, lba: Lba, hash: u64) {
         if let Some(kept) = lock(&self.0).get_mut(lba.0 as usize) {
             *kept = if [NOT_READ, hash].contains(kept) {
                 hash
@@ -34,10 +34,6 @@ impl Reads {
             };
         }
     }
-}
-
-fn hash_of(sector: Option<&Sector>) -> u64 {
-    sector.map_or(UNREADABLE, |sector| xxh3_64(&sector.0))
 }
 
 /// All that has been learnt from a disc: its tracks, and the sectors that were read. Whatever was
@@ -61,14 +57,14 @@ impl Digest {
         }
         let mut hasher = hasher_of_tracks(disc);
         for lba in self.sectors.iter().cloned().flatten() {
-            hasher.update(&hash_of(disc.sector(Lba(lba)).ok().as_ref()).to_le_bytes());
+            hasher.update(&disc.hash_of(Lba(lba), &disc.sector(Lba(lba))).to_le_bytes());
         }
         hasher.digest() == self.hash
     }
 }
 
 fn hasher_of_tracks(disc: &Disc) -> Xxh3 {
-    let mut hasher = Xxh3::new();
+    let mut hasher = Xxh3::with_seed(disc.has_subchannel().into());
     for track in disc.tracks() {
         for number in [
             track.kind as u32,
@@ -83,6 +79,13 @@ fn hasher_of_tracks(disc: &Disc) -> Xxh3 {
 }
 
 impl Disc {
+    pub(crate) fn hash_of(&self, lba: Lba, sector: &Result<Sector>) -> u64 {
+        match (sector, self.unrecorded_q(lba)) {
+            (Ok(sector), Ok(q)) => xxh3_64_with_seed(&sector.0, q.map_or(0, |q| xxh3_64(&q.0))),
+            _ => UNREADABLE,
+        }
+    }
+
     /// The digest of what this disc and its clones have read so far. It reads nothing itself.
     pub fn digest(&self) -> Digest {
         let mut hasher = hasher_of_tracks(self);

@@ -10,6 +10,7 @@ use crate::error::{Error, ErrorKind, Result, printable};
 use crate::limits;
 use crate::sector::{Sector, Subheader, Submode};
 use crate::store::Store;
+use crate::subchannel::{self, Subchannel};
 
 /// What a track holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -203,6 +204,7 @@ impl Plan {
             reads: Arc::new(Reads::new(self.end)),
             plan: Arc::new(self),
             files: Arc::default(),
+            subchannel: Arc::default(),
         })
     }
 }
@@ -212,6 +214,7 @@ impl Plan {
 pub struct Disc {
     pub(crate) plan: Arc<Plan>,
     pub(crate) files: Arc<[PathBuf]>,
+    pub(crate) subchannel: Arc<Subchannel>,
     pub(crate) reads: Arc<Reads>,
 }
 
@@ -281,14 +284,13 @@ impl Disc {
     /// Reads one raw sector.
     pub fn sector(&self, lba: Lba) -> Result<Sector> {
         let sector = self.unrecorded_sector(lba);
-        self.reads.record(lba, sector.as_ref().ok());
+        self.reads.record(lba, self.hash_of(lba, &sector));
         sector
     }
 
     fn unrecorded_sector(&self, lba: Lba) -> Result<Sector> {
         let track = self.track_at(lba).ok_or_else(|| self.past_the_end(lba))?;
-        let runs = &self.plan.runs;
-        let (first, run) = &runs[runs.partition_point(|(first, _)| *first <= lba) - 1];
+        let (first, run) = self.run_at(lba);
         match run {
             Some(run) => run.read(lba.0 - first.0, lba),
             None if track.kind == TrackKind::Audio => Ok(Sector::ZERO),
@@ -300,6 +302,23 @@ impl Disc {
                 },
                 &[],
             )),
+        }
+    }
+
+    fn run_at(&self, lba: Lba) -> &(Lba, Option<Run>) {
+        let runs = &self.plan.runs;
+        &runs[runs.partition_point(|(first, _)| *first <= lba) - 1]
+    }
+
+    /// The subchannels' bytes, in an image that has room for them after each sector.
+    pub(crate) fn bytes_after_sector(&self, lba: Lba) -> Result<Vec<u8>> {
+        match self.run_at(lba) {
+            (first, Some(run)) if run.stride as usize == Sector::SIZE + subchannel::BYTES => {
+                let start = u64::from(lba.0 - first.0) * u64::from(run.stride);
+                run.store
+                    .read(start + Sector::SIZE as u64, subchannel::BYTES as u64)
+            }
+            _ => Ok(Vec::new()),
         }
     }
 

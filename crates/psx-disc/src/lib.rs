@@ -32,6 +32,7 @@ mod iso;
 pub mod limits;
 mod sector;
 mod store;
+mod subchannel;
 mod verify;
 mod writer;
 
@@ -46,5 +47,6 @@ pub use extract::{Extractor, Written};
 pub use image::{Image, open, open_all, open_set};
 pub use iso::{Entry, Storage, Volume};
 pub use sector::{Sector, Subheader, Submode};
+pub use subchannel::SubchannelQ;
 pub use verify::Verification;
 pub use writer::{DiscBuilder, StreamSector};

@@ -205,11 +205,15 @@ fn open_on(shelf: &dyn Shelf, path: &Path, is_listed: bool) -> Result<Vec<Image>
         }
         Some(Kind::Zip) => {
             let archive = zip::Archive::open(store)?;
-            return open_on(
+            let mut images = open_on(
                 &archive,
                 &search::only_image(&archive, Path::new(""))?,
                 is_listed,
-            );
+            )?;
+            if let [Image::Disc(disc)] = &mut images[..] {
+                add_subchannel(shelf, path, disc)?;
+            }
+            return Ok(images);
         }
         Some(Kind::Playlist | Kind::Exe | Kind::Card) if is_listed => {
             return refuse(
@@ -250,7 +254,25 @@ fn open_on(shelf: &dyn Shelf, path: &Path, is_listed: bool) -> Result<Vec<Image>
             );
         }
     };
-    Ok(vec![Image::Disc(
-        plan.finish()?.with_notes_of_what_it_lacks(),
-    )])
+    let mut disc = plan.finish()?.with_notes_of_what_it_lacks();
+    add_subchannel(shelf, path, &mut disc)?;
+    Ok(vec![Image::Disc(disc)])
+}
+
+/// Looks for an `.sbi` and a `.sub` with the name of the file that was given, or of the sheet that was used.
+fn add_subchannel(shelf: &dyn Shelf, path: &Path, disc: &mut Disc) -> Result<()> {
+    let sheet = path.with_file_name(shelf::name_of(Path::new(disc.name())));
+    let beside = |extension: &str| {
+        let extensions = [extension.to_owned(), extension.to_uppercase()];
+        let mut names = [path, &sheet].into_iter().flat_map(|path| {
+            extensions
+                .iter()
+                .map(|extension| path.with_extension(extension))
+        });
+        names
+            .find(|name| shelf.has(name))
+            .map(|name| shelf.open(&name))
+            .transpose()
+    };
+    disc.add_subchannel(beside("sbi")?, beside("sub")?)
 }

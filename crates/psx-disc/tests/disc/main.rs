@@ -10,5 +10,6 @@ mod programs;
 mod samples;
 mod sets;
 mod shared_cards;
+mod subchannels;
 mod verifying;
 mod writing;
