@@ -74,12 +74,11 @@ impl Bench<'_> {
         let plan = &case.plan;
         let options = &self.subject.options;
         // The port comes first, so that one which cannot start is not found out only after a long boot.
-        let mut port = self.ports.open(plan, false)?;
+        let mut port = self.ports.open(case, false)?;
         let recording = stored.map(Recording::file);
         let original;
         let source = match &recording {
             Some(recording) => {
-                self.check_port(case)?;
                 if options.original.is_some() {
                     recording.check_against(plan, &*self.subject.original(case)?)?;
                 }
@@ -87,11 +86,6 @@ impl Bench<'_> {
             }
             None => {
                 original = self.subject.original(case)?;
-                // The wrong image is the first thing to mend.
-                self.check_port(case).or_else(|no_port| {
-                    original.recognise(plan)?;
-                    Err(no_port)
-                })?;
                 Source::Original(&original)
             }
         };
@@ -110,21 +104,9 @@ impl Bench<'_> {
             section.why = Some(original.why(plan, divergence, self.ports.second_original())?);
         }
         if options.screens {
-            section.add_screens(plan, source, &mut *self.ports.open(plan, true)?);
+            section.add_screens(plan, source, &mut *self.ports.open(case, true)?);
         }
         Ok(section)
-    }
-
-    /// Refuses to let Playpen's engine stand in for another game's port.
-    pub(crate) fn check_port(&self, case: &Case) -> miette::Result<()> {
-        if matches!(self.ports, Ports::Ours(..)) && !case.is_ours() {
-            return Err(miette!(
-                help = "name one with `--port COMMAND` or `--port-image IMAGE`",
-                "there is no port: {} is not a scenario of Playpen's own engine",
-                case.plan.name()
-            ));
-        }
-        Ok(())
     }
 
     /// The command that repeats a scenario's comparison.

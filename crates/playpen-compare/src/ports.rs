@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use lockstep::{Original, Plan, Replica};
-use lockstep_port::{Launch, Port};
+use lockstep::{Original, Replica};
+use lockstep_port::{Frame, Launch, Parameter, Port, Value};
 use miette::miette;
 use playpen_content::Library;
 use psx_files::shell;
 
-use crate::{Engine, Painter};
+use crate::{Case, Engine, Painter};
 
 /// Makes ports, one for each scenario or thread.
 pub enum Ports {
@@ -54,8 +54,10 @@ impl Ports {
     }
 
     /// A new port. `draws` says that it will be asked for a picture.
-    pub fn open<'p>(&'p self, plan: &'p Plan, draws: bool) -> lockstep::Result<Box<dyn Port + 'p>> {
+    pub fn open<'p>(&'p self, case: &'p Case, draws: bool) -> lockstep::Result<Box<dyn Port + 'p>> {
+        let plan = &case.plan;
         Ok(match self {
+            Self::Ours(..) if !case.is_ours() => Box::new(NoPort),
             Self::Ours(library, painter) => {
                 Box::new(Engine::new(Arc::clone(library)).drawn_by(*painter))
             }
@@ -90,5 +92,32 @@ impl Ports {
             Self::Second(_, original) => Some(original),
             _ => None,
         }
+    }
+}
+
+/// Stands for the port of another game when none is named. It fails at its first request, so that
+/// the wrong image or a stale recording is reported first.
+struct NoPort;
+
+impl NoPort {
+    fn error() -> lockstep_port::Error {
+        lockstep_port::Error::Lost {
+            cause: "there is no port, since this is no scenario of Playpen's own engine".into(),
+            remedy: "name one with `--port COMMAND` or `--port-image IMAGE`".into(),
+        }
+    }
+}
+
+impl Port for NoPort {
+    fn reset(&mut self, _: &[Parameter]) -> lockstep_port::Result<()> {
+        Err(Self::error())
+    }
+
+    fn step(&mut self, _: Frame) -> lockstep_port::Result<()> {
+        Err(Self::error())
+    }
+
+    fn get(&mut self, _: &[String]) -> lockstep_port::Result<Vec<Value>> {
+        Err(Self::error())
     }
 }

@@ -72,9 +72,8 @@ impl Bench<'_> {
                 self.compare(&case, &entry.path, None)?.into(),
             ));
         };
-        self.check_port(&case)?;
         let original = self.subject.original(&case)?;
-        let new_port = || self.ports.open(&case.plan, false);
+        let new_port = || self.ports.open(&case, false);
         let fuzzed = fuzz.run(&original, &case.plan, &new_port, progress)?;
         let Some(finding) = &fuzzed.finding else {
             return Ok(Done::Fuzzed(fuzzed));

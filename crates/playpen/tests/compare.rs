@@ -215,7 +215,7 @@ fn gdb_finds_the_original_at_the_start_of_the_diverging_frame() {
         Some(
             line.split_once("target remote ")?
                 .1
-                .trim_end_matches('\'')
+                .trim_end_matches('"')
                 .to_owned(),
         )
     });

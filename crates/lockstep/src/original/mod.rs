@@ -129,11 +129,6 @@ impl Original {
         checked.map_err(|error| blame(&session, error))
     }
 
-    /// Refuses an image that is not the one which the profile's `[recognise]` describes.
-    pub fn recognise(&self, plan: &Plan) -> Result<()> {
-        self.power_on(plan).map(drop)
-    }
-
     /// A console at power-on, as the profile wants it, unless the image is not the profile's.
     fn power_on<'p>(&'p self, plan: &'p Plan) -> Result<Session<'p>> {
         // The checks and the clock's speed are worked out on the executable as it is loaded.

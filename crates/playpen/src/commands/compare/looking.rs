@@ -23,7 +23,7 @@ pub struct Looking {
     #[arg(long)]
     gdb: bool,
     /// The TCP port for --gdb; 0 takes any that is free
-    #[arg(long, value_name = "N", default_value_t = 3333, requires = "gdb")]
+    #[arg(long, value_name = "N", default_value_t = 3333, requires = "gdb", conflicts_with_all = ["record", "against"])]
     gdb_port: u16,
 }
 

@@ -18,7 +18,13 @@ use crate::output::{Answer, file_of, print, tell};
 use crate::source::Source;
 
 /// The options that only playing a scenario uses.
-const PLAYING: [&str; 12] = [
+const PLAYING: [&str; 18] = [
+    "timeout",
+    "requests",
+    "gdb_port",
+    "frames",
+    "seed",
+    "out",
     "original",
     "port",
     "port_image",
@@ -59,10 +65,10 @@ pub struct Compare {
     #[arg(long, value_name = "IMAGE", conflicts_with = "port")]
     port_image: Option<PathBuf>,
     /// How long the port's program has for each reply; 10 if absent
-    #[arg(long, value_name = "SECONDS", requires = "port", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", requires = "port", conflicts_with_all = ["port_image", "record"], value_parser = seconds)]
     timeout: Option<Duration>,
     /// If the port's program dies or hangs, keeps here the requests that led to it
-    #[arg(long, value_name = "FILE", requires = "port", value_parser = file_of("txt"))]
+    #[arg(long, value_name = "FILE", requires = "port", conflicts_with_all = ["port_image", "record"], value_parser = file_of("txt"))]
     requests: Option<PathBuf>,
     #[command(flatten)]
     looking: Looking,
