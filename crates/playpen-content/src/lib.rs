@@ -22,7 +22,7 @@ mod trace;
 pub use budget::Budget;
 pub use draft::{TUNES, amend};
 pub use library::{Detail, LevelEntry, Library, Request};
-pub use pack::{Pack, STARTER};
+pub use pack::{Pack, STARTER, starter};
 pub use psx_files::{Error, ErrorKind, Result};
 pub use run::{Run, Verdict};
 pub use scenario::{Arena, CameraReset, Departure, Kept, Recording, RunFile, Scenario, Setting};

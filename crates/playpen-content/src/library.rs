@@ -30,6 +30,22 @@ pub trait Library: Send + Sync {
     /// If the level's data is at fault, or has no such player.
     fn build(&self, level: &LevelEntry, request: Request) -> Result<Level>;
 
+    /// Builds all of a level, and refuses one that [`Self::build`] would make do with.
+    ///
+    /// # Errors
+    /// If anything of it is at fault.
+    fn check_level(&self, level: &LevelEntry) -> Result<Level> {
+        self.build(level, Detail::Full.into())
+    }
+
+    /// An error for each file that looks like part of it and is not read.
+    ///
+    /// # Errors
+    /// If its files cannot be listed.
+    fn left_out(&self) -> Result<Vec<Error>> {
+        Ok(Vec::new())
+    }
+
     /// Builds a scenario's arena. Unless a library has its own, it uses the built-in characters.
     ///
     /// # Errors

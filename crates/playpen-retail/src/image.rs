@@ -1,6 +1,8 @@
 //! Recognising the disc, and reading its files by number.
 
-use playpen_content::{Error, Result};
+use std::fmt::Display;
+
+use playpen_content::{Error, ErrorKind, Result};
 use psx_disc::{Disc, Lba, Sector};
 use psx_media::Picture;
 
@@ -22,10 +24,12 @@ const WANTED: &str = "the US release of Rugrats: Search for Reptar (SLUS_006.50)
 pub struct Image {
     pub disc: Disc,
     pub exe: Executable,
+    /// A sector whose error code is wrong is refused. Play does not ask for this, since patches leave such.
+    pub verifies: bool,
 }
 
 /// A fault of the image itself, met while reading `what`.
-pub fn unreadable(what: impl std::fmt::Display, error: &psx_disc::Error) -> Error {
+pub fn unreadable(what: impl Display, error: &psx_disc::Error) -> Error {
     Error::new(format!("{what}: {error}"), error.remedy())
 }
 
@@ -48,6 +52,7 @@ impl Image {
             return Ok(Self {
                 exe: Executable::new(exe),
                 disc,
+                verifies: false,
             });
         }
         let found = if name.eq_ignore_ascii_case(executable::NAME) {
@@ -70,7 +75,8 @@ impl Image {
     }
 
     pub fn extent(&self, file: File) -> Result<Extent> {
-        let absent = || Error::new(format!("{file} is not in the disc's file table"), REMEDY);
+        let absent =
+            || ErrorKind::Missing.error(format!("{file} is not in the disc's file table"), REMEDY);
         self.exe.extent(file)?.ok_or_else(absent)
     }
 
@@ -101,8 +107,8 @@ impl Image {
             .disc
             .sectors(lba, size.div_ceil(Sector::DATA_SIZE as u32))
         {
-            let sector = sector
-                .map_err(|it| unreadable(format!("{name} at offset {:#x}", data.len()), &it))?;
+            let sector =
+                self.checked(sector, format_args!("{name} at offset {:#x}", data.len()))?;
             data.extend(sector.data());
         }
         data.truncate(size as usize);
@@ -126,8 +132,19 @@ impl Image {
         let first = Lba(lba.0.min(self.disc.end().0).saturating_add(skip));
         let sectors = self.disc.sectors(first, count).zip(skip..);
         Ok(sectors.map(move |(sector, index)| {
-            sector.map_err(|it| unreadable(format!("{file} at sector {index}"), &it))
+            self.checked(sector, format_args!("{file} at sector {index}"))
         }))
+    }
+
+    fn checked(&self, read: psx_disc::Result<Sector>, place: impl Display) -> Result<Sector> {
+        let sector = read.map_err(|error| unreadable(&place, &error))?;
+        if self.verifies && self.disc.keeps_streams() && !sector.is_intact() {
+            return Err(Error::new(
+                format!("{place}: this sector is damaged"),
+                REMEDY,
+            ));
+        }
+        Ok(sector)
     }
 
     pub fn cinematic(&self, number: u8) -> Result<Cinematic> {
@@ -165,7 +182,7 @@ impl Image {
         if self.disc.keeps_streams() {
             return Ok(());
         }
-        Err(Error::new(
+        Err(ErrorKind::Missing.error(
             "an image of 2048-byte sectors cannot hold speech, movies or cinematics",
             "make a raw image of 2352-byte sectors, as .cue and .bin or as .chd",
         ))

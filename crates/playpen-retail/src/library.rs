@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use playpen_content::soundtrack::Soundtrack;
-use playpen_content::{Error, LevelEntry, Library, Request, Result};
+use playpen_content::{Detail, Error, LevelEntry, Library, Request, Result};
 use playpen_sim::Level;
 use playpen_sim::level::{LevelNumber, MessageId, Stage};
 use psx_disc::Disc;
@@ -15,6 +15,7 @@ use crate::scene::{self, Scene};
 use crate::sound;
 
 /// A user's own disc. Its levels are named `hub` and `level-2` to `level-31`.
+#[derive(Clone)]
 pub struct Retail {
     pub(crate) image: Image,
     levels: Vec<LevelEntry>,
@@ -112,6 +113,11 @@ impl Library for Retail {
             Some(level) if is_own(level) => sound::of_level(&self.image, level).track,
             Some(_) => Soundtrack::default(),
         }
+    }
+
+    fn check_level(&self, level: &LevelEntry) -> Result<Level> {
+        let (scene, ruled) = self.decode(level, Detail::Full.into())?;
+        ruled.unwrap_or(Ok(scene.level))
     }
 
     /// A level whose rules are missing, or name something that the disc lacks, can be roamed, and its

@@ -256,3 +256,69 @@ fn completions_know_the_commands_and_their_options() {
         );
     }
 }
+
+const ROOM: &str = "start = '@'\nmap = '.@. . '\n";
+
+#[test]
+fn a_file_that_looks_like_a_level_is_never_passed_over_in_silence() {
+    for stray in [
+        "yard.toml",
+        "levels/old/yard.toml",
+        "levels/yard",
+        "a/b/c/d/e/f.kit",
+    ] {
+        let folder = Folder::with(&[("p/levels/hub.toml", ROOM), ("p/run.toml", "level = 'hub'")]);
+        folder.write("p/levels/hub.toml.bak", ROOM);
+        assert_eq!(folder.run("levels --pack p").status, 0);
+        folder.write(&format!("p/{stray}"), ROOM);
+        assert_eq!(folder.run("levels --pack p").status, 2, "{stray}");
+        assert_eq!(folder.run("walk --pack p").status, 2, "{stray}");
+        let traced = folder.run("trace p/run.toml --pack p");
+        assert!(
+            traced.status == 0 && traced.stderr.contains("is not read"),
+            "{stray}"
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_level_that_is_a_link_to_nothing_is_named() {
+    let folder = Folder::with(&[("p/levels/hub.toml", ROOM)]);
+    std::os::unix::fs::symlink("gone", folder.0.path().join("p/levels/yard.toml")).unwrap();
+    let ran = folder.run("levels --pack p");
+    assert!(ran.status == 2 && ran.stderr.contains("yard.toml"));
+}
+
+#[test]
+fn a_check_builds_levels_that_are_not_listed_and_needs_one() {
+    let folder = Folder::with(&[("p/pack.toml", "")]);
+    assert_eq!(folder.run("levels --pack p --check").status, 2);
+    folder.write("p/levels/hub.toml", ROOM);
+    folder.write("p/levels/secret.toml", "listed = false");
+    assert_eq!(folder.run("levels --pack p").status, 0);
+    assert!(
+        folder
+            .run("levels --pack p --check")
+            .stderr
+            .contains("secret.toml")
+    );
+}
+
+#[test]
+fn names_may_have_commas_between_them() {
+    let rest = "counters = 'a, b'\nobjects = [{ prop = 'star', at = '@', tags = 'stars, shiny' }]
+        rules = [{ on = 'begin', do = ['hide stars', 'show shiny', 'add b'] }]";
+    let folder = Folder::with(&[("p/levels/hub.toml", &format!("{ROOM}{rest}"))]);
+    assert_eq!(folder.run("levels --pack p --check").stderr, "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_pack_has_its_own_title_and_a_command_that_can_be_pasted() {
+    let folder = Folder::with(&[]);
+    let said = folder.run("new -- -$(a)").stdout;
+    assert!(said.ends_with("--pack './-$(a)'\n"), "{said}");
+    let manifest = fs::read_to_string(folder.0.path().join("-$(a)/pack.toml")).unwrap();
+    assert!(manifest.contains("title = \"-$(a)\""));
+}

@@ -121,3 +121,50 @@ fn a_card_with_no_save_is_refused_before_a_window_opens() {
         "{said}"
     );
 }
+
+#[test]
+fn a_damaged_sector_fails_the_check_and_the_export() {
+    let folder = folder();
+    assert!(
+        playpen(&folder, "disc check game.cue")
+            .1
+            .contains("pass  damaged sectors")
+    );
+    let path = folder.path().join("game.bin");
+    let mut bytes = std::fs::read(&path).unwrap();
+    // The first file is the font, whose every value can be read.
+    bytes[400 * 2352 + 30] ^= 1;
+    std::fs::write(path, bytes).unwrap();
+    assert!(
+        playpen(&folder, "disc check game.cue")
+            .1
+            .contains("FAIL  damaged sectors")
+    );
+    let (status, said) = playpen(&folder, "disc export game.cue -o out");
+    assert!(
+        status == 1 && said.contains("PHOUSE.FNT at offset 0x0: this sector is damaged"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_forced_export_replaces_no_file_of_another_kind() {
+    let folder = folder();
+    let mine = folder.path().join("out/level-7/level.glb");
+    std::fs::create_dir_all(mine.parent().unwrap()).unwrap();
+    std::fs::write(&mine, "mine").unwrap();
+    assert_eq!(playpen(&folder, "disc export game.cue -o out --force").0, 2);
+    assert_eq!(std::fs::read(mine).unwrap(), b"mine");
+}
+
+#[test]
+fn rules_that_do_not_fit_fail_a_check_of_the_levels_and_an_arena_takes_no_disc() {
+    let folder = TempDir::new().unwrap();
+    let disc = StandIn::new(16, 1).press().disc();
+    disc.save(folder.path().join("game.cue")).unwrap();
+    assert_eq!(playpen(&folder, "levels --disc game.cue").0, 0);
+    assert_eq!(playpen(&folder, "levels --disc game.cue --check").0, 2);
+    std::fs::write(folder.path().join("a.toml"), "arena = {}").unwrap();
+    assert_eq!(playpen(&folder, "trace a.toml").0, 0);
+    assert_eq!(playpen(&folder, "trace a.toml --disc game.cue").0, 2);
+}

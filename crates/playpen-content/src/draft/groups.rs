@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use playpen_sim::Level;
 use playpen_sim::level::{Group, ObjectId};
-use psx_files::toml::{OneOrMany, Table, Word};
+use psx_files::toml::{Table, Word};
 use psx_files::{Result, fold};
 
 /// The most objects that all of a level's groups and rules may name together, repeats included.
@@ -62,7 +62,7 @@ impl Groups {
                 let cause = format!("`{}` is a name or a tag already", entry.name);
                 return Err(entry.key.error(cause, "give the group another name"));
             }
-            let group = self.union(&entry.value.read::<OneOrMany<_>>()?.0)?;
+            let group = self.union(&entry.value.names()?)?;
             self.given.insert(entry.name.clone(), group);
         }
         Ok(())

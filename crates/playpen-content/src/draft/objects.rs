@@ -77,8 +77,8 @@ pub(crate) fn add_box<'v>(source: &'v Value, draft: &mut Draft<'v>) -> Result<()
 /// Reads `changes`, which alter objects that are placed already.
 pub(super) fn change<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<()> {
     for change in source.list("changes", MAX_OBJECTS)? {
-        let of = Table::new(change)?.require::<OneOrMany<_>>("of")?;
-        for object in draft.groups.union(&of.0)? {
+        let of = Table::new(change)?.require::<&Value>("of")?;
+        for object in draft.groups.union(&of.names()?)? {
             change.table(|keys| {
                 keys.value("of");
                 let mut placement = draft.level.placements[object].clone();
@@ -146,13 +146,7 @@ impl<'v> Placer<'_, 'v> {
             on,
         };
         let name = keys.get::<Word<'v>>("name")?;
-        let tags = keys.or("tags", OneOrMany::<Word<'v>>::default())?.0;
-        if let Some(extra) = tags.get(MAX_TAGS) {
-            return Err(extra.origin.error(
-                "this object has too many tags",
-                format!("keep to {MAX_TAGS}"),
-            ));
-        }
+        let tags = keys.names("tags", MAX_TAGS)?;
         if let Some(name) = &name {
             if points.len() > 1 {
                 let cause = format!("`{}` would name {} objects", name.text, points.len());

@@ -114,13 +114,9 @@ fn add_waypoints<'v>(
             ("jump", &mut waypoint.jump),
         ])?;
         waypoint.speed_change = keys.within("speed_change", -1..=1, 0)?;
-        let next = keys.get::<OneOrMany<Word<'v>>>("next")?;
-        if next
-            .as_ref()
-            .is_some_and(|it| it.0.len() > waypoint.neighbours.len())
-        {
-            return Err(keys.error("this waypoint has too many next ones", "keep to four"));
-        }
+        let has_next = keys.value("next").is_some();
+        let next = keys.names("next", waypoint.neighbours.len())?;
+        let next = has_next.then_some(next);
         Ok((keys.get::<Word<'v>>("name")?, next))
     })?;
     for point in points {
@@ -134,7 +130,7 @@ fn add_waypoints<'v>(
         if let Some(name) = &name {
             name_waypoint(name.text, &name.origin, id, &mut draft.places)?;
         }
-        links.extend(next.clone().map(|next| (id, next.0)));
+        links.extend(next.clone().map(|next| (id, next)));
         draft.level.waypoints.push(Waypoint {
             position: point.resting(0),
             ..waypoint.clone()

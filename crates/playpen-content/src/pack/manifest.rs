@@ -31,10 +31,10 @@ impl Manifest {
         keys.version(VERSION)?;
         self.title = keys.or("title", self.title.clone())?;
         self.flags = keys
-            .list("flags", 32)?
+            .names("flags", 32)?
             .iter()
-            .map(Value::read)
-            .collect::<Result<_>>()?;
+            .map(|flag| flag.text.to_owned())
+            .collect();
         let campaign = &mut self.campaign;
         campaign.pieces = keys.within("pieces", 0..=32, 0)?;
         campaign.keepsakes_per_piece = keys.or("keepsakes_per_piece", 0)?;

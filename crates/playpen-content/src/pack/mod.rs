@@ -3,6 +3,7 @@
 mod compile;
 mod folder;
 mod manifest;
+mod sources;
 mod starter;
 
 use std::path::Path;
@@ -10,12 +11,13 @@ use std::sync::OnceLock;
 
 use playpen_sim::Level;
 use playpen_sim::level::LevelNumber;
-use psx_files::toml::{MAX_FILE_BYTES, Table, Value};
-use psx_files::{Error, Origin, Result, fold};
+use psx_files::toml::Value;
+use psx_files::{Error, Result};
 
 use self::folder::Folder;
 use self::manifest::Manifest;
-pub use self::starter::STARTER;
+use self::sources::{Role, Sources};
+pub use self::starter::{STARTER, starter};
 use crate::art::Art;
 use crate::draft::Workshop;
 use crate::{Arena, LevelEntry, Library, Request};
@@ -41,102 +43,10 @@ pub struct Pack {
     listed: Vec<LevelEntry>,
     /// In the order of `all`.
     sources: Vec<Value>,
-    built_in: Shelf,
-    own: Shelf,
+    built_in: Sources,
+    own: Sources,
     art: OnceLock<Result<Art>>,
     folder: Option<Folder>,
-}
-
-/// A pack's files by what they are for.
-#[derive(Default)]
-struct Shelf {
-    manifest: Option<Value>,
-    levels: Vec<(String, Value)>,
-    kits: Vec<Value>,
-    art: Vec<Origin>,
-}
-
-/// What a file of a pack is for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Role {
-    Manifest,
-    Level(String),
-    Kit,
-    Art,
-}
-
-impl Role {
-    /// The role of the file at a path within a pack, with `/` between its parts.
-    fn of(path: &str) -> Option<Self> {
-        let path = path.to_lowercase();
-        let (stem, extension) = path.rsplit_once('.')?;
-        match (extension, stem.split_once('/')) {
-            ("kit", _) => Some(Self::Art),
-            ("toml", None) if stem == "pack" => Some(Self::Manifest),
-            ("toml", Some(("levels", name))) if !name.contains('/') => {
-                Some(Self::Level(fold(name)))
-            }
-            ("toml", Some(("kits", _))) => Some(Self::Kit),
-            _ => None,
-        }
-    }
-
-    /// The path that a file with no role was surely meant to have: Notepad adds `.txt` to a name.
-    fn meant_by(path: &str) -> Option<String> {
-        let lower = path.to_lowercase();
-        let meant = match (lower.strip_suffix(".txt"), lower.split_once('/')) {
-            (Some(shorter), _) => shorter.to_owned(),
-            (None, Some((folder, rest))) => {
-                format!("{}/{rest}", psx_files::nearest(folder, ["levels", "kits"])?)
-            }
-            (None, None) => return None,
-        };
-        Self::of(&meant).map(|_| meant)
-    }
-}
-
-impl Shelf {
-    fn add(&mut self, role: Role, name: &str, bytes: &[u8]) -> Result<()> {
-        let parse = || {
-            let source = Value::parse(name, bytes)?;
-            Table::new(&source)?.version(VERSION)?;
-            Ok(source)
-        };
-        match role {
-            Role::Manifest => self.manifest = Some(parse()?),
-            Role::Level(level) => self.levels.push((level, parse()?)),
-            Role::Kit => self.kits.push(parse()?),
-            Role::Art => self.art.push(Origin::decode(name, bytes, MAX_FILE_BYTES)?),
-        }
-        Ok(())
-    }
-
-    /// The keys, values or words in the last file that was added for a role.
-    fn words_in_last(&self, role: &Role) -> usize {
-        let count = match role {
-            Role::Manifest => self.manifest.as_ref().map(Value::count),
-            Role::Level(_) => self.levels.last().map(|(_, it)| it.count()),
-            Role::Kit => self.kits.last().map(Value::count),
-            Role::Art => self
-                .art
-                .last()
-                .map(|it| it.text().split_whitespace().count()),
-        };
-        count.unwrap_or(0)
-    }
-
-    fn of<'f>(
-        files: impl Iterator<Item = (&'f str, &'f [u8])>,
-        wanted: impl Fn(&Role) -> bool,
-    ) -> Result<Self> {
-        let mut shelf = Self::default();
-        for (path, bytes) in files {
-            if let Some(role) = Role::of(path).filter(&wanted) {
-                shelf.add(role, path, bytes)?;
-            }
-        }
-        Ok(shelf)
-    }
 }
 
 impl Pack {
@@ -146,7 +56,7 @@ impl Pack {
     /// Only if this build's own sources are at fault.
     pub fn built_in() -> Result<Self> {
         let campaign = |role: &Role| matches!(role, Role::Manifest | Role::Level(_));
-        Self::new(Shelf::of(BUILT_IN.iter().copied(), campaign)?, None)
+        Self::new(Sources::of(BUILT_IN.iter().copied(), campaign)?, None)
     }
 
     /// Reads a folder of sources. Its levels are compiled when they are asked for.
@@ -155,8 +65,8 @@ impl Pack {
     /// If it is no pack, is too large, or has a file that is not TOML.
     pub fn open(path: &Path) -> Result<Self> {
         let folder = Folder::list(path)?;
-        let shelf = folder.read()?;
-        if shelf.levels.is_empty() && shelf.manifest.is_none() {
+        let sources = folder.read()?;
+        if sources.levels.is_empty() && sources.manifest.is_none() {
             return Err(Error::new(
                 format!(
                     "{} is no pack: it has no pack.toml and no levels/*.toml",
@@ -165,7 +75,7 @@ impl Pack {
                 "give the folder that holds levels/, or start one with `playpen new DIR`",
             ));
         }
-        Self::new(shelf, Some(folder))
+        Self::new(sources, Some(folder))
     }
 
     /// A pack of files in memory, each with its path within the pack, such as `levels/yard.toml`.
@@ -176,7 +86,7 @@ impl Pack {
         let files = files
             .into_iter()
             .map(|(path, text)| (path, text.as_bytes()));
-        Self::new(Shelf::of(files, |_| true)?, None)
+        Self::new(Sources::of(files, |_| true)?, None)
     }
 
     /// Whether a source has been added to its folder, removed or written since it was opened.
@@ -190,7 +100,7 @@ impl Pack {
         compile::level(self, self.hub()?, source, detail.into())
     }
 
-    fn new(mut own: Shelf, folder: Option<Folder>) -> Result<Self> {
+    fn new(mut own: Sources, folder: Option<Folder>) -> Result<Self> {
         let shared = |role: &Role| matches!(role, Role::Kit | Role::Art);
         let (levels, sources): (Vec<_>, Vec<_>) =
             number(std::mem::take(&mut own.levels))?.into_iter().unzip();
@@ -205,7 +115,7 @@ impl Pack {
             manifest: Manifest::read(own.manifest.as_ref(), &levels)?,
             all: levels,
             sources,
-            built_in: Shelf::of(BUILT_IN.iter().copied(), shared)?,
+            built_in: Sources::of(BUILT_IN.iter().copied(), shared)?,
             own,
             art: OnceLock::new(),
             folder,
@@ -244,6 +154,12 @@ impl Library for Pack {
         let number = self.find(&level.name)?.number;
         let index = self.all.partition_point(|it| it.number < number);
         compile::level(self, &self.all[index], &self.sources[index], request)
+    }
+
+    fn left_out(&self) -> Result<Vec<Error>> {
+        self.folder
+            .as_ref()
+            .map_or(Ok(Vec::new()), Folder::left_out)
     }
 
     fn build_arena(&self, arena: &Arena, request: Request) -> Result<Level> {

@@ -4,7 +4,7 @@ mod phrase;
 mod vocabulary;
 
 use playpen_sim::level::{Rule, Rules, Stage, StageId};
-use psx_files::toml::{OneOrMany, Table, Value, Word};
+use psx_files::toml::{Table, Value, Word};
 use psx_files::{Result, fold};
 
 use crate::draft::Draft;
@@ -16,10 +16,10 @@ const MAX_PHRASES: usize = 64;
 
 /// Reads `counters`, `goal`, `tally`, `rules` and `stages`.
 pub(crate) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<()> {
-    for counter in source.list("counters", Rules::MAX_COUNTERS)? {
+    for counter in source.names("counters", Rules::MAX_COUNTERS)? {
         let taken = vocabulary::COUNTS.iter().map(|(name, _)| *name);
         let name = new_name(
-            counter,
+            &counter,
             taken.chain(draft.level.rules.counters.iter().map(|it| &**it)),
         )?;
         draft.level.rules.counters.push(name);
@@ -27,7 +27,7 @@ pub(crate) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<
     let stages = source.list("stages", MAX_STAGES)?;
     for stage in stages {
         let taken = draft.level.rules.stages.iter().map(|it| &*it.name);
-        let name = new_name(Table::new(stage)?.require("name")?, taken)?;
+        let name = new_name(&Table::new(stage)?.require("name")?, taken)?;
         draft.level.rules.stages.push(Stage {
             name,
             ..Stage::default()
@@ -69,10 +69,12 @@ pub(crate) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<
     Ok(())
 }
 
-fn new_name<'n>(value: &Value, mut taken: impl Iterator<Item = &'n str>) -> Result<String> {
-    let name = fold(value.read::<Word<'_>>()?.text);
+fn new_name<'n>(word: &Word<'_>, mut taken: impl Iterator<Item = &'n str>) -> Result<String> {
+    let name = fold(word.text);
     if taken.any(|it| it == name) {
-        return Err(value.error(format!("`{name}` is taken"), "choose another name"));
+        return Err(word
+            .origin
+            .error(format!("`{name}` is taken"), "choose another name"));
     }
     Ok(name)
 }
@@ -116,7 +118,7 @@ fn read_rule<'v>(
     };
     rule.stages.extend(stage);
     if stage.is_none() {
-        for name in keys.or("in", OneOrMany::default())?.0 {
+        for name in keys.with("in", Value::names)?.unwrap_or_default() {
             rule.stages.push(vocabulary::stage(&name, draft)?);
         }
     }

@@ -108,22 +108,36 @@ fn volume(report: &mut Report, image: &Image) {
     }
 }
 
-/// One pass over the whole disc.
+/// What one pass over the whole disc finds.
+#[derive(Clone)]
+struct Survey {
+    hash: String,
+    submodes: BTreeMap<u8, u32>,
+    damaged: u32,
+}
+
 fn sectors(report: &mut Report, image: &Image) {
     const ENDS: u8 = 0x81;
     let pass = image.need_streams().and_then(|()| {
         let (mut hash, mut submodes) = (sha1_smol::Sha1::new(), BTreeMap::<u8, u32>::new());
+        let mut damaged = 0;
         for sector in image.disc.sectors(Lba(0), image.disc.end().0) {
             let sector = sector.map_err(|it| unreadable("the disc", &it))?;
             hash.update(&sector.0);
+            damaged += u32::from(!sector.is_intact());
             *submodes
                 .entry(sector.subheader().submode.0 & !ENDS)
                 .or_default() += 1;
         }
-        Ok((hash.digest().to_string(), submodes))
+        Ok(Survey {
+            hash: hash.digest().to_string(),
+            submodes,
+            damaged,
+        })
     });
+    report.measured("damaged sectors", 0, || Ok(pass.clone()?.damaged));
     let hash = "b547ef42310a5b04ccfd62d12aa9c41af1c5d6f5".to_owned();
-    report.unconfirmed("SHA-1 of the raw image", hash, || Ok(pass.clone()?.0));
+    report.unconfirmed("SHA-1 of the raw image", hash, || Ok(pass.clone()?.hash));
     let submodes = [
         (0, 723),
         (0x08, 87_950),
@@ -132,7 +146,7 @@ fn sectors(report: &mut Report, image: &Image) {
         (0x48, 29_568),
         (0x64, 132_763),
     ];
-    report.unconfirmed("sectors by submode", submodes.into(), || Ok(pass?.1));
+    report.unconfirmed("sectors by submode", submodes.into(), || Ok(pass?.submodes));
 }
 
 fn file_table(report: &mut Report, image: &Image) {

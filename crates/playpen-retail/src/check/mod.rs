@@ -82,10 +82,10 @@ impl Report {
     ) {
         self.findings.push(Finding {
             subject: subject.to_string(),
-            verdict: if found.as_ref().is_ok_and(|it| *it == expected) {
-                Verdict::Passed
-            } else {
-                otherwise
+            verdict: match &found {
+                Ok(found) if *found == expected => Verdict::Passed,
+                Ok(_) => otherwise,
+                Err(_) => Verdict::Failed,
             },
             expected: format!("{expected:?}"),
             found: found.map_or_else(|error| error.to_string(), |it| format!("{it:?}")),

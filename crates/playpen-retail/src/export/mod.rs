@@ -7,10 +7,11 @@ mod pictures;
 mod sounds;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use playpen_content::{Detail, Error, LevelEntry, Library, Result};
+use playpen_content::{Detail, Error, ErrorKind, LevelEntry, Library, Result};
 use psx_disc::Extractor;
+use psx_files::{FileKind, Files};
 
 use self::pictures::Textures;
 use crate::Retail;
@@ -34,6 +35,8 @@ pub struct Exported {
 struct Output<'p> {
     root: &'p Path,
     replace: bool,
+    /// The image's own files.
+    inputs: &'p [PathBuf],
     folders: BTreeMap<String, Extractor>,
     bytes: u64,
     done: Exported,
@@ -62,6 +65,13 @@ impl Output<'_> {
                 .and_then(|root| root.inside(folder))
                 .map_err(refused)?,
         };
+        if self.replace {
+            let path = self.root.join(folder).join(name);
+            Files::default()
+                .reads(self.inputs)
+                .writes([path], kind_of(name))
+                .check()?;
+        }
         extractor.file(name, bytes).map_err(refused)?;
         self.folders.insert(folder.into(), extractor);
         self.done.files += 1;
@@ -77,6 +87,14 @@ impl Output<'_> {
     }
 }
 
+fn kind_of(name: &str) -> FileKind {
+    match name.rsplit('.').next() {
+        Some("png") => FileKind::PNG,
+        Some("wav") => FileKind::WAV,
+        _ => FileKind::new("a glTF file", |_, head| head.starts_with(b"glTF")),
+    }
+}
+
 impl Retail {
     /// Writes levels and animated characters as glTF, textures, stills and sheets of movies' frames as
     /// PNG, and samples, songs, speech and movies' sound as WAV. Each file is written whole or not at all; one that is there and differs is kept unless `replace` is set.
@@ -84,28 +102,36 @@ impl Retail {
     /// # Errors
     /// If a file cannot be written. What cannot be read is [skipped](Exported::skipped).
     pub fn export(&self, folder: &Path, replace: bool) -> Result<Exported> {
-        let (folders, done) = Default::default();
+        let mut retail = self.clone();
+        retail.image.verifies = true;
         let mut out = Output {
             root: folder,
             replace,
-            folders,
+            inputs: self.image.disc.files(),
+            folders: BTreeMap::new(),
             bytes: 0,
-            done,
+            done: Exported::default(),
             failure: None,
         };
-        let image = &self.image;
+        let image = &retail.image;
         let streams = image
             .need_streams()
             .map_err(|it| out.done.skipped.push(it))
             .is_ok();
+        if self.levels().is_empty() {
+            out.done
+                .skipped
+                .push(Error::new("the disc's file table lists no levels", REMEDY));
+        }
         let mut spoken = BTreeSet::new();
         for entry in self.levels() {
-            out.attempt(|out| self.export_level(entry, out))?;
+            out.attempt(|out| retail.export_level(entry, out))?;
             // Levels share files of speech.
-            if let Ok(extent) = self.image.extent(Part::Speech.of(entry.number.0))
-                && streams
-                && spoken.insert(extent.lba)
-            {
+            let is_new = match image.extent(Part::Speech.of(entry.number.0)) {
+                Ok(extent) => spoken.insert(extent.lba),
+                Err(_) => image.has(Part::SpeechTable.of(entry.number.0)),
+            };
+            if streams && is_new {
                 out.attempt(|out| sounds::speech(image, entry, out))?;
             }
         }
@@ -134,7 +160,16 @@ impl Retail {
     }
 
     fn export_level(&self, entry: &LevelEntry, out: &mut Output<'_>) -> Result<()> {
-        let level = self.decode(entry, Detail::Full.into())?.0.level;
+        let (scene, _) = self.decode(entry, Detail::Full.into())?;
+        if let Some(error) = scene
+            .opening
+            .filter(|error| error.kind() != ErrorKind::Missing)
+        {
+            out.done
+                .skipped
+                .push(error.during(format_args!("{}'s opening cinematic", entry.name)));
+        }
+        let level = scene.level;
         let mut textures = Textures::new(&level.scenery.video);
         out.write(
             &entry.name,

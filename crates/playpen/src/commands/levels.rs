@@ -1,8 +1,8 @@
 //! `playpen levels`.
 
-use playpen_content::{Budget, Detail, LevelEntry, Library};
+use playpen_content::{Budget, LevelEntry, Result};
 use rayon::prelude::*;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::output::{Answer, print};
 use crate::source::Source;
@@ -13,7 +13,7 @@ use crate::source::Source;
 pub struct Levels {
     #[command(flatten)]
     source: Source,
-    /// Builds every level, and shows how much of the console's memory each takes
+    /// Builds every level, listed or not, and shows how much of the console's memory each takes
     #[arg(long)]
     check: bool,
     /// Prints a JSON list
@@ -21,66 +21,78 @@ pub struct Levels {
     json: bool,
 }
 
+/// A level's line.
+struct Row<'l> {
+    entry: &'l LevelEntry,
+    /// What it takes of the console's memory, if it has been built.
+    bytes: Option<usize>,
+}
+
 impl Levels {
     pub fn run(self) -> miette::Result<Answer> {
-        let library = self.source.open()?;
-        let measure = |entry| self.check.then(|| memory(&*library, entry)).transpose();
-        // Gathered before any is raised, so that the error shown is always the first level's.
-        let sizes: Vec<_> = library.levels().par_iter().map(measure).collect();
-        let sizes = sizes.into_iter().collect::<Result<Vec<_>, _>>()?;
-        let levels: Vec<_> = library.levels().iter().zip(sizes).collect();
-        let width = levels
+        let library = self.source.open_whole()?;
+        let mut rows: Vec<Row<'_>> = library
+            .all_levels()
             .iter()
-            .map(|(it, _)| it.name.chars().count())
+            .map(|entry| Row { entry, bytes: None })
+            .collect();
+        if self.check {
+            // A pack with no levels has passed no check.
+            library.hub()?;
+            let build = |row: &mut Row<'_>| {
+                let level = library.check_level(row.entry)?;
+                row.bytes = Some(Budget::of(&level).total());
+                Ok(())
+            };
+            // Gathered before any is raised, so that the error shown is always the first level's.
+            let built: Vec<Result<()>> = rows.par_iter_mut().map(build).collect();
+            built.into_iter().collect::<Result<()>>()?;
+        }
+        rows.retain(|row| library.levels().contains(row.entry));
+        let width = rows
+            .iter()
+            .map(|row| row.entry.name.chars().count())
             .max()
             .unwrap_or(0);
         print(|out| {
             if self.json {
-                return writeln!(
+                writeln!(
                     out,
                     "{:#}",
-                    levels.iter().map(to_json).collect::<serde_json::Value>()
-                );
+                    rows.iter().map(Row::to_json).collect::<Value>()
+                )
+            } else {
+                rows.iter()
+                    .try_for_each(|row| writeln!(out, "{}", row.to_line(width)))
             }
-            for (
-                LevelEntry {
-                    name,
-                    number,
-                    title,
-                    lacks,
-                    ..
-                },
-                bytes,
-            ) in &levels
-            {
-                let share = bytes.map(|it| format!("{:>3}%  ", 100 * it / Budget::LIMIT));
-                let mut line = format!(
-                    "{name:width$}  {:>2}  {}{title}",
-                    number.0,
-                    share.unwrap_or_default()
-                );
-                if !lacks.is_empty() {
-                    line += &format!("  lacks {}", lacks.join("; "));
-                }
-                writeln!(out, "{}", line.replace(char::is_control, " "))?;
-            }
-            Ok(())
         })?;
         Ok(Answer::Yes)
     }
 }
 
-fn memory(library: &dyn Library, entry: &LevelEntry) -> playpen_content::Result<usize> {
-    Ok(Budget::of(&library.build(entry, Detail::Full.into())?).total())
-}
+impl Row<'_> {
+    fn to_line(&self, width: usize) -> String {
+        let mut line = format!("{:width$}  {:>2}  ", self.entry.name, self.entry.number.0);
+        if let Some(bytes) = self.bytes {
+            line += &format!("{:>3}%  ", 100 * bytes / Budget::LIMIT);
+        }
+        line += &self.entry.title;
+        if !self.entry.lacks.is_empty() {
+            line += &format!("  lacks {}", self.entry.lacks.join("; "));
+        }
+        line.replace(char::is_control, " ")
+    }
 
-fn to_json((entry, bytes): &(&LevelEntry, Option<usize>)) -> serde_json::Value {
-    let mut level = json!({ "name": entry.name, "number": entry.number.0, "title": entry.title });
-    if !entry.lacks.is_empty() {
-        level["lacks"] = json!(entry.lacks);
+    fn to_json(&self) -> Value {
+        let entry = self.entry;
+        let mut level =
+            json!({ "name": entry.name, "number": entry.number.0, "title": entry.title });
+        if !entry.lacks.is_empty() {
+            level["lacks"] = json!(entry.lacks);
+        }
+        if let Some(bytes) = self.bytes {
+            level["bytes"] = json!(bytes);
+        }
+        level
     }
-    if let Some(bytes) = bytes {
-        level["bytes"] = json!(bytes);
-    }
-    level
 }

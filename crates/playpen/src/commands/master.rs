@@ -24,7 +24,7 @@ pub struct Master {
 
 impl Master {
     pub fn run(self) -> miette::Result<Answer> {
-        let disc = whole_disc(&*self.source.open()?)?;
+        let disc = whole_disc(&*self.source.open_whole()?)?;
         output::make_folder(&self.out)?;
         let sheet = self.out.join("playpen.cue");
         disc.save(&sheet)?;

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use miette::miette;
-use playpen_content::STARTER;
+use playpen_content::starter;
+use psx_files::shell;
 
 use crate::output::{Answer, make_folder, print, save};
 
@@ -19,10 +20,12 @@ pub struct New {
 
 impl New {
     pub fn run(self) -> miette::Result<Answer> {
-        let files: Vec<_> = STARTER
-            .iter()
-            .map(|(path, text)| (self.folder.join(path), text))
-            .collect();
+        // Saves are kept by the pack's title, so each pack needs its own.
+        let folder = std::path::absolute(&self.folder).unwrap_or_default();
+        let title = folder
+            .file_name()
+            .map_or("My pack".into(), |name| name.to_string_lossy());
+        let files = starter(&title).map(|(path, text)| (self.folder.join(path), text));
         if let Some((path, _)) = files
             .iter()
             .find(|(path, _)| path.symlink_metadata().is_ok())
@@ -32,22 +35,22 @@ impl New {
         }
         for (count, (path, text)) in files.iter().enumerate() {
             let folder = make_folder(path.parent().unwrap_or(&self.folder));
-            // Half a pack would be refused as one that is there already.
-            let undo = |_: &_| {
-                files[..count]
-                    .iter()
-                    .for_each(|it| _ = fs::remove_file(&it.0))
-            };
-            (folder.and_then(|()| save(path, text.as_bytes()))).inspect_err(undo)?;
+            if let Err(error) = folder.and_then(|()| save(path, text.as_bytes())) {
+                // Half a pack would be refused as one that is there already.
+                for (written, _) in &files[..count] {
+                    let _ = fs::remove_file(written);
+                }
+                return Err(error);
+            }
         }
         print(|out| {
-            files
-                .iter()
-                .try_for_each(|(path, _)| writeln!(out, "wrote {}", path.display()))?;
+            for (path, _) in &files {
+                writeln!(out, "wrote {}", path.display())?;
+            }
             writeln!(
                 out,
-                "play it with: playpen play first --pack {:?}",
-                self.folder
+                "play it with: playpen play first --pack {}",
+                shell::path(&self.folder)
             )
         })?;
         Ok(Answer::Yes)

@@ -30,7 +30,7 @@ pub struct Replay {
 impl Replay {
     pub fn run(self) -> miette::Result<Answer> {
         let mut scenario = Scenario::open(&self.scenario)?;
-        let library = self.source.open()?;
+        let library = self.source.open_for(&scenario)?;
         if self.update {
             if let Some(kept) = RunFile::open(&self.scenario)?.save(&scenario, &library)? {
                 return Err(miette!(

@@ -40,7 +40,7 @@ impl Trace {
             return Ok(answer);
         }
         let scenario = Scenario::open(&self.scenario)?;
-        let mut run = Run::start(self.source.open()?, &scenario, Detail::Rules)?;
+        let mut run = Run::start(self.source.open_for(&scenario)?, &scenario, Detail::Rules)?;
         if self.list_fields {
             return list_fields(&run).map(|()| Answer::Yes);
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use super::{Entry, Read, Value};
+use super::{Entry, Read, Value, Word};
 use crate::{Error, ErrorKind, Result, fold, nearest, suggest_key};
 
 /// A table being read. It may lie over others, which supply the keys that it lacks.
@@ -209,6 +209,21 @@ impl<'v> Table<'v> {
     /// If it is no list, or a longer one.
     pub fn list(&mut self, key: &'static str, most: usize) -> Result<&'v [Value]> {
         self.value(key).map_or(Ok(&[]), |value| value.list(most))
+    }
+
+    /// At most `most` [names](Value::names); none if the key is absent.
+    ///
+    /// # Errors
+    /// If one is no name, or there are more.
+    pub fn names(&mut self, key: &'static str, most: usize) -> Result<Vec<Word<'v>>> {
+        let names = self.with(key, Value::names)?.unwrap_or_default();
+        match names.get(most) {
+            None => Ok(names),
+            Some(extra) => Err(extra.origin.over_limit(
+                format!("`{key}` has too many names"),
+                format!("keep to {most}"),
+            )),
+        }
     }
 
     /// The entries of a table of named things; none if the key is absent.

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::{Data, Read, Value};
+use super::{Data, OneOrMany, Read, Value};
 use crate::{Error, ErrorKind, Origin, Result, fold, suggest};
 
 /// The longest name. One is copied for each object that has it.
@@ -37,6 +37,29 @@ impl<'v> Read<'v> for Word<'v> {
             text,
             origin: value.origin.clone(),
         })
+    }
+}
+
+impl Value {
+    /// Names, as a list or with commas between them in one text.
+    ///
+    /// # Errors
+    /// If one is no [`Word`].
+    pub fn names(&self) -> Result<Vec<Word<'_>>> {
+        let OneOrMany(words) = self.read::<OneOrMany<Word<'_>>>()?;
+        let mut names = Vec::new();
+        for word in &words {
+            let parts = word
+                .text
+                .split(',')
+                .map(str::trim)
+                .filter(|part| !part.is_empty());
+            names.extend(parts.map(|text| Word {
+                text,
+                ..word.clone()
+            }));
+        }
+        Ok(names)
     }
 }
 

@@ -8,11 +8,9 @@ use crate::output::{Answer, print};
 
 /// Tests your own retail disc against every figure that is known of it
 #[derive(clap::Args)]
-#[command(
-    after_help = "This has not been run on a retail disc yet, so please report what it prints. The report\n\
-holds none of the game's content. The exit status is 1 if a figure fails.\n\n\
-Example:\n  playpen disc check game.cue"
-)]
+#[command(after_help = "Please report what it prints. The report\n\
+holds none of the game's content. The exit status is 1 if a figure fails or cannot be read.\n\n\
+Example:\n  playpen disc check game.cue")]
 pub struct Check {
     /// An image of SLUS-00650
     image: PathBuf,

@@ -6,10 +6,8 @@ use crate::output::{Answer, print, tell};
 
 /// Writes your own retail disc's levels and characters as glTF, pictures as PNG, and sounds and songs as WAV
 #[derive(clap::Args)]
-#[command(
-    after_help = "This has not been run on a retail disc yet. The exit status is 1 if something was skipped.\n\n\
-Example:\n  playpen disc export game.cue -o out"
-)]
+#[command(after_help = "The exit status is 1 if something was skipped.\n\n\
+Example:\n  playpen disc export game.cue -o out")]
 pub struct Export {
     /// An image of SLUS-00650
     image: PathBuf,

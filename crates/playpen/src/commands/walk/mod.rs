@@ -74,7 +74,11 @@ fn seconds(text: &str) -> Result<Duration, String> {
 
 impl Walk {
     pub fn run(self) -> miette::Result<Answer> {
-        let library = self.source.open()?;
+        let library = if self.levels.is_empty() && self.from.is_none() {
+            self.source.open_whole()?
+        } else {
+            self.source.open()?
+        };
         report::prepare(&self)?;
         if self.optimize.is_some() {
             crate::interrupt::defer();
