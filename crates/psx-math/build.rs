@@ -1,6 +1,6 @@
 //! Generates the lookup tables from their formulas, so that the library itself needs no floats.
 //!
-//! The sine, arctangent and root tables are checked against the SDK's CRCs by the tests.
+//! They are checked against the SDK's CRCs by the tests.
 
 use std::f64::consts::PI;
 use std::path::PathBuf;
@@ -22,9 +22,6 @@ fn main() -> std::io::Result<()> {
         }),
         table("RECIPROCAL_ROOT", 192, |i| {
             (32768.0 / (i + 64.0).sqrt()).floor()
-        }),
-        table("ARC_COSINE", 4097, |k| {
-            (RADIAN * (1.0 - k / 4096.0).acos()).round()
         }),
     ];
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").unwrap_or_default());

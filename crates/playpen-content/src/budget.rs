@@ -1,9 +1,8 @@
 //! Whether a level fits the console.
 
-use playpen_sim::Level;
 use playpen_sim::level::{Animation, CELL, Face, Mesh, Placement, TRACKS, Template};
+use playpen_sim::{Level, Quaternion};
 use psx_files::{Error, Result};
-use psx_math::Quaternion;
 
 /// The bytes of the console's main memory that a level takes. Textures go straight to video
 /// memory, which has its own limit.

@@ -122,14 +122,15 @@ fn block(y: u16, width: u16, words: &[u16]) -> VideoBlock {
 
 /// One room against a dark grey, whose 2 × 2 texture shows these four colours.
 fn room(meshes: Vec<Mesh>, colours: [u16; 4]) -> Scenery {
-    let mut scenery = Scenery::default();
-    scenery.video = vec![block(0, 1, &[0x10, 0x32]), block(300, 4, &colours)];
-    scenery.rooms = vec![RoomScenery {
-        meshes,
-        ..RoomScenery::default()
-    }];
-    scenery.backdrop = [100; 3];
-    scenery
+    Scenery {
+        video: vec![block(0, 1, &[0x10, 0x32]), block(300, 4, &colours)],
+        rooms: vec![RoomScenery {
+            meshes,
+            ..RoomScenery::default()
+        }],
+        backdrop: [100; 3],
+        ..Scenery::default()
+    }
 }
 
 /// The middles of the four texels of `card(1000, 4000, …)`.
@@ -281,8 +282,10 @@ fn the_sky_is_behind_everything_and_moves_with_the_eye() {
 #[test]
 fn the_dithered_look_has_15_bit_colour_whose_mean_is_true() {
     let dithered = |grey| {
-        let mut scenery = Scenery::default();
-        scenery.backdrop = [grey; 3];
+        let scenery = Scenery {
+            backdrop: [grey; 3],
+            ..Scenery::default()
+        };
         let mut view = view_of(&scenery, &Scene::default());
         view.look = Look::Dithered;
         draw_view(&view)

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use playpen_content::Result;
+use playpen_sim::ArcCosine;
 use playpen_sim::level::{Clip, Place, TRACKS};
 use psx_disc::{Exe, Lba};
-use psx_math::{ArcCosine, Heading, Vec3};
+use psx_math::{Heading, Vec3};
 
 use crate::bytes::{Blob, Bytes};
 use crate::files::{File, usable_databases};

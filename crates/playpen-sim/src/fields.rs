@@ -16,12 +16,16 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem::offset_of;
 
-use psx_math::{Heading, Random};
+use psx_math::Heading;
 
-use crate::animator::Phase;
-use crate::level::{CharacterId, Clip, LevelNumber, Mode, ObjectId, StageId, Surface};
-use crate::world::Presence;
-use crate::{Body, Game, Level, Npc, Object, Outcome, State, Ticks};
+use crate::animator::TrackPhase;
+use crate::body::{Body, State};
+use crate::game::Game;
+use crate::level::{CharacterId, Clip, Level, LevelNumber, Mode, ObjectId, StageId, Surface};
+use crate::math::Random;
+use crate::npc::Npc;
+use crate::time::Ticks;
+use crate::world::{Object, Outcome, Presence};
 
 /// The structure that a field is part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,23 +127,23 @@ scalars! {
     u16, false, i64::from, |value| value.try_into().ok();
     u8, false, i64::from, |value| value.try_into().ok();
     bool, false, i64::from, one_of!(false, true);
-    Heading, false, |it| it.get().into(), |value| Some(Heading::new(value as i32));
-    Random, false, |it| it.0.into(), |value| Some(Random(value as u32));
-    Ticks, true, |it| it.0.into(), |value| i32::try_from(value).ok().filter(|ticks| *ticks >= 0).map(Ticks);
-    Clip, true, |it| it.0.into(), |value| (-1..Clip::COUNT as i64).contains(&value).then_some(Clip(value as i16));
-    StageId, false, |it| it.0.into(), |_| None;
-    CharacterId, false, |it| it.0.into(), |_| None;
-    Surface, false, |it| it.0.into(), |_| None;
-    Presence, false, |it| it as i64, |_| None;
-    Phase, false, |it| it as i64, one_of!(Phase::Asked, Phase::Playing, Phase::Finished, Phase::Holding);
-    State, false, |it| it as i64, {
+    Heading, false, |field| field.get().into(), |value| Some(Heading::new(value as i32));
+    Random, false, |field| field.0.into(), |value| Some(Random(value as u32));
+    Ticks, true, |field| field.0.into(), |value| i32::try_from(value).ok().filter(|ticks| *ticks >= 0).map(Ticks);
+    Clip, true, |field| field.0.into(), |value| (-1..Clip::COUNT as i64).contains(&value).then_some(Clip(value as i16));
+    StageId, false, |field| field.0.into(), |_| None;
+    CharacterId, false, |field| field.0.into(), |_| None;
+    Surface, false, |field| field.0.into(), |_| None;
+    Presence, false, |field| field as i64, |_| None;
+    TrackPhase, false, |field| field as i64, one_of!(TrackPhase::Asked, TrackPhase::Playing, TrackPhase::Finished, TrackPhase::Holding);
+    State, false, |field| field as i64, {
         use State::*;
         one_of!(
             Stand, Walk, Run, Skid, Fall, Jump, Climb, PickUp, PutDown, Bump, Land, Use, Tossed, Slip, Slipped,
             Act, Float, Lunge, Bite, Roar
         )
     };
-    Mode, false, |it| it as i64, {
+    Mode, false, |field| field as i64, {
         use Mode::*;
         one_of!(
             Resume, Act, Follow, Block, Chase, Attack, Route, Wait, Idle, Patrol, Dying, Guard, Fetch, Bring, GiveUp
@@ -177,15 +181,15 @@ macro_rules! row {
             layout: layout::<$owner, _>(
                 Owner::$owner,
                 offset_of!($owner, $($path).+) + row!(@within $owner ($($path).+) $($index $($rest)?)?),
-                |it| &it.$($path).+ $([$index] $(.$rest)?)?,
+                |owner| &owner.$($path).+ $([$index] $(.$rest)?)?,
             ),
-            get: |it| Scalar::get(it.$($path).+ $([$index] $(.$rest)?)?),
-            set: |it, value| Scalar::of(value).map(|value| it.$($path).+ $([$index] $(.$rest)?)? = value),
+            get: |owner| Scalar::get(owner.$($path).+ $([$index] $(.$rest)?)?),
+            set: |owner, value| Scalar::of(value).map(|value| owner.$($path).+ $([$index] $(.$rest)?)? = value),
         }
     };
     (@within $owner:ident ($($path:tt)+)) => { 0 };
     (@within $owner:ident ($($path:tt)+) $index:literal $($rest:ident)?) => {
-        $index * item_size::<$owner, _, _>(|it| &it.$($path)+) $(+ offset_of!(crate::animator::Track, $rest))?
+        $index * item_size::<$owner, _, _>(|owner| &owner.$($path)+) $(+ offset_of!(crate::animator::Track, $rest))?
     };
 }
 
@@ -459,8 +463,7 @@ pub fn npcs(level: &Level) -> impl Iterator<Item = ObjectId> {
 }
 
 fn is_npc(level: &Level, id: ObjectId) -> bool {
-    let template = &level.templates[level.placements[id].template];
-    template.mind().is_some()
+    level.template_of(id).mind().is_some()
 }
 
 impl Field {

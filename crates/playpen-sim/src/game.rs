@@ -4,16 +4,15 @@ use psx_math::Heading;
 use psx_pad::Pad;
 use serde::{Deserialize, Serialize};
 
-use crate::body::{self, Body, Probe};
+use crate::behaviour::{self, TriggerList};
+use crate::body::{Body, Probe, Reach};
 use crate::camera::Camera;
-use crate::cast::Cast;
-use crate::director::{Director, Judge, Scene};
-use crate::level::{Condition, Count, Flight, ObjectId, Place, StageId};
+use crate::director::{Cast, Director, Judge, Phase, Scene};
+use crate::level::{Condition, Count, Level, ObjectId, Place, Rule, StageId};
 use crate::npc::Npc;
-use crate::objects::{self, Triggers};
-use crate::space::Nearby;
-use crate::world::{Frame, Happening, Object, World};
-use crate::{Event, Exit, Level, Progress, Ticks};
+use crate::player::Input;
+use crate::time::Ticks;
+use crate::world::{Event, Exit, Frame, Happening, Object, Progress, World};
 
 /// All that changes while a level is played, the random state included.
 ///
@@ -25,20 +24,8 @@ pub struct Game {
     pub(crate) cast: Cast,
     pub(crate) camera: Camera,
     pub(crate) world: World,
-    pub(crate) triggers: Triggers,
+    pub(crate) triggers: TriggerList,
     pub(crate) director: Director,
-}
-
-/// What the action and grab buttons would do if pressed now.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reach {
-    /// The object that the action button would use, though it may be locked or refuse.
-    pub usable: Option<ObjectId>,
-    /// The thing that the grab button would pick up.
-    pub portable: Option<ObjectId>,
-    /// The action button would throw what is carried.
-    pub can_throw: bool,
 }
 
 impl Game {
@@ -58,7 +45,7 @@ impl Game {
         Self {
             camera: Camera::new(world.space(level), &cast.player.body),
             director: Director::new(level, cast.player.body.place()),
-            triggers: Triggers::new(level),
+            triggers: TriggerList::new(level),
             cast,
             world,
         }
@@ -71,53 +58,46 @@ impl Game {
         if self.director.exit.is_some() {
             return &[];
         }
-        self.world.events.clear();
-        self.play_frame(level, pad, dt);
-        &self.world.events
-    }
-
-    fn play_frame(&mut self, level: &Level, pad: Pad, dt: Ticks) {
-        let Self {
-            cast,
-            camera,
-            world,
-            triggers,
-            director,
-        } = self;
-
+        let input = Input::new(pad, self.cast.player.held);
         let dt = dt.clamp(Ticks::BLANK, Ticks::LONGEST_FRAME);
-        world.time += dt;
-        let frame = &mut Frame { level, world, dt };
-        if (Scene {
+        self.world.time += dt;
+        self.world.events.clear();
+        let world = &mut self.world;
+        let mut scene = Scene {
+            director: &mut self.director,
+            frame: Frame { level, world, dt },
+            cast: &mut self.cast,
+            camera: &mut self.camera,
+        };
+        scene.end_cry_if_due();
+        let Scene {
             director,
             frame,
             cast,
             camera,
-        })
-        .is_crying()
-        {
-            return;
-        }
-        if director.is_paused(&mut cast.player, pad, dt) {
-            camera.update(frame.space(), &cast.player.body, dt);
-            triggers.pass(frame);
-        } else {
-            cast.player.update(frame, camera, pad);
-            director.notice_footing(frame, &mut cast.player.body);
-            camera.update(frame.space(), &cast.player.body, dt);
-            cast.run_scheduler(frame);
-            cast.player.body.ride(frame);
-            objects::fly(frame);
-            cast.draw(level, &mut frame.world.objects);
-            triggers.pass(frame);
-            Scene {
-                director,
-                frame,
-                cast,
-                camera,
+        } = &mut scene;
+        match director.phase() {
+            Phase::Play => {
+                cast.player.update(frame, camera, &input);
+                camera.update(frame.space(), &cast.player.body, dt);
+                cast.run_scheduler(frame);
+                cast.player.body.ride(frame);
+                behaviour::fly(frame);
+                cast.draw(frame);
+                self.triggers.pass(frame);
+                scene.drain_queue();
             }
-            .drain_queue();
+            Phase::Message => {
+                // The press that ends a message is spent on it, and makes no jump.
+                cast.player.held = input.held;
+                director.wait_for_message(&input, dt);
+                camera.update(frame.space(), &cast.player.body, dt);
+                self.triggers.pass(frame);
+            }
+            Phase::Cry => scene.cry(),
+            Phase::Over => {}
         }
+        &self.world.events
     }
 
     /// Moves the player exactly to `place`, wanting its heading, and queries his floor afresh. As with
@@ -228,7 +208,7 @@ impl Game {
 
     /// Whether one of the level's conditions holds.
     pub fn holds(&self, level: &Level, condition: &Condition) -> bool {
-        self.judge(level).holds(condition, &mut None)
+        self.judge(level).holds(condition)
     }
 
     /// Whether the level's rule at this index has ever fired.
@@ -236,22 +216,19 @@ impl Game {
         self.director.has_fired(rule)
     }
 
+    /// The rules that apply in the present stage and have not had their one firing.
+    pub fn live_rules<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = &'a Rule> {
+        let rules = level.rules.rules.iter().enumerate();
+        let live = rules.filter(|(index, rule)| self.director.is_live(*index, rule));
+        live.map(|(_, rule)| rule)
+    }
+
     /// What the player could now use, pick up or throw.
     pub fn reach(&self, level: &Level) -> Reach {
-        let (space, player) = (self.world.space(level), self.player());
-        if !player.state.is_on_foot() || !player.is_steerable() || self.is_crying() {
+        if self.is_crying() {
             return Reach::default();
         }
-        let carried = player.carried().and_then(|id| space.template(id).thing);
-        let can_throw = carried.is_some_and(|thing| thing.flight != Flight::Held);
-        let mut nearby = Nearby::new();
-        player.find_nearby(space, &mut nearby);
-        let touched = body::touched(space, player, &nearby);
-        Reach {
-            usable: touched.filter(|id| !can_throw && objects::can_operate(space, *id)),
-            portable: touched.filter(|id| carried.is_none() && objects::can_pick_up(space, *id)),
-            can_throw,
-        }
+        self.player().reach(self.world.space(level))
     }
 
     /// The player's middle, left and right ground probes for his next step.
@@ -266,7 +243,7 @@ impl Game {
 
     fn judge<'a>(&'a self, level: &'a Level) -> Judge<'a> {
         Judge {
-            space: self.world.space(level),
+            level,
             world: &self.world,
             cast: &self.cast,
             director: &self.director,

@@ -1,26 +1,29 @@
 //! A hash that is the same on every machine, the console included.
 
+use core::hash::Hasher;
+
+use fnv::FnvHasher;
 use postcard::ser_flavors::Flavor;
 use serde::Serialize;
 
-/// 64-bit FNV-1a, fed by the serialiser so that nothing is allocated.
-struct Fnv(u64);
+/// Hashes what the serialiser writes, so that nothing is allocated.
+struct Sink(FnvHasher);
 
-impl Flavor for Fnv {
+impl Flavor for Sink {
     type Output = u64;
 
     fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0000_0100_0000_01b3);
+        self.0.write_u8(byte);
         Ok(())
     }
 
     fn finalize(self) -> postcard::Result<u64> {
-        Ok(self.0)
+        Ok(self.0.finish())
     }
 }
 
 /// The hash of a value's serialised form.
 pub(crate) fn of(value: &impl Serialize) -> u64 {
     // Only a sequence of unknown length fails to serialise, and this crate has none.
-    postcard::serialize_with_flavor(value, Fnv(0xcbf2_9ce4_8422_2325)).unwrap_or_default()
+    postcard::serialize_with_flavor(value, Sink(FnvHasher::default())).unwrap_or_default()
 }

@@ -24,6 +24,11 @@ impl Ticks {
     /// One second.
     pub const SECOND: Self = Self(300);
 
+    /// So many seconds.
+    pub(crate) fn seconds(count: impl Into<i32>) -> Self {
+        Self(count.into() * Self::SECOND.0)
+    }
+
     /// The time in seconds as a 4.12 fraction, rounded down: 136 for a frame.
     pub(crate) const fn fraction(self) -> i32 {
         self.0 * ONE / Self::SECOND.0

@@ -1,7 +1,7 @@
 //! Making a winning run shorter.
 
-use playpen_sim::{Game, Level, Outcome};
-use psx_math::{Heading, ONE, Random, Vec3};
+use playpen_sim::{Game, Level, Outcome, Random};
+use psx_math::{Heading, ONE, Vec3};
 use psx_pad::{Buttons, Frame, Pad, Script};
 
 use crate::Walker;

@@ -10,9 +10,9 @@ use playpen_app::input::{Action, Bindings, Button, Device, Key};
 use playpen_app::{Save, Settings};
 use playpen_content::{Detail, Library, Pack};
 use playpen_sim::level::{Bounds, LevelNumber};
-use playpen_sim::{LevelSet, Progress, Ticks};
+use playpen_sim::{LevelSet, Progress, Random, Ticks};
 use psx_files::toml::Value;
-use psx_math::{Random, Vec3};
+use psx_math::Vec3;
 use psx_pad::{Buttons, Frame, Pad, Script, Stick};
 use tempfile::TempDir;
 

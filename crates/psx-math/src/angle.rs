@@ -5,7 +5,7 @@ use core::ops::{Add, AddAssign, Neg};
 use serde::{Deserialize, Serialize};
 
 use crate::tables::{ARC_TANGENT, SINE};
-use crate::{ArcCosine, Matrix, ONE, Vec3, mul_toward_zero};
+use crate::{Matrix, ONE, Vec3, mul_toward_zero};
 
 /// The SDK's sine of any angle, −4096..=4096.
 #[doc(alias = "rsin", alias = "0x8009efd8")]
@@ -27,8 +27,10 @@ pub fn cos(angle: i32) -> i32 {
 #[doc(alias = "ratan2", alias = "0x800a0328")]
 #[inline]
 pub fn atan2(y: i32, x: i32) -> i32 {
-    let (rise, run) = (y.unsigned_abs(), x.unsigned_abs());
-    let (smaller, larger) = (rise.min(run), rise.max(run));
+    let rise = y.unsigned_abs();
+    let run = x.unsigned_abs();
+    let smaller = rise.min(run);
+    let larger = rise.max(run);
     if larger == 0 {
         return 0;
     }
@@ -89,27 +91,6 @@ impl Heading {
     #[inline]
     pub const fn get(self) -> i32 {
         self.0 as i32
-    }
-
-    /// The turn from `self` to `wanted`, the short way round.
-    ///
-    /// Exactly half a turn keeps its sign, so a body facing 0 and asked for 2048 turns through 1024.
-    #[doc(alias = "0x8005bc80")]
-    #[inline]
-    pub const fn turn_to(self, wanted: Heading) -> Turn {
-        Turn(match wanted.get() - self.get() {
-            difference @ 2049.. => difference - 4096,
-            difference @ ..-2048 => difference + 4096,
-            difference => difference,
-        })
-    }
-
-    /// The heading after turning toward `wanted` by at most `limit`.
-    #[must_use]
-    #[inline]
-    pub fn toward(self, wanted: Heading, limit: Turn) -> Self {
-        let limit = Turn(limit.size());
-        self + self.turn_to(wanted).clamp(-limit, limit)
     }
 
     /// [`Angles::to_world`] of a level body.
@@ -177,16 +158,6 @@ pub struct Angles {
 }
 
 impl Angles {
-    /// The angles that look along a unit vector, with no roll.
-    #[doc(alias = "0x800760f4")]
-    pub fn along(unit: Vec3, arcs: &ArcCosine) -> Self {
-        Self {
-            heading: Heading::of(unit),
-            pitch: -arcs.asin(unit.y) as i16,
-            roll: 0,
-        }
-    }
-
     /// The matrix from the body's frame to the world's.
     ///
     /// It is transposed before it is normalised, so it is not quite the transpose of [`Self::to_local`].
@@ -217,7 +188,8 @@ impl Angles {
         let [(sa, ca), (sb, cb), (sc, cc)] =
             [self.heading.get(), self.pitch.into(), self.roll.into()].map(|a| (sin(a), cos(a)));
         let mul = mul_toward_zero;
-        let (p, q, r, s) = (mul(sc, sa), mul(sc, ca), mul(cc, sa), mul(cc, ca));
+        let [p, q] = [sa, ca].map(|c| mul(sc, c));
+        let [r, s] = [sa, ca].map(|c| mul(cc, c));
         Matrix::from_rows([
             Vec3::new(s + mul(p, sb), mul(sc, cb), mul(q, sb) - r),
             Vec3::new(mul(r, sb) - q, mul(cc, cb), p + mul(s, sb)),

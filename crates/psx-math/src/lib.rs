@@ -1,4 +1,4 @@
-//! The fixed-point arithmetic of the PlayStation's PsyQ SDK and of a game built on it, bit for bit.
+//! The fixed-point arithmetic of the PlayStation's PsyQ SDK, and vectors built on it, bit for bit.
 //!
 //! 4096 is 1.0 and also a full turn. Values are 32 bits wide and wrap. The SDK rounds down and game
 //! code mostly rounds toward zero; mixing them up costs a unit a frame, so where both exist the
@@ -15,21 +15,13 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-extern crate alloc;
-
 mod angle;
-mod arc_cosine;
 mod matrix;
-mod quaternion;
-mod random;
 mod scalar;
 mod tables;
 mod vector;
 
 pub use angle::{Angles, Heading, Turn, atan2, cos, projection_distance, sin};
-pub use arc_cosine::ArcCosine;
 pub use matrix::Matrix;
-pub use quaternion::Quaternion;
-pub use random::Random;
 pub use scalar::{ONE, mul_down, mul_toward_zero};
 pub use vector::Vec3;

@@ -4,14 +4,13 @@ include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
 #[cfg(test)]
 mod tests {
+    extern crate std;
+
     use super::*;
 
     fn crc(table: &[i16]) -> u32 {
-        let mut hasher = crc32fast::Hasher::new();
-        table
-            .iter()
-            .for_each(|entry| hasher.update(&entry.to_le_bytes()));
-        hasher.finalize()
+        let bytes = table.iter().flat_map(|entry| entry.to_le_bytes());
+        crc32fast::hash(&bytes.collect::<std::vec::Vec<u8>>())
     }
 
     /// The CRCs are those of the tables published by the psyz and PsyCross projects.

@@ -84,7 +84,7 @@ impl Vec3 {
     /// Each component cut to its low 16 bits, signed, as when it is stored in an `SVECTOR`.
     #[must_use]
     #[inline]
-    pub fn cut_to_i16(self) -> Self {
+    fn cut_to_i16(self) -> Self {
         self.map(|c| i32::from(c as i16))
     }
 
@@ -125,7 +125,7 @@ impl Vec3 {
 
     /// The 4.12 dot product, each term rounded toward zero by itself.
     #[inline]
-    pub fn dot_toward_zero(self, other: Self) -> i32 {
+    fn dot_toward_zero(self, other: Self) -> i32 {
         self.zip(other, mul_toward_zero).sum()
     }
 
@@ -153,7 +153,7 @@ impl Vec3 {
     #[doc(alias = "0x8001f57c")]
     #[inline]
     pub fn rough_flat_length(self) -> i32 {
-        let (x, z) = (self.x.wrapping_abs(), self.z.wrapping_abs());
+        let Self { x, z, .. } = self.map(i32::wrapping_abs);
         x.wrapping_add(z).wrapping_sub(x.min(z) >> 1)
     }
 
@@ -217,7 +217,8 @@ impl Vec3 {
     }
 
     fn deflected(self, normal: Self, times: i32) -> Self {
-        let (back, normal) = (self.normalized(), normal.normalized());
+        let back = self.normalized();
+        let normal = normal.normalized();
         ((normal * times).mul_toward_zero(back.dot_toward_zero(normal)) - back).normalized()
     }
 

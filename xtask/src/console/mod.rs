@@ -17,12 +17,13 @@ const TARGET: &str = "mipsel-sony-psx";
 /// Where the results are kept.
 const BUILT: &str = "crates/playpen-compare/console/built";
 /// All that goes into the executable, but for its dependencies, which the lock file stands for.
-const SOURCES: [&str; 10] = [
+const SOURCES: [&str; 11] = [
     "console/Cargo.lock",
     "console/Cargo.toml",
     "console/link.ld",
     "console/src",
     "crates/playpen-compare/src/console/format.rs",
+    "crates/playpen-sim/build.rs",
     "crates/playpen-sim/src",
     "crates/psx-math/build.rs",
     "crates/psx-math/src",

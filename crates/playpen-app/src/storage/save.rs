@@ -5,9 +5,8 @@ use std::fmt;
 
 use playpen_content::Result;
 use playpen_sim::level::LevelNumber;
-use playpen_sim::{LevelSet, Progress, Ticks};
+use playpen_sim::{LevelSet, Progress, Random, Ticks};
 use psx_files::toml::{Table, Value};
-use psx_math::Random;
 
 use super::VERSION;
 

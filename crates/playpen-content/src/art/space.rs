@@ -3,7 +3,7 @@
 //! Sines come from the engine's table, so that a kit compiles to the same numbers on every machine.
 
 use glam::{Affine3, DQuat, Mat3, Vec2, Vec3};
-use psx_math::Quaternion;
+use playpen_sim::Quaternion;
 
 /// The side of a cell of the grid.
 pub(crate) const CELL: f32 = playpen_sim::level::CELL as f32;

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use playpen_content::{Budget, Detail, Library, Pack};
 use playpen_sim::level::{Animation, Animations, Bounds, Clip, Cues, Place, Skeleton};
-use playpen_sim::{Game, Level, Progress};
-use psx_math::{Heading, Random, Vec3};
+use playpen_sim::{Game, Level, Progress, Random};
+use psx_math::{Heading, Vec3};
 use psx_pad::{Buttons, Frame, Pad, Stick};
 
 use crate::play::BUILT_IN;

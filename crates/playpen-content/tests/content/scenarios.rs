@@ -54,8 +54,10 @@ fn an_arena_has_its_walls_ledges_and_boxes() {
         level.templates[placed.template].shape.boxes(),
         [Bounds::between(-half, half)]
     );
-    let mut no_checkpoint = playpen_sim::level::Settings::default();
-    no_checkpoint.respawn_at_start = false;
+    let no_checkpoint = playpen_sim::level::Settings {
+        respawn_at_start: false,
+        ..Default::default()
+    };
     assert_eq!(level.settings, no_checkpoint);
 }
 

@@ -219,7 +219,7 @@ fn tables(report: &mut Report, image: &Image) {
         "arc cosines that are not the nearest whole angle",
         0,
         || {
-            let (own, computed) = (exe.arc_cosines()?, psx_math::ArcCosine::default());
+            let (own, computed) = (exe.arc_cosines()?, playpen_sim::ArcCosine::default());
             Ok(own
                 .table()
                 .iter()

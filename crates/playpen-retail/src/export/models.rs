@@ -6,8 +6,7 @@ use std::f32::consts::TAU;
 use glam::{EulerRot, Quat};
 use playpen_content::Result;
 use playpen_sim::level::{CELL, Character, Clip, KeyFrame, Mesh, ModelId};
-use playpen_sim::{Level, Ticks};
-use psx_math::Quaternion;
+use playpen_sim::{Level, Quaternion, Ticks};
 use serde_json::{Value, json};
 
 use super::gltf::Gltf;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use playpen_content::Result;
+use playpen_sim::Quaternion;
 use playpen_sim::level::{Animation, Animations, Cues};
-use psx_math::Quaternion;
 
 use crate::bytes::{Bytes, signed_bits};
 

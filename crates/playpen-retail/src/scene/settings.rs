@@ -20,9 +20,11 @@ pub fn player(level: u8) -> u8 {
 
 pub fn of(level: u8, tries: u8) -> Settings {
     let golf = level >= 23;
-    let mut settings = Settings::default();
-    settings.squeezing = false;
-    settings.tries = tries;
+    let mut settings = Settings {
+        squeezing: false,
+        tries,
+        ..Settings::default()
+    };
     settings.damage = !(golf || matches!(level, 1 | 11 | 17));
     settings.fall_damage = !matches!(level, 1 | 2 | 11);
     settings.crying = level != 11;

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use playpen_content::{Detail, Library, Result};
 use playpen_sim::level::{Behaviour, Hinge, Travel};
-use playpen_sim::{Game, Progress, Ticks};
-use psx_math::Random;
+use playpen_sim::{Game, Progress, Random, Ticks};
 use psx_pad::Script;
 
 use super::fixtures::hex;

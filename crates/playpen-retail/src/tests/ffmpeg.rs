@@ -5,8 +5,8 @@ use std::f64::consts::PI;
 use std::io::{ErrorKind, Write};
 use std::process::Command;
 
+use playpen_sim::Random;
 use psx_disc::{Extractor, StreamSector};
-use psx_math::Random;
 use psx_media::mdec::STANDARD_QUANTISER;
 use psx_media::movie::Demuxer;
 use psx_media::{Picture, bs, xa};

@@ -2,8 +2,7 @@
 
 use playpen_content::{Detail, Library, Pack, Request, Scenario};
 use playpen_sim::level::*;
-use playpen_sim::{Field, Game, Level, Outcome, Progress, Ticks};
-use psx_math::Random;
+use playpen_sim::{Field, Game, Level, Outcome, Progress, Random, Ticks};
 use psx_pad::Script;
 
 use super::writer::Press;

@@ -10,10 +10,10 @@ use psx_math::{Heading, ONE, Vec3, mul_toward_zero};
 use serde::{Deserialize, Serialize};
 
 pub use pose::{Joint, Joints};
-pub(crate) use track::{Phase, Track};
+pub(crate) use track::{Track, TrackPhase};
 
-use crate::level::{Animation, Character, CharacterId, Clip, Cues, KeyFrame, TRACKS};
-use crate::{Level, Ticks};
+use crate::level::{Animation, Character, CharacterId, Clip, Cues, KeyFrame, Level, TRACKS};
+use crate::time::Ticks;
 use pose::Pose;
 use track::Spent;
 
@@ -40,15 +40,16 @@ impl<'a> Rig<'a> {
         }
     }
 
+    /// Whether the character has an animation for a clip on a track.
+    fn has(self, clip: Clip, track: usize) -> bool {
+        self.character.animation(clip, track).is_some()
+    }
+
     /// A frame by number; one with no keys and no length if there is none.
     #[inline]
     fn frame(self, number: i16) -> KeyFrame {
-        self.level
-            .animations
-            .frames()
-            .get(number as usize)
-            .copied()
-            .unwrap_or_default()
+        let frames = self.level.animations.frames();
+        frames.get(number as usize).copied().unwrap_or_default()
     }
 
     #[inline]
@@ -130,10 +131,8 @@ impl Animator {
     pub fn ask(&mut self, rig: Rig, clip: Clip, speed: i32) {
         self.speed = speed.clamp(ONE / 2, ONE * 4) as i16;
         self.owed = Cues::NONE;
-        match [BASE, UPPER]
-            .into_iter()
-            .find(|track| rig.character.animation(clip, *track).is_some())
-        {
+        let mut tracks = [BASE, UPPER].into_iter();
+        match tracks.find(|track| rig.has(clip, *track)) {
             Some(track) => self.tracks[track].ask(clip),
             None => self.owed = clip.cues_if_missing(),
         }
@@ -177,11 +176,11 @@ impl Animator {
     }
 
     fn start_if_asked(&mut self, rig: Rig, index: usize, cues: &mut Cues) {
-        if self.tracks[index].phase == Phase::Asked {
+        if self.tracks[index].phase == TrackPhase::Asked {
             *cues |= self.tracks[index].clip.starting_cues();
             match self.animation(rig, index) {
                 Some(animation) => self.tracks[index].start(rig, animation),
-                None => self.tracks[index].phase = Phase::Finished,
+                None => self.tracks[index].phase = TrackPhase::Finished,
             }
         }
     }
@@ -199,10 +198,8 @@ impl Animator {
             *budget = 0;
             return None;
         };
-        Some((
-            animation,
-            self.tracks[index].spend(rig, animation, budget, cues)?,
-        ))
+        let spent = self.tracks[index].spend(rig, animation, budget, cues)?;
+        Some((animation, spent))
     }
 
     fn play_base(&mut self, rig: Rig, stance: Stance, budget: &mut i32, played: &mut Played) {
@@ -214,11 +211,11 @@ impl Animator {
         if base.has_reached_frame() {
             base.advance(rig, animation);
         }
-        if base.phase == Phase::Finished {
+        if base.phase == TrackPhase::Finished {
             played.cues |= Cues::BASE_DONE;
             let next = base.clip.successor();
             played.cues |= next.starting_cues();
-            base.ask(if rig.character.animation(next, BASE).is_some() {
+            base.ask(if rig.has(next, BASE) {
                 next
             } else {
                 Clip::IDLE
@@ -269,7 +266,7 @@ impl Animator {
             };
             let fidget = core::mem::replace(&mut self.next_fidget, other);
             self.until_fidget = FIDGET_AFTER;
-            if rig.character.animation(fidget, BASE).is_some() {
+            if rig.has(fidget, BASE) {
                 self.tracks[BASE].ask(fidget);
                 self.start_if_asked(rig, BASE, cues);
             }
@@ -281,7 +278,7 @@ impl Animator {
             && self.tracks[UPPER].has_reached_frame()
         {
             self.tracks[UPPER].advance(rig, animation);
-            if self.tracks[UPPER].phase == Phase::Finished {
+            if self.tracks[UPPER].phase == TrackPhase::Finished {
                 *cues |= Cues::UPPER_DONE;
                 self.after_upper_clip(rig, cues);
             }
@@ -297,8 +294,8 @@ impl Animator {
         if self.carrying {
             self.tracks[UPPER].ask(Clip::CARRY);
             self.start_if_asked(rig, UPPER, cues);
-        } else if base.phase == Phase::Holding && base.clip == upper.clip {
-            self.tracks[UPPER].phase = Phase::Holding;
+        } else if base.phase == TrackPhase::Holding && base.clip == upper.clip {
+            self.tracks[UPPER].phase = TrackPhase::Holding;
         } else {
             self.follow(rig, UPPER, BASE);
         }
@@ -318,10 +315,7 @@ impl Animator {
         if track.has_reached_frame() {
             track.previous = track.current;
         }
-        let with_upper = rig
-            .character
-            .animation(self.tracks[UPPER].clip, index)
-            .is_some();
+        let with_upper = rig.has(self.tracks[UPPER].clip, index);
         self.follow(rig, index, if with_upper { UPPER } else { BASE });
     }
 
@@ -329,7 +323,8 @@ impl Animator {
     fn follow(&mut self, rig: Rig, index: usize, source: usize) {
         let own = rig.character.animation(self.tracks[source].clip, index);
         if own.is_some() || self.animation(rig, index).is_some() {
-            let (theirs, source) = (self.animation(rig, source), self.tracks[source]);
+            let theirs = self.animation(rig, source);
+            let source = self.tracks[source];
             self.tracks[index].follow(rig, &source, theirs, own);
         }
     }

@@ -6,12 +6,13 @@
 //! without covering its channels. The results are the same.
 
 use arrayvec::ArrayVec;
-use psx_math::{Matrix, Quaternion, Vec3};
+use psx_math::{Matrix, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Rig;
-use super::track::{Phase, Track, gone};
+use super::track::{Track, TrackPhase, gone};
 use crate::level::{CHANNELS, Part, Skeleton, TRACKS};
+use crate::math::Quaternion;
 
 /// Where one part of a skeleton is. A vertex `v` of its model is at `matrix * v + position`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -45,8 +46,7 @@ impl Pose {
     /// Takes a frame's rotations as they are.
     pub fn apply(&mut self, rig: Rig, frame: i16) {
         for channel in channels(rig.frame(frame).channels()) {
-            let rotation = rig.level.animations.rotation(&rig.frame(frame), channel);
-            self.settled[usize::from(channel)] = rotation.unwrap_or_default();
+            self.settled[usize::from(channel)] = key(rig, frame, channel);
         }
     }
 
@@ -54,26 +54,16 @@ impl Pose {
     #[doc(alias = "0x800552bc")]
     #[inline]
     pub fn sample(&mut self, rig: Rig, tracks: &[Track; TRACKS]) {
-        let notes = tracks.map(
-            |Track {
-                 previous,
-                 current,
-                 left,
-                 phase,
-                 ..
-             }| match phase {
-                Phase::Playing => {
-                    let channels = rig.frame(previous).channels() & rig.frame(current).channels();
-                    Note {
-                        channels,
-                        previous,
-                        current,
-                        left,
-                    }
-                }
-                _ => Note::default(),
+        let notes = tracks.map(|track| match track.phase {
+            TrackPhase::Playing => Note {
+                channels: rig.frame(track.previous).channels()
+                    & rig.frame(track.current).channels(),
+                previous: track.previous,
+                current: track.current,
+                left: track.left,
             },
-        );
+            _ => Note::default(),
+        });
         let covered =
             |notes: &[Note; TRACKS]| notes.iter().fold(0, |all, note| all | note.channels);
         for channel in channels(covered(&self.notes) & !covered(&notes)) {
@@ -83,17 +73,9 @@ impl Pose {
     }
 
     pub fn rotation(&self, rig: Rig, channel: u8) -> Quaternion {
-        let key = |frame: i16| {
-            rig.level
-                .animations
-                .rotation(&rig.frame(frame), channel)
-                .unwrap_or_default()
-        };
-        match self
-            .notes
-            .iter()
-            .rfind(|note| note.channels >> channel & 1 != 0)
-        {
+        let key = |frame: i16| key(rig, frame, channel);
+        let mut notes = self.notes.iter();
+        match notes.rfind(|note| note.channels >> channel & 1 != 0) {
             Some(note) => {
                 let t = gone(rig.duration(note.current), note.left);
                 key(note.previous).blend(key(note.current), t, &rig.level.arcs)
@@ -108,7 +90,7 @@ impl Pose {
         let mut joints = Joints::new();
         for (index, part) in rig.character.skeleton.parts.iter().enumerate() {
             let parent = part.parent.map(|parent| joints[usize::from(parent)]);
-            joints.push(self.attach(rig, index, part, parent, body));
+            joints.push(self.attach(rig, index, parent, body));
         }
         joints
     }
@@ -116,19 +98,14 @@ impl Pose {
     /// The origin of the part that `channel` turns, posing only its ancestors; else the body's.
     pub fn joint_position(&self, rig: Rig, body: Joint, channel: u8) -> Vec3 {
         let skeleton = &rig.character.skeleton;
-        let part =
-            skeleton.channels[usize::from(channel)].map(|part| &skeleton.parts[usize::from(part)]);
-        match part {
-            Some(Part {
-                parent: Some(parent),
-                offset,
-                ..
-            }) => {
-                let parent = self.joint(rig, usize::from(*parent), body);
-                parent.position + parent.matrix * *offset
-            }
-            _ => body.position,
-        }
+        let Some(index) = skeleton.channels[usize::from(channel)] else {
+            return body.position;
+        };
+        let part = &skeleton.parts[usize::from(index)];
+        let parent = part
+            .parent
+            .map(|parent| self.joint(rig, parent.into(), body));
+        origin_of(part, parent, body)
     }
 
     /// The largest y of any joint, or `least` if that is larger.
@@ -141,12 +118,7 @@ impl Pose {
             if let Some(parent) = part.parent.map(usize::from) {
                 // Rounding lets each matrix in a chain stretch by under 2%, and the largest
                 // component of an offset plus half of the others is never less than its length.
-                let sum: u32 = part
-                    .offset
-                    .to_array()
-                    .iter()
-                    .map(|c| c.unsigned_abs())
-                    .sum();
+                let sum = part.offset.map(i32::abs).dot(Vec3::splat(1)) as u32;
                 let length = ((sum + part.offset.largest()) / 2) as i32 + 2 + reach[index];
                 reach[parent] = reach[parent].max(length + length / 32);
             }
@@ -158,14 +130,10 @@ impl Pose {
                 Some(parent) if joints[usize::from(parent)].is_none() => continue,
                 parent => parent.and_then(|parent| joints[usize::from(parent)]),
             };
-            let y = parent
-                .map_or(body.position, |parent| {
-                    parent.position + parent.matrix * part.offset
-                })
-                .y;
+            let y = origin_of(part, parent, body).y;
             lowest = lowest.max(y);
             if y.saturating_add(reach[index]) > lowest {
-                joints[index] = Some(self.attach(rig, index, part, parent, body));
+                joints[index] = Some(self.attach(rig, index, parent, body));
             }
         }
         lowest
@@ -176,32 +144,34 @@ impl Pose {
         let parent = part
             .parent
             .map(|parent| self.joint(rig, parent.into(), body));
-        self.attach(rig, index, part, parent, body)
+        self.attach(rig, index, parent, body)
     }
 
-    fn attach(
-        &self,
-        rig: Rig,
-        index: usize,
-        part: &Part,
-        parent: Option<Joint>,
-        body: Joint,
-    ) -> Joint {
-        let channel = rig
-            .character
-            .skeleton
-            .channels
-            .iter()
-            .position(|part| *part == Some(index as u8));
+    fn attach(&self, rig: Rig, index: usize, parent: Option<Joint>, body: Joint) -> Joint {
+        let part = &rig.character.skeleton.parts[index];
+        let mut turned_parts = rig.character.skeleton.channels.iter();
+        let channel = turned_parts.position(|part| *part == Some(index as u8));
         let rotation = channel.map_or(Quaternion::IDENTITY, |channel| {
             self.rotation(rig, channel as u8)
         });
         Joint {
-            position: parent.map_or(body.position, |parent| {
-                parent.position + parent.matrix * part.offset
-            }),
+            position: origin_of(part, parent, body),
             matrix: parent.unwrap_or(body).matrix * rotation.to_parent(),
         }
+    }
+}
+
+/// The rotation that a frame gives to a channel.
+fn key(rig: Rig, frame: i16, channel: u8) -> Quaternion {
+    let rotation = rig.level.animations.rotation(&rig.frame(frame), channel);
+    rotation.unwrap_or_default()
+}
+
+/// The origin of a part, which for the root is the body's.
+fn origin_of(part: &Part, parent: Option<Joint>, body: Joint) -> Vec3 {
+    match parent {
+        Some(parent) => parent.position + parent.matrix * part.offset,
+        None => body.position,
     }
 }
 

@@ -2,9 +2,8 @@
 
 use std::vec::Vec;
 
-use psx_math::Quaternion;
-
 use super::*;
+use crate::math::Quaternion;
 use crate::tests::yard::{Key, Yard, animate, runs, still};
 
 /// A body's animator by itself, with the height that its root keys have added.
@@ -95,7 +94,7 @@ fn an_ask_starts_at_the_next_step_and_restarts_a_clip_that_is_playing() {
             bench.ask(Clip::IDLE, ONE).frame(0),
             bench.animator.tracks[0].phase
         ),
-        (4, Phase::Asked)
+        (4, TrackPhase::Asked)
     );
     assert_eq!(bench.watch(2, |bench, _| bench.frame(0)), [1, 2]);
 }

@@ -12,7 +12,7 @@ const NO_FRAME: i16 = -1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[repr(u8)]
-pub enum Phase {
+pub enum TrackPhase {
     Asked = 0,
     Playing = 1,
     Finished = 2,
@@ -28,7 +28,7 @@ pub struct Track {
     pub current: i16,
     /// Ticks until the current frame is reached.
     pub left: i16,
-    pub phase: Phase,
+    pub phase: TrackPhase,
     pub backward: bool,
 }
 
@@ -44,7 +44,7 @@ impl Track {
         previous: NO_FRAME,
         current: NO_FRAME,
         left: 0,
-        phase: Phase::Finished,
+        phase: TrackPhase::Finished,
         backward: false,
     };
 
@@ -57,18 +57,20 @@ impl Track {
             previous: first(animation),
             current,
             left,
-            phase: Phase::Playing,
+            phase: TrackPhase::Playing,
             backward: false,
         }
     }
 
     pub fn ask(&mut self, clip: Clip) {
-        (self.clip, self.phase, self.backward) = (clip, Phase::Asked, false);
+        self.clip = clip;
+        self.phase = TrackPhase::Asked;
+        self.backward = false;
     }
 
     #[doc(alias = "0x80055560")]
     pub fn start(&mut self, rig: Rig, animation: Animation) {
-        self.phase = Phase::Playing;
+        self.phase = TrackPhase::Playing;
         self.current = if self.backward {
             last(animation)
         } else {
@@ -82,7 +84,7 @@ impl Track {
     }
 
     pub fn has_reached_frame(&self) -> bool {
-        self.phase == Phase::Playing && self.left <= 0
+        self.phase == TrackPhase::Playing && self.left <= 0
     }
 
     /// Spends what it can of `budget` on the current frame, and raises its cues if that reaches it.
@@ -95,9 +97,9 @@ impl Track {
         budget: &mut i32,
         cues: &mut Cues,
     ) -> Option<Spent> {
-        if self.phase != Phase::Playing {
+        if self.phase != TrackPhase::Playing {
             *budget = 0;
-            if self.phase == Phase::Holding {
+            if self.phase == TrackPhase::Holding {
                 *cues |= rig.frame(self.previous).cues;
             }
             return None;
@@ -133,34 +135,30 @@ impl Track {
     /// Goes on to the next frame, or past the last to whatever the clip does then.
     #[doc(alias = "0x8005562c")]
     pub fn advance(&mut self, rig: Rig, animation: Animation) {
-        let (first, last) = (first(animation), last(animation));
+        let first = first(animation);
+        let last = last(animation);
         self.previous = self.current;
         self.current = self
             .current
             .saturating_add(if self.backward { -1 } else { 1 });
         if !(first..=last).contains(&self.current) {
-            self.current = match (self.clip.ending(), self.backward) {
-                (Ending::Reverses, backward) => {
-                    self.backward = !backward;
-                    if backward {
-                        (first + 1).min(last)
-                    } else {
-                        (last - 1).max(first)
-                    }
+            match self.clip.ending() {
+                Ending::Reverses => {
+                    self.current =
+                        if self.backward { first + 1 } else { last - 1 }.clamp(first, last);
+                    self.backward = !self.backward;
                 }
-                (Ending::Loops, false) => first,
-                (Ending::Loops, true) => last,
-                (ending, _) => {
-                    self.phase = if ending == Ending::Holds {
-                        Phase::Holding
-                    } else {
-                        Phase::Finished
-                    };
-                    NO_FRAME
-                }
-            };
+                Ending::Loops => self.current = if self.backward { last } else { first },
+                Ending::Holds => self.stop(TrackPhase::Holding),
+                Ending::Finishes => self.stop(TrackPhase::Finished),
+            }
         }
         self.left = rig.duration(self.current);
+    }
+
+    fn stop(&mut self, phase: TrackPhase) {
+        self.phase = phase;
+        self.current = NO_FRAME;
     }
 
     /// Takes the place that `source` has in its animation `theirs`, in this track's animation `own`.
@@ -187,12 +185,13 @@ impl Track {
                 .clamp(first(own), last(own))
         };
         match source.phase {
-            Phase::Holding => {
+            TrackPhase::Holding => {
                 self.current = same_place(last(theirs));
-                (self.left, self.phase) = (rig.duration(self.current), Phase::Playing);
+                self.left = rig.duration(self.current);
+                self.phase = TrackPhase::Playing;
             }
-            Phase::Playing => self.current = same_place(source.current),
-            Phase::Asked | Phase::Finished => {}
+            TrackPhase::Playing => self.current = same_place(source.current),
+            TrackPhase::Asked | TrackPhase::Finished => {}
         }
     }
 }

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::ground::PARALLEL;
 use super::move_test::Answer;
 use super::{Body, Intent, State, Update};
-use crate::level::{Clip, Cues};
-use crate::{Event, Level, Ticks};
+use crate::level::{Clip, Cues, Level};
+use crate::time::Ticks;
+use crate::world::{Contact, Event};
 
 const GRAVITY: i32 = 14;
 /// Added to gravity while the jump button is held and the lift clock runs.
@@ -76,7 +77,8 @@ impl Air {
         if self.lift_clock <= 0 {
             self.time += time;
         }
-        let (velocity, t) = (Vec3::from(self.velocity), time.0);
+        let velocity = Vec3::from(self.velocity);
+        let t = time.0;
         let drag = velocity
             .flat()
             .scaled_to(mul_toward_zero(-DRAG, velocity.flat().length()));
@@ -101,7 +103,8 @@ impl Body {
     }
 
     fn leave_ground(&mut self) {
-        (self.air.airborne, self.support) = (true, None);
+        self.air.airborne = true;
+        self.support = None;
     }
 
     pub(crate) fn fall(&mut self, level: &Level) {
@@ -118,13 +121,9 @@ impl Body {
     }
 
     pub(crate) fn begin_floating(&mut self, level: &Level) {
-        (self.air, self.support) = (
-            Air {
-                float_height: self.position.y,
-                ..Air::default()
-            },
-            None,
-        );
+        self.air = Air::default();
+        self.air.float_height = self.position.y;
+        self.support = None;
         self.enter(level, State::Float, Clip::WALK);
     }
 }
@@ -132,7 +131,8 @@ impl Body {
 impl Update<'_, '_> {
     /// Only a jump from a run has no crouch.
     pub(super) fn begin_jump(&mut self, running: bool) {
-        let (motion, body) = (&self.rig.character.motion, &mut *self.body);
+        let motion = &self.rig.character.motion;
+        let body = &mut *self.body;
         let factor = if body.speed > SLOW_JUMP_SPEED {
             motion.jump_factor
         } else {
@@ -161,10 +161,8 @@ impl Update<'_, '_> {
     /// A wall or a ceiling runs the whole move again from within it, so the body falls twice that frame.
     #[doc(alias = "0x8005ee78")]
     fn air_move(&mut self, nested: bool) {
-        let (matrix, [first, second]) = (
-            self.body.matrix(),
-            self.body.air.integrate(&self.intent, self.frame.dt),
-        );
+        let matrix = self.body.matrix();
+        let [first, second] = self.body.air.integrate(&self.intent, self.frame.dt);
         let mut by = matrix * first + matrix * second;
         let to_ground = self.body.ground - self.body.position.y;
         if by.y >= to_ground {
@@ -174,60 +172,54 @@ impl Update<'_, '_> {
             }
         }
         for part in [by.flat(), Vec3::down(by.y)] {
-            if part != Vec3::ZERO && self.body.air.airborne && self.lets_through(part, nested) {
-                self.body.position += part;
+            if part != Vec3::ZERO && self.body.air.airborne {
+                self.take_part(part, nested);
             }
         }
     }
 
-    fn lets_through(&mut self, part: Vec3, nested: bool) -> bool {
-        let answer = self.test_move(part);
+    /// Takes the horizontal or the vertical part of an air move, as far as what it meets allows.
+    fn take_part(&mut self, part: Vec3, nested: bool) {
+        let answer = self.try_move(part);
         let body = &mut *self.body;
-        let (air, vertical) = (&mut body.air, part.y != 0);
+        let air = &mut body.air;
         let rising = air.velocity[1] < 0;
         let head_on = !(self.rig.character.motion.head_on_limit..PARALLEL).contains(&body.slant);
         let from_launch = (body.position - air.launch_point).flat();
         match answer {
-            Answer::Clear => return true,
+            Answer::Clear => body.position += part,
             Answer::Landed { floor, contact } => self.land_on(floor, contact),
             Answer::Wall { .. } if rising && from_launch.dot_wide(from_launch) < NEAR_LAUNCH => {
-                return vertical;
+                body.position.y += part.y
             }
             Answer::Wall { .. } if nested => {
                 if !head_on {
                     air.stop_sideways();
                 }
-                return true;
+                body.position += part;
             }
             Answer::Wall { .. } => {
                 air.has_hit = true;
-                air.velocity = [
-                    0,
-                    if rising && head_on {
-                        0
-                    } else {
-                        air.velocity[1]
-                    },
-                    0,
-                ];
+                air.stop_sideways();
+                if rising && head_on {
+                    air.velocity[1] = 0;
+                }
                 self.air_move(true);
             }
             Answer::Overhead { slide } if !nested && part.y < 0 && air.velocity[1] <= 0 => {
                 air.has_hit = true;
-                air.set_velocity(
-                    body.heading.to_local() * slide.scaled_to(Vec3::from(air.velocity).length()),
-                );
+                let speed = Vec3::from(air.velocity).length();
+                air.set_velocity(body.heading.to_local() * slide.scaled_to(speed));
                 self.air_move(true);
             }
             Answer::Overhead { .. } => {
                 air.stop_sideways();
-                return vertical;
+                body.position.y += part.y;
             }
         }
-        false
     }
 
-    fn land_on(&mut self, floor: i32, contact: Option<crate::space::Contact>) {
+    fn land_on(&mut self, floor: i32, contact: Option<Contact>) {
         self.body.floor = floor;
         self.body.stand_on(self.frame.space(), contact);
         self.land();
@@ -237,13 +229,13 @@ impl Update<'_, '_> {
     pub(super) fn drift(&mut self, across: Vec3, vertical: Vec3) {
         if across != Vec3::ZERO {
             let limit = self.rig.character.motion.head_on_limit;
-            let moved = match self.test_move(across) {
+            let moved = match self.try_move(across) {
                 Answer::Wall {
                     slant: Some(slant),
                     slide,
                 } if slant >= limit => {
                     let along = slide.flat().scaled_to(across.length());
-                    self.test_move(along).is_clear().then_some(along)
+                    self.try_move(along).is_clear().then_some(along)
                 }
                 Answer::Clear | Answer::Overhead { .. } => Some(across),
                 Answer::Wall { .. } | Answer::Landed { .. } => None,
@@ -251,7 +243,7 @@ impl Update<'_, '_> {
             self.body.position += moved.unwrap_or_default();
         }
         let blocked = vertical == Vec3::ZERO
-            || match self.test_move(vertical) {
+            || match self.try_move(vertical) {
                 Answer::Clear => false,
                 Answer::Landed { .. } => vertical.y > 0,
                 Answer::Overhead { .. } => vertical.y < 0,

@@ -6,8 +6,8 @@ use psx_math::{Turn, Vec3};
 
 use super::probes::{Footing, Record, Verdict};
 use super::{State, Update, squeeze};
-use crate::level::{Clip, Flight, Surface};
-use crate::objects;
+use crate::behaviour;
+use crate::level::{Clip, Surface};
 
 /// The slant of a face that a step runs parallel to.
 pub const PARALLEL: i32 = 1024;
@@ -44,7 +44,7 @@ impl Update<'_, '_> {
         match &way {
             Way::Open { .. } => self.choose_gait(),
             Way::Touched => {}
-            Way::Blocked(record) => drop(self.try_climb(record)),
+            Way::Blocked(record) => _ = self.try_climb(record),
         }
         if !matches!(way, Way::Open { slid: false }) {
             self.body.speed = 0;
@@ -123,7 +123,8 @@ impl Update<'_, '_> {
     }
 
     fn probe(&mut self, way: Vec3) -> Verdict {
-        let (prober, length) = (self.prober(), self.step_length());
+        let prober = self.prober();
+        let length = self.step_length();
         let verdict = match self.intent.habits {
             None => prober.three(way, length, self.is_slipping()),
             Some(habits) if habits.passes_blocks => Verdict::Clear,
@@ -143,7 +144,7 @@ impl Update<'_, '_> {
         if self.is_player() && met.is_some_and(|id| squeeze::gives_way(self.frame.space(), id)) {
             self.body.squeeze.push(self.body.position, self.frame.dt);
         }
-        if self.is_player() && met.is_some_and(|id| objects::touch(self.frame, id)) {
+        if self.is_player() && met.is_some_and(|id| behaviour::touch(self.frame, id)) {
             Way::Touched
         } else if self.is_player() && self.try_slide(&record) {
             Way::Open { slid: true }
@@ -196,10 +197,7 @@ impl Update<'_, '_> {
         if self.try_climb(record) {
             return;
         }
-        let met = record
-            .obstacle
-            .object()
-            .map(|id| self.frame.world.objects[id].kind(self.rig.level));
+        let met = record.obstacle.object().map(|id| self.frame.template(id));
         let is_ledge = record.rise().and_then(climbing_clip).is_some();
         let is_thing = met.is_some_and(|met| met.thing.is_some());
         if !self.intent.runs || !self.rig.level.settings.bumps || (is_thing && !is_ledge) {
@@ -213,25 +211,21 @@ impl Update<'_, '_> {
 
     #[doc(alias = "0x80058da4")]
     fn try_climb(&mut self, ledge: &Record) -> bool {
-        let (level, space) = (self.rig.level, self.frame.space());
-        let Some((rise, clip)) = ledge
-            .rise()
-            .and_then(|rise| Some((rise, climbing_clip(rise)?)))
-        else {
+        let Some(rise) = ledge.rise() else {
             return false;
         };
-        let carried = self.body.carried().and_then(|id| space.template(id).thing);
-        let burdened = carried.is_some_and(|thing| thing.flight != Flight::Held);
+        let Some(clip) = climbing_clip(rise) else {
+            return false;
+        };
+        let level = self.rig.level;
+        let space = self.frame.space();
+        let met = ledge.obstacle.object();
+        let room = space.objects[self.body.object].room;
         let allowed = ledge.slant < self.rig.character.motion.head_on_limit
-            && ledge
-                .obstacle
-                .object()
-                .is_none_or(|id| space.template(id).climbable)
+            && met.is_none_or(|id| space.template(id).climbable)
             && clip <= level.settings.tallest_climb
-            && !(burdened && clip > Clip::CLIMB_2)
-            && !space.objects[self.body.object]
-                .room
-                .is_some_and(|room| level.rooms[room].no_climbing)
+            && !(self.body.can_throw(space) && clip > Clip::CLIMB_2)
+            && !room.is_some_and(|room| level.rooms[room].no_climbing)
             && !self.intent.habits.is_some_and(|habits| habits.never_climbs);
         if allowed {
             self.begin_climb(clip, ledge, rise);

@@ -1,13 +1,14 @@
 //! What a body does with things: touching, picking up, carrying, putting down and throwing.
 
-use psx_math::{Angles, Heading, ONE, Vec3};
+use psx_math::{Heading, ONE, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Body, State, Update};
-use crate::level::{Clip, Cues, Flight, ObjectId, Skeleton, Thing};
-use crate::space::Space;
-use crate::world::{Frame, Happening, Objects, Presence};
-use crate::{Event, Level, Ticks, objects};
+use crate::behaviour;
+use crate::level::{Clip, Cues, Flight, Level, ObjectId, Skeleton, Thing};
+use crate::math::Turning;
+use crate::time::Ticks;
+use crate::world::{Event, Frame, Happening, Nearby, Objects, Presence, Space};
 
 /// How far beyond its own depth a body reaches.
 const ARM_REACH: i32 = 1800;
@@ -21,8 +22,6 @@ const FLAT_THROW: Vec3 = Vec3::new(0, 35, 1024);
 /// A flat throw at a target within this distance goes at half speed.
 const FLAT_THROW_NEAR: i32 = 13000;
 const FLAT_THROW_SPEED: i32 = 450;
-/// How far from the heading, and from level, a character can be and still be aimed at.
-const AIM_CONE: (i32, i32) = (512, 768);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Hands {
@@ -38,44 +37,82 @@ pub(crate) struct Hands {
     pub jump_lock: Ticks,
 }
 
-/// The nearest object in front of a body and within its reach, whether or not it can do anything with it.
-#[doc(alias = "0x800631d8")]
-pub(crate) fn touched(space: Space, body: &Body, nearby: &[ObjectId]) -> Option<ObjectId> {
-    let mut best: Option<(ObjectId, i32)> = None;
-    for &id in nearby {
-        if Some(id) == body.standing_on() || space.objects[id].loads > 0 {
-            continue;
-        }
-        let apart = space.objects[id].position - body.position;
-        let distance = apart.flat().length();
-        if let Some((other, _)) = best {
-            match objects::stacking(space, id, other) {
-                Some(stack) if stack.top == other => continue,
-                Some(_)
-                    if space.objects[other].character.is_none()
-                        && !objects::can_operate(space, other) =>
-                {
-                    best = None;
-                }
-                _ => {}
-            }
-        }
-        if (-4095..=511).contains(&apart.y)
-            && distance <= body.bounds.reach().z + ARM_REACH
-            && body
-                .heading
-                .turn_to(Heading::of(apart.flat().normalized()))
-                .size()
-                < 1024
-            && best.is_none_or(|(_, nearest)| distance < nearest)
-        {
-            best = Some((id, distance));
-        }
-    }
-    best.map(|(id, _)| id)
+/// What the action and grab buttons would do if pressed now.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reach {
+    /// The object that the action button would use, though it may be locked or refuse.
+    pub usable: Option<ObjectId>,
+    /// The thing that the grab button would pick up.
+    pub portable: Option<ObjectId>,
+    /// The action button would throw what is carried.
+    pub can_throw: bool,
 }
 
 impl Body {
+    /// What the player's hands could do now.
+    pub(crate) fn reach(&self, space: Space) -> Reach {
+        if !self.state.is_on_foot() || self.hands.throwing {
+            return Reach::default();
+        }
+        let mut nearby = Nearby::new();
+        self.find_nearby(space, &mut nearby);
+        self.reach_among(space, &nearby)
+    }
+
+    fn reach_among(&self, space: Space, nearby: &[ObjectId]) -> Reach {
+        let touched = self.touched(space, nearby);
+        let can_throw = self.can_throw(space);
+        let is_empty_handed = self.carried().is_none();
+        Reach {
+            usable: touched.filter(|id| !can_throw && behaviour::can_operate(space, *id)),
+            portable: touched.filter(|id| is_empty_handed && behaviour::can_pick_up(space, *id)),
+            can_throw,
+        }
+    }
+
+    /// How what it carries would fly.
+    fn flight(&self, space: Space) -> Option<Flight> {
+        Some(space.template(self.carried()?).thing?.flight)
+    }
+
+    pub(super) fn can_throw(&self, space: Space) -> bool {
+        self.flight(space)
+            .is_some_and(|flight| flight != Flight::Held)
+    }
+
+    /// The nearest object in front of it and within its reach, whether or not it can do anything with it.
+    #[doc(alias = "0x800631d8")]
+    fn touched(&self, space: Space, nearby: &[ObjectId]) -> Option<ObjectId> {
+        let mut best: Option<(ObjectId, i32)> = None;
+        for &id in nearby {
+            if Some(id) == self.standing_on() || space.objects[id].loads > 0 {
+                continue;
+            }
+            if let Some((other, _)) = best
+                && let Some(upper) = behaviour::upper_of(space, id, other)
+            {
+                if upper == other {
+                    continue;
+                }
+                if space.objects[other].character.is_none() && !behaviour::can_operate(space, other)
+                {
+                    best = None;
+                }
+            }
+            let apart = space.objects[id].position - self.position;
+            let distance = apart.flat().length();
+            let bearing = || Heading::of(apart.flat().normalized());
+            if (-4095..=511).contains(&apart.y)
+                && distance <= self.bounds.reach().z + ARM_REACH
+                && self.heading.turn_to(bearing()).size() < 1024
+                && best.is_none_or(|(_, nearest)| distance < nearest)
+            {
+                best = Some((id, distance));
+            }
+        }
+        best.map(|(id, _)| id)
+    }
+
     pub(crate) fn begin_pick_up(&mut self, level: &Level, thing: ObjectId) {
         self.hands.reaching_for = Some(thing);
         self.stop_for(level, State::PickUp, Clip::PICK_UP);
@@ -101,7 +138,7 @@ impl Body {
     }
 
     fn grasp(&mut self, frame: &mut Frame, thing: ObjectId) {
-        objects::take_out(frame, thing, Presence::Held);
+        behaviour::take_out(frame, thing, Presence::Held);
         let boxes = frame.space().boxes(thing).iter();
         let depth = boxes.map(|bounds| bounds.size().z).max().unwrap_or(0);
         self.hands.grip =
@@ -110,37 +147,14 @@ impl Body {
         self.animator.carrying = self.motion(frame.level).carries_in_arms;
     }
 
-    /// The way to the nearest waking character that it nearly faces.
-    #[doc(alias = "0x80059b34")]
-    pub(crate) fn aim_target(&self, frame: &Frame) -> Option<Vec3> {
-        let world = &*frame.world;
-        let characters = world.scheduler.awake().iter().map(|id| &world.objects[*id]);
-        characters
-            .filter(|object| object.character.is_some())
-            .map(|object| object.position - self.position)
-            .filter(|apart| {
-                let toward = Angles::along(apart.normalized_long(), &frame.level.arcs);
-                self.heading.turn_to(toward.heading).size() < AIM_CONE.0
-                    && i32::from(toward.pitch).abs() < AIM_CONE.1
-            })
-            .min_by_key(|apart| apart.rough_flat_length())
-    }
-
     /// Lets whatever it carries fall where it is.
     pub(crate) fn drop_thing(&mut self, frame: &mut Frame) {
         if let Some(thing) = self.empty_hands(frame.level) {
             self.keep_out_of_walls(frame, thing);
-            self.set_down(frame, thing);
+            frame.emit(Event::PutDown(thing));
+            let ahead = self.matrix() * Vec3::ahead(ONE);
+            behaviour::let_fall(frame, thing, ahead.normalized_long());
         }
-    }
-
-    fn set_down(&self, frame: &mut Frame, thing: ObjectId) {
-        frame.emit(Event::PutDown(thing));
-        objects::let_fall(
-            frame,
-            thing,
-            (self.matrix() * Vec3::ahead(ONE)).normalized_long(),
-        );
     }
 
     pub(crate) fn empty_hands(&mut self, level: &Level) -> Option<ObjectId> {
@@ -153,18 +167,12 @@ impl Body {
     /// A thing with a wall between it and the body leaves from the body's own x and z.
     #[doc(alias = "0x80060a64")]
     fn keep_out_of_walls(&self, frame: &mut Frame, thing: ObjectId) {
-        let (grid, held_at) = (&frame.level.grid, frame.world.objects[thing].position);
+        let grid = &frame.level.grid;
+        let held_at = frame.world.objects[thing].position;
         if grid.trace(self.position, held_at).any_stop().is_some() || !grid.is_open(held_at) {
             let over = self.position.with_y(held_at.y);
-            frame.world.objects.move_to(
-                frame.level,
-                thing,
-                if grid.is_open(over) {
-                    over
-                } else {
-                    self.position
-                },
-            );
+            let is_open = grid.is_open(over);
+            frame.move_to(thing, if is_open { over } else { self.position });
         }
     }
 
@@ -178,22 +186,18 @@ impl Body {
             objects.move_to(level, thing, position);
             objects[thing].angles = self.heading.into();
             let shift = matrix.transposed() * (position - self.position);
-            let boxes = objects[thing]
-                .boxes(level)
-                .iter()
-                .map(|bounds| bounds.shifted(shift));
-            self.bounds = boxes.fold(
-                level.characters[self.character].skeleton.body,
-                |all, next| all.union(&next),
-            );
+            self.bounds = level.characters[self.character].skeleton.body;
+            for bounds in objects[thing].boxes(level) {
+                self.bounds = self.bounds.union(&bounds.shifted(shift));
+            }
         } else if self.state == State::PickUp {
             self.measure_hands(level);
         }
     }
 
     fn measure_hands(&mut self, level: &Level) {
-        let [hand, other] =
-            [Skeleton::HOLDING_HAND, Skeleton::OTHER_HAND].map(|it| self.joint_position(level, it));
+        let hand = self.joint_position(level, Skeleton::HOLDING_HAND);
+        let other = self.joint_position(level, Skeleton::OTHER_HAND);
         self.hands.to_middle = (hand + other).map(|c| c / 2) - hand;
     }
 }
@@ -204,28 +208,26 @@ impl Update<'_, '_> {
         if !(self.intent.action || self.intent.grab) || self.body.hands.throwing {
             return false;
         }
-        let (level, space, state) = (self.rig.level, self.frame.space(), self.body.state);
-        let flight = self
-            .body
-            .carried()
-            .and_then(|id| space.template(id).thing)
-            .map(|thing| thing.flight);
-        let touched = touched(space, self.body, self.nearby);
-        let usable = touched.filter(|id| objects::can_operate(space, *id));
-        let thing = touched.filter(|id| objects::can_pick_up(space, *id));
-        match (self.intent.action, flight, thing, usable) {
-            (true, Some(Flight::Bounces | Flight::Rolls | Flight::Splats), ..) => {
-                self.begin_throw()
+        let state = self.body.state;
+        let flight = self.body.flight(self.frame.space());
+        let reach = self.body.reach_among(self.frame.space(), self.nearby);
+        if self.intent.action {
+            if reach.can_throw {
+                self.begin_throw();
+            } else if let Some(object) = reach.usable {
+                self.begin_use(object);
             }
-            (true, .., Some(object)) => self.begin_use(object),
-            (false, Some(_), ..) if flight != Some(Flight::Splats) && self.can_put_down() => {
-                self.body.begin_put_down(level);
+        } else if let Some(flight) = flight {
+            if flight != Flight::Splats
+                && self.rig.level.settings.putting_down
+                && self.has_room_to_put_down()
+            {
+                self.body.begin_put_down(self.rig.level);
             }
-            (false, None, Some(thing), _) => self.body.begin_pick_up(level, thing),
-            (false, None, None, Some(object)) => {
-                objects::operate(self.frame, object, self.body.heading)
-            }
-            _ => {}
+        } else if let Some(thing) = reach.portable {
+            self.body.begin_pick_up(self.rig.level, thing);
+        } else if let Some(object) = reach.usable {
+            behaviour::operate(self.frame, object, self.body.heading);
         }
         self.body.state != state
     }
@@ -235,7 +237,7 @@ impl Update<'_, '_> {
         if self.cues.has(Cues::GRAB)
             && let Some(thing) = self.body.hands.reaching_for.take()
             && self.body.carried().is_none()
-            && objects::can_pick_up(self.frame.space(), thing)
+            && behaviour::can_pick_up(self.frame.space(), thing)
         {
             self.body.grasp(self.frame, thing);
             self.frame.emit(Event::PickedUp(thing));
@@ -248,25 +250,19 @@ impl Update<'_, '_> {
 
     /// There is no room if the middle of the thing is within its own half width of another's box.
     #[doc(alias = "0x80063888")]
-    fn can_put_down(&self) -> bool {
+    fn has_room_to_put_down(&self) -> bool {
         let space = self.frame.space();
-        let Some(thing) = self
-            .body
-            .carried()
-            .filter(|_| self.rig.level.settings.putting_down)
-        else {
+        let Some(thing) = self.body.carried() else {
             return false;
         };
-        let first = space.boxes(thing).first().copied().unwrap_or_default();
+        let first = space.first_box(thing);
         let middle =
             space.objects[thing].position + space.objects[thing].angles.to_world() * first.middle();
         let margin = Vec3::splat(first.size().x.max(first.size().z) / 2);
         !self.prober().solid_objects().any(|id| {
             let local = space.objects[id].angles.to_local() * (middle - space.objects[id].position);
-            space
-                .boxes(id)
-                .iter()
-                .any(|bounds| bounds.grown(margin).contains(local))
+            let mut boxes = space.boxes(id).iter();
+            boxes.any(|bounds| bounds.grown(margin).contains(local))
         })
     }
 
@@ -276,11 +272,10 @@ impl Update<'_, '_> {
         if self.cues.has(Cues::GRAB)
             && let Some(thing) = self.body.carried()
         {
-            let level = self.rig.level;
             let further =
                 self.body.matrix() * Vec3::ahead(self.rig.character.motion.put_down_reach);
             let position = self.frame.world.objects[thing].position + self.pull_back() + further;
-            self.frame.world.objects.move_to(level, thing, position);
+            self.frame.move_to(thing, position);
             self.body.drop_thing(self.frame);
         }
         self.stand_when_done();
@@ -289,7 +284,8 @@ impl Update<'_, '_> {
     /// How far the thing must come back for its far side to clear what is straight ahead.
     #[doc(alias = "0x80060810")]
     fn pull_back(&self) -> Vec3 {
-        let (space, from) = (self.frame.space(), self.body.position);
+        let space = self.frame.space();
+        let from = self.body.position;
         let far = from + self.body.matrix() * Vec3::ahead(self.body.bounds.hi.z);
         let wall = space.level.grid.trace(from, far).surface();
         let object = self
@@ -315,16 +311,13 @@ impl Update<'_, '_> {
     }
 
     /// Lets a throw go at its cue, or as soon as its clip is no longer playing.
-    pub(super) fn tend_hands(&mut self) {
-        let playing = self
-            .body
-            .animator
-            .tracks
-            .iter()
-            .any(|track| track.clip == Clip::THROW);
-        if !self.body.hands.throwing
-            || (playing && !self.cues.has(Cues::RELEASE | Cues::UPPER_DONE))
-        {
+    pub(super) fn release_throw(&mut self) {
+        if !self.body.hands.throwing {
+            return;
+        }
+        let mut tracks = self.body.animator.tracks.iter();
+        let playing = tracks.any(|track| track.clip == Clip::THROW);
+        if playing && !self.cues.has(Cues::RELEASE | Cues::UPPER_DONE) {
             return;
         }
         let Some(thing) = self.body.empty_hands(self.rig.level) else {
@@ -334,35 +327,28 @@ impl Update<'_, '_> {
         self.body.hands.jump_lock = JUMP_LOCK;
         self.body.keep_out_of_walls(self.frame, thing);
         self.frame.emit(Event::Thrown(thing));
-        objects::throw(self.frame, thing, direction, speed);
+        behaviour::throw(self.frame, thing, direction, speed);
     }
 
+    /// The direction and the speed of a throw.
     #[doc(alias = "0x80061c98")]
     fn aim(&self, thing: ObjectId) -> (Vec3, i32) {
-        let (level, matrix) = (self.rig.level, self.body.matrix());
-        let target = self.body.aim_target(self.frame);
-        if self
-            .frame
-            .space()
-            .template(thing)
-            .thing
-            .is_some_and(|thing| thing.flight == Flight::Splats)
-        {
+        let level = self.rig.level;
+        let matrix = self.body.matrix();
+        let target = behaviour::aim_target(self.frame, self.body.place());
+        let kind = self.frame.template(thing).thing;
+        if kind.is_some_and(|kind| kind.flight == Flight::Splats) {
             let near = target.is_some_and(|apart| apart.rough_flat_length() < FLAT_THROW_NEAR);
-            return (
-                (matrix * FLAT_THROW).normalized_long(),
-                FLAT_THROW_SPEED / if near { 2 } else { 1 },
-            );
+            let speed = FLAT_THROW_SPEED / if near { 2 } else { 1 };
+            return ((matrix * FLAT_THROW).normalized_long(), speed);
         }
-        let direction = match target.filter(|_| level.settings.aimed_throws) {
-            Some(apart) => {
-                let toward = Angles::along(apart.normalized_long(), &level.arcs);
-                (toward.to_world() * LOB)
-                    .normalized_long()
-                    .with_y(AIMED_LOB_Y)
-            }
-            None => (matrix * LOB).normalized_long(),
-        };
-        (direction, LOB_SPEED)
+        if level.settings.aimed_throws
+            && let Some(apart) = target
+        {
+            let toward = level.arcs.angles_along(apart.normalized_long());
+            let direction = (toward.to_world() * LOB).normalized_long();
+            return (direction.with_y(AIMED_LOB_Y), LOB_SPEED);
+        }
+        ((matrix * LOB).normalized_long(), LOB_SPEED)
     }
 }

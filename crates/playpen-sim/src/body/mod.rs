@@ -1,30 +1,32 @@
 //! A body: what the player and every computer-driven character move with.
 //!
-//! Whoever drives one sets its wanted heading, speed and way, then calls [`Body::update`].
+//! Whoever drives one sets its wanted heading, speed and way, then runs an [`Update`].
 
 mod air;
+mod footing;
 mod ground;
 mod hands;
 mod move_test;
 mod probes;
 mod squeeze;
 mod state;
+mod update;
 
-use psx_math::{Heading, Matrix, ONE, Turn, Vec3};
+use psx_math::{Heading, Matrix, ONE, Vec3};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use hands::touched;
+pub use hands::Reach;
 pub use probes::Probe;
 pub use state::State;
+pub(crate) use update::{Intent, Update};
 
-use crate::animator::{Animator, Joint, Joints, Rig, Stance};
-use crate::level::{
-    Bounds, CharacterId, Clip, Cues, Grid, Habits, Motion, ObjectId, Place, Surface,
-};
-use crate::space::{Contact, Nearby, Space};
-use crate::world::{Frame, Objects, Presence};
-use crate::{Event, Level, Ticks};
+use crate::animator::{Animator, Joint, Joints, Played, Rig, Stance};
+use crate::behaviour::PlayerView;
+use crate::level::{Bounds, CharacterId, Clip, Grid, Level, Motion, ObjectId, Place, Surface};
+use crate::time::Ticks;
+use crate::world::{Nearby, Objects, Space};
 use air::Air;
+use footing::Support;
 use hands::Hands;
 use probes::Prober;
 use squeeze::Squeeze;
@@ -75,45 +77,6 @@ pub struct Body {
     squeeze: Squeeze,
 }
 
-/// The box stood on, and where its object was when the body last followed it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Support {
-    pub contact: Contact,
-    origin: Vec3,
-}
-
-/// What the driver asks of a body this frame, besides its speed and way.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Intent {
-    /// The speed is enough to run.
-    pub runs: bool,
-    /// The stick is pushed.
-    pub pushed: bool,
-    /// The turn that is to be acted on the spot.
-    pub spot_turn: Turn,
-    pub jump: bool,
-    pub grab: bool,
-    pub action: bool,
-    pub jump_held: bool,
-    pub grab_held: bool,
-    /// The acceleration in the air, in the body's frame.
-    pub push: Vec3,
-    /// None for the player.
-    pub habits: Option<Habits>,
-}
-
-/// One update of one body.
-struct Update<'a, 'f> {
-    body: &'a mut Body,
-    frame: &'a mut Frame<'f>,
-    rig: Rig<'f>,
-    intent: Intent,
-    nearby: &'a mut Nearby,
-    cues: Cues,
-    /// The move that is added to the position once the state has had its say.
-    step: Vec3,
-}
-
 impl Body {
     /// A body standing at `place`: on the floor under it, unless it hovers.
     #[doc(alias = "0x800596e8", alias = "0x800452f8")]
@@ -154,12 +117,10 @@ impl Body {
             squeeze: Squeeze::default(),
         };
         body.put(&level.grid, place);
-        body.position.y = drop
-            + if hovers {
-                place.position.y
-            } else {
-                body.floor + skeleton.feet
-            };
+        if !hovers {
+            body.position.y = body.floor + skeleton.feet;
+        }
+        body.position.y += drop;
         body
     }
 
@@ -283,120 +244,42 @@ impl Body {
     ///
     /// Left with its old floor, the next clip's first frame would carry it back to that height.
     pub(crate) fn put(&mut self, grid: &Grid, place: Place) {
-        (self.position, self.heading, self.wanted) = (place.position, place.heading, place.heading);
+        self.position = place.position;
+        self.heading = place.heading;
+        self.wanted = place.heading;
         if let Some(storey) = grid.storey_at(place.position) {
-            (self.floor, self.ground) = (storey.floor, storey.floor);
+            self.floor = storey.floor;
+            self.ground = storey.floor;
         }
     }
 
-    /// One frame, in the original's order. Returns the cues that its animation raised.
-    #[doc(alias = "0x8005a068")]
-    pub(crate) fn update(&mut self, frame: &mut Frame, intent: Intent) -> Cues {
-        let level = frame.level;
-        let (start, steers) = (self.position, self.state.turns());
-        self.hands.jump_lock.run_down(frame.dt);
-        self.squeeze.follow(start);
+    /// Plays the animation on, and does nothing else. Only a computer-driven body's keys are `scaled`.
+    pub(crate) fn animate(&mut self, level: &Level, dt: Ticks, scaled: bool) -> Played {
         let rig = self.rig(level);
-        let played = self
-            .animator
-            .step(rig, frame.dt, self.stance(rig, intent.habits.is_some()));
-        let nearby = &mut Nearby::new();
-        match intent.habits {
-            None => self.find_nearby(frame.space(), nearby),
-            Some(habits) if habits.ignores_objects => {}
-            Some(_) => self.find_obstacles(frame.space(), played.root, frame.dt, nearby),
-        }
-        let mut update = Update {
-            body: self,
-            frame,
-            rig,
-            intent,
-            nearby,
-            cues: played.cues,
-            step: Vec3::ZERO,
-        };
-        update.take_root_move(played.root);
-        update.sound_footstep();
-        update.tend_hands();
-        update.run_state();
-        let step = update.step;
-        if !self.held_in_place {
-            self.position += step;
-        }
-        if steers {
-            self.turn(&rig.character.motion, &intent, frame.dt);
-        }
-        self.check_floor(&level.grid, start);
-        self.moved =
-            core::mem::take(&mut self.carried_along) || self.position.flat() != start.flat();
-        self.publish(level, &mut frame.world.objects);
-        played.cues
-    }
-
-    /// Plays the animation on and does nothing else, as during a cry.
-    pub(crate) fn animate(&mut self, level: &Level, dt: Ticks) -> Cues {
-        let rig = self.rig(level);
-        self.animator.step(rig, dt, self.stance(rig, false)).cues
-    }
-
-    fn stance(&self, rig: Rig, scaled: bool) -> Stance {
         let standing = self.floor.wrapping_add(rig.character.skeleton.feet);
-        Stance {
+        let stance = Stance {
             above_standing: standing.wrapping_sub(self.position.y),
             heading: self.heading,
             scaled,
+        };
+        self.animator.step(rig, dt, stance)
+    }
+
+    /// The body as objects see it, if it is the player's.
+    pub(crate) fn view(&self) -> PlayerView {
+        PlayerView {
+            position: self.position,
+            bounds: self.bounds,
+            standing_on: self.standing_on(),
         }
     }
 
     /// Lists the objects round the player.
-    pub(crate) fn find_nearby(&self, space: Space, nearby: &mut Nearby) {
-        space.list_nearby(
-            self.object,
-            self.position,
-            self.bounds.reach() * 3,
-            None,
-            nearby,
-        );
+    fn find_nearby(&self, space: Space, nearby: &mut Nearby) {
+        let reach = self.bounds.reach() * 3;
+        space.list_nearby(self.object, self.position, reach, None, nearby);
         if self.squeeze.is_through() {
             nearby.retain(|id| !squeeze::gives_way(space, *id));
-        }
-    }
-
-    /// Lists the objects that a computer-driven body could meet in a frame with this root move.
-    fn find_obstacles(&self, space: Space, root: Vec3, dt: Ticks, nearby: &mut Nearby) {
-        let reach = self.bounds.reach();
-        let off_ground = self.air.airborne || matches!(self.state, State::Jump | State::Float);
-        let longest_probe = reach.x + reach.z + self.speed.abs() * dt.0 + root.rough_flat_length();
-        // A heading's matrix can be nearly a hundredth off in scale, and its products are rounded.
-        let horizon = (!off_ground).then_some(longest_probe + longest_probe / 16 + 16);
-        space.list_nearby(self.object, self.position, reach * 3, horizon, nearby);
-        nearby.retain(|id| !space.is_collectible(*id));
-    }
-
-    #[doc(alias = "0x8005bbf4")]
-    fn turn(&mut self, motion: &Motion, intent: &Intent, dt: Ticks) {
-        // A blocked step has by now zeroed the speed, so that turn too is on the spot.
-        let on_the_spot = intent.spot_turn != Turn::NONE || (intent.pushed && self.speed == 0);
-        let rate = if on_the_spot {
-            motion.spot_turn_rate
-        } else {
-            motion.turn_rate
-        };
-        self.heading = self.heading.toward(self.wanted, Turn(dt.of_rate(rate)));
-    }
-
-    /// A move that ends in the solid is undone on all three axes. The height is never snapped.
-    #[doc(alias = "0x800627a0")]
-    fn check_floor(&mut self, grid: &Grid, start: Vec3) {
-        let mut storey = grid
-            .storey_at(self.position)
-            .filter(|storey| self.position.y <= storey.floor);
-        if storey.is_none() {
-            self.position = start;
-            storey = grid.storey_at(start);
-        }
-        if let Some(storey) = storey {
-            (self.ground, self.surface) = (storey.floor, storey.span.surface);
         }
     }
 
@@ -406,55 +289,14 @@ impl Body {
         objects[self.object].angles = self.heading.into();
     }
 
-    fn stand_on(&mut self, space: Space, contact: Option<Contact>) {
-        self.support = contact.map(|contact| Support {
-            contact,
-            origin: space.objects[contact.object].position,
-        });
-    }
-
-    /// Follows the object stood on, and falls if that has gone from under it.
-    #[doc(alias = "0x800623a0")]
-    pub(crate) fn ride(&mut self, frame: &mut Frame) {
-        let Some(support) = self.support else { return };
-        let (level, space) = (frame.level, frame.space());
-        let object = &space.objects[support.contact.object];
-        let moved = object.position - support.origin;
-        let stays = if object.presence != Presence::Placed {
-            false
-        } else if moved == Vec3::ZERO {
-            return;
-        } else if let Some(storey) = level.grid.storey_at(self.position + moved)
-            && self.floor + moved.y <= storey.floor
-        {
-            self.position += moved;
-            (self.floor, self.ground) = (self.floor + moved.y, storey.floor);
-            self.carried_along |= moved.flat() != Vec3::ZERO;
-            true
-        } else {
-            let under = self.position.with_y(self.floor + 1);
-            moved.y == 0
-                && space
-                    .cast(support.contact.object, self.position, under)
-                    .is_some()
-        };
-        self.stand_on(space, stays.then_some(support.contact));
-        if !stays && self.state != State::Float {
-            self.fall(level);
-        }
-        self.publish(level, &mut frame.world.objects);
-    }
-
     /// Does what the original's drawing does for the rules: the next update reads what this leaves.
     pub(crate) fn draw(&mut self, level: &Level, objects: &mut Objects) {
         self.draw_hands(level, objects);
         self.lowest_joint = None;
         if !self.state.is_on_foot() && self.state != State::Land {
             let bottom = self.position.y + self.bounds.hi.y;
-            let lowest = self
-                .animator
-                .pose
-                .lowest_joint(self.rig(level), self.origin(), bottom);
+            let pose = &self.animator.pose;
+            let lowest = pose.lowest_joint(self.rig(level), self.origin(), bottom);
             self.lowest_joint = (lowest > bottom).then_some(lowest);
         }
         if let Some(parts) = objects.posed_parts_mut(self.object) {
@@ -472,60 +314,5 @@ impl Body {
             nearby: &nearby,
         }
         .show(self.speed * Ticks::FRAME.0)
-    }
-}
-
-impl Update<'_, '_> {
-    fn prober(&self) -> Prober<'_> {
-        Prober {
-            space: self.frame.space(),
-            body: self.body,
-            nearby: self.nearby,
-        }
-    }
-
-    fn is_player(&self) -> bool {
-        self.intent.habits.is_none()
-    }
-
-    fn emit(&mut self, event: fn(ObjectId) -> Event) {
-        self.frame.emit(event(self.body.object));
-    }
-
-    /// Root keys add nothing in the air, the take-off frame included. A sideways move that would meet
-    /// something is dropped, except in a climb, whose clip goes through the ledge's corner.
-    #[doc(alias = "0x80066e60")]
-    fn take_root_move(&mut self, root: Vec3) {
-        if self.body.air.airborne
-            || self.cues.has(Cues::TAKE_OFF)
-            || self.body.state == State::Float
-        {
-            return;
-        }
-        self.step = root;
-        if root.flat() != Vec3::ZERO
-            && self.body.state != State::Climb
-            && !self.test_move(root.flat()).is_clear()
-        {
-            self.step = Vec3::down(root.y);
-            if self.body.state == State::Lunge {
-                self.cues |= Cues::BASE_DONE;
-            }
-        }
-    }
-
-    /// The original draws a random number for each of the player's steps, so later draws depend on them.
-    fn sound_footstep(&mut self) {
-        if self.cues.has(Cues::FOOTSTEP) && self.body.state != State::Float {
-            if self.is_player() {
-                self.frame.draw_random();
-            }
-            let surface = if self.body.support.is_some() {
-                Surface::default()
-            } else {
-                self.body.surface
-            };
-            self.frame.emit(Event::Footstep(self.body.object, surface));
-        }
     }
 }

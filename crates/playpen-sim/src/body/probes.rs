@@ -4,8 +4,8 @@ use psx_math::{Heading, Vec3};
 
 use super::Body;
 use crate::level::{CELL, ObjectId};
-use crate::space::{Contact, Nearby, Obstacle, Space};
 use crate::terrain::Stop;
+use crate::world::{Contact, Nearby, Obstacle, Space};
 
 /// The tilt from level, 4096 to the turn, from which a face is a wall and not a floor.
 pub const STEEPEST_FLOOR: i32 = 796;
@@ -16,7 +16,6 @@ const NO_FLOOR: i32 = -65536;
 
 /// One of the player's three ground probes, for showing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Probe {
     /// The body's origin.
     pub from: Vec3,
@@ -134,25 +133,25 @@ impl Prober<'_> {
 
     /// Middle, left, right.
     fn offsets(&self, way: Vec3, length: i32) -> [Vec3; 3] {
-        let (matrix, reach) = (Heading::of(way).to_world(), self.body.bounds.reach());
+        let matrix = Heading::of(way).to_world();
+        let reach = self.body.bounds.reach();
         [0, -reach.x, reach.x].map(|side| matrix * Vec3::new(side, 0, reach.z + length))
     }
 
     fn blocking(&self, offset: Vec3) -> Option<Finding> {
-        let finding = self.probe(
-            offset,
-            self.body.position + offset + Vec3::down(self.body.bounds.lo.y),
-        );
+        let top = self.body.position + Vec3::down(self.body.bounds.lo.y);
+        let finding = self.probe(offset, top + offset);
         matches!(self.classify(&finding), Footing::Blocked).then_some(finding)
     }
 
     #[doc(alias = "0x800647b4")]
     fn deflect(&self, finding: Finding, middle: Vec3, slippery: bool) -> Verdict {
-        let (back, normal) = (-middle.flat(), finding.obstacle.stop.normal.flat());
+        let back = -middle.flat();
+        let normal = finding.obstacle.stop.normal.flat();
         Verdict::Blocked(Record {
             drop: finding.drop,
             obstacle: finding.obstacle,
-            slant: self.space.level.arcs.acos(back.cosine_to(normal)),
+            slant: self.slant(back, normal),
             slide: if slippery {
                 back.reflection(normal)
             } else {
@@ -161,10 +160,17 @@ impl Prober<'_> {
         })
     }
 
+    /// The angle, seen from above, between a reversed step and the normal of a face.
+    pub(super) fn slant(&self, back: Vec3, normal: Vec3) -> i32 {
+        let cosine = back.flat().cosine_to(normal.flat());
+        self.space.level.arcs.acos(cosine)
+    }
+
     /// Every upright rise blocks, however low, so the original's "step up" class never occurs.
     #[doc(alias = "0x80064444")]
     fn classify(&self, finding: &Finding) -> Footing {
-        let (drop, normal) = (finding.drop, finding.obstacle.stop.normal);
+        let drop = finding.drop;
+        let normal = finding.obstacle.stop.normal;
         let has_face = normal != Vec3::ZERO;
         let limit = self.body.motion(self.space.level).step_limit;
         if drop == NO_FLOOR
@@ -186,9 +192,11 @@ impl Prober<'_> {
     /// `offset` is where the probe reaches, and `point` where it asks for the floor.
     fn probe(&self, offset: Vec3, point: Vec3) -> Finding {
         let mut obstacle = self.first_object(offset).unwrap_or_default();
-        let drop = self
-            .floor_at(point, &mut obstacle.contact)
-            .map_or(NO_FLOOR, |floor| floor - self.body.floor);
+        let mut drop = NO_FLOOR;
+        if let Some((floor, contact)) = self.floor_at(point, obstacle.contact) {
+            drop = floor - self.body.floor;
+            obstacle.contact = contact;
+        }
         obstacle.stop = match drop {
             ..0 if obstacle.contact.is_some() => obstacle.stop,
             ..0 => self.riser(offset, drop).unwrap_or_default(),
@@ -201,34 +209,38 @@ impl Prober<'_> {
     /// The first object, in the nearby list's order, that a level cast at one of its boxes meets.
     #[doc(alias = "0x80063d3c")]
     fn first_object(&self, offset: Vec3) -> Option<Obstacle> {
-        let (space, body) = (self.space, self.body);
+        let Self { space, body, .. } = *self;
         let stood_on = body.support.map(|support| support.contact);
         let span = body.bounds.shifted(body.position);
-        self.solid_objects().find_map(|id| {
+        for id in self.solid_objects() {
             let object = &space.objects[id];
-            space
-                .boxes(id)
-                .iter()
-                .zip(0..=u8::MAX)
-                .find_map(|(bounds, part)| {
-                    if stood_on == Some(Contact { object: id, part }) {
-                        return None;
-                    }
-                    let middle = if object.character.is_some() {
-                        0
-                    } else {
-                        bounds.middle().y
-                    };
-                    let from = span.clamp(object.position + Vec3::down(middle)).y;
-                    let from = body.position.with_y(from);
-                    let hit = space
-                        .cast_from_outside(id, from, from + offset)
-                        .filter(|hit| Some(hit.contact) != stood_on)?;
-                    let distance = |stop: Stop| (stop.point - from).dot_wide(stop.point - from);
-                    let wall = space.level.grid.trace(from, from + offset).surface();
-                    wall.is_none_or(|wall| distance(hit.stop) < distance(wall))
-                        .then(|| hit.into())
-                })
+            for (bounds, part) in space.boxes(id).iter().zip(0..=u8::MAX) {
+                if stood_on == Some(Contact { object: id, part }) {
+                    continue;
+                }
+                let mut level_with = object.position;
+                if object.character.is_none() {
+                    level_with.y += bounds.middle().y;
+                }
+                let from = body.position.with_y(span.clamp(level_with).y);
+                let distance = |stop: Stop| (stop.point - from).dot_wide(stop.point - from);
+                let wall = || space.level.grid.trace(from, from + offset).surface();
+                if let Some(hit) = space.cast_from_outside(id, from, from + offset)
+                    && Some(hit.contact) != stood_on
+                    && wall().is_none_or(|wall| distance(hit.stop) < distance(wall))
+                {
+                    return Some(hit.into());
+                }
+            }
+        }
+        None
+    }
+
+    /// Casts against an object or, with none, the terrain.
+    pub fn cast(&self, target: Option<ObjectId>, from: Vec3, to: Vec3) -> Option<Obstacle> {
+        Some(match target {
+            Some(id) => self.space.cast_from_outside(id, from, to)?.into(),
+            None => self.space.level.grid.trace(from, to).surface()?.into(),
         })
     }
 
@@ -239,29 +251,23 @@ impl Prober<'_> {
             .filter(|id| self.space.template(*id).solid)
     }
 
-    /// The floor at `point`, given the object met. The object stood on may take that one's place.
+    /// The y of the floor at `point`, given the box met, and the box that has that floor. The object
+    /// stood on may take the place of the one met.
     #[doc(alias = "0x80067448")]
-    pub fn floor_at(&self, point: Vec3, met: &mut Option<Contact>) -> Option<i32> {
-        let body = self.body;
-        let floor = match *met {
+    pub fn floor_at(&self, point: Vec3, met: Option<Contact>) -> Option<(i32, Option<Contact>)> {
+        let floor = match met {
             Some(contact) => self.top_of(contact, point),
             None => self.terrain_floor(point),
         }?;
-        let (from, to) = (
-            point + Vec3::down(body.bounds.lo.y),
-            point.with_y(body.floor + 2 * CELL),
-        );
-        let underfoot = body
-            .standing_on()
-            .and_then(|id| self.space.cast_from_outside(id, from, to));
-        Some(
-            underfoot
-                .filter(|hit| hit.stop.point.y <= floor)
-                .map_or(floor, |hit| {
-                    *met = Some(hit.contact);
-                    hit.stop.point.y
-                }),
-        )
+        let from = point + Vec3::down(self.body.bounds.lo.y);
+        let to = point.with_y(self.body.floor + 2 * CELL);
+        if let Some(id) = self.body.standing_on()
+            && let Some(hit) = self.space.cast_from_outside(id, from, to)
+            && hit.stop.point.y <= floor
+        {
+            return Some((hit.stop.point.y, Some(hit.contact)));
+        }
+        Some((floor, met))
     }
 
     /// A body whose top is above the ceiling there is asked about the storey over it.
@@ -278,7 +284,8 @@ impl Prober<'_> {
 
     /// The top of the box met, found by a cast down just behind its face.
     fn top_of(&self, contact: Contact, point: Vec3) -> Option<i32> {
-        let (space, id) = (self.space, contact.object);
+        let space = self.space;
+        let id = contact.object;
         let object = &space.objects[id];
         let bounds = space.boxes(id).get(usize::from(contact.part))?;
         let height = object.position.y + (object.angles.to_world() * bounds.middle()).y;
@@ -286,11 +293,8 @@ impl Prober<'_> {
         let over = level
             .filter(|hit| hit.fraction > 0)
             .map_or(point, |hit| self.pushed_in(hit.stop.point));
-        match space.cast(
-            id,
-            over.with_y(height - 2 * object.size),
-            over.with_y(height + 2 * object.size),
-        ) {
+        let span = Vec3::down(2 * object.size);
+        match space.cast(id, over.with_y(height) - span, over.with_y(height) + span) {
             Some(down) if level.is_some_and(|level| level.contact == down.contact) => {
                 (down.fraction > 0).then_some(down.stop.point.y)
             }
@@ -309,10 +313,8 @@ impl Prober<'_> {
     /// The face of a higher floor, met just under its top.
     #[doc(alias = "0x80064178")]
     fn riser(&self, offset: Vec3, drop: i32) -> Option<Stop> {
-        let (floor, top) = (
-            self.body.floor,
-            self.body.position.y + self.body.bounds.lo.y,
-        );
+        let floor = self.body.floor;
+        let top = self.body.position.y + self.body.bounds.lo.y;
         let height = match floor + drop {
             _ if drop > -LIP => floor + drop / 2,
             ledge if ledge < top => top,
@@ -324,22 +326,10 @@ impl Prober<'_> {
 
     /// The face under the edge of the present floor, met by casting back toward it.
     fn edge(&self, offset: Vec3, drop: i32) -> Option<Stop> {
-        let under = self
-            .body
-            .position
-            .with_y(self.body.floor + if drop < LIP { drop / 2 } else { LIP });
+        let depth = if drop < LIP { drop / 2 } else { LIP };
+        let under = self.body.position.with_y(self.body.floor + depth);
         let reach = offset.scaled_to(CELL);
-        match self.body.standing_on() {
-            Some(id) => self
-                .space
-                .cast_from_outside(id, under + reach, under - reach)
-                .map(|hit| hit.stop),
-            None => self
-                .space
-                .level
-                .grid
-                .trace(under + reach, under - reach)
-                .surface(),
-        }
+        let met = self.cast(self.body.standing_on(), under + reach, under - reach);
+        met.map(|met| met.stop)
     }
 }

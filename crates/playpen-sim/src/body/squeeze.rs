@@ -7,9 +7,9 @@
 use psx_math::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::Ticks;
 use crate::level::{Mode, ObjectId};
-use crate::space::Space;
+use crate::time::Ticks;
+use crate::world::Space;
 
 /// How long he must push: three seconds.
 const PUSH_TIME: Ticks = Ticks(900);

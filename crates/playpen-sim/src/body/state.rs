@@ -3,12 +3,15 @@
 //! A state chosen during a frame is entered in that frame. Its rule, and the clip that it asks for,
 //! first run in the next.
 
-use psx_math::{Heading, ONE, Vec3};
+use psx_math::{Heading, ONE, Vec3, mul_down, sin};
 use serde::{Deserialize, Serialize};
 
+use super::probes::Record;
 use super::{Body, Update};
-use crate::level::{Clip, Cues, ObjectId};
-use crate::{Event, Level, Ticks, objects};
+use crate::behaviour;
+use crate::level::{Clip, Cues, Level, ObjectId};
+use crate::time::Ticks;
+use crate::world::Event;
 
 /// Air time from which a landing hurts.
 const LONG_FALL: Ticks = Ticks(193);
@@ -22,7 +25,6 @@ const SLIP_DRAG: i32 = 400;
 /// What a body is doing. The values are the original's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[repr(u8)]
-#[non_exhaustive]
 pub enum State {
     /// Standing, or turning on the spot.
     Stand = 0,
@@ -96,6 +98,12 @@ impl Body {
         self.animator.ask(rig, clip, speed);
     }
 
+    /// Stops walking and turning.
+    pub(crate) fn halt(&mut self) {
+        self.speed = 0;
+        self.wanted = self.heading;
+    }
+
     /// Enters a state in which it takes no step.
     pub(crate) fn stop_for(&mut self, level: &Level, state: State, clip: Clip) {
         self.speed = 0;
@@ -113,10 +121,8 @@ impl Body {
 }
 
 impl Update<'_, '_> {
+    /// Runs the handler of the body's state.
     pub(super) fn run_state(&mut self) {
-        if self.begin_monster_act() {
-            return;
-        }
         match self.body.state {
             State::Stand => self.stand(),
             State::Walk | State::Run => self.walk(),
@@ -145,24 +151,6 @@ impl Update<'_, '_> {
         }
     }
 
-    #[doc(alias = "0x8005cc2c", alias = "0x8005ce74")]
-    fn begin_monster_act(&mut self) -> bool {
-        let (state, clip) = if self.intent.action {
-            (State::Bite, Clip::BITE)
-        } else {
-            (State::Roar, Clip::ROAR)
-        };
-        let begins = self.rig.character.motion.monster
-            && (self.intent.action || self.intent.grab)
-            && !self.body.air.airborne
-            && ![state, State::Climb, State::Float].contains(&self.body.state);
-        if begins {
-            self.body.stop_for(self.rig.level, state, clip);
-            self.emit(Event::Attacked);
-        }
-        begins
-    }
-
     /// The speed survives this frame, and so a bump at a run gets the run's own clip.
     pub(super) fn begin_bump(&mut self) {
         let clip = if self.intent.runs {
@@ -177,7 +165,8 @@ impl Update<'_, '_> {
     /// The body stays where the air left it; the landing clip's first frame brings it down.
     pub(super) fn land(&mut self) {
         let level = self.rig.level;
-        (self.body.air.airborne, self.body.air.velocity) = (false, [0; 3]);
+        self.body.air.airborne = false;
+        self.body.air.velocity = [0; 3];
         self.body.stop_for(level, State::Land, Clip::LAND);
         self.emit(Event::Landed);
         let hurts = self.is_player()
@@ -190,12 +179,13 @@ impl Update<'_, '_> {
 
     /// Snaps the body to arm's length from the face that it met, and turns it square on.
     #[doc(alias = "0x80062cf4")]
-    pub(super) fn begin_climb(&mut self, clip: Clip, ledge: &super::probes::Record, rise: i32) {
+    pub(super) fn begin_climb(&mut self, clip: Clip, ledge: &Record, rise: i32) {
         let normal = ledge.obstacle.stop.normal.normalized();
         let depth = self.rig.character.skeleton.body.reach().z;
         self.step +=
             (ledge.obstacle.stop.point + normal.mul_down(depth) - self.body.position).flat();
-        (self.body.wanted, self.body.rise) = (Heading::of(-normal), rise);
+        self.body.wanted = Heading::of(-normal);
+        self.body.rise = rise;
         self.body
             .stand_on(self.frame.space(), ledge.obstacle.contact);
         self.body.stop_for(self.rig.level, State::Climb, clip);
@@ -220,7 +210,7 @@ impl Update<'_, '_> {
         if self.cues.has(Cues::GRAB | Cues::BASE_DONE)
             && let Some(object) = self.body.hands.reaching_for.take()
         {
-            objects::operate(self.frame, object, self.body.heading);
+            behaviour::operate(self.frame, object, self.body.heading);
         }
         self.stand_when_done();
     }
@@ -240,9 +230,11 @@ impl Update<'_, '_> {
     }
 
     fn slip(&mut self) {
-        self.body.speed = psx_math::mul_down(self.body.speed, ONE - SLIP_DRAG);
+        self.body.speed = mul_down(self.body.speed, ONE - SLIP_DRAG);
         if self.glide() && self.cues.has(Cues::BASE_DONE) {
-            (self.body.state, self.body.speed, self.body.timer) = (State::Slipped, 0, SKID_TIME);
+            self.body.state = State::Slipped;
+            self.body.speed = 0;
+            self.body.timer = SKID_TIME;
             self.frame.post_damage(self.body.object, TUMBLE_DAMAGE);
         }
     }
@@ -259,23 +251,21 @@ impl Update<'_, '_> {
         const BOB_RATE: i32 = 218;
         const BOB_HEIGHT: i32 = 256;
         const RISE_RATE: i32 = 262;
-        let (dt, y) = (self.frame.dt, self.body.position.y);
+        let dt = self.frame.dt;
         let air = &mut self.body.air;
         self.body.speed /= 2;
         air.float_phase = (air.float_phase + dt.of_rate(BOB_RATE)) % ONE;
-        let rise = match (self.intent.jump_held, self.intent.grab_held) {
-            (true, _) => -dt.of_rate(RISE_RATE),
-            (_, true) => dt.of_rate(RISE_RATE),
-            _ if self.body.speed != 0 => 0,
-            _ => {
-                air.float_height + psx_math::mul_down(psx_math::sin(air.float_phase), BOB_HEIGHT)
-                    - y
-            }
+        let sink = if self.intent.jump_held {
+            -dt.of_rate(RISE_RATE)
+        } else if self.intent.grab_held {
+            dt.of_rate(RISE_RATE)
+        } else if self.body.speed == 0 {
+            air.float_height + mul_down(sin(air.float_phase), BOB_HEIGHT) - self.body.position.y
+        } else {
+            0
         };
-        self.drift(
-            self.body.way.scaled_to(self.body.speed * dt.0),
-            Vec3::down(rise),
-        );
+        let across = self.body.way.scaled_to(self.body.speed * dt.0);
+        self.drift(across, Vec3::down(sink));
         if self.intent.jump_held || self.intent.grab_held {
             self.body.air.float_height = self.body.position.y;
         }

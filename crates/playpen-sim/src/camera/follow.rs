@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Subject;
 use super::look::Look;
-use super::obstacles::Vertical;
-use crate::Ticks;
+use super::obstacles::Rescue;
 use crate::level::CameraStyle;
+use crate::time::Ticks;
 
 const ORBIT_SPEED: i32 = 512;
 const TOP_SPEED: i32 = 2796;
@@ -118,7 +118,10 @@ impl Follow {
                 self.eye.y = self.eye.y.clamp(usual - HEIGHT_SLACK, usual + HEIGHT_SLACK);
                 look.follow(subject, after, dt);
             }
-            Err(rescue) => (*self, *look) = (Self::parked_at(rescue), Look::at_rest(subject)),
+            Err(Rescue(eye)) => {
+                *self = Self::parked_at(eye);
+                *look = Look::at_rest(subject);
+            }
         }
     }
 
@@ -145,7 +148,9 @@ impl Follow {
             && (subject.feel(self.eye, velocity).is_some()
                 || subject.check_sight(self.eye, true).is_some())
         {
-            (velocity, self.astern, self.spaced) = (Vec3::ZERO, true, true);
+            velocity = Vec3::ZERO;
+            self.astern = true;
+            self.spaced = true;
         }
         self.velocity = velocity;
         Drive {
@@ -154,7 +159,7 @@ impl Follow {
         }
     }
 
-    /// The push after a moving player; or, as the error, the place that the eye must be rescued to.
+    /// The push after a moving player.
     fn pursue(
         &mut self,
         subject: &Subject,
@@ -162,27 +167,24 @@ impl Follow {
         view: Matrix,
         distance: i32,
         active: bool,
-    ) -> Result<Drive, Vec3> {
-        (self.parked, self.astern, self.spaced) = (false, false, false);
-        let mut push = self.make_way(
-            subject,
-            view * (subject.matrix * Vec3::ahead(ONE / 2)),
-            distance,
-        )?;
+    ) -> Result<Drive, Rescue> {
+        self.parked = false;
+        self.astern = false;
+        self.spaced = false;
+        let facing = view * (subject.matrix * Vec3::ahead(ONE / 2));
+        let mut push = self.make_way(subject, facing, distance)?;
         let eye = self.eye;
         let toward_goal = |strength| (subject.goal() - eye).flat().scaled_to(strength);
         if distance > subject.settings.distance {
-            push += toward_goal(subject.by_gait(16, 10));
+            push += toward_goal(subject.unless_floating(16, 10));
         }
-        (push.y, self.height_ok) = match subject.vertical_push(eye, look.point.y) {
-            Vertical::InPlace => (0, true),
-            Vertical::Push(push) => (push, false),
-            Vertical::Rescue(eye) => return Err(eye),
-        };
+        let vertical = subject.vertical_push(eye, look.point.y)?;
+        push.y = vertical.unwrap_or(0);
+        self.height_ok = vertical.is_none();
         push += subject.feel(eye, push).unwrap_or_default();
         let blocked = subject.check_sight(eye, false);
         if let Some(off_obstacle) = blocked {
-            push += off_obstacle + toward_goal(subject.by_gait(32, 20));
+            push += off_obstacle + toward_goal(subject.unless_floating(32, 20));
         }
         let drag = self.velocity.scaled_to(-(self.velocity.length() >> 5));
         if drag == Vec3::ZERO && push == Vec3::ZERO {
@@ -220,14 +222,14 @@ impl Follow {
     }
 
     /// Backs away from a player who faces the lens, and dodges him when he is close.
-    fn make_way(&mut self, subject: &Subject, facing: Vec3, distance: i32) -> Result<Vec3, Vec3> {
+    fn make_way(&mut self, subject: &Subject, facing: Vec3, distance: i32) -> Result<Vec3, Rescue> {
         if facing.z > 0 && self.dodge.is_none() {
             return Ok(Vec3::ZERO);
         }
         if distance > DODGE_DISTANCE {
             self.dodge = None;
             let ahead_of_eye = (subject.matrix.transposed() * (subject.anchor - self.eye)).z > 0;
-            let away = subject.by_gait(18, 9) * if ahead_of_eye { -1 } else { 1 };
+            let away = subject.unless_floating(18, 9) * if ahead_of_eye { -1 } else { 1 };
             return Ok(if distance <= BACK_OFF_DISTANCE {
                 subject.matrix * Vec3::ahead(away)
             } else {
@@ -235,12 +237,18 @@ impl Follow {
             });
         }
         if subject.settings.style == CameraStyle::Low {
-            return subject.rescue(self.eye).map_or(Ok(Vec3::ZERO), Err);
+            subject.rescue(self.eye)?;
+            return Ok(Vec3::ZERO);
         }
         let side = self
             .dodge
             .unwrap_or_else(|| self.begin_dodge(subject, facing));
-        Ok(subject.matrix * Vec3::new(DODGE_PUSH * side as i32, 0, subject.by_gait(-18, -37)))
+        Ok(subject.matrix
+            * Vec3::new(
+                DODGE_PUSH * side as i32,
+                0,
+                subject.unless_floating(-18, -37),
+            ))
     }
 
     #[doc(alias = "0x80027774")]
@@ -250,32 +258,27 @@ impl Follow {
         } else {
             Side::Left
         };
-        let preferred = self
-            .last_dodge
-            .filter(|_| self.dodge_memory > 0)
-            .unwrap_or(fresh);
+        let preferred = match self.last_dodge {
+            Some(last) if self.dodge_memory > 0 => last,
+            _ => fresh,
+        };
         let aside =
             subject.anchor + subject.matrix * Vec3::new(DODGE_DISTANCE, 0, 0) * preferred as i32;
-        let side = match (
-            subject
-                .space
-                .level
-                .grid
-                .trace(subject.anchor, aside)
-                .any_stop(),
-            preferred,
-        ) {
-            (None, _) => preferred,
-            (Some(_), Side::Left) => Side::Right,
-            (Some(_), Side::Right) => Side::Left,
+        let trace = subject.space.level.grid.trace(subject.anchor, aside);
+        let side = match preferred {
+            _ if trace.any_stop().is_none() => preferred,
+            Side::Left => Side::Right,
+            Side::Right => Side::Left,
         };
-        (self.dodge, self.last_dodge, self.dodge_memory) = (Some(side), Some(side), ONE);
+        self.dodge = Some(side);
+        self.last_dodge = Some(side);
+        self.dodge_memory = ONE;
         side
     }
 
     /// Moves the eye, and returns its distance from the anchor before that is brought within limits.
     fn travel(&mut self, subject: &Subject, drive: &Drive, before: i32, dt: Ticks) -> i32 {
-        let (wanted, farthest) = (subject.settings.distance, subject.settings.max_distance);
+        let wanted = subject.settings.distance;
         let old_velocity = self.velocity;
         dt.advance(&mut self.eye, &mut self.velocity, drive.push);
         let from_anchor = self.eye - subject.anchor;
@@ -286,7 +289,8 @@ impl Follow {
             if !self.astern
                 && drive.leftward == ((subject.matrix.transposed() * from_anchor).x <= 0)
             {
-                (self.astern, self.spaced) = (true, true);
+                self.astern = true;
+                self.spaced = true;
             }
         }
         if self.velocity.length() > TOP_SPEED {
@@ -300,7 +304,7 @@ impl Follow {
         self.parked |= drive.then_park
             || reversed
             || (drive.push == Vec3::ZERO && self.velocity == Vec3::ZERO);
-        let allowed = after.min(farthest).max(NEAREST);
+        let allowed = after.min(subject.settings.max_distance).max(NEAREST);
         if allowed != after {
             self.eye = (subject.anchor + from_anchor.flat().scaled_to(allowed)).with_y(self.eye.y);
         }

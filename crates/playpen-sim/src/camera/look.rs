@@ -4,7 +4,7 @@ use psx_math::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Subject;
-use crate::Ticks;
+use crate::time::Ticks;
 
 /// How far ahead it runs for each unit of the player's speed.
 const LEAD_PER_SPEED: i32 = 150;
@@ -48,7 +48,7 @@ impl Look {
         self.point.y = self.point.y.clamp(height - SLACK, height + SLACK);
     }
 
-    /// The post camera's.
+    /// Watches the player from a post.
     #[doc(alias = "0x800249cc")]
     pub(super) fn watch(&mut self, subject: &Subject, dt: Ticks) {
         let player = subject.body.position;
@@ -61,31 +61,27 @@ impl Look {
             return;
         }
         let growing = self.lead < wanted;
-        let push = if growing {
-            LEAD_ACCELERATION
-        } else {
-            -LEAD_ACCELERATION
-        } - self.lead_rate / 32;
-        let (mut lead, mut rate) = (Vec3::ahead(self.lead), Vec3::ahead(self.lead_rate));
+        let push = LEAD_ACCELERATION * (wanted - self.lead).signum() - self.lead_rate / 32;
+        let mut lead = Vec3::ahead(self.lead);
+        let mut rate = Vec3::ahead(self.lead_rate);
         dt.advance(&mut lead, &mut rate, Vec3::ahead(push));
-        (self.lead, self.lead_rate) = match lead.z {
-            _ if growing => (lead.z.min(wanted), rate.z),
-            ..=0 => (0, if wanted == 0 { 0 } else { rate.z }),
-            _ => (lead.z, rate.z),
+        self.lead = if growing {
+            lead.z.min(wanted)
+        } else {
+            lead.z.max(0)
         };
+        let is_at_rest = !growing && self.lead == 0 && wanted == 0;
+        self.lead_rate = if is_at_rest { 0 } else { rate.z };
     }
 
     fn climb(&mut self, subject: &Subject, height: i32, dt: Ticks) {
         let to_go = height - self.point.y;
-        self.climbing |= to_go.abs() > subject.by_gait(SLACK, 256);
+        self.climbing |= to_go.abs() > subject.unless_floating(SLACK, 256);
         if self.climbing {
-            let step = dt.of_rate(subject.by_gait(298, 223) * if to_go < 0 { -1 } else { 1 });
+            let step =
+                dt.of_rate(subject.unless_floating(298, 223) * if to_go < 0 { -1 } else { 1 });
             self.climbing = step.abs() < to_go.abs();
-            self.point.y = if self.climbing {
-                self.point.y + step
-            } else {
-                height
-            };
+            self.point.y += if self.climbing { step } else { to_go };
         }
     }
 }

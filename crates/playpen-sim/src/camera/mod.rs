@@ -8,10 +8,10 @@ use psx_math::{Heading, Matrix, ONE, Vec3, atan2, cos, mul_toward_zero, sin};
 use serde::{Deserialize, Serialize};
 
 use crate::body::{Body, State};
-use crate::level::{CameraSettings, CameraStyle, RoomCamera, RoomId};
-use crate::space::Space;
+use crate::level::{CameraSettings, CameraStyle, Level, RoomCamera, RoomId};
 use crate::terrain::Stop;
-use crate::{Level, Ticks};
+use crate::time::Ticks;
+use crate::world::{Event, Frame, Space};
 use follow::Follow;
 use look::Look;
 
@@ -27,8 +27,7 @@ pub struct Camera {
     pub(crate) height: i32,
     /// The kind last selected; selecting it again does nothing.
     kind: RoomCamera,
-    /// The glance under way, how far it has turned, and whether it is on its way back.
-    glance: Option<(Glance, i32, bool)>,
+    glance: Option<Glancing>,
     pub(crate) room: Option<RoomId>,
     /// The eye, brought inside its room.
     drawn_eye: Vec3,
@@ -42,6 +41,14 @@ pub(crate) enum Glance {
     Left,
     Right,
     Up,
+}
+
+/// A glance that is under way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct Glancing {
+    toward: Glance,
+    angle: i32,
+    returning: bool,
 }
 
 /// The player and his surroundings, as the camera sees them on one frame.
@@ -61,31 +68,24 @@ struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     fn new(space: Space<'a>, body: &'a Body, height: i32) -> Self {
-        let (settings, aim) = (
-            &space.level.settings.camera,
-            body.motion(space.level).camera_aim,
-        );
+        let settings = &space.level.settings.camera;
+        let aim = body.motion(space.level).camera_aim;
         let floating = body.state == State::Float;
         let y = match settings.style {
             _ if floating => body.air.float_height,
             CameraStyle::Low => body.floor,
             _ => body.position.y,
         };
-        let (matrix, anchor, room) = (
-            body.matrix(),
-            body.position.with_y(y - aim),
-            space.objects[body.object].room,
-        );
         Self {
             space,
             settings,
             body,
-            matrix,
-            anchor,
+            matrix: body.matrix(),
+            anchor: body.position.with_y(y - aim),
             aim,
             height,
             floating,
-            room,
+            room: space.objects[body.object].room,
         }
     }
 
@@ -95,7 +95,7 @@ impl<'a> Subject<'a> {
     }
 
     /// One of two strengths: the second is for a floating player.
-    fn by_gait(&self, usual: i32, floating: i32) -> i32 {
+    fn unless_floating(&self, usual: i32, floating: i32) -> i32 {
         if self.floating { floating } else { usual }
     }
 }
@@ -162,14 +162,13 @@ impl Camera {
         self.update_view(space.level, subject.room);
     }
 
-    /// Changes to another kind of camera; true if it is another.
+    /// Changes to a kind of camera, with a cut, unless that is the present kind.
     #[doc(alias = "0x80077c88", alias = "0x800291f8")]
-    pub(crate) fn select(&mut self, space: Space, player: &Body, kind: RoomCamera) -> bool {
-        let changes = kind != self.kind;
-        if changes {
-            self.set_up(space, player, kind);
+    pub(crate) fn select(&mut self, frame: &mut Frame, player: &Body, kind: RoomCamera) {
+        if kind != self.kind {
+            self.set_up(frame.space(), player, kind);
+            frame.emit(Event::Cut);
         }
-        changes
     }
 
     /// Starts afresh, as the player's room asks.
@@ -182,21 +181,19 @@ impl Camera {
 
     #[doc(alias = "0x80025e90")]
     fn set_up(&mut self, space: Space, player: &Body, kind: RoomCamera) {
-        let height = if let RoomCamera::Follow(height) = kind {
-            height
-        } else {
-            None
+        self.kind = kind;
+        self.height = match kind {
+            RoomCamera::Follow(Some(height)) => height,
+            _ => space.level.settings.camera.height,
         };
-        (self.kind, self.height) = (kind, height.unwrap_or(space.level.settings.camera.height));
         let subject = Subject::new(space, player, self.height);
         let behind =
             subject.anchor - subject.matrix * Vec3::new(0, self.height, subject.settings.distance);
-        self.follow = Follow::parked_at(if let RoomCamera::Post(eye) = kind {
-            eye
-        } else {
-            behind
-        });
-        (self.look, self.glance, self.room) = (Look::at_rest(&subject), None, None);
+        match kind {
+            RoomCamera::Post(eye) => self.park(&subject, eye),
+            RoomCamera::Follow(_) => self.park(&subject, behind),
+        }
+        self.room = None;
         self.reset(space, player);
         self.update_view(space.level, subject.room);
     }
@@ -210,9 +207,14 @@ impl Camera {
         if matches!(self.kind, RoomCamera::Follow(_))
             && let Some(eye) = subject.eye_behind()
         {
-            (self.follow, self.look, self.glance) =
-                (Follow::parked_at(eye), Look::at_rest(&subject), None);
+            self.park(&subject, eye);
         }
+    }
+
+    fn park(&mut self, subject: &Subject, eye: Vec3) {
+        self.follow = Follow::parked_at(eye);
+        self.look = Look::at_rest(subject);
+        self.glance = None;
     }
 
     /// [`Self::reset`] from outside the game, which brings the view up to date as well.
@@ -228,29 +230,35 @@ impl Camera {
             && self.glance.is_none()
             && player.state != State::Float
         {
-            self.glance = Some((glance, 0, false));
+            self.glance = Some(Glancing {
+                toward: glance,
+                angle: 0,
+                returning: false,
+            });
         }
     }
 
     #[doc(alias = "0x800247fc")]
     fn advance_glance(&mut self, dt: Ticks) {
-        let Some((glance, angle, returning)) = self.glance else {
+        let Some(glance) = &mut self.glance else {
             return;
         };
-        let step = mul_toward_zero(sin(angle * 2048 / GLANCE_ANGLE) / 16 + 128, dt.fraction());
-        self.glance = match returning {
-            false => Some((
-                glance,
-                (angle + step).min(GLANCE_ANGLE),
-                angle + step >= GLANCE_ANGLE,
-            )),
-            true => (angle > step).then_some((glance, angle - step, true)),
-        };
+        let rate = sin(glance.angle * 2048 / GLANCE_ANGLE) / 16 + 128;
+        let step = mul_toward_zero(rate, dt.fraction());
+        if !glance.returning {
+            glance.angle = (glance.angle + step).min(GLANCE_ANGLE);
+            glance.returning = glance.angle == GLANCE_ANGLE;
+        } else if glance.angle > step {
+            glance.angle -= step;
+        } else {
+            self.glance = None;
+        }
     }
 
     /// An eye outside every room is drawn inside its last one. With no last one it is moved for good.
     fn update_view(&mut self, level: &Level, players_room: Option<RoomId>) {
-        let (eye, last) = (self.follow.eye, self.room);
+        let eye = self.follow.eye;
+        let last = self.room;
         self.room = level.room_at(eye, last).or(last).or(players_room);
         self.drawn_eye = self
             .room
@@ -259,16 +267,13 @@ impl Camera {
             self.follow.eye = self.drawn_eye;
         }
         self.view = Matrix::looking_along(self.look.point - self.drawn_eye);
-        if let Some((glance, angle, _)) = self.glance {
-            let angle = if glance == Glance::Left {
-                -angle
-            } else {
-                angle
-            };
-            let (c, s) = (cos(angle), sin(angle));
-            let rows = match glance {
+        if let Some(Glancing { toward, angle, .. }) = self.glance {
+            let c = cos(angle);
+            let s = sin(angle);
+            let rows = match toward {
                 Glance::Up => [[ONE, 0, 0], [0, c, s], [0, -s, c]],
-                Glance::Left | Glance::Right => [[c, 0, -s], [0, ONE, 0], [s, 0, c]],
+                Glance::Left => [[c, 0, s], [0, ONE, 0], [-s, 0, c]],
+                Glance::Right => [[c, 0, -s], [0, ONE, 0], [s, 0, c]],
             };
             self.view = Matrix::from_rows(rows.map(Vec3::from)) * self.view;
         }

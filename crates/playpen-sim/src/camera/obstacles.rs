@@ -26,34 +26,23 @@ const PLACES: [(i32, i32); 8] = [
     (-1, -1),
 ];
 
-pub enum Vertical {
-    InPlace,
-    Push(i32),
-    Rescue(Vec3),
-}
+/// The eye is lost, and must jump to this place.
+pub struct Rescue(pub Vec3);
 
 impl Subject<'_> {
     /// The point behind the player that the eye makes for, short of any wall.
     pub fn goal(&self) -> Vec3 {
         let behind = self.anchor + self.matrix * Vec3::ahead(-self.settings.distance);
-        self.space
-            .level
-            .grid
-            .trace(self.anchor, behind)
-            .surface()
-            .map_or(behind, |wall| wall.point)
+        let wall = self.space.level.grid.trace(self.anchor, behind).surface();
+        wall.map_or(behind, |wall| wall.point)
     }
 
     /// The push away from what the eye's three feelers touch, if they touch anything.
     #[doc(alias = "0x800263c4")]
     pub fn feel(&self, eye: Vec3, push: Vec3) -> Option<Vec3> {
-        let way = (if push == Vec3::ZERO {
-            self.anchor - eye
-        } else {
-            push
-        })
-        .flat()
-        .normalized();
+        let is_still = push == Vec3::ZERO;
+        let direction = if is_still { self.anchor - eye } else { push };
+        let way = direction.flat().normalized();
         let ahead = way.mul_toward_zero(FEELER);
         let aside = Vec3::new(ahead.z, 0, -ahead.x);
         let front = self
@@ -94,24 +83,19 @@ impl Subject<'_> {
             .map(|hit| hit.normal.scaled_to(18).flat())
     }
 
+    /// The push up or down; none if the eye is at its height.
     #[doc(alias = "0x80027a94")]
-    pub fn vertical_push(&self, eye: Vec3, look_y: i32) -> Vertical {
+    pub fn vertical_push(&self, eye: Vec3, look_y: i32) -> Result<Option<i32>, Rescue> {
         let style = self.settings.style;
         let blocked_at = |y: i32| self.line(eye.with_y(y), self.anchor.with_y(y)).is_some();
-        let storey = self
-            .space
-            .level
-            .grid
-            .storey_at(eye)
-            .filter(|storey| storey.is_open_at(eye.y));
-        if storey.is_none()
-            && let Some(rescue) = self.rescue(eye)
-        {
-            return Vertical::Rescue(rescue);
+        let storey = self.space.level.grid.storey_at(eye);
+        let storey = storey.filter(|storey| storey.is_open_at(eye.y));
+        if storey.is_none() {
+            self.rescue(eye)?;
         }
         let may_duck = !self.floating && style != CameraStyle::Quick;
         if may_duck && blocked_at(eye.y - HEADROOM) && !blocked_at(self.anchor.y - self.aim / 2) {
-            return Vertical::Push(match storey {
+            return Ok(Some(match storey {
                 Some(storey) if style == CameraStyle::Low && storey.ceiling + HEADROOM < eye.y => {
                     -VERTICAL_PUSH
                 }
@@ -119,12 +103,14 @@ impl Subject<'_> {
                     VERTICAL_PUSH
                 }
                 _ => 0,
-            });
+            }));
         }
         let over = |point: Vec3| {
-            let hit = (style != CameraStyle::Low)
-                .then(|| self.line(point, point - Vec3::down(self.height)));
-            hit.flatten().map_or(i32::MIN, |hit| hit.point.y)
+            if style == CameraStyle::Low {
+                return i32::MIN;
+            }
+            let hit = self.line(point, point - Vec3::down(self.height));
+            hit.map_or(i32::MIN, |hit| hit.point.y)
         };
         let mut height = look_y + self.settings.lift - self.height;
         if let Some(storey) = storey {
@@ -135,55 +121,48 @@ impl Subject<'_> {
         }
         height = height.max(over(self.anchor) + HEADROOM);
         if (height - eye.y).abs() <= HEIGHT_TOLERANCE {
-            return Vertical::InPlace;
+            return Ok(None);
         }
+        let blocked_back = || self.line(self.anchor.with_y(height), eye.with_y(height));
         let strength = match style {
             CameraStyle::Quick => 2 * VERTICAL_PUSH,
             _ if self.floating => 4,
-            _ if blocked_at(height)
-                || self
-                    .line(self.anchor.with_y(height), eye.with_y(height))
-                    .is_some() =>
-            {
-                0
-            }
+            _ if blocked_at(height) || blocked_back().is_some() => 0,
             _ => VERTICAL_PUSH,
         };
-        Vertical::Push(strength * (height - eye.y).signum())
+        Ok(Some(strength * (height - eye.y).signum()))
     }
 
     /// Where a reset puts the eye: close behind is better than far in front or at a side.
     pub fn eye_behind(&self) -> Option<Vec3> {
         let from = self.body.position - Vec3::down(self.aim);
-        let first = |distance| {
-            self.usable_places(from, distance)
-                .take(4)
-                .enumerate()
-                .find_map(|(i, eye)| Some((i, eye?)))
-        };
-        match (first(self.settings.distance), first(CLOSE)) {
-            (Some((0, eye)), _)
-            | (_, Some((0, eye)))
-            | (Some((_, eye)), _)
-            | (_, Some((_, eye))) => Some(eye),
-            (None, None) => None,
-        }
+        let far = self.settings.distance;
+        let round_about = |distance| self.usable_places(from, distance, &PLACES[1..4]);
+        self.usable_places(from, far, &PLACES[..1])
+            .chain(self.usable_places(from, CLOSE, &PLACES[..1]))
+            .chain(round_about(far))
+            .chain(round_about(CLOSE))
+            .next()
     }
 
-    /// The usable place nearest to an eye that has strayed into the solid.
-    pub fn rescue(&self, eye: Vec3) -> Option<Vec3> {
+    /// Sends an eye that has strayed into the solid to the nearest usable place, if there is one.
+    pub fn rescue(&self, eye: Vec3) -> Result<(), Rescue> {
         let rounds = [self.settings.distance, CLOSE].into_iter();
-        let places = rounds
-            .flat_map(|distance| self.usable_places(self.anchor, distance))
-            .flatten();
-        places.min_by_key(|place| (*place - eye).flat().dot_wide((*place - eye).flat()))
+        let places = rounds.flat_map(|distance| self.usable_places(self.anchor, distance, &PLACES));
+        let distance = |place: &Vec3| (*place - eye).flat().dot_wide((*place - eye).flat());
+        places.min_by_key(distance).map(Rescue).map_or(Ok(()), Err)
     }
 
-    fn usable_places(&self, from: Vec3, distance: i32) -> impl Iterator<Item = Option<Vec3>> {
-        PLACES.into_iter().map(move |(left, behind)| {
-            let eye =
-                from - self.matrix * Vec3::new(left * distance, self.height, behind * distance);
-            self.line(from, eye).is_none().then_some(eye)
-        })
+    /// Those of `places`, at `distance`, that can be seen from `from`.
+    fn usable_places(
+        &self,
+        from: Vec3,
+        distance: i32,
+        places: &[(i32, i32)],
+    ) -> impl Iterator<Item = Vec3> {
+        let eyes = places.iter().map(move |(left, behind)| {
+            from - self.matrix * Vec3::new(left * distance, self.height, behind * distance)
+        });
+        eyes.filter(move |eye| self.line(from, *eye).is_none())
     }
 }

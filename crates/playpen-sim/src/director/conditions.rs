@@ -2,84 +2,81 @@
 
 use psx_math::Vec3;
 
-use super::Director;
-use crate::cast::Cast;
-use crate::level::{Condition, Count, ObjectId};
-use crate::objects::is_within;
-use crate::space::Space;
+use super::{Cast, Director};
+use crate::behaviour::is_within;
+use crate::level::{Condition, Count, Level, ObjectId};
 use crate::world::{Presence, World};
 
 /// The channel from whose joint the player's place in a volume is tested.
 const FOCUS_CHANNEL: u8 = 16;
 
 pub(crate) struct Judge<'a> {
-    pub space: Space<'a>,
+    pub level: &'a Level,
     pub world: &'a World,
     pub cast: &'a Cast,
     pub director: &'a Director,
 }
 
 impl Judge<'_> {
-    /// Whether it holds. If it is about a group, `found` becomes the member that makes it so.
-    pub fn holds(&self, condition: &Condition, found: &mut Option<ObjectId>) -> bool {
-        let (objects, player) = (self.space.objects, &self.cast.player.body);
-        let mut any = |group: &[ObjectId], test: &dyn Fn(ObjectId) -> bool| {
-            let member = group
-                .iter()
-                .copied()
-                .find(|id| objects[*id].is_visible() && test(*id));
-            *found = member.or(*found);
-            member.is_some()
-        };
+    pub fn holds(&self, condition: &Condition) -> bool {
+        let player = &self.cast.player;
+        let progress = &self.world.progress;
         match condition {
             Condition::AtLeast(count, least) => self.count(count) >= *least,
-            Condition::InRoom(room) => objects[player.object].room == Some(*room),
-            Condition::Near(group, radius) => any(group, &|id| {
-                is_within(objects[id].position - player.position, *radius)
-            }),
-            Condition::Inside(group) => any(group, &|id| self.is_in_focus(id)),
-            Condition::StandingOn(group) => any(group, &|id| self.director.footing == Some(id)),
-            Condition::Carrying(group) => any(group, &|id| player.carried() == Some(id)),
-            Condition::InMode(group, mode) => any(group, &|id| {
-                self.cast
-                    .npc(&objects[id])
-                    .is_some_and(|npc| npc.mode == *mode || npc.usual == *mode)
-            }),
-            Condition::Playing(character) => player.character == *character,
-            Condition::Won(level) => self.world.progress.won.contains(*level),
-            Condition::Flag(flag) => {
-                self.world
-                    .progress
-                    .flags
-                    .checked_shr((*flag).into())
-                    .unwrap_or(0)
-                    & 1
-                    != 0
-            }
-            Condition::Pressing(button) => self.cast.player.is_pressing(*button),
-            Condition::Not(inner) => !self.holds(inner, &mut None),
+            Condition::InRoom(room) => self.world.objects[player.body.object].room == Some(*room),
+            Condition::Playing(character) => player.body.character == *character,
+            Condition::Won(level) => progress.won.contains(*level),
+            Condition::Flag(flag) => progress.flags.unbounded_shr((*flag).into()) & 1 != 0,
+            Condition::Pressing(button) => player.held.contains(button.on_pad()),
+            Condition::Not(inner) => !self.holds(inner),
+            Condition::Near(..)
+            | Condition::Inside(_)
+            | Condition::StandingOn(_)
+            | Condition::Carrying(_)
+            | Condition::InMode(..) => self.member(condition).is_some(),
         }
     }
 
+    /// The first member that makes it hold, of a condition that is about a group.
+    pub fn member(&self, condition: &Condition) -> Option<ObjectId> {
+        let player = &self.cast.player;
+        condition.group()?.iter().copied().find(|&id| {
+            let object = &self.world.objects[id];
+            match condition {
+                _ if !object.is_visible() => false,
+                Condition::Near(_, radius) => {
+                    is_within(object.position - player.body.position, *radius)
+                }
+                Condition::Inside(_) => self.is_in_focus(id),
+                Condition::StandingOn(_) => player.footing == Some(id),
+                Condition::Carrying(_) => player.body.carried() == Some(id),
+                Condition::InMode(_, mode) => self
+                    .cast
+                    .npc(object)
+                    .is_some_and(|npc| npc.mode == *mode || npc.usual == *mode),
+                _ => false,
+            }
+        })
+    }
+
     pub fn count(&self, count: &Count) -> i32 {
-        let (objects, progress) = (self.space.objects, &self.world.progress);
+        let World {
+            objects, progress, ..
+        } = self.world;
         match count {
-            Count::Counter(counter) => self
-                .director
-                .counters
-                .get(counter.index())
-                .map_or(0, |value| (*value).into()),
+            Count::Counter(counter) => {
+                let value = self.director.counters.get(counter.index());
+                value.map_or(0, |value| (*value).into())
+            }
             Count::Done(group) => group.iter().filter(|id| objects[**id].done).count() as i32,
             Count::Delivered { things, at, radius } => {
-                let resting = things
-                    .iter()
-                    .map(|id| &objects[*id])
-                    .filter(|thing| thing.presence == Presence::Placed);
-                let near = |position: Vec3| {
-                    at.iter()
-                        .any(|id| is_within(objects[*id].position - position, *radius))
+                let is_delivered = |thing: &&ObjectId| {
+                    let thing = &objects[**thing];
+                    let is_near =
+                        |id: &ObjectId| is_within(objects[*id].position - thing.position, *radius);
+                    thing.presence == Presence::Placed && at.iter().any(is_near)
                 };
-                resting.filter(|thing| near(thing.position)).count() as i32
+                things.iter().filter(is_delivered).count() as i32
             }
             Count::Tries => self.director.tries.into(),
             Count::LevelsWon => progress.won.count() as i32,
@@ -92,11 +89,11 @@ impl Judge<'_> {
     fn is_in_focus(&self, id: ObjectId) -> bool {
         let player = &self.cast.player.body;
         let reach = player.bounds.reach();
-        self.space.objects[id].is_within(player.position, reach) && {
-            let from = player.joint_position(self.space.level, FOCUS_CHANNEL);
-            self.space
-                .cast(id, from, from + Vec3::down(reach.y))
-                .is_some()
+        if !self.world.objects[id].is_within(player.position, reach) {
+            return false;
         }
+        let from = player.joint_position(self.level, FOCUS_CHANNEL);
+        let space = self.world.space(self.level);
+        space.cast(id, from, from + Vec3::down(reach.y)).is_some()
     }
 }

@@ -3,8 +3,9 @@
 use alloc::vec::Vec;
 use core::ops::{BitOr, BitOrAssign};
 
-use psx_math::Quaternion;
 use serde::{Deserialize, Serialize};
+
+use crate::math::Quaternion;
 
 /// How many channels an animation can key.
 pub const CHANNELS: usize = 32;
@@ -129,9 +130,10 @@ impl Animations {
     /// The rotation that `frame` gives to `channel`, if it keys it.
     #[inline]
     pub fn rotation(&self, frame: &KeyFrame, channel: u8) -> Option<Quaternion> {
-        let bit = 1_u32
-            .checked_shl(channel.into())
-            .filter(|bit| frame.channels & bit != 0)?;
+        let bit = 1_u32.checked_shl(channel.into())?;
+        if frame.channels & bit == 0 {
+            return None;
+        }
         let before = (frame.channels & (bit - 1)).count_ones();
         self.keys
             .get(frame.first_key as usize + before as usize)

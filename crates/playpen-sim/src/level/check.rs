@@ -7,7 +7,11 @@ use core::ops::RangeInclusive;
 
 use psx_math::Vec3;
 
-use super::*;
+use super::{
+    Animations, Behaviour, Bounds, Character, CharacterId, Condition, Count, CounterId, Effect,
+    Level, LevelNumber, ObjectId, Placement, Room, RoomCamera, RoomId, Rule, Rules, Skeleton, Spot,
+    Stage, StageId, Target, Template, Trigger, Waypoint, WaypointId,
+};
 
 /// The farthest from the origin that anything in a level may be.
 pub const WORLD_LIMIT: i32 = 1 << 20;
@@ -24,7 +28,6 @@ const SHORT: RangeInclusive<i32> = -32767..=32767;
 
 /// Why a [`Level`] cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct LevelFault {
     /// The item at fault, such as ``template `gate` ``.
     pub place: String,
@@ -58,6 +61,10 @@ fn at_most(what: &str, count: usize, limit: usize) -> Checked {
     within(what, count, 0..=limit as i32)
 }
 
+fn at_most_of(things: &str, count: usize, limit: usize) -> Checked {
+    at_most(&format!("the number of {things}"), count, limit)
+}
+
 fn short(what: &str, values: impl IntoIterator<Item = i32>) -> Checked {
     values
         .into_iter()
@@ -69,6 +76,10 @@ fn in_world(point: Vec3) -> Checked {
     point.to_array().into_iter().try_for_each(coordinate)
 }
 
+fn box_in_world(bounds: &Bounds) -> Checked {
+    in_world(bounds.lo).and(in_world(bounds.hi))
+}
+
 fn exists<T>(what: &str, list: &[T], index: usize) -> Checked {
     list.get(index)
         .map(drop)
@@ -76,33 +87,32 @@ fn exists<T>(what: &str, list: &[T], index: usize) -> Checked {
 }
 
 fn boxes(boxes: &[Bounds]) -> Checked {
-    at_most("the number of boxes", boxes.len(), 255)?;
-    boxes.iter().try_for_each(|Bounds { lo, hi }| {
-        short(
-            "a corner of a box",
-            lo.to_array().into_iter().chain(hi.to_array()),
-        )
-    })
+    at_most_of("boxes", boxes.len(), 255)?;
+    let mut corners = boxes.iter().flat_map(|bounds| [bounds.lo, bounds.hi]);
+    corners.try_for_each(|corner| short("a corner of a box", corner.to_array()))
 }
 
 fn level_number(number: LevelNumber) -> Checked {
     at_most("a level's number", number.0.into(), LevelNumber::COUNT - 1)
 }
 
+/// Checks each item of a list, and names the first at fault by its name or else its number.
 fn each<T>(
     kind: &str,
     list: &[T],
-    name: impl Fn(&T) -> &str,
+    name: fn(&T) -> &str,
     check: impl Fn(&T) -> Checked,
 ) -> Result<(), LevelFault> {
-    let fault = |place: String| move |cause| LevelFault { place, cause };
-    at_most("their number", list.len(), MAX_OBJECTS).map_err(fault(format!("the {kind}s")))?;
-    list.iter().enumerate().try_for_each(|(index, item)| {
+    let fault = |place: String, cause: String| LevelFault { place, cause };
+    at_most("their number", list.len(), MAX_OBJECTS)
+        .map_err(|cause| fault(format!("the {kind}s"), cause))?;
+    for (index, item) in list.iter().enumerate() {
         check(item).map_err(|cause| match name(item) {
-            "" => fault(format!("{kind} {}", index + 1))(cause),
-            name => fault(format!("{kind} `{name}`"))(cause),
-        })
-    })
+            "" => fault(format!("{kind} {}", index + 1), cause),
+            name => fault(format!("{kind} `{name}`"), cause),
+        })?;
+    }
+    Ok(())
 }
 
 impl Level {
@@ -112,43 +122,57 @@ impl Level {
     /// The first fault found.
     pub fn check(&self) -> Result<(), LevelFault> {
         let check = Checker(self);
-        check.whole().map_err(|cause| LevelFault {
+        let Rules { stages, rules, .. } = &self.rules;
+        let in_level = |cause| LevelFault {
             place: format!("level `{}`", self.name),
             cause,
-        })?;
-        each("room", &self.rooms, |it| &it.name, |it| check.room(it))?;
+        };
+        check.whole().map_err(in_level)?;
+        each(
+            "room",
+            &self.rooms,
+            |room| &room.name,
+            |room| check.room(room),
+        )?;
         each(
             "character",
             &self.characters,
-            |it| &it.name,
-            |it| check.character(it),
+            |who| &who.name,
+            |who| check.character(who),
         )?;
         each(
             "template",
             &self.templates,
-            |it| &it.name,
-            |it| check.template(it),
+            |kind| &kind.name,
+            |kind| check.template(kind),
         )?;
         each(
             "object",
             &self.placements,
-            |it| &it.name,
-            |it| check.placement(it),
+            |object| &object.name,
+            |object| check.placement(object),
         )?;
-        each("waypoint", &self.waypoints, |_| "", |it| check.waypoint(it))?;
+        each(
+            "waypoint",
+            &self.waypoints,
+            |_| "",
+            |point| check.waypoint(point),
+        )?;
         each(
             "spot group",
             &self.spot_groups,
             |_| "",
-            |it| check.spots(it),
+            |spots| check.spots(spots),
         )?;
         each(
             "stage",
-            &self.rules.stages,
-            |it| &it.name,
-            |it| check.stage(it),
+            stages,
+            |stage| &stage.name,
+            |stage| check.stage(stage),
         )?;
-        each("rule", &self.rules.rules, |_| "", |it| check.rule(it))
+        each("rule", rules, |_| "", |rule| check.rule(rule))?;
+        let keepsakes = self.placed_templates().filter(|kind| kind.is_keepsake());
+        at_most_of("keepsakes", keepsakes.count(), MAX_KEEPSAKES).map_err(in_level)
     }
 }
 
@@ -156,70 +180,34 @@ struct Checker<'l>(&'l Level);
 
 impl Checker<'_> {
     fn whole(&self) -> Checked {
-        let Level {
-            grid,
-            settings,
-            rules,
-            ..
-        } = self.0;
-        let CameraSettings {
-            height,
-            lift,
-            distance,
-            max_distance,
-            field_of_view,
-            ..
-        } = settings.camera;
-        level_number(self.0.number)?;
-        exists("character", &self.0.characters, self.0.player.index())?;
-        [grid.bounds().lo, grid.bounds().hi, self.0.start.position]
-            .into_iter()
-            .try_for_each(in_world)?;
-        self.0
-            .arrivals
-            .iter()
-            .try_for_each(|(_, place)| in_world(place.position))?;
-        at_most(
-            "the number of key frames",
-            self.0.animations.frames().len(),
-            Animations::MAX_FRAMES,
-        )?;
-        at_most(
-            "the number of spots",
-            self.0.spot_groups.iter().flatten().count(),
-            MAX_SPOTS,
-        )?;
-        at_most("the number of rooms", self.0.rooms.len(), MAX_ROOMS)?;
-        let kinds = self
-            .0
-            .placements
-            .iter()
-            .filter_map(|placement| self.0.templates.get(placement.template.index()));
-        let keepsakes =
-            kinds.filter(|kind| kind.behaviour == Behaviour::Collectible(Prize::Keepsake));
-        at_most("the number of keepsakes", keepsakes.count(), MAX_KEEPSAKES)?;
-        at_most("the number of rules", rules.rules.len(), Rules::MAX_RULES)?;
-        at_most(
-            "the number of counters",
-            rules.counters.len(),
-            Rules::MAX_COUNTERS,
-        )?;
-        at_most("the number of pieces", settings.campaign.pieces.into(), 32)?;
-        within("the swerve width", settings.swerve_width, 0..=64)?;
-        within("the field of view", field_of_view, 2..=2047)?;
-        short("a camera setting", [height, lift, distance, max_distance])?;
-        let bonus = settings
-            .campaign
-            .bonus_levels
-            .iter()
-            .map(|(_, level)| *level);
-        bonus
-            .chain(settings.campaign.finale)
-            .try_for_each(level_number)
+        let level = self.0;
+        let camera = &level.settings.camera;
+        let campaign = &level.settings.campaign;
+        level_number(level.number)?;
+        self.character_id(level.player)?;
+        box_in_world(level.grid.bounds())?;
+        in_world(level.start.position)?;
+        for (_, place) in &level.arrivals {
+            in_world(place.position)?;
+        }
+        let frames = level.animations.frames().len();
+        let spots = level.spot_groups.iter().flatten().count();
+        at_most_of("key frames", frames, Animations::MAX_FRAMES)?;
+        at_most_of("spots", spots, MAX_SPOTS)?;
+        at_most_of("rooms", level.rooms.len(), MAX_ROOMS)?;
+        at_most_of("rules", level.rules.rules.len(), Rules::MAX_RULES)?;
+        at_most_of("counters", level.rules.counters.len(), Rules::MAX_COUNTERS)?;
+        at_most_of("pieces", campaign.pieces.into(), 32)?;
+        within("the swerve width", level.settings.swerve_width, 0..=64)?;
+        within("the field of view", camera.field_of_view, 2..=2047)?;
+        short("a camera setting", [camera.height, camera.lift])?;
+        short("a camera setting", [camera.distance, camera.max_distance])?;
+        let bonus = campaign.bonus_levels.iter().map(|(_, level)| *level);
+        bonus.chain(campaign.finale).try_for_each(level_number)
     }
 
     fn room(&self, room: &Room) -> Checked {
-        in_world(room.bounds.lo).and(in_world(room.bounds.hi))?;
+        box_in_world(&room.bounds)?;
         room.neighbours
             .iter()
             .try_for_each(|room| self.room_id(*room))?;
@@ -227,74 +215,57 @@ impl Checker<'_> {
     }
 
     fn character(&self, character: &Character) -> Checked {
-        let Character {
-            skeleton, motion, ..
-        } = character;
+        let skeleton = &character.skeleton;
+        let motion = &character.motion;
         boxes(&[skeleton.body])?;
         within("the standing height", skeleton.feet, -32767..=-1)?;
-        at_most(
-            "the number of parts",
-            skeleton.parts.len(),
-            Skeleton::MAX_PARTS,
-        )?;
+        at_most_of("parts", skeleton.parts.len(), Skeleton::MAX_PARTS)?;
         for (index, part) in skeleton.parts.iter().enumerate() {
-            part.parent.map_or(Ok(()), |parent| {
-                exists("earlier part", &skeleton.parts[..index], parent.into())
-            })?;
+            if let Some(parent) = part.parent {
+                exists("earlier part", &skeleton.parts[..index], parent.into())?;
+            }
             short("a joint's offset", part.offset.to_array())?;
             boxes(part.shape.boxes())?;
         }
-        skeleton
-            .channels
-            .iter()
-            .flatten()
-            .try_for_each(|part| exists("part", &skeleton.parts, (*part).into()))?;
+        for part in skeleton.channels.into_iter().flatten() {
+            exists("part", &skeleton.parts, part.into())?;
+        }
         for animation in character.clips.iter().flatten().flatten() {
-            within(
-                "an animation's number of frames",
-                animation.count,
-                1..=32767,
-            )?;
-            let last = usize::from(animation.first) + usize::from(animation.count) - 1;
+            let count = animation.count;
+            within("an animation's number of frames", count, 1..=32767)?;
+            let last = usize::from(animation.first) + usize::from(count) - 1;
             exists("key frame", self.0.animations.frames(), last)?;
         }
-        [motion.run_speed, motion.walk_speed]
-            .into_iter()
-            .try_for_each(|it| within("a speed", it, 0..=99))?;
+        within("a speed", motion.run_speed, 0..=99)?;
+        within("a speed", motion.walk_speed, 0..=99)?;
         within("the jump factor", motion.jump_factor, 0..=300)?;
         short("a turn rate", [motion.turn_rate, motion.spot_turn_rate])?;
         short("the jump velocity", [motion.jump_velocity])?;
-        short(
-            "a reach",
-            [motion.step_limit, motion.camera_aim, motion.put_down_reach],
-        )
+        let reaches = [motion.step_limit, motion.camera_aim, motion.put_down_reach];
+        short("a reach", reaches)
     }
 
     fn template(&self, template: &Template) -> Checked {
         boxes(template.shape.boxes())?;
-        template.thing.map_or(Ok(()), |thing| {
-            within("the bounce", thing.bounce, 0..=65535)
-        })?;
+        if let Some(thing) = template.thing {
+            within("the bounce", thing.bounce, 0..=65535)?;
+        }
         match &template.behaviour {
             Behaviour::Character(mind) => {
-                exists("character", &self.0.characters, mind.character.index())?;
+                self.character_id(mind.character)?;
                 within("the speed index", mind.speed_index, 0..=5)?;
-                short(
-                    "a range, reach or wait",
-                    [mind.range, mind.reach, mind.wait],
-                )?;
+                let limits = [mind.range, mind.reach, mind.wait];
+                short("a range, reach or wait", limits)?;
                 self.group(mind.target.as_slice())
             }
             Behaviour::HingedDoor(hinge) => short("a rate or angle", [hinge.rate, hinge.open]),
-            Behaviour::SwingingDoor(it) => short("a rate or angle", [it.easing, it.shut, it.open]),
-            Behaviour::SlidingDoor(slide) => short(
-                "a step or end",
-                slide
-                    .step
-                    .to_array()
-                    .into_iter()
-                    .chain([slide.shut, slide.open]),
-            ),
+            Behaviour::SwingingDoor(swing) => {
+                short("a rate or angle", [swing.easing, swing.shut, swing.open])
+            }
+            Behaviour::SlidingDoor(slide) => {
+                short("a step or end", slide.step.to_array())?;
+                short("a step or end", [slide.shut, slide.open])
+            }
             Behaviour::Mover(travel) => {
                 short("a step", travel.step.to_array()).and(in_world(travel.range))
             }
@@ -327,10 +298,8 @@ impl Checker<'_> {
 
     fn waypoint(&self, waypoint: &Waypoint) -> Checked {
         in_world(waypoint.position)?;
-        waypoint
-            .neighbours
-            .iter()
-            .try_for_each(|next| self.route(*next))
+        let mut neighbours = waypoint.neighbours.into_iter();
+        neighbours.try_for_each(|next| self.route(next))
     }
 
     fn spots(&self, spots: &[Spot]) -> Checked {
@@ -340,16 +309,14 @@ impl Checker<'_> {
     }
 
     fn stage(&self, stage: &Stage) -> Checked {
-        stage
-            .tally
-            .as_ref()
-            .map_or(Ok(()), |tally| self.count(&tally.count))
+        let tally = stage.tally.as_ref();
+        tally.map_or(Ok(()), |tally| self.count(&tally.count))
     }
 
     fn rule(&self, rule: &Rule) -> Checked {
         rule.stages
             .iter()
-            .try_for_each(|stage| exists("stage", &self.0.rules.stages, stage.index()))?;
+            .try_for_each(|stage| self.stage_id(*stage))?;
         match &rule.trigger {
             Some(Trigger::Enter(room)) => self.room_id(*room)?,
             Some(trigger) => self.group(trigger.group().unwrap_or_default())?,
@@ -381,7 +348,7 @@ impl Checker<'_> {
             | Condition::StandingOn(group)
             | Condition::Carrying(group)
             | Condition::InMode(group, _) => self.group(group),
-            Condition::Playing(who) => exists("character", &self.0.characters, who.index()),
+            Condition::Playing(who) => self.character_id(*who),
             Condition::Won(level) => level_number(*level),
             Condition::Flag(flag) => within("a flag", *flag, 0..=31),
             Condition::Not(inner) => self.condition(inner),
@@ -390,57 +357,35 @@ impl Checker<'_> {
     }
 
     fn effect(&self, effect: &Effect) -> Checked {
+        if let Some(Target::Group(group)) = effect.target() {
+            self.group(group)?;
+        }
         match effect {
             Effect::Leave(level) => level_number(*level),
-            Effect::Stage(stage) => exists("stage", &self.0.rules.stages, stage.index()),
+            Effect::Stage(stage) => self.stage_id(*stage),
             Effect::Checkpoint(Some(place)) | Effect::Teleport(place) | Effect::HoldAt(place) => {
                 in_world(place.position)
             }
-            Effect::Become(who) => exists("character", &self.0.characters, who.index()),
+            Effect::Become(who) => self.character_id(*who),
             Effect::Camera(kind) => camera(*kind),
             Effect::Add(counter, _) | Effect::Set(counter, _) => self.counter(*counter),
-            Effect::Scatter(target, spots) => {
-                self.target(target)
-                    .and(exists("spot group", &self.0.spot_groups, spots.index()))
+            Effect::Scatter(_, spots) | Effect::FreeSpots(spots) => {
+                exists("spot group", &self.0.spot_groups, spots.index())
             }
-            Effect::FreeSpots(spots) => exists("spot group", &self.0.spot_groups, spots.index()),
             Effect::Beam { length, .. } => within("a beam's length", *length, 1..=32767),
-            Effect::Show(target)
-            | Effect::Give(target)
-            | Effect::Stun(target, _)
-            | Effect::Hide(target)
-            | Effect::Reset(target)
-            | Effect::Lock(target, _)
-            | Effect::Open(target, _)
-            | Effect::SetMode(target, _)
-            | Effect::Damage(target, _) => self.target(target),
+
             Effect::SetFlag(flag) => within("a flag", *flag, 0..=31),
-            Effect::Win
-            | Effect::WinCampaign
-            | Effect::Lose
-            | Effect::LoseTry
-            | Effect::StartClock(_)
-            | Effect::AddTime(_)
-            | Effect::StopClock
-            | Effect::Tries(_)
-            | Effect::Checkpoint(None)
-            | Effect::Float(_)
-            | Effect::Hold(_)
-            | Effect::WaterHurts(_)
-            | Effect::Award(_)
-            | Effect::Pause(_)
-            | Effect::GivePiece
-            | Effect::Drop
-            | Effect::Say(_) => Ok(()),
+            // The rest hold no index but their target's, and no number that can be out of range.
+            _ => Ok(()),
         }
     }
 
-    fn target(&self, target: &Target) -> Checked {
-        if let Target::Group(group) = target {
-            self.group(group)
-        } else {
-            Ok(())
-        }
+    fn character_id(&self, who: CharacterId) -> Checked {
+        exists("character", &self.0.characters, who.index())
+    }
+
+    fn stage_id(&self, stage: StageId) -> Checked {
+        exists("stage", &self.0.rules.stages, stage.index())
     }
 
     fn group(&self, group: &[ObjectId]) -> Checked {

@@ -146,9 +146,8 @@ impl Grid {
                 .ok()
                 .filter(|n| *n <= Self::MAX_SIDE)
         };
-        let (width, depth) = side(bounds.size().x)
-            .zip(side(bounds.size().z))
-            .ok_or(GridTooLarge)?;
+        let width = side(bounds.size().x).ok_or(GridTooLarge)?;
+        let depth = side(bounds.size().z).ok_or(GridTooLarge)?;
         let mut grid = Self {
             bounds,
             depth,
@@ -224,16 +223,13 @@ impl Grid {
 
     #[inline]
     fn spans_of_cell(&self, cell: usize) -> &[Span] {
-        let stack = self
-            .cells
-            .get(cell)
-            .and_then(|stack| self.stacks.get(usize::from(*stack)));
-        stack
-            .and_then(|(first, count)| {
-                self.spans
-                    .get(*first as usize..)?
-                    .get(..usize::from(*count))
-            })
+        let stack = self.cells.get(cell).map(|stack| usize::from(*stack));
+        let Some(&(first, count)) = stack.and_then(|stack| self.stacks.get(stack)) else {
+            return &[];
+        };
+        let first = first as usize;
+        self.spans
+            .get(first..first + usize::from(count))
             .unwrap_or_default()
     }
 
@@ -243,9 +239,10 @@ impl Grid {
             [span] if span.is_level() => Some((span.floor, span.ceiling)),
             _ => None,
         };
-        let (count, depth) = (self.cells.len(), self.depth as isize);
+        let count = self.cells.len();
+        let depth = self.depth as isize;
         let mut clearance: Vec<u8> = (0..count)
-            .map(|cell| heights(cell).map_or(0, |_| u8::MAX))
+            .map(|cell| if heights(cell).is_some() { u8::MAX } else { 0 })
             .collect();
         let forward = (0..count).map(|cell| (cell, -1));
         for (cell, side) in forward.chain((0..count).rev().map(|cell| (cell, 1))) {
@@ -281,18 +278,14 @@ impl Grid {
     /// The normal of a span's floor.
     #[inline]
     pub fn floor_normal(&self, span: &Span) -> Vec3 {
-        self.floor_normals
-            .get(usize::from(span.floor_normal))
-            .copied()
-            .unwrap_or(Self::UP)
+        let index = usize::from(span.floor_normal);
+        *self.floor_normals.get(index).unwrap_or(&Self::UP)
     }
 
     /// The normal of a span's ceiling.
     #[inline]
     pub fn ceiling_normal(&self, span: &Span) -> Vec3 {
-        self.ceiling_normals
-            .get(usize::from(span.ceiling_normal))
-            .copied()
-            .unwrap_or(Self::DOWN)
+        let index = usize::from(span.ceiling_normal);
+        *self.ceiling_normals.get(index).unwrap_or(&Self::DOWN)
     }
 }

@@ -4,7 +4,7 @@
 //! rules read everything here but [`Level::scenery`], which is for drawing and sound alone.
 //! Whoever builds a `Level` calls [`Level::check`] before a game is made from it.
 //!
-//! [`Level`], [`Settings`] and [`Scenery`] may gain fields, so start them from their defaults.
+//! [`Level`] may gain fields, so start it from its default.
 
 mod animation;
 mod character;
@@ -20,19 +20,32 @@ mod template;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use psx_math::{Angles, ArcCosine, Heading, Vec3};
+use psx_math::{Angles, Heading, Vec3};
 use serde::{Deserialize, Serialize};
 
-pub use animation::*;
-pub use character::*;
-pub use check::*;
-pub use grid::*;
-pub use ids::*;
-pub use rules::*;
-pub use scenery::*;
-pub use settings::*;
-pub use shape::*;
-pub use template::*;
+pub use animation::{Animation, Animations, CHANNELS, Cues, KeyFrame};
+pub use character::{Character, Clip, Motion, Part, Skeleton, TRACKS};
+pub use check::{LevelFault, MAX_OBJECTS, MAX_ROOMS, MAX_SPOTS, WORLD_LIMIT};
+pub use grid::{CELL, Grid, GridTooLarge, Half, Span, Surface};
+pub use ids::{
+    CharacterId, CounterId, LevelNumber, MessageId, ModelId, ObjectId, RoomId, SpotGroupId,
+    StageId, TemplateId, WaypointId,
+};
+pub use rules::{
+    Button, Condition, Consequence, Count, Effect, Group, Rule, Rules, Stage, Tally, Target,
+    Trigger,
+};
+pub use scenery::{
+    Blend, Blink, Face, Mesh, Portal, Rgb, RoomScenery, Scenery, Texture, VideoBlock,
+};
+pub use settings::{CameraSettings, CameraStyle, Campaign, Reward, Settings};
+pub use shape::{Bounds, Shape};
+pub use template::{
+    Behaviour, Emitter, Flight, Habits, Hinge, Mind, Mode, Prize, Slide, SlideControl, Swing,
+    Template, Thing, Travel,
+};
+
+use crate::math::ArcCosine;
 
 /// One level. Its lists are indexed by the id types: `level.templates[placement.template]`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -82,13 +95,22 @@ impl Level {
         ObjectId::new(self.placements.len())
     }
 
+    /// The template that an object is placed with.
+    pub fn template_of(&self, id: ObjectId) -> &Template {
+        &self.templates[self.placements[id].template]
+    }
+
+    /// The template of each placed object, in order.
+    pub(crate) fn placed_templates(&self) -> impl Iterator<Item = &Template> {
+        self.placements
+            .iter()
+            .map(|placement| &self.templates[placement.template])
+    }
+
     /// The first object placed under `name`.
     pub fn object_named(&self, name: &str) -> Option<ObjectId> {
-        let found = self
-            .placements
-            .iter()
-            .position(|placement| placement.name == name);
-        found.filter(|_| !name.is_empty()).map(ObjectId::new)
+        let is_named = |placement: &Placement| !name.is_empty() && placement.name == name;
+        self.placements.iter().position(is_named).map(ObjectId::new)
     }
 
     /// The character with the original's number `number`.
@@ -173,7 +195,6 @@ pub struct Room {
 
 /// A kind of camera.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum RoomCamera {
     /// Follows the player, this far above the look-at point or else at the level's own height.
     Follow(Option<i32>),

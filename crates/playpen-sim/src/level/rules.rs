@@ -30,8 +30,12 @@ impl Rules {
 
     /// Whether some rule wins the level.
     pub fn has_goal(&self) -> bool {
-        let wins = |effect: &Effect| matches!(effect, Effect::Win | Effect::WinCampaign);
-        self.rules.iter().flat_map(|rule| &rule.effects).any(wins)
+        self.effects().any(Effect::wins)
+    }
+
+    /// The effects of all the rules.
+    pub fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.rules.iter().flat_map(|rule| &rule.effects)
     }
 }
 
@@ -71,12 +75,18 @@ pub struct Rule {
     pub once: bool,
 }
 
+impl Rule {
+    /// Whether it applies in a stage.
+    pub fn applies_in(&self, stage: StageId) -> bool {
+        self.stages.is_empty() || self.stages.contains(&stage)
+    }
+}
+
 /// Some of the level's objects.
 pub type Group = Vec<ObjectId>;
 
 /// Something that happens at one moment. The object concerned is the rule's [`Target::It`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Trigger {
     /// A stage begins, the first included.
     Begin,
@@ -119,7 +129,6 @@ impl Trigger {
 
 /// A number that rules can test.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Count {
     /// A counter's value.
     Counter(CounterId),
@@ -146,7 +155,6 @@ pub enum Count {
 
 /// Something that is so, or not, on a frame.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Condition {
     /// The count has reached the number.
     AtLeast(Count, i32),
@@ -174,9 +182,28 @@ pub enum Condition {
     Pressing(Button),
 }
 
+impl Condition {
+    /// The objects that it is about, if it holds of one member of a group.
+    pub fn group(&self) -> Option<&[ObjectId]> {
+        match self {
+            Self::Near(group, _)
+            | Self::Inside(group)
+            | Self::StandingOn(group)
+            | Self::Carrying(group)
+            | Self::InMode(group, _) => Some(group),
+            Self::AtLeast(..)
+            | Self::InRoom(_)
+            | Self::Playing(_)
+            | Self::Won(_)
+            | Self::Flag(_)
+            | Self::Not(_)
+            | Self::Pressing(_) => None,
+        }
+    }
+}
+
 /// A button that rules can ask about, by what it is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Button {
     /// Cross.
     Jump,
@@ -190,7 +217,6 @@ pub enum Button {
 
 /// The objects that an effect acts on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Target {
     /// The object of the trigger or, failing that, the last one that made a condition hold.
     It,
@@ -202,7 +228,6 @@ pub enum Target {
 
 /// Something that a rule does.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Effect {
     /// Ends the level as won.
     Win,
@@ -287,4 +312,79 @@ pub enum Effect {
     Stun(Target, u8),
     /// Makes every spot of the group free.
     FreeSpots(SpotGroupId),
+}
+
+/// What an [`Effect`] comes to, for a program that reads the rules to plan its play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Consequence<'a> {
+    /// It wins the level.
+    Win,
+    /// It loses the level or a try.
+    Loss,
+    /// It leaves for this level.
+    Exit(LevelNumber),
+    /// It changes where the player is able to go.
+    Ability,
+    /// It moves play on: to another place, stage or state of the campaign.
+    Advance,
+    /// It acts on these objects.
+    Objects(&'a Target),
+    /// None of these.
+    Other,
+}
+
+impl Effect {
+    /// What it comes to. Every variant is listed, so a new one does not compile until it is classed.
+    pub fn consequence(&self) -> Consequence<'_> {
+        match self {
+            Self::Win | Self::WinCampaign => Consequence::Win,
+            Self::Lose | Self::LoseTry => Consequence::Loss,
+            Self::Leave(level) => Consequence::Exit(*level),
+            Self::Become(_) | Self::Float(_) | Self::Hold(false) | Self::WaterHurts(false) => {
+                Consequence::Ability
+            }
+            Self::Teleport(_) | Self::Stage(_) | Self::SetFlag(_) => Consequence::Advance,
+            Self::Show(target)
+            | Self::Hide(target)
+            | Self::Reset(target)
+            | Self::Scatter(target, _)
+            | Self::Lock(target, _)
+            | Self::Open(target, _)
+            | Self::SetMode(target, _)
+            | Self::Damage(target, _)
+            | Self::Give(target)
+            | Self::Stun(target, _) => Consequence::Objects(target),
+            Self::StartClock(_)
+            | Self::AddTime(_)
+            | Self::StopClock
+            | Self::Tries(_)
+            | Self::Checkpoint(_)
+            | Self::Hold(true)
+            | Self::WaterHurts(true)
+            | Self::Camera(_)
+            | Self::Add(..)
+            | Self::Set(..)
+            | Self::Award(_)
+            | Self::Say(_)
+            | Self::Pause(_)
+            | Self::GivePiece
+            | Self::Drop
+            | Self::HoldAt(_)
+            | Self::Beam { .. }
+            | Self::FreeSpots(_) => Consequence::Other,
+        }
+    }
+
+    /// Whether it wins the level.
+    pub fn wins(&self) -> bool {
+        self.consequence() == Consequence::Win
+    }
+
+    /// The objects that it acts on, if it acts on any.
+    pub fn target(&self) -> Option<&Target> {
+        match self.consequence() {
+            Consequence::Objects(target) => Some(target),
+            _ => None,
+        }
+    }
 }

@@ -13,7 +13,6 @@ pub type Rgb = [u8; 3];
 
 /// A level's looks.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Scenery {
     /// Textures and their palettes, as they lie in the console's video memory.
     pub video: Vec<VideoBlock>,

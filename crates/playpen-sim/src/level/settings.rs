@@ -8,7 +8,6 @@ use super::{Clip, LevelNumber};
 
 /// A level's exceptions to the usual rules. The default has none.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Settings {
     /// Tries at the start; 0 is unlimited.
     pub tries: u8,
@@ -102,7 +101,6 @@ impl Default for CameraSettings {
 
 /// A variant of the follow camera's rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum CameraStyle {
     /// The usual rules.
     #[default]

@@ -49,6 +49,12 @@ impl Bounds {
             && (self.lo.y <= other.hi.y && other.lo.y <= self.hi.y)
     }
 
+    /// One of the eight corners. Bits 0, 1 and 2 of its number choose the greater x, y and z.
+    pub fn corner(&self, number: usize) -> Vec3 {
+        let side = |axis: usize| [self.lo, self.hi][number >> axis & 1][axis];
+        Vec3::new(side(0), side(1), side(2))
+    }
+
     /// The middle, rounded toward zero.
     pub fn middle(&self) -> Vec3 {
         (self.lo + self.hi).map(|c| c / 2)

@@ -36,6 +36,21 @@ pub struct Template {
 }
 
 impl Template {
+    /// A solid prop with no shape.
+    pub(crate) const PLAIN: Self = Self {
+        name: String::new(),
+        model: None,
+        shape: Shape::EMPTY,
+        solid: true,
+        blocks_sight: true,
+        climbable: false,
+        damage: 0,
+        trigger_radius: 15000,
+        usable: false,
+        thing: None,
+        behaviour: Behaviour::Prop,
+    };
+
     /// Whether it is a fixture whose damage, if it has any, is dealt by running into it.
     pub fn is_plain(&self) -> bool {
         self.thing.is_none()
@@ -47,29 +62,21 @@ impl Template {
 
     /// What drives it, if it is a character.
     pub fn mind(&self) -> Option<&Mind> {
-        if let Behaviour::Character(mind) = &self.behaviour {
-            Some(mind)
-        } else {
-            None
+        match &self.behaviour {
+            Behaviour::Character(mind) => Some(mind),
+            _ => None,
         }
+    }
+
+    /// Whether it is a keepsake.
+    pub(crate) fn is_keepsake(&self) -> bool {
+        matches!(self.behaviour, Behaviour::Collectible(Prize::Keepsake))
     }
 }
 
 impl Default for Template {
     fn default() -> Self {
-        Self {
-            name: String::new(),
-            model: None,
-            shape: Shape::default(),
-            solid: true,
-            blocks_sight: true,
-            climbable: false,
-            damage: 0,
-            trigger_radius: 15000,
-            usable: false,
-            thing: None,
-            behaviour: Behaviour::Prop,
-        }
+        Self::PLAIN
     }
 }
 
@@ -86,7 +93,6 @@ pub struct Thing {
 
 /// How a thing moves when let go.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Flight {
     /// Lobbed, and bounces to rest.
     #[default]
@@ -101,7 +107,6 @@ pub enum Flight {
 
 /// What an object does by itself.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Behaviour {
     /// Nothing.
     Prop,
@@ -184,7 +189,6 @@ pub struct Slide {
 
 /// What moves a sliding door.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum SlideControl {
     /// The player uses it.
     #[default]
@@ -222,7 +226,6 @@ pub struct Emitter {
 
 /// What taking a collectible gives, besides raising [`Trigger::Collect`](super::Trigger::Collect).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Prize {
     /// Nothing: it is there for rules to count.
     #[default]
@@ -236,7 +239,6 @@ pub enum Prize {
 /// What a computer-driven character is doing. The values are the original's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[repr(u8)]
-#[non_exhaustive]
 pub enum Mode {
     /// Goes back to its usual mode.
     Resume = 0,
@@ -300,6 +302,11 @@ impl Mind {
     /// Units a tick by speed index: the usual row, then the slower.
     #[doc(alias = "0x800b9698")]
     pub const SPEEDS: [[i32; 6]; 2] = [[0, 4, 8, 12, 17, 25], [0, 2, 3, 6, 11, 13]];
+
+    /// Its speed at an index into its row of [`Self::SPEEDS`].
+    pub(crate) fn speed_at(&self, index: u8) -> i32 {
+        Self::SPEEDS[usize::from(self.slow)][usize::from(index.min(5))]
+    }
 }
 
 impl Default for Mind {

@@ -1,24 +1,22 @@
 //! Computer-driven characters: the player's own body, with a mode in place of a pad.
 
 mod modes;
-mod route;
+
 mod steering;
 
 use psx_math::{ONE, Turn, Vec3};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use route::Route;
-
 use crate::body::{Body, Intent, State};
-use crate::level::{Clip, Mind, Mode, ObjectId, Place, WaypointId};
-use crate::world::Frame;
-use crate::{Event, Level, Ticks};
+use crate::level::{Clip, Cues, Level, Mind, Mode, ObjectId, Place, WaypointId};
+use crate::time::Ticks;
+use crate::world::{Event, Frame, Route};
 use modes::{Next, Thinker};
 
 /// The push that carries a character on in the air.
 const AIR_PUSH: Vec3 = Vec3::ahead(12);
 /// The speed index from which a character runs.
-const RUNNING_INDEX: usize = 4;
+const RUNNING_INDEX: u8 = 4;
 /// How long a blow stuns a character that it cannot hurt.
 const STUN: Ticks = Ticks(600);
 
@@ -107,14 +105,14 @@ impl Npc {
             push: AIR_PUSH,
             ..Intent::default()
         };
-        let next = Thinker {
+        let mut thinker = Thinker {
             npc: self,
             frame,
             mind,
             player,
             target,
-        }
-        .think();
+        };
+        let next = thinker.think();
         match next {
             Next::Skip => return true,
             Next::Sleep => return false,
@@ -122,20 +120,29 @@ impl Npc {
                 intent.jump = jump;
                 intent.spot_turn = self.steer(frame, mind, target);
             }
-            Next::Sidestep(way) => (self.body.way, self.body.wanted) = (way, self.home.heading),
+            Next::Sidestep(way) => {
+                self.body.way = way;
+                self.body.wanted = self.home.heading;
+            }
             Next::Stay => self.body.speed = 0,
         }
-        intent.runs = self.body.speed >= Mind::SPEEDS[usize::from(mind.slow)][RUNNING_INDEX];
+        intent.runs = self.body.speed >= mind.speed_at(RUNNING_INDEX);
         let cues = self.body.update(frame, intent);
-        Thinker {
-            npc: self,
-            frame,
-            mind,
-            player,
-            target,
+        if self.mode == Mode::Act {
+            self.after_acting(frame, cues);
         }
-        .after_acting(cues);
         true
+    }
+
+    /// What the body's update means for a character that is playing out a clip.
+    fn after_acting(&mut self, frame: &mut Frame, cues: Cues) {
+        if self.body.health <= 0 && (cues.has(Cues::STUN) || !self.is_acting()) {
+            self.mode = Mode::Dying;
+        } else if !self.is_acting() {
+            self.mode = Mode::Resume;
+        } else if cues.has(Cues::STUN) {
+            self.timer = Ticks::seconds(1 + (frame.draw_random() & 3));
+        }
     }
 
     /// Whichever way it turns on the spot, it acts the turn to the left.
@@ -144,13 +151,8 @@ impl Npc {
             return Turn::NONE;
         }
         let turning = !mind.habits.no_steering && steering::face(&mut self.body, self.goal);
-        steering::set_way(
-            frame.space(),
-            &mut self.body,
-            self.goal,
-            target,
-            mind.habits,
-        );
+        let space = frame.space();
+        steering::set_way(space, &mut self.body, self.goal, target, mind.habits);
         if turning { Turn(-1) } else { Turn::NONE }
     }
 
@@ -161,12 +163,8 @@ impl Npc {
             return;
         }
         if !mind.habits.immune {
-            self.body.health = self
-                .body
-                .health
-                .saturating_sub(amount)
-                .min(mind.health)
-                .max(0);
+            let left = self.body.health.saturating_sub(amount);
+            self.body.health = left.min(mind.health).max(0);
         }
         if amount <= 0 {
             return;
@@ -189,7 +187,8 @@ impl Npc {
         if self.mode != Mode::Dying && !is_doomed {
             frame.world.wake(self.body.object);
             self.change_mode(frame.level, Mode::Idle);
-            (self.staggered, self.timer) = (true, time);
+            self.staggered = true;
+            self.timer = time;
         }
     }
 
@@ -207,7 +206,12 @@ impl Npc {
         if self.is_acting() {
             self.body.stand(level);
         }
-        (self.mode, self.timer) = (mode, Ticks::ZERO);
+        self.enter(mode, Ticks::ZERO);
+    }
+
+    fn enter(&mut self, mode: Mode, timer: Ticks) {
+        self.mode = mode;
+        self.timer = timer;
     }
 
     /// Plays out a clip. A body in the air or on a ledge cannot, and goes straight on to what follows.
@@ -215,7 +219,7 @@ impl Npc {
         if !self.body.is_airborne() && self.body.state != State::Climb {
             self.body.stop_for(level, state, clip);
         }
-        (self.mode, self.timer) = (Mode::Act, Ticks::ZERO);
+        self.enter(Mode::Act, Ticks::ZERO);
     }
 
     fn is_acting(&self) -> bool {

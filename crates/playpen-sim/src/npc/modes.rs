@@ -5,11 +5,13 @@
 
 use psx_math::{Heading, ONE, Vec3};
 
-use super::Npc;
+use super::{Npc, RUNNING_INDEX};
+use crate::behaviour;
 use crate::body::{Body, FULL_HEALTH, State};
-use crate::level::{Behaviour, Clip, Cues, Mind, Mode, ObjectId, SlideControl};
-use crate::world::{Frame, Presence};
-use crate::{Event, Ticks, objects};
+use crate::level::{Behaviour, Clip, Mind, Mode, ObjectId, SlideControl};
+use crate::math::Turning;
+use crate::time::Ticks;
+use crate::world::{Event, Frame, Presence};
 
 /// A guard ignores a player this far above or below its home.
 const GUARDED_HEIGHT: i32 = 2800;
@@ -37,7 +39,7 @@ pub enum Next {
     Stay,
     /// It is not updated at all.
     Skip,
-    /// Nor is it on later frames.
+    /// It is not updated, and is taken off the scheduler.
     Sleep,
 }
 
@@ -56,7 +58,8 @@ impl Thinker<'_, '_> {
         self.notice_thrown_toy();
         match self.npc.mode {
             Mode::Resume => {
-                (self.npc.mode, self.npc.staggered) = (self.npc.usual, false);
+                self.npc.mode = self.npc.usual;
+                self.npc.staggered = false;
                 Next::Skip
             }
             Mode::Act => self.act(),
@@ -74,7 +77,8 @@ impl Thinker<'_, '_> {
             Mode::Bring => self.bring(),
             Mode::GiveUp => {
                 self.npc.body.drop_thing(self.frame);
-                (self.npc.toy, self.npc.mode) = (None, Mode::Resume);
+                self.npc.toy = None;
+                self.npc.mode = Mode::Resume;
                 Next::Stay
             }
         }
@@ -89,20 +93,16 @@ impl Thinker<'_, '_> {
     }
 
     fn is_level_with(&self, id: ObjectId) -> bool {
-        let first = self
+        let other = self
             .frame
             .space()
-            .boxes(id)
-            .first()
-            .copied()
-            .unwrap_or_default();
-        self.npc
-            .body
-            .is_level_with(first.shifted(self.position_of(id)))
+            .first_box(id)
+            .shifted(self.position_of(id));
+        self.npc.body.is_level_with(other)
     }
 
     fn table_speed(&self) -> i32 {
-        Mind::SPEEDS[usize::from(self.mind.slow)][usize::from(self.npc.speed_index.min(5))]
+        self.mind.speed_at(self.npc.speed_index)
     }
 
     fn go(&mut self, goal: Vec3, speed: i32) -> Next {
@@ -113,7 +113,8 @@ impl Thinker<'_, '_> {
         STEER
     }
 
-    /// It still turns toward its goal, but in a lunge.
+    /// Plays out a clip, or lies still after a blow. Except in a lunge, it still turns toward its goal.
+    #[doc(alias = "0x800841cc")]
     fn act(&mut self) -> Next {
         if self.npc.timer > Ticks::ZERO {
             self.npc.timer.run_down(self.frame.dt);
@@ -122,32 +123,17 @@ impl Thinker<'_, '_> {
         STEER
     }
 
-    /// What the body's update means for a character that is playing out a clip.
-    pub fn after_acting(&mut self, cues: Cues) {
-        if self.npc.mode != Mode::Act {
-            return;
-        }
-        if self.npc.body.health <= 0 && (cues.has(Cues::STUN) || !self.npc.is_acting()) {
-            self.npc.mode = Mode::Dying;
-        } else if !self.npc.is_acting() {
-            self.npc.mode = Mode::Resume;
-        } else if cues.has(Cues::STUN) {
-            self.npc.timer = Ticks(Ticks::SECOND.0 * (1 + i32::from(self.frame.draw_random() & 3)));
-        }
-    }
-
     fn follow(&mut self) -> Next {
-        let (home, target, leash) = (
-            self.npc.home.position,
-            self.position_of(self.target),
-            2 * self.mind.range,
-        );
+        let home = self.npc.home.position;
+        let target = self.position_of(self.target);
+        let leash = 2 * self.mind.range;
         let follows = (target - home).rough_flat_length() < leash;
-        let goal = match () {
-            () if follows => target,
-            () if self.distance_to(home) > leash => home,
-            () => self.npc.goal,
-        };
+        let mut goal = self.npc.goal;
+        if follows {
+            goal = target;
+        } else if self.distance_to(home) > leash {
+            goal = home;
+        }
         let arrived = self.distance_to(goal) < self.mind.range / 2
             && (!follows || self.is_level_with(self.target));
         self.go(goal, if arrived { 0 } else { self.table_speed() })
@@ -155,7 +141,8 @@ impl Thinker<'_, '_> {
 
     /// How far it sidesteps is ours: it keeps within twice its range of home.
     fn block(&mut self) -> Next {
-        let (level, home) = (self.frame.level, self.npc.home);
+        let level = self.frame.level;
+        let home = self.npc.home;
         let above = self.player.floor <= self.npc.body.position.y + self.npc.body.bounds.lo.y;
         if self.distance_to(self.player.position) < self.mind.range
             && !above
@@ -171,46 +158,29 @@ impl Thinker<'_, '_> {
         let limit = 2 * self.mind.range.abs();
         let to_go =
             across(self.player.position).clamp(-limit, limit) - across(self.npc.body.position);
-        self.npc.body.speed = if to_go.abs() > BLOCKER_SLACK {
-            self.table_speed()
-        } else {
-            0
-        };
+        let is_in_line = to_go.abs() <= BLOCKER_SLACK;
+        self.npc.body.speed = if is_in_line { 0 } else { self.table_speed() };
         Next::Sidestep(home.heading.to_world() * Vec3::new(ONE * to_go.signum(), 0, 0))
     }
 
     #[doc(alias = "0x80084cd0")]
     fn chase(&mut self) -> Next {
-        let (level, range, target) = (
-            self.frame.level,
-            self.mind.range,
-            self.position_of(self.target),
-        );
+        let level = self.frame.level;
+        let range = self.mind.range;
+        let own = self.npc.body.position;
+        let target = self.position_of(self.target);
         let distance = self.distance_to(target);
         let reachable = distance < range
             && self.npc.body.is_steerable()
-            && level
-                .grid
-                .trace(self.npc.body.position, target)
-                .any_stop()
-                .is_none();
+            && level.grid.trace(own, target).any_stop().is_none();
         if reachable && self.mind.habits.lunges {
             self.npc.act(level, State::Lunge, Clip::LUNGE);
             self.frame.emit(Event::Attacked(self.npc.body.object));
             return Next::Stay;
         }
-        let ahead = self.npc.body.position
-            + self
-                .npc
-                .body
-                .way
-                .scaled_to(self.npc.body.bounds.reach().z + 512);
-        let touching = || {
-            self.frame
-                .space()
-                .cast(self.target, self.npc.body.position, ahead)
-                .is_some()
-        };
+        let body = &self.npc.body;
+        let ahead = own + body.way.scaled_to(body.bounds.reach().z + 512);
+        let touching = || self.frame.space().cast(self.target, own, ahead).is_some();
         if reachable && ((distance < range / 2 && self.is_level_with(self.target)) || touching()) {
             if self.mind.habits.attacks {
                 self.npc.mode = Mode::Attack;
@@ -232,7 +202,7 @@ impl Thinker<'_, '_> {
         self.npc.act(self.frame.level, State::Act, Clip::ATTACK);
         self.frame.emit(Event::Attacked(own));
         self.frame
-            .post_damage(self.target, self.frame.space().template(own).damage);
+            .post_damage(self.target, self.frame.template(own).damage);
         Next::Skip
     }
 
@@ -249,16 +219,13 @@ impl Thinker<'_, '_> {
         let Some(reached) = self.npc.route.arrive(self.frame, self.npc.body.object) else {
             return Next::Stay;
         };
-        self.npc.speed_index = self
-            .npc
-            .speed_index
-            .saturating_add_signed(reached.speed_change)
-            .min(5);
+        let index = &mut self.npc.speed_index;
+        *index = index.saturating_add_signed(reached.speed_change).min(5);
         if self.npc.route.current.is_none() && !reached.end {
             Next::Sleep
         } else if reached.wait {
             self.npc.body.stop_for(level, State::Act, Clip::WAIT);
-            (self.npc.mode, self.npc.timer) = (Mode::Wait, Ticks::ZERO);
+            self.npc.enter(Mode::Wait, Ticks::ZERO);
             Next::Skip
         } else {
             Next::Steer { jump: reached.jump }
@@ -283,7 +250,8 @@ impl Thinker<'_, '_> {
 
     #[doc(alias = "0x80084fc4")]
     fn idle(&mut self) -> Next {
-        let (habits, home) = (self.mind.habits, self.npc.home.position);
+        let habits = self.mind.habits;
+        let home = self.npc.home.position;
         if self.npc.staggered {
             if self.npc.timer.run_down(self.frame.dt) {
                 self.npc.mode = Mode::Resume;
@@ -299,17 +267,15 @@ impl Thinker<'_, '_> {
     }
 
     fn patrol(&mut self) -> Next {
-        let (player, range) = (self.player.position, self.mind.range);
+        let player = self.player.position;
+        let range = self.mind.range;
         let distance = self.distance_to(player);
         if distance < 2 * self.npc.body.bounds.reach().z && self.is_level_with(self.player.object) {
             self.npc.mode = Mode::Attack;
             return self.go(player, self.table_speed());
         }
-        let post = self
-            .npc
-            .route
-            .goal(self.frame.level)
-            .unwrap_or(self.npc.home.position);
+        let waypoint = self.npc.route.goal(self.frame.level);
+        let post = waypoint.unwrap_or(self.npc.home.position);
         if self.distance_to(post) < 2 * range && distance < range {
             return self.go(player, self.table_speed());
         }
@@ -331,66 +297,75 @@ impl Thinker<'_, '_> {
         if self.npc.scale > 0 {
             return Next::Skip;
         }
-        objects::take_out(self.frame, own, Presence::Absent);
-        objects::defeat(self.frame, own);
+        behaviour::take_out(self.frame, own, Presence::Absent);
+        behaviour::defeat(self.frame, own);
         Next::Sleep
     }
 
     /// Which way it faces is not among the tests for an attack.
     #[doc(alias = "0x80085220")]
     fn guard(&mut self) -> Next {
-        let (home, player, own) = (
-            self.npc.home.position,
-            self.player.position,
-            self.npc.body.position,
-        );
+        let home = self.npc.home.position;
+        let player = self.player.position;
         let in_zone = (player - home).rough_flat_length() < self.mind.range
             && (player.y - home.y).abs() < GUARDED_HEIGHT;
         let goal = if in_zone { player } else { home };
         if (in_zone || self.mind.habits.tied_to_home) && self.distance_to(goal) >= self.mind.reach {
             return self.go(goal, self.table_speed());
         }
-        let space = self.frame.space();
-        let in_sight = || {
-            let met = space
-                .sight(self.npc.body.object, own, player)
-                .and_then(|met| met.object());
-            met.is_some_and(|id| !matches!(space.template(id).behaviour, Behaviour::SlidingDoor(door) if door.control == SlideControl::Proximity))
-        };
+
         if in_zone
             && self.mind.habits.attacks
             && self.is_level_with(self.player.object)
-            && in_sight()
+            && self.sees_player()
         {
             self.npc.mode = Mode::Attack;
         }
         self.go(player, 0)
     }
 
-    /// How the original's dog fetches is not known; the three modes' rules are ours.
+    /// Any object at the end of its line of sight counts as the player, but for a proximity door.
+    fn sees_player(&self) -> bool {
+        let body = &self.npc.body;
+        let space = self.frame.space();
+        let met = space.sight(body.object, body.position, self.player.position);
+        let Some(id) = met.and_then(|met| met.object()) else {
+            return false;
+        };
+        match space.template(id).behaviour {
+            Behaviour::SlidingDoor(door) => door.control != SlideControl::Proximity,
+            _ => true,
+        }
+    }
+
+    /// The rules of the three modes of fetching are ours.
     fn notice_thrown_toy(&mut self) {
         if self.mind.habits.fetches
             && matches!(self.npc.mode, Mode::Follow | Mode::Idle)
             && !self.npc.staggered
             && let Some(toy) = self.frame.world.flights.to_fetch.take()
         {
-            (self.npc.toy, self.npc.mode, self.npc.timer) = (Some(toy), Mode::Fetch, ERRAND_TIME);
+            self.npc.toy = Some(toy);
+            self.npc.enter(Mode::Fetch, ERRAND_TIME);
         }
     }
 
     fn fetch(&mut self) -> Next {
         if self.npc.body.carried().is_some() {
-            (self.npc.mode, self.npc.timer) = (Mode::Bring, ERRAND_TIME);
+            self.npc.enter(Mode::Bring, ERRAND_TIME);
             return Next::Stay;
         }
-        let available = self
+        let space = self.frame.space();
+        let Some(toy) = self
             .npc
             .toy
-            .filter(|toy| objects::can_pick_up(self.frame.space(), *toy));
-        let Some(toy) = available.filter(|_| !self.npc.timer.run_down(self.frame.dt)) else {
-            self.npc.mode = Mode::GiveUp;
-            return Next::Stay;
+            .filter(|toy| behaviour::can_pick_up(space, *toy))
+        else {
+            return self.give_up();
         };
+        if self.npc.timer.run_down(self.frame.dt) {
+            return self.give_up();
+        }
         let object = self.frame.world.objects[toy];
         let near = self.distance_to(object.position)
             < self.npc.body.bounds.reach().z + object.size + FETCH_REACH;
@@ -407,18 +382,10 @@ impl Thinker<'_, '_> {
 
     fn bring(&mut self) -> Next {
         if self.npc.body.carried().is_none() {
-            self.npc.mode = Mode::GiveUp;
-            return Next::Stay;
+            return self.give_up();
         }
-        let nose = self
-            .npc
-            .body
-            .rig(self.frame.level)
-            .character
-            .skeleton
-            .body
-            .reach()
-            .z;
+        let character = &self.frame.level.characters[self.npc.body.character];
+        let nose = character.skeleton.body.reach().z;
         let near = self.distance_to(self.player.position) < nose + 3 * FETCH_REACH;
         let bearing = Heading::of(self.player.position - self.npc.body.position);
         let facing = self.npc.body.heading.turn_to(bearing).size() < FACING;
@@ -427,14 +394,16 @@ impl Thinker<'_, '_> {
         } else if near && facing && self.npc.body.is_steerable() {
             self.npc.body.begin_put_down(self.frame.level);
         }
-        self.go(
-            self.player.position,
-            if near { 0 } else { self.running_speed() },
-        )
+        let speed = if near { 0 } else { self.running_speed() };
+        self.go(self.player.position, speed)
+    }
+
+    fn give_up(&mut self) -> Next {
+        self.npc.mode = Mode::GiveUp;
+        Next::Stay
     }
 
     fn running_speed(&self) -> i32 {
-        self.table_speed()
-            .max(Mind::SPEEDS[usize::from(self.mind.slow)][super::RUNNING_INDEX])
+        self.mind.speed_at(self.npc.speed_index.max(RUNNING_INDEX))
     }
 }

@@ -4,7 +4,8 @@ use psx_math::{Heading, Turn, Vec3};
 
 use crate::body::Body;
 use crate::level::{Habits, ObjectId};
-use crate::space::Space;
+use crate::math::Turning;
+use crate::world::Space;
 
 /// The most that steering turns in a frame, before the body's own turn.
 const STEER: Turn = Turn(512);
@@ -41,8 +42,10 @@ pub fn set_way(space: Space, body: &mut Body, goal: Vec3, target: ObjectId, habi
 
 #[doc(alias = "0x800825fc")]
 fn swerve(space: Space, body: &Body, goal: Vec3, target: ObjectId) -> Turn {
-    let (matrix, reach, height) = (body.matrix(), body.bounds.reach(), body.floor - LOOK_HEIGHT);
-    let (width, back) = (reach.x.clamp(500, 1000), (5 * reach.z).clamp(5000, 10000));
+    let matrix = body.matrix();
+    let height = body.floor - LOOK_HEIGHT;
+    let width = body.bounds.reach().x.clamp(500, 1000);
+    let back = (5 * body.bounds.reach().z).clamp(5000, 10000);
     let blocked = |side: i32, end: Vec3| {
         let from = body.position.with_y(height) + matrix * Vec3::new(side, 0, 0);
         space.is_barred(
@@ -57,11 +60,10 @@ fn swerve(space: Space, body: &Body, goal: Vec3, target: ObjectId) -> Turn {
     };
     let parallel = |side: i32| blocked(side, Vec3::new(side, 0, 0));
     if !parallel(0) {
-        match (parallel(-width), parallel(width)) {
-            (false, false) => return Turn::NONE,
-            (true, false) => return STEER,
-            (false, true) => return -STEER,
-            (true, true) => {}
+        let left = parallel(-width);
+        let right = parallel(width);
+        if !(left && right) {
+            return Turn(STEER.0 * (i32::from(left) - i32::from(right)));
         }
     }
     let wide = space.level.settings.swerve_width * width;

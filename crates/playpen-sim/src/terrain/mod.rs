@@ -1,8 +1,9 @@
-//! Queries of the collision grid: what is at a point, and where a segment stops.
+//! Geometry that never changes: what the grid has at a point, and where a segment stops in it or at a box.
 
 mod open;
 mod plane;
 mod segment;
+pub(crate) mod segment_box;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +15,6 @@ pub use segment::{Stop, Trace};
 
 /// The storey that the grid has for a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Storey {
     /// The y of the floor under the point, slope included.
     pub floor: i32,
@@ -138,13 +138,9 @@ fn spans_of_half(spans: &[Span], half: Option<Half>) -> &[Span] {
         return spans;
     }
     let from_first = &spans[spans.iter().take_while(|span| span.half != half).count()..];
-    match half {
-        Some(Half::AlongX) => from_first,
-        _ => {
-            &from_first[..from_first
-                .iter()
-                .take_while(|span| span.half == half)
-                .count()]
-        }
+    if half == Some(Half::AlongX) {
+        return from_first;
     }
+    let own = from_first.iter().take_while(|span| span.half == half);
+    &from_first[..own.count()]
 }

@@ -33,18 +33,19 @@ impl Grid {
             let Vec3 { x, z, .. } = end - self.bounds().lo;
             if along_z { (z, x) } else { (x, z) }
         });
-        let ((start, start_side), (end, end_side)) = if a.0 < b.0 { (a, b) } else { (b, a) };
-        let (least, most) = (start_side.min(end_side), start_side.max(end_side));
+        let ((start, start_side), (end, end_side)) = if a < b { (a, b) } else { (b, a) };
+        let least = start_side.min(end_side);
+        let most = start_side.max(end_side);
         let slope = ((end_side - start_side) << SLOPE_BITS) / (end - start).max(1);
         // The walk strays from the true line by up to 1 at each side of a cell that it crosses.
         let stray = 8 + 4 * ((end - start) >> CELL_BITS);
         let holds = |strip: i32, side: i32| {
-            let (column, row) = if along_z {
-                (side, strip)
+            let spans = if along_z {
+                self.spans_in(side, strip)
             } else {
-                (strip, side)
+                self.spans_in(strip, side)
             };
-            matches!(self.spans_in(column, row), [span] if span.is_level() && span.holds(space))
+            matches!(spans, [span] if span.is_level() && span.holds(space))
         };
         let mut entered = start_side;
         (start >> CELL_BITS..(end >> CELL_BITS) + 1).all(|strip| {

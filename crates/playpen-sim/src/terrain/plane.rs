@@ -25,10 +25,8 @@ impl Plane {
     /// The plane's y at the x and z of `point`.
     pub fn height_at(&self, point: Vec3) -> i32 {
         let level = self.through.y;
-        let (above, below) = (
-            point.with_y(level.wrapping_sub(CELL)),
-            point.with_y(level.wrapping_add(CELL)),
-        );
+        let above = point.with_y(level.wrapping_sub(CELL));
+        let below = point.with_y(level.wrapping_add(CELL));
         self.cut(above, below).map_or(level, |(point, _)| point.y)
     }
 }

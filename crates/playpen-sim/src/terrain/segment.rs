@@ -8,6 +8,8 @@ use crate::level::{CELL, Grid, Half, Span};
 /// The x and z components of a diagonal wall's normal.
 const DIAGONAL: i32 = 2896;
 const LAST_IN_CELL: i32 = CELL - 1;
+const X: usize = 0;
+const Z: usize = 2;
 
 /// Where a segment met a surface.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -32,10 +34,9 @@ pub enum Trace {
 impl Trace {
     /// The surface met, by a segment that began in the open.
     pub fn surface(self) -> Option<Stop> {
-        if let Self::Stopped(stop) = self {
-            Some(stop)
-        } else {
-            None
+        match self {
+            Self::Stopped(stop) => Some(stop),
+            Self::Through | Self::Buried(_) => None,
         }
     }
 
@@ -90,19 +91,15 @@ impl Grid {
             return self.cross_piece(spans, cell, entry, exit);
         };
         let near = spans_of_half(spans, Some(half));
-        match cross_diagonal(half, cell, exit, rest).filter(|_| !near.is_empty()) {
-            None => self.cross_piece(near, cell, entry, exit),
-            Some(crossing) => self
+        if !near.is_empty()
+            && let Some(crossing) = cross_diagonal(half, cell, exit, rest)
+        {
+            let far = spans_of_half(spans, Some(half.opposite()));
+            return self
                 .cross_piece(near, cell, entry, crossing.point)
-                .or_else(|| {
-                    self.cross_piece(
-                        spans_of_half(spans, Some(half.opposite())),
-                        cell,
-                        crossing,
-                        exit,
-                    )
-                }),
+                .or_else(|| self.cross_piece(far, cell, crossing, exit));
         }
+        self.cross_piece(near, cell, entry, exit)
     }
 
     /// Tests one straight piece within a cell or half. A piece that starts in the solid has met the
@@ -129,24 +126,30 @@ impl Grid {
             .into_iter()
             .filter_map(|plane| {
                 let (point, fraction) = plane.cut(from, to)?;
-                (0..=ONE).contains(&fraction).then_some((
-                    fraction,
-                    Stop {
-                        point,
-                        normal: plane.normal,
-                    },
-                ))
+                let normal = plane.normal;
+                (0..=ONE)
+                    .contains(&fraction)
+                    .then_some((fraction, Stop { point, normal }))
             })
             .min_by_key(|(fraction, _)| *fraction)
             .map(|(_, stop)| stop)
     }
 }
 
+/// The horizontal axis along which a segment runs further.
+fn main_axis(run: Vec3) -> usize {
+    if run.x.unsigned_abs() < run.z.unsigned_abs() {
+        Z
+    } else {
+        X
+    }
+}
+
 /// The first point inside the next cell, with the normal of the side entered; or the end, if sooner.
 fn leave_cell(entry: Stop, end: Vec3) -> Stop {
-    const X: usize = 0;
-    const Z: usize = 2;
-    let (from, rest, cell) = (entry.point, end - entry.point, corner(entry.point));
+    let from = entry.point;
+    let rest = end - from;
+    let cell = corner(from);
     if rest.x == 0 && rest.z == 0 {
         return Stop {
             point: end,
@@ -155,24 +158,17 @@ fn leave_cell(entry: Stop, end: Vec3) -> Stop {
     }
     let exit = |axis: usize| cell[axis] + if rest[axis] > 0 { CELL } else { -1 };
     let follow = |other: usize, axis: usize, to: i32| {
-        from[other].wrapping_add(
-            (to - from[axis])
-                .wrapping_mul(rest[other])
-                .wrapping_div(rest[axis]),
-        )
+        let product = (to - from[axis]).wrapping_mul(rest[other]);
+        from[other].wrapping_add(product.wrapping_div(rest[axis]))
     };
     let in_cell = |axis: usize, value: i32| value.clamp(cell[axis], cell[axis] + LAST_IN_CELL);
-    let (main, side) = if rest.x.unsigned_abs() < rest.z.unsigned_abs() {
-        (Z, X)
-    } else {
-        (X, Z)
-    };
-    let drift = follow(side, main, exit(main));
-    let (axis, other) = if drift == in_cell(side, drift) {
-        (main, side)
-    } else {
-        (side, main)
-    };
+    // The walk leaves across its main axis, unless it would by then have drifted out at a side.
+    let mut axis = main_axis(rest);
+    let drift = follow(X + Z - axis, axis, exit(axis));
+    if drift != in_cell(X + Z - axis, drift) {
+        axis = X + Z - axis;
+    }
+    let other = X + Z - axis;
 
     let mut point = from;
     point[axis] = if rest[axis] > 0 {
@@ -233,11 +229,7 @@ fn cross_diagonal(half: Half, from: Vec3, to: Vec3, rest: Vec3) -> Option<Stop> 
         Half::High => CELL - 2 - x,
     };
     let moved = cell + Vec3::new(x, 0, z) - from;
-    let axis = if rest.x.unsigned_abs() < rest.z.unsigned_abs() {
-        2
-    } else {
-        0
-    };
+    let axis = main_axis(rest);
     let rise = moved[axis]
         .wrapping_mul(rest.y)
         .checked_div(rest[axis])

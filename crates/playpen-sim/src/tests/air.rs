@@ -16,7 +16,7 @@ fn a_standing_jump_leaves_on_the_step_that_the_crouch_gives_way() {
     assert_eq!(play.steps("13 none", "y"), TAPPED_JUMP);
 }
 
-/// Measured.
+/// Fitted.
 #[test]
 fn the_landing_frame_does_not_move_and_the_landing_clip_brings_the_body_down() {
     let mut play = Yard::new().play();
@@ -87,7 +87,7 @@ fn a_full_stick_just_after_a_landing_runs_and_does_not_turn_in_place() {
     assert_eq!(sequence(&clips), [8, 0, 3]);
 }
 
-/// Measured, but for the two steps that went unrecorded.
+/// Fitted, but for the two steps that went unrecorded.
 #[test]
 fn holding_the_button_lifts_for_a_quarter_second_and_the_stick_pushes_the_jump_on() {
     let mut play = Yard::new()
@@ -143,7 +143,7 @@ fn walking_off_an_edge_falls_with_forty_times_the_speed() {
     assert_eq!(play.run("2 up").all(["state", "vy", "vz"]), [4, 0, 680]);
 }
 
-/// Measured.
+/// Fitted.
 #[test]
 fn a_landing_hurts_from_an_air_time_of_193() {
     for (air_time, health) in [(192, 255), (193, 250)] {

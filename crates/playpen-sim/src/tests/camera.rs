@@ -1,8 +1,8 @@
 //! The follow camera, and the rooms' own.
 
 use super::yard::*;
-use crate::Event;
 use crate::level::*;
+use crate::world::Event;
 
 const EYE: [&str; 3] = ["eye_x", "eye_y", "eye_z"];
 
@@ -12,7 +12,7 @@ fn unpinned(yard: &Yard) -> Play {
     play
 }
 
-/// Measured.
+/// Fitted.
 #[test]
 fn turning_round_and_running_at_the_camera() {
     let mut play = unpinned(Yard::new().start(place(5239, STANDING, 18812, 3165)));

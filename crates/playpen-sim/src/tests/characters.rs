@@ -4,8 +4,9 @@ use std::vec::Vec;
 
 use super::things::{PICK_UP, thing};
 use super::yard::*;
+use crate::body::State;
 use crate::level::*;
-use crate::{Event, State};
+use crate::world::Event;
 
 pub fn mind(mode: Mode, habits: Habits) -> Mind {
     Mind {
@@ -86,7 +87,7 @@ fn a_guard_within_reach_turns_on_the_spot_the_positive_way_round() {
     assert_eq!(play.all(["guard.x", "guard.z"]), [50000, 50000]);
 }
 
-/// Measured.
+/// Fitted.
 #[test]
 fn a_guard_attacks_every_23_frames() {
     let rows = waking_guard().watch("60 none", |play| {

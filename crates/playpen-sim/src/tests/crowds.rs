@@ -6,8 +6,8 @@ use std::vec::Vec;
 use super::characters::mind;
 use super::things::thing;
 use super::yard::*;
-use crate::Event;
 use crate::level::*;
+use crate::world::Event;
 
 #[test]
 fn every_defeat_of_a_frame_is_counted_and_told() {

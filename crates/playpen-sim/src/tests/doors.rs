@@ -3,9 +3,10 @@
 use psx_math::Heading;
 
 use super::yard::*;
+use crate::behaviour;
 use crate::level::*;
-use crate::world::Frame;
-use crate::{Event, Ticks, objects};
+use crate::time::Ticks;
+use crate::world::{Event, Frame};
 
 fn door(behaviour: Behaviour) -> Template {
     with(behaviour, boxed([0, -2000, -10], [2000, 0, 10]))
@@ -23,7 +24,7 @@ pub fn hinged(rate: i32, open: i32, two_way: bool) -> Template {
 pub fn operate(play: &mut Play, id: ObjectId, heading: i32) -> bool {
     let (level, world) = (&play.level, &mut play.game.world);
     world.events.clear();
-    objects::operate(
+    behaviour::operate(
         &mut Frame {
             level,
             world,

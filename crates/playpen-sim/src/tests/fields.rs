@@ -3,8 +3,7 @@
 use std::vec::Vec;
 
 use super::yard::*;
-use crate::Field;
-use crate::fields::{LAYOUTS, Unsettable, names};
+use crate::fields::{Field, LAYOUTS, Unsettable, names};
 use crate::level::*;
 
 fn busy() -> Play {

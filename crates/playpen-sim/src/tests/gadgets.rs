@@ -5,8 +5,9 @@ use std::vec;
 
 use super::things::thing;
 use super::yard::*;
+use crate::body::State;
 use crate::level::*;
-use crate::{Event, Presence, State};
+use crate::world::{Event, Presence};
 
 const PRESSING: Condition = Condition::Pressing(Button::Action);
 

@@ -1,8 +1,9 @@
 //! Standing, turning, running, sliding, bumping and climbing.
 
 use super::yard::*;
+use crate::body::State;
 use crate::level::*;
-use crate::{Event, Progress, State};
+use crate::world::{Event, Progress};
 
 #[test]
 fn the_first_frame_from_a_standstill_only_changes_the_state() {

@@ -1,7 +1,8 @@
 //! Behaviour tests, played on small levels and clips made here.
 //!
 //! A test that says "measured" holds numbers that the authors of github.com/Toyz/rugrats recorded from
-//! the running original. The others' numbers are worked out by hand from the rules that they describe.
+//! the running original. So does one that says "fitted", in a set-up that had to be inferred. The others'
+//! numbers are worked out from the rules that they describe.
 
 mod air;
 mod camera;
@@ -11,6 +12,8 @@ mod doors;
 mod fields;
 mod gadgets;
 mod ground;
+mod layers;
+mod math;
 mod movers;
 mod objects;
 mod routes;

@@ -3,8 +3,9 @@
 use super::doors::{hinged, operate};
 use super::things::{PICK_UP, thing};
 use super::yard::*;
+use crate::game::Game;
 use crate::level::*;
-use crate::{Event, Game};
+use crate::world::Event;
 
 #[test]
 fn a_spinner_turns_by_the_blank_while_the_player_is_near() {

@@ -2,8 +2,8 @@
 
 use super::characters::mind;
 use super::yard::*;
-use crate::Event;
 use crate::level::*;
+use crate::world::Event;
 
 /// A walker on a route north, with a wait at its first waypoint.
 fn waiting_walker() -> Play {

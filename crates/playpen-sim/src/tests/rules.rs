@@ -6,8 +6,9 @@ use std::vec::Vec;
 
 use super::things::{PICK_UP, thing};
 use super::yard::*;
+use crate::game::Game;
 use crate::level::*;
-use crate::{Event, Exit, Game, Outcome, Progress};
+use crate::world::{Event, Exit, Outcome, Progress};
 
 const SAY: Effect = Effect::Say(MessageId(1));
 const SAID: Event = Event::Said(MessageId(1));

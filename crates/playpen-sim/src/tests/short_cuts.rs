@@ -7,9 +7,8 @@ use proptest::test_runner::RngSeed;
 use psx_math::Vec3;
 
 use super::yard::*;
-use crate::Presence;
 use crate::level::*;
-use crate::space::Nearby;
+use crate::world::{Nearby, Presence};
 
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {

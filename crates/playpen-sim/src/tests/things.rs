@@ -3,9 +3,10 @@
 use psx_math::{ONE, Vec3};
 
 use super::yard::*;
+use crate::behaviour;
 use crate::level::*;
-use crate::world::Frame;
-use crate::{Event, Presence, Ticks, objects};
+use crate::time::Ticks;
+use crate::world::{Event, Frame, Presence};
 
 pub const PICK_UP: &str = "1 circle; 26 none";
 
@@ -34,7 +35,7 @@ fn with_toy(half: i32, flight: Flight) -> (Yard, ObjectId) {
 
 fn let_fall(play: &mut Play, id: ObjectId, way: Vec3) {
     let (level, world) = (&play.level, &mut play.game.world);
-    objects::let_fall(
+    behaviour::let_fall(
         &mut Frame {
             level,
             world,
@@ -107,7 +108,14 @@ fn a_throw_leaves_at_its_cue_while_the_base_plays_on_and_locks_the_jump() {
     );
     // Its first step, with a frame of gravity, comes in the frame of the release.
     assert_eq!(
-        play.run("1 none").game.world.flights.velocity_of(toy),
+        play.run("1 none")
+            .game
+            .world
+            .flights
+            .records
+            .iter()
+            .find(|record| record.thing == toy)
+            .map(|record| record.velocity),
         Some(v(0, -653 + 130, 1737))
     );
     assert_eq!(play.run("27 none; 1 cross").get("state"), 0);
@@ -144,7 +152,15 @@ fn a_box_put_down_rolls_out() {
     let rows = play.watch("7 none", |play| {
         (
             play.get("box.z"),
-            play.game.world.flights.velocity_of(id).unwrap().z,
+            play.game
+                .world
+                .flights
+                .records
+                .iter()
+                .find(|record| record.thing == id)
+                .map(|record| record.velocity)
+                .unwrap()
+                .z,
         )
     });
     assert_eq!(
@@ -309,7 +325,10 @@ fn an_aimed_throw_turns_toward_a_character_nearly_ahead() {
             .game
             .world
             .flights
-            .velocity_of(toy)
+            .records
+            .iter()
+            .find(|record| record.thing == toy)
+            .map(|record| record.velocity)
             .unwrap();
         assert_eq!(
             (velocity.x > 400, velocity.y - 130),

@@ -4,11 +4,15 @@ use std::string::ToString;
 use std::vec;
 use std::vec::Vec;
 
-use psx_math::{Heading, Quaternion, Vec3};
+use psx_math::{Heading, Vec3};
 use psx_pad::Script;
 
+use crate::fields::Field;
+use crate::game::Game;
 use crate::level::*;
-use crate::{Event, Field, Game, Progress, Ticks};
+use crate::math::Quaternion;
+use crate::time::Ticks;
+use crate::world::{Event, Progress};
 
 pub const FLOOR: i32 = 1024;
 /// The y of the child standing on [`FLOOR`].

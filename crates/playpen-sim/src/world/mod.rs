@@ -1,26 +1,34 @@
 //! What every part of the game shares: the objects, who is awake, and what has happened this frame.
 
+mod activity;
+mod bits;
+mod events;
 mod object;
 mod objects;
 mod places;
+mod progress;
 mod queue;
 mod reserved;
 mod scheduler;
+mod space;
 
+use psx_math::Vec3;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use activity::{Activity, Door, FlightRecord, Flights, Mover, Route};
+pub(crate) use bits::Bits;
+pub use events::{Event, Exit, Outcome};
 pub use object::{Object, Presence};
 pub(crate) use objects::Objects;
+pub use progress::{LevelSet, Progress};
 pub(crate) use queue::Happening;
-pub(crate) use scheduler::Scheduler;
+pub(crate) use space::{Contact, Nearby, Obstacle, Space};
 
-use crate::bits::Bits;
-use crate::level::{Behaviour, Level, ObjectId};
-use crate::objects::Flights;
-use crate::space::Space;
-use crate::{Event, Progress, Ticks};
+use crate::level::{Behaviour, Level, ObjectId, Template};
+use crate::time::Ticks;
 use queue::Queue;
 use reserved::Reserved;
+use scheduler::Scheduler;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct World {
@@ -41,16 +49,12 @@ pub(crate) struct World {
 
 impl World {
     pub fn new(level: &Level, progress: Progress) -> Self {
-        let kinds = level
-            .placements
-            .iter()
-            .map(|placement| &level.templates[placement.template]);
-        let active = kinds
-            .filter(|kind| kind.behaviour != Behaviour::Prop || kind.thing.is_some())
-            .count();
+        let is_active =
+            |kind: &&Template| kind.behaviour != Behaviour::Prop || kind.thing.is_some();
+        let active = level.placed_templates().filter(is_active).count();
         Self {
             objects: Objects::new(level),
-            scheduler: Scheduler::new(level),
+            scheduler: Scheduler::new(active),
             flights: Flights::default(),
             // Room for the player and the rules, and for the busiest frame of each active object.
             queue: Queue::new(64 + 2 * active),
@@ -71,14 +75,9 @@ impl World {
 
     /// Takes a changed copy of an object, keeping the index and the scheduler true to it.
     pub fn adopt(&mut self, level: &Level, id: ObjectId, changed: Object) {
-        let Object {
-            position, awake, ..
-        } = self.objects[id];
-        self.objects[id] = Object {
-            position,
-            awake,
-            ..changed
-        };
+        let old = core::mem::replace(&mut self.objects[id], changed);
+        self.objects[id].position = old.position;
+        self.objects[id].awake = old.awake;
         self.objects.move_to(level, id, changed.position);
         if changed.awake {
             self.wake(id)
@@ -88,13 +87,15 @@ impl World {
     }
 
     pub fn wake(&mut self, id: ObjectId) {
-        if !core::mem::replace(&mut self.objects[id].awake, true) {
+        if !self.objects[id].awake {
+            self.objects[id].awake = true;
             self.scheduler.add(id);
         }
     }
 
     pub fn sleep(&mut self, id: ObjectId) {
-        if core::mem::take(&mut self.objects[id].awake) {
+        if self.objects[id].awake {
+            self.objects[id].awake = false;
             self.scheduler.remove(id);
         }
     }
@@ -108,9 +109,18 @@ pub(crate) struct Frame<'a> {
     pub dt: Ticks,
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
     pub fn space(&self) -> Space<'_> {
         self.world.space(self.level)
+    }
+
+    /// An object's present template, which outlives any change to the world.
+    pub fn template(&self, id: ObjectId) -> &'a Template {
+        self.world.objects[id].kind(self.level)
+    }
+
+    pub fn move_to(&mut self, id: ObjectId, position: Vec3) {
+        self.world.objects.move_to(self.level, id, position);
     }
 
     pub fn emit(&mut self, event: Event) {

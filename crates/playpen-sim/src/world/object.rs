@@ -3,34 +3,20 @@
 use psx_math::{Angles, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::activity::Activity;
 use super::places::Footprint;
-use crate::Level;
-use crate::level::{Behaviour, Bounds, CharacterId, ObjectId, RoomId, Shape, Template, TemplateId};
-use crate::objects::Activity;
+use crate::level::{Bounds, CharacterId, Level, ObjectId, RoomId, Template, TemplateId};
 
 /// Half the side of the cube outside which no segment meets a character.
 const CHARACTER_BOUND: i32 = 1773;
 const CHARACTER_SIZE: i32 = 8192;
 
 /// The kind of the player's own object, which has no placement.
-static PLAYER: Template = Template {
-    name: alloc::string::String::new(),
-    model: None,
-    shape: Shape::EMPTY,
-    solid: true,
-    blocks_sight: true,
-    climbable: false,
-    damage: 0,
-    trigger_radius: 0,
-    usable: false,
-    thing: None,
-    behaviour: Behaviour::Prop,
-};
+static PLAYER: Template = Template::PLAIN;
 
 /// Whether an object is in the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[repr(u8)]
-#[non_exhaustive]
 pub enum Presence {
     /// Hidden, collected or defeated.
     Absent = 0,
@@ -125,7 +111,7 @@ impl Object {
             .is_some_and(|mind| mind.habits.collides_by_parts);
         self.extent = match template.mind() {
             Some(_) if self.collides_by_parts => CHARACTER_SIZE,
-            Some(mind) => level.characters[mind.character].skeleton.body.radius(),
+            Some(_) => self.boxes(level)[0].radius(),
             None => template.shape.outline().radius(),
         };
         self.hides_view = self.character.is_none() && template.solid && template.blocks_sight;
@@ -194,7 +180,15 @@ impl Object {
 
     /// Whether it is a door that has finished opening.
     pub fn is_open(&self) -> bool {
-        self.activity.is_open()
+        matches!(self.activity, Activity::Door(door) if door.open)
+    }
+
+    /// Its index among the computer-driven characters, if it is one.
+    pub(crate) fn npc_index(&self) -> Option<usize> {
+        match self.activity {
+            Activity::Character(index) => Some(index.into()),
+            _ => None,
+        }
     }
 
     /// Whether it is on its room's list, where bodies and lines can meet it.

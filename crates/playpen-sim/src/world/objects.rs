@@ -8,11 +8,10 @@ use core::ops::{Index, IndexMut};
 use psx_math::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::object::{Object, Presence};
 use super::places::{Footprint, Places};
-use super::{Object, Presence};
-use crate::Level;
 use crate::animator::Joint;
-use crate::level::{Bounds, ObjectId, TemplateId};
+use crate::level::{Bounds, Level, ObjectId, TemplateId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Objects {
@@ -28,36 +27,25 @@ pub struct Objects {
 impl Objects {
     /// All the objects, absent.
     pub fn new(level: &Level) -> Self {
-        let templates = level
-            .placements
-            .iter()
-            .map(|placement| Some(placement.template));
-        let all: Box<[Object]> = templates
-            .chain([None])
-            .map(|it| Object::new(level, it))
-            .collect();
-        let posed: Vec<_> = all
-            .iter()
-            .enumerate()
-            .filter_map(|(index, object)| {
-                let mind = object
-                    .kind(level)
-                    .mind()
-                    .filter(|mind| mind.habits.collides_by_parts)?;
-                let parts = level.characters[mind.character].skeleton.parts.len();
-                Some((ObjectId::new(index), vec![Joint::default(); parts].into()))
-            })
-            .collect();
+        let templates = level.placements.iter().map(|placed| Some(placed.template));
+        let new = |template| Object::new(level, template);
+        let all: Box<[Object]> = templates.chain([None]).map(new).collect();
         let mut places = Places::new(level.grid.bounds(), all.len());
+        let mut posed = Vec::new();
         for (index, object) in all.iter().enumerate() {
-            if object.character.is_some() {
-                places.mark_as_body(ObjectId::new(index));
+            let Some(who) = object.character else {
+                continue;
+            };
+            places.mark_as_body(ObjectId::new(index));
+            if object.collides_by_parts {
+                let parts = level.characters[who].skeleton.parts.len();
+                posed.push((ObjectId::new(index), vec![Joint::default(); parts].into()));
             }
         }
         Self {
+            all,
             places,
             arrivals: 0,
-            all,
             posed: posed.into(),
         }
     }
@@ -114,12 +102,13 @@ impl Objects {
     }
 
     pub fn posed_parts(&self, id: ObjectId) -> Option<&[Joint]> {
-        Some(&self.posed[self.posed_index(id)?].1)
+        let (_, joints) = &self.posed[self.posed_index(id)?];
+        Some(joints)
     }
 
     pub fn posed_parts_mut(&mut self, id: ObjectId) -> Option<&mut [Joint]> {
-        let index = self.posed_index(id)?;
-        Some(&mut self.posed[index].1)
+        let (_, joints) = &mut self.posed[self.posed_index(id)?];
+        Some(joints)
     }
 
     fn posed_index(&self, id: ObjectId) -> Option<usize> {

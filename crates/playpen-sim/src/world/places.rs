@@ -58,7 +58,7 @@ impl Places {
     pub fn footprint(&self, bounds: &Bounds) -> Footprint {
         const LAST: i32 = SLABS as i32 - 1;
         let slab = |c: i32| (c >> self.shift).clamp(0, LAST);
-        let (lo, hi) = (bounds.lo - self.origin, bounds.hi - self.origin);
+        let Bounds { lo, hi } = bounds.shifted(-self.origin);
         let firsts = [slab(lo.x), slab(lo.z), LAST - slab(hi.x), LAST - slab(hi.z)];
         Footprint(firsts.map(|slab| slab as u8))
     }
@@ -69,35 +69,29 @@ impl Places {
 
     /// Moves an object from the footprint that it was last given.
     pub fn shift(&mut self, id: ObjectId, from: Footprint, to: Footprint) {
-        let (group, bit) = (id.index() / GROUP, 1 << (id.index() % GROUP));
-        for ((sets, from), to) in self.groups[group].begun.iter_mut().zip(from.0).zip(to.0) {
+        let group = &mut self.groups[id.index() / GROUP];
+        let bit = 1 << (id.index() % GROUP);
+        for ((sets, from), to) in group.begun.iter_mut().zip(from.0).zip(to.0) {
             for set in &mut sets[usize::from(from.min(to))..usize::from(from.max(to))] {
                 *set ^= bit;
             }
         }
     }
 
-    /// Visits every object whose footprint meets that of `bounds`, in no order that means anything.
+    /// Visits every object whose footprint meets that of `bounds`, and every body too if asked.
     #[inline]
     pub fn each_near(&self, bounds: &Bounds, all_bodies: bool, mut visit: impl FnMut(ObjectId)) {
         // The last slab reached along one direction is the first along its opposite.
         let [x, z, back_x, back_z] = (self.footprint(bounds).0).map(|slab| !slab as usize % SLABS);
-        for (
-            group,
-            Group {
-                begun: sets,
-                bodies,
-            },
-        ) in self.groups.iter().enumerate()
-        {
+        for (number, group) in self.groups.iter().enumerate() {
+            let sets = &group.begun;
             let mut near = sets[0][back_x] & sets[1][back_z] & sets[2][x] & sets[3][z];
             if all_bodies {
-                near |= bodies;
+                near |= group.bodies;
             }
             while near != 0 {
-                visit(ObjectId::new(
-                    group * GROUP + near.trailing_zeros() as usize,
-                ));
+                let index = number * GROUP + near.trailing_zeros() as usize;
+                visit(ObjectId::new(index));
                 near &= near - 1;
             }
         }

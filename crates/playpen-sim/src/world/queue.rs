@@ -20,6 +20,8 @@ pub(crate) enum Happening {
     Arrived(ObjectId),
     TimeUp,
     Retry,
+    /// The frame has ended. This one is never queued.
+    FrameEnded,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -18,9 +18,12 @@ impl<T: Copy> Reserved<T> {
         Self::holding(room.try_into().unwrap_or(u16::MAX), &[])
     }
 
+    #[inline]
     fn holding(room: u16, initial: &[T]) -> Self {
         let mut items = Vec::with_capacity(room.into());
-        items.extend_from_slice(initial);
+        if !initial.is_empty() {
+            items.extend_from_slice(initial);
+        }
         Self { room, items }
     }
 

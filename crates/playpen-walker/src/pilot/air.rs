@@ -1,7 +1,7 @@
 //! Jumping, and steering in the air.
 
 use playpen_sim::level::ObjectId;
-use playpen_sim::{State, Ticks};
+use playpen_sim::{State, Ticks, Turning};
 use psx_math::{Heading, ONE, Vec3};
 use psx_pad::{Buttons, Pad};
 

@@ -1,7 +1,7 @@
 //! Following the map on foot, or afloat.
 
 use playpen_sim::level::{Mode, ObjectId};
-use playpen_sim::{Presence, State};
+use playpen_sim::{Presence, State, Turning};
 use psx_math::{Heading, ONE, Turn, Vec3, atan2, cos};
 use psx_pad::{Buttons, Pad};
 

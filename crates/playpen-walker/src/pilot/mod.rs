@@ -7,7 +7,7 @@ mod ride;
 pub mod stick;
 
 use playpen_sim::level::{Condition, ObjectId};
-use playpen_sim::{Event, Game, Level, Ticks};
+use playpen_sim::{Event, Game, Level, Ticks, Turning};
 use psx_math::{Heading, ONE, Turn, Vec3};
 use psx_pad::{Buttons, Pad};
 

@@ -1,6 +1,6 @@
 //! From a direction in the world to the stick, which the game turns by the camera.
 
-use playpen_sim::Game;
+use playpen_sim::{Game, Turning};
 use psx_math::{Heading, ONE, Turn, Vec3, atan2};
 use psx_pad::{Buttons, Pad, Stick};
 

@@ -5,9 +5,8 @@
 
 use std::fmt::Write;
 
-use playpen_sim::{Event, Level, Outcome, Progress};
+use playpen_sim::{Event, Level, Outcome, Progress, Random};
 use playpen_walker::{Cause, Walker};
-use psx_math::Random;
 
 use crate::{level_of, retuned, start, win};
 

@@ -12,10 +12,9 @@ mod video;
 
 use std::collections::BTreeMap;
 
-use playpen_sim::Level;
 use playpen_sim::level::*;
+use playpen_sim::{ArcCosine, Level};
 use psx_disc::{Disc, DiscBuilder, Exe, Lba, StreamSector};
-use psx_math::ArcCosine;
 
 use self::animation::frames;
 use self::collision::collision;

@@ -67,7 +67,6 @@ pub fn type_record(level: &Level, template: &Template, mut shape: i32) -> Vec<u8
             Some(Flight::Held) => (13, 0, vec![]),
             _ => (0, 0, vec![]),
         },
-        ref other => unreachable!("the disc has no class for {other:?}"),
     };
     flags |= own;
     let (mut record, thing) = (vec![0; 56], template.thing.unwrap_or_default());

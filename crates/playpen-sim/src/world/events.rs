@@ -8,7 +8,6 @@ use crate::level::{LevelNumber, MessageId, ObjectId, RoomId, StageId, Surface};
 ///
 /// A body is named by its object: [`Level::player_object`](crate::Level::player_object) for the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Event {
     /// A body's foot met a floor.
     Footstep(ObjectId, Surface),

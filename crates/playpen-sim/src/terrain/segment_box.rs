@@ -43,13 +43,10 @@ pub fn may_meet(bounds: &Bounds, from: Vec3, to: Vec3) -> bool {
 #[inline]
 pub fn may_meet_turned(bounds: &Bounds, heading: Heading, from: Vec3, run: Vec3) -> bool {
     let across = Vec3::new(run.z, 0, run.x.wrapping_neg());
-    let [s, c] = [sin(heading.get()), cos(heading.get())];
+    let right = Vec3::new(cos(heading.get()), 0, -sin(heading.get()));
+    let ahead = Vec3::new(-right.z, 0, right.x);
     // Both sides of the comparison are 4096 times too large, so that the turn loses nothing.
-    let turned = Vec3::new(
-        across.dot(Vec3::new(c, 0, -s)),
-        0,
-        across.dot(Vec3::new(s, 0, c)),
-    );
+    let turned = Vec3::new(across.dot(right), 0, across.dot(ahead));
     let twice_offset =
         (bounds.lo + bounds.hi).dot_wide(turned) - 2 * i64::from(ONE) * from.dot_wide(across);
     twice_offset.abs() <= bounds.size().dot_wide(turned.map(i32::abs))
@@ -62,7 +59,8 @@ fn find_entry(bounds: &Bounds, from: Vec3, to: Vec3) -> Option<Entry> {
     let facing = bounds.clamp(from);
     let offset = facing - from;
     let face = |axis: usize| {
-        let (part, whole) = (cut_to_20_bits(offset[axis]), cut_to_20_bits(run[axis]));
+        let part = cut_to_20_bits(offset[axis]);
+        let whole = cut_to_20_bits(run[axis]);
         let fraction = part.wrapping_mul(ONE).checked_div(whole)?;
         let mut point = from + (run * part).map(|c| c.wrapping_div(whole));
         point[axis] = facing[axis];

@@ -1,10 +1,9 @@
 //! What outlives a level: the campaign's record and the random state.
 
-use psx_math::Random;
 use serde::{Deserialize, Serialize};
 
-use crate::Level;
-use crate::level::LevelNumber;
+use crate::level::{Level, LevelNumber};
+use crate::math::Random;
 
 /// The state from which each level's [`Game`](crate::Game) is made. The default is a new game.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -73,39 +72,30 @@ impl Progress {
 
     /// A bit for each of a level's keepsakes that has been found, in the order of their placements.
     pub fn keepsakes_in(&self, level: LevelNumber) -> u32 {
-        self.keepsakes
-            .as_flattened()
-            .get(usize::from(level.0))
-            .copied()
-            .unwrap_or(0)
+        let by_level = self.keepsakes.as_flattened();
+        by_level.get(usize::from(level.0)).copied().unwrap_or(0)
     }
 
     /// Records more of a level's keepsakes as found.
     pub fn find_keepsakes(&mut self, level: LevelNumber, bits: u32) {
-        if let Some(found) = self
-            .keepsakes
-            .as_flattened_mut()
-            .get_mut(usize::from(level.0))
-        {
+        let by_level = self.keepsakes.as_flattened_mut();
+        if let Some(found) = by_level.get_mut(usize::from(level.0)) {
             *found |= bits;
         }
     }
 
     /// How many keepsakes have been found or awarded, spent or not.
     pub fn keepsakes(&self) -> u32 {
-        let found: u32 = self
-            .keepsakes
-            .as_flattened()
-            .iter()
-            .map(|bits| bits.count_ones())
-            .sum();
+        let by_level = self.keepsakes.as_flattened();
+        let found: u32 = by_level.iter().map(|bits| bits.count_ones()).sum();
         found + u32::from(self.awarded)
     }
 
     /// Records a win, gives its rewards, and says which level comes next.
     #[doc(alias = "0x80076d6c")]
     pub(crate) fn record_win(&mut self, level: &Level) -> LevelNumber {
-        let (reward, campaign) = (level.settings.reward, &level.settings.campaign);
+        let reward = level.settings.reward;
+        let campaign = &level.settings.campaign;
         let first = self.won.insert(level.number);
         if first && reward.piece {
             self.draw_piece(campaign.pieces);
@@ -113,16 +103,18 @@ impl Progress {
         let price = u16::from(campaign.keepsakes_per_piece);
         while price > 0
             && self.keepsakes() >= u32::from(self.spent) + u32::from(price)
-            && self.draw_piece(campaign.pieces)
+            && !self.has_all_pieces(campaign.pieces)
         {
+            self.draw_piece(campaign.pieces);
             self.spent = self.spent.saturating_add(price);
         }
         let main_win = first && reward.main;
         self.main_wins = self.main_wins.saturating_add(main_win.into());
         if let Some(finale) = campaign.finale
             && self.has_all_pieces(campaign.pieces)
-            && !core::mem::replace(&mut self.finale_reached, true)
+            && !self.finale_reached
         {
+            self.finale_reached = true;
             return finale;
         }
         let bonus = campaign
@@ -136,15 +128,11 @@ impl Progress {
         self.pieces.trailing_ones() >= count.into()
     }
 
-    /// Draws until a new piece comes up; false if there is none left.
-    pub(crate) fn draw_piece(&mut self, count: u8) -> bool {
-        if self.has_all_pieces(count) {
-            return false;
-        }
+    /// Draws until a new piece comes up, if there is one left.
+    pub(crate) fn draw_piece(&mut self, count: u8) {
         let before = self.pieces;
-        while self.pieces == before {
+        while self.pieces == before && !self.has_all_pieces(count) {
             self.pieces |= 1 << (self.random.draw() % count);
         }
-        true
     }
 }

@@ -3,16 +3,16 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+use psx_math::Vec3;
 use psx_pad::Buttons;
 use serde::{Deserialize, Serialize};
 
-use crate::Level;
+use crate::behaviour;
 use crate::body::{Body, State};
-use crate::level::{CharacterId, ObjectId, Place, Spot, SpotGroupId, WaypointId};
+use crate::level::{CharacterId, ObjectId, Place, SpotGroupId, WaypointId};
 use crate::npc::Npc;
-use crate::objects::{self, Activity};
 use crate::player::Player;
-use crate::world::{Frame, Object, Objects, Presence};
+use crate::world::{Activity, Frame, Object, Presence};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Cast {
@@ -26,15 +26,13 @@ impl Cast {
     #[doc(alias = "0x800454dc")]
     pub fn load(frame: &mut Frame) -> Self {
         let level = frame.level;
-        let arrival = level
-            .arrivals
-            .iter()
-            .find(|(from, _)| Some(*from) == frame.world.progress.previous);
+        let mut arrivals = level.arrivals.iter();
+        let arrival = arrivals.find(|(from, _)| Some(*from) == frame.world.progress.previous);
         let start = arrival.map_or(level.start, |(_, place)| *place);
         let mut npcs = Vec::new();
-        for (index, placement) in level.placements.iter().enumerate() {
+        for (index, template) in level.placed_templates().enumerate() {
             let id = ObjectId::new(index);
-            if let Some(mind) = level.templates[placement.template].mind() {
+            if let Some(mind) = template.mind() {
                 frame.world.objects[id].activity = Activity::Character(npcs.len() as u16);
                 npcs.push(Npc::new(level, id, mind, start, None));
             }
@@ -44,32 +42,23 @@ impl Cast {
             player: Player {
                 body,
                 held: Buttons::NONE,
+                footing: None,
             },
             npcs: npcs.into(),
         };
         (0..level.placements.len()).for_each(|index| cast.reset(frame, ObjectId::new(index)));
-        cast.player.body.publish(level, &mut frame.world.objects);
-        frame
-            .world
-            .objects
-            .set_presence(level.player_object(), Presence::Placed);
+        let objects = &mut frame.world.objects;
+        cast.player.body.publish(level, objects);
+        objects.set_presence(level.player_object(), Presence::Placed);
         cast
     }
 
     pub fn npc(&self, object: &Object) -> Option<&Npc> {
-        if let Activity::Character(index) = object.activity {
-            self.npcs.get(usize::from(index))
-        } else {
-            None
-        }
+        self.npcs.get(object.npc_index()?)
     }
 
     pub fn npc_mut(&mut self, object: &Object) -> Option<&mut Npc> {
-        if let Activity::Character(index) = object.activity {
-            self.npcs.get_mut(usize::from(index))
-        } else {
-            None
-        }
+        self.npcs.get_mut(object.npc_index()?)
     }
 
     /// Gives every awake object its turn, newest first. One woken meanwhile waits for the next frame.
@@ -79,13 +68,14 @@ impl Cast {
             let Some(&id) = frame.world.scheduler.awake().get(index) else {
                 continue;
             };
-            let (object, player) = (&frame.world.objects[id], &mut self.player.body);
+            let object = &frame.world.objects[id];
+            let player = &mut self.player.body;
             let goes_on = match (object.activity, object.kind(frame.level).mind()) {
                 _ if object.presence == Presence::Absent => false,
                 (Activity::Character(index), Some(mind)) => {
                     self.npcs[usize::from(index)].update(frame, mind, player)
                 }
-                _ => objects::update(frame, id, player),
+                _ => behaviour::update(frame, id, &player.view()),
             };
             if !goes_on {
                 frame.world.sleep(id);
@@ -94,7 +84,9 @@ impl Cast {
     }
 
     /// Poses everyone who is awake, and places what they carry.
-    pub fn draw(&mut self, level: &Level, objects: &mut Objects) {
+    pub fn draw(&mut self, frame: &mut Frame) {
+        let level = frame.level;
+        let objects = &mut frame.world.objects;
         self.player.body.draw(level, objects);
         for npc in &mut self.npcs {
             if objects[npc.body.object].awake {
@@ -116,12 +108,14 @@ impl Cast {
 
     /// Brings a hidden object into the world. A keepsake that has been found stays found.
     pub fn show(&mut self, frame: &mut Frame, id: ObjectId) {
-        let (level, object) = (frame.level, frame.world.objects[id]);
+        let level = frame.level;
+        let object = frame.world.objects[id];
         if object.presence != Presence::Absent {
             return;
         }
-        let found =
-            frame.world.progress.keepsakes_in(level.number) & objects::keepsake_bit(level, id) != 0;
+        let found = frame.world.progress.keepsakes_in(level.number)
+            & behaviour::keepsake_bit(level, id)
+            != 0;
         if object.done && object.character.is_some() {
             self.place(frame, id, object.position, level.placements[id].route);
         }
@@ -129,11 +123,8 @@ impl Cast {
         if !found {
             frame.world.objects.set_presence(id, Presence::Placed);
         }
-        if object
-            .kind(level)
-            .mind()
-            .is_some_and(|mind| !mind.habits.sleeps)
-        {
+        let mind = object.kind(level).mind();
+        if mind.is_some_and(|mind| !mind.habits.sleeps) {
             frame.world.wake(id);
         }
     }
@@ -146,17 +137,14 @@ impl Cast {
             npc.body.drop_thing(frame);
         }
         let was_held = frame.world.objects[id].presence == Presence::Held;
-        objects::take_out(frame, id, Presence::Absent);
+        behaviour::take_out(frame, id, Presence::Absent);
         frame.world.objects[id].inside = false;
         frame.world.sleep(id);
         if !was_held {
             return;
         }
-        let bodies = self
-            .npcs
-            .iter_mut()
-            .map(|npc| &mut npc.body)
-            .chain([&mut self.player.body]);
+        let others = self.npcs.iter_mut().map(|npc| &mut npc.body);
+        let bodies = others.chain([&mut self.player.body]);
         for holder in bodies.filter(|body| body.carried() == Some(id)) {
             holder.empty_hands(frame.level);
         }
@@ -166,25 +154,20 @@ impl Cast {
     /// the draw, or else the first free one.
     #[doc(alias = "0x8004fe14")]
     pub fn scatter(&mut self, frame: &mut Frame, id: ObjectId, group: SpotGroupId) {
-        let (groups, draw) = (&frame.level.spot_groups, frame.draw_random() % 100);
-        let Some(placement) = frame.level.placements.get(id.index()) else {
+        let level = frame.level;
+        let draw = frame.draw_random() % 100;
+        let Some(placement) = level.placements.get(id.index()) else {
             return;
         };
-        let spots = frame.level.spots_of(group);
+        let numbers = level.spots_of(group);
         let used = &mut frame.world.used_spots;
-        if spots.clone().all(|spot| used.contains(spot)) {
-            spots.clone().for_each(|spot| used.set(spot, false));
+        if numbers.clone().all(|number| used.contains(number)) {
+            used.clear(numbers.clone());
         }
-        let free = || {
-            spots
-                .clone()
-                .zip(&groups[group])
-                .filter(|(index, _)| !used.contains(*index))
-        };
-        let chosen: Option<(usize, &Spot)> = free()
-            .find(|(_, spot)| spot.percent > draw)
-            .or_else(|| free().next());
-        match chosen {
+        let spots = numbers.zip(&level.spot_groups[group]);
+        let mut free = spots.filter(|(number, _)| !used.contains(*number));
+        let drawn = free.clone().find(|(_, spot)| spot.percent > draw);
+        match drawn.or_else(|| free.next()) {
             Some((index, spot)) => {
                 used.set(index, true);
                 self.place(frame, id, spot.position, spot.route.or(placement.route));
@@ -200,29 +183,24 @@ impl Cast {
         &mut self,
         frame: &mut Frame,
         id: ObjectId,
-        position: psx_math::Vec3,
+        position: Vec3,
         route: Option<WaypointId>,
     ) {
-        let (level, placement) = (frame.level, &frame.level.placements[id]);
+        let level = frame.level;
+        let placement = &level.placements[id];
         self.hide(frame, id);
         let objects = &mut frame.world.objects;
         objects.move_to(level, id, position);
         objects.set_template(level, id, placement.template);
         let object = &mut objects[id];
-        (object.angles, object.locked, object.done, object.spot) =
-            (placement.angles, placement.locked, false, None);
+        object.angles = placement.angles;
+        object.locked = placement.locked;
+        object.done = false;
+        object.spot = None;
         match self.npc_mut(object).zip(object.kind(level).mind()) {
             Some((npc, mind)) => {
-                *npc = Npc::new(
-                    level,
-                    id,
-                    mind,
-                    Place {
-                        position,
-                        heading: placement.angles.heading,
-                    },
-                    route,
-                );
+                let heading = placement.angles.heading;
+                *npc = Npc::new(level, id, mind, Place { position, heading }, route);
                 npc.body.publish(level, objects);
                 npc.body.draw(level, objects);
             }
@@ -232,17 +210,14 @@ impl Cast {
 
     /// Stands the player at `place` as `character`, empty-handed and with the health that he had.
     pub fn restart_player(&mut self, frame: &mut Frame, character: CharacterId, place: Place) {
-        let (level, old) = (frame.level, &mut self.player.body);
+        let level = frame.level;
+        let old = &mut self.player.body;
         old.drop_thing(frame);
-        let mut body = Body::new(
-            level,
-            old.object,
-            character,
-            place,
-            old.state == State::Float,
-        );
-        (body.health, body.held_in_place) = (old.health, old.held_in_place);
-        if old.state == State::Float {
+        let floats = old.state == State::Float;
+        let mut body = Body::new(level, old.object, character, place, floats);
+        body.health = old.health;
+        body.held_in_place = old.held_in_place;
+        if floats {
             body.begin_floating(level);
         }
         frame.world.objects[body.object].character = Some(character);

@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
+use psx_math::{Angles, Heading, ONE, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::ONE;
-use crate::tables::ARC_COSINE;
+static ARC_COSINE: [i16; ArcCosine::LEN] = include!(concat!(env!("OUT_DIR"), "/arc_cosine.rs"));
 
 /// An arc cosine table: entry `k` is the angle whose cosine is `(4096 − k) / 4096`.
 ///
@@ -56,5 +56,15 @@ impl ArcCosine {
     #[inline]
     pub fn asin(&self, sine: i32) -> i32 {
         1024 - self.acos(sine)
+    }
+
+    /// The angles that look along a unit vector, with no roll.
+    #[doc(alias = "0x800760f4")]
+    pub fn angles_along(&self, unit: Vec3) -> Angles {
+        Angles {
+            heading: Heading::of(unit),
+            pitch: -self.asin(unit.y) as i16,
+            roll: 0,
+        }
     }
 }

@@ -1,34 +1,14 @@
-//! A walker's place on its route.
+//! Going from waypoint to waypoint.
 
 use psx_math::Vec3;
-use serde::{Deserialize, Serialize};
 
-use crate::Level;
-use crate::level::{ObjectId, Waypoint, WaypointId};
-use crate::world::{Frame, Happening};
+use crate::level::{Level, ObjectId, Waypoint};
+use crate::world::{Frame, Happening, Route};
 
 /// How often an empty slot is drawn again at a random fork.
 const MAX_DRAWS: usize = 40;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Route {
-    pub previous: Option<WaypointId>,
-    /// The waypoint being made for; none once the route has ended.
-    pub current: Option<WaypointId>,
-    laps_left: u8,
-    laps: u8,
-}
-
 impl Route {
-    pub fn new(first: Option<WaypointId>, laps: u8) -> Self {
-        Self {
-            previous: None,
-            current: first,
-            laps_left: laps,
-            laps,
-        }
-    }
-
     pub fn goal(&self, level: &Level) -> Option<Vec3> {
         self.current.map(|id| level.waypoints[id].position)
     }
@@ -55,7 +35,8 @@ impl Route {
                 .flatten()
                 .find(|next| Some(*next) != self.previous)
         };
-        (self.previous, self.current) = (self.current, next.or(first).filter(|_| !here.end));
+        self.previous = self.current;
+        self.current = if here.end { None } else { next.or(first) };
         Some(here)
     }
 }

@@ -1,14 +1,10 @@
 //! Things that have been let go: flying, bouncing and rolling to rest.
 
-use arrayvec::ArrayVec;
 use psx_math::{ONE, Vec3, mul_down};
-use serde::{Deserialize, Serialize};
 
-use super::stacking;
-use crate::Event;
+use super::stacking::upper_of;
 use crate::level::{Flight, Grid, ObjectId};
-use crate::space::Obstacle;
-use crate::world::{Frame, Happening, Presence};
+use crate::world::{Event, FlightRecord, Frame, Happening, Obstacle, Presence};
 
 const GRAVITY: i32 = 13;
 const FLAT_THROW_GRAVITY: i32 = 1;
@@ -22,41 +18,9 @@ const FRICTION: i32 = 98;
 /// The longest that a thing stays in motion, in frames: a hollow can rock a rolling one for ever.
 const LONGEST_FLIGHT: u16 = 1800;
 
-/// A thing in motion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-struct Record {
-    thing: ObjectId,
-    /// In the world's axes, in units per 64 ticks.
-    velocity: Vec3,
-    /// The last object without a body that it met, which it may come to rest on.
-    last_met: Option<ObjectId>,
-    frames: u16,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Flights {
-    records: ArrayVec<Record, 64>,
-    /// The toy last thrown, until someone goes to fetch it.
-    pub to_fetch: Option<ObjectId>,
-}
-
-#[cfg(test)]
-impl Flights {
-    pub fn velocity_of(&self, thing: ObjectId) -> Option<Vec3> {
-        self.records
-            .iter()
-            .find(|record| record.thing == thing)
-            .map(|record| record.velocity)
-    }
-}
-
 pub(crate) fn throw(frame: &mut Frame, thing: ObjectId, direction: Vec3, speed: i32) {
-    if frame
-        .space()
-        .template(thing)
-        .thing
-        .is_some_and(|thing| thing.fetched)
-    {
+    let kind = frame.template(thing).thing;
+    if kind.is_some_and(|kind| kind.fetched) {
         frame.world.flights.to_fetch = Some(thing);
     }
     launch(frame, thing, direction, speed);
@@ -70,7 +34,7 @@ pub(crate) fn let_fall(frame: &mut Frame, thing: ObjectId, direction: Vec3) {
 #[doc(alias = "0x80061f88", alias = "0x8008864c")]
 fn launch(frame: &mut Frame, thing: ObjectId, direction: Vec3, speed: i32) {
     super::take_out(frame, thing, Presence::Flying);
-    let record = Record {
+    let record = FlightRecord {
         thing,
         velocity: direction.mul_down((speed << 16) / 6000),
         last_met: None,
@@ -79,9 +43,9 @@ fn launch(frame: &mut Frame, thing: ObjectId, direction: Vec3, speed: i32) {
     let records = &mut frame.world.flights.records;
     records.retain(|record| record.thing != thing);
     if records.try_push(record).is_err() {
-        let mut body = Missile::new(frame, record);
-        body.drop_to_floor();
-        body.rest();
+        let mut missile = Missile::new(frame, record);
+        missile.drop_to_floor();
+        missile.rest();
     }
 }
 
@@ -91,11 +55,12 @@ pub(crate) fn fly(frame: &mut Frame) {
     let mut index = 0;
     while let Some(&record) = frame.world.flights.records.get(index) {
         let flying = frame.world.objects[record.thing].presence == Presence::Flying;
-        let next = flying.then(|| Missile::new(frame, record).step()).flatten();
-        // What it struck may have let other things fall, but those records went on the end.
-        match (next, frame.world.flights.records.get_mut(index)) {
-            (Some(next), Some(slot)) => (*slot, index) = (next, index + 1),
-            _ => drop(frame.world.flights.records.pop_at(index)),
+        // What it strikes may let other things fall, but their records go on the end.
+        if flying && let Some(next) = Missile::new(frame, record).step() {
+            frame.world.flights.records[index] = next;
+            index += 1;
+        } else {
+            frame.world.flights.records.pop_at(index);
         }
     }
 }
@@ -103,7 +68,7 @@ pub(crate) fn fly(frame: &mut Frame) {
 /// One frame of one thing's motion.
 struct Missile<'a, 'f> {
     frame: &'a mut Frame<'f>,
-    record: Record,
+    record: FlightRecord,
     position: Vec3,
     flight: Flight,
     bounce: i32,
@@ -112,13 +77,10 @@ struct Missile<'a, 'f> {
 }
 
 impl<'a, 'f> Missile<'a, 'f> {
-    fn new(frame: &'a mut Frame<'f>, record: Record) -> Self {
+    fn new(frame: &'a mut Frame<'f>, record: FlightRecord) -> Self {
         let space = frame.space();
         let thing = space.template(record.thing).thing.unwrap_or_default();
-        let radius = space
-            .boxes(record.thing)
-            .first()
-            .map_or(0, |first| first.reach().y);
+        let radius = space.first_box(record.thing).reach().y;
         let position = space.objects[record.thing].position;
         Self {
             frame,
@@ -135,18 +97,12 @@ impl<'a, 'f> Missile<'a, 'f> {
         self.radius.max(10)
     }
 
-    fn step(mut self) -> Option<Record> {
+    fn step(mut self) -> Option<FlightRecord> {
         let from = self.position;
-        let gravity = if self.flight == Flight::Splats {
-            FLAT_THROW_GRAVITY
-        } else {
-            GRAVITY
-        };
-        self.frame.dt.advance(
-            &mut self.position,
-            &mut self.record.velocity,
-            Vec3::down(gravity),
-        );
+        let splats = self.flight == Flight::Splats;
+        let gravity = Vec3::down(if splats { FLAT_THROW_GRAVITY } else { GRAVITY });
+        let dt = self.frame.dt;
+        dt.advance(&mut self.position, &mut self.record.velocity, gravity);
         let way = self.record.velocity.normalized_long();
         let lead = self.position + way.mul_down(self.reach());
         let moving = if self.flight == Flight::Rolls {
@@ -156,10 +112,7 @@ impl<'a, 'f> Missile<'a, 'f> {
         };
         self.record.frames += 1;
         if moving && self.record.frames < LONGEST_FLIGHT {
-            self.frame
-                .world
-                .objects
-                .move_to(self.frame.level, self.record.thing, self.position);
+            self.frame.move_to(self.record.thing, self.position);
             return Some(self.record);
         }
         self.rest();
@@ -174,7 +127,7 @@ impl<'a, 'f> Missile<'a, 'f> {
         let speed = self.record.velocity.length() - BOUNCE_LOSS;
         let under = self.position + Vec3::down(self.radius);
         if self.flight == Flight::Splats
-            || (speed < RESTING_SPEED && self.meet(self.position, under).is_some())
+            || (speed < RESTING_SPEED && self.feel_along(self.position, under).is_some())
         {
             return false;
         }
@@ -202,19 +155,20 @@ impl<'a, 'f> Missile<'a, 'f> {
         let Some(floor) = self.drop_to_floor() else {
             return false;
         };
-        let (velocity, friction) = (self.record.velocity.flat(), self.frame.dt.of_rate(FRICTION));
+        let velocity = self.record.velocity.flat();
+        let friction = self.frame.dt.of_rate(FRICTION);
         let push = self.slope_push(floor);
-        self.record.velocity = velocity
+        let slowed = velocity
             .normalized_long()
-            .mul_toward_zero(velocity.length() - friction)
-            + floor.flat().normalized_long().mul_toward_zero(push);
-        (if push == 0 {
+            .mul_toward_zero(velocity.length() - friction);
+        self.record.velocity = slowed + floor.flat().normalized_long().mul_toward_zero(push);
+        // On the level it is the speed before friction that decides whether it rolls on.
+        let tested = if push == 0 {
             velocity
         } else {
             self.record.velocity
-        })
-        .length()
-            > friction
+        };
+        tested.length() > friction
     }
 
     /// Sets it on the terrain's floor, and returns that floor's normal.
@@ -237,22 +191,21 @@ impl<'a, 'f> Missile<'a, 'f> {
     /// If it meets something against its motion, it backs off from there and this is its mirrored way.
     #[doc(alias = "0x8007666c")]
     fn strike(&mut self, from: Vec3, to: Vec3, way: Vec3) -> Option<Vec3> {
-        let met = self.meet(from, to)?;
+        let met = self.feel_along(from, to)?;
         let cosine = met.stop.normal.dot_down(way);
         if self.frame.level.arcs.acos(cosine) <= 1024 {
             return None;
         }
         self.position = met.stop.point - way.mul_down(self.reach());
         self.frame.emit(Event::Bounced(self.record.thing));
-        if let Some(id) = met
-            .object()
-            .filter(|id| *id != self.frame.level.player_object())
+        if let Some(id) = met.object()
+            && id != self.frame.level.player_object()
         {
             self.frame.emit(Event::Struck(id));
             self.frame.post(Happening::Hit(id));
             if self.frame.world.objects[id].character.is_some() {
                 self.frame
-                    .post_damage(id, self.frame.space().template(self.record.thing).damage);
+                    .post_damage(id, self.frame.template(self.record.thing).damage);
             } else {
                 super::touch(self.frame, id);
             }
@@ -260,23 +213,18 @@ impl<'a, 'f> Missile<'a, 'f> {
         Some(way - (met.stop.normal * cosine).map(|c| c >> 11))
     }
 
+    /// Casts a segment, and remembers an object that it might come to rest on.
     #[doc(alias = "0x80086668")]
-    fn meet(&mut self, from: Vec3, to: Vec3) -> Option<Obstacle> {
-        let (space, thing) = (self.frame.space(), self.record.thing);
-        let margin = if self.flight == Flight::Splats {
-            self.reach()
-        } else {
-            0
-        };
-        let object = space.nearest_object(
-            (from, to),
-            space.objects[thing].room,
-            margin,
-            |id, object| {
-                let hit = space.cast_grown(id, from, to, margin)?;
-                (id != thing && hit.fraction > 0 && object.kind(space.level).solid).then_some(hit)
-            },
-        );
+    fn feel_along(&mut self, from: Vec3, to: Vec3) -> Option<Obstacle> {
+        let space = self.frame.space();
+        let thing = self.record.thing;
+        let splats = self.flight == Flight::Splats;
+        let margin = if splats { self.reach() } else { 0 };
+        let room = space.objects[thing].room;
+        let object = space.nearest_object((from, to), room, margin, |id, object| {
+            let hit = space.cast_grown(id, from, to, margin)?;
+            (id != thing && hit.fraction > 0 && object.kind(space.level).solid).then_some(hit)
+        });
         let met = space.object_or_terrain(object, from, to)?;
         let bodiless = met
             .object()
@@ -286,38 +234,30 @@ impl<'a, 'f> Missile<'a, 'f> {
     }
 
     /// A thing that has splatted, or has ended where nobody could reach it, goes back to its place.
-    fn rest(self) {
-        let (level, thing) = (self.frame.level, self.record.thing);
-        let lost = self.flight == Flight::Splats
-            || level
-                .grid
-                .storey_at(self.position)
-                .is_none_or(|storey| self.position.y > storey.floor);
-        let objects = &mut self.frame.world.objects;
-        objects.move_to(
-            level,
-            thing,
-            if lost {
-                level.placements[thing].position
-            } else {
-                self.position
-            },
-        );
-        objects.set_presence(thing, Presence::Placed);
+    fn rest(mut self) {
+        let level = self.frame.level;
+        let thing = self.record.thing;
+        let storey = level.grid.storey_at(self.position);
+        if self.flight == Flight::Splats
+            || storey.is_none_or(|storey| self.position.y > storey.floor)
+        {
+            self.position = level.placements[thing].position;
+        }
+        self.frame.move_to(thing, self.position);
+        self.frame
+            .world
+            .objects
+            .set_presence(thing, Presence::Placed);
         let space = self.frame.space();
-        let Some(other) = self
-            .record
-            .last_met
-            .filter(|other| space.objects[*other].presence == Presence::Placed)
-        else {
-            return;
-        };
-        match stacking(space, thing, other) {
-            Some(stack) if stack.top == thing => {
-                self.frame.world.objects.set_support(thing, Some(other))
+        if let Some(other) = self.record.last_met
+            && space.objects[other].presence == Presence::Placed
+            && let Some(upper) = upper_of(space, thing, other)
+        {
+            if upper == thing {
+                self.frame.world.objects.set_support(thing, Some(other));
+            } else {
+                rest_on_itself(self.frame, other);
             }
-            Some(_) => rest_on_itself(self.frame, other),
-            None => {}
         }
     }
 }

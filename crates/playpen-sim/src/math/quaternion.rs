@@ -1,8 +1,9 @@
 //! Rotations as animations store them.
 
+use psx_math::{Matrix, ONE, Vec3, mul_toward_zero, sin};
 use serde::{Deserialize, Serialize};
 
-use crate::{ArcCosine, Matrix, ONE, Vec3, mul_toward_zero, sin};
+use super::ArcCosine;
 
 /// Above this cosine two keys are close enough to blend along a straight line.
 const LINEAR_BLEND_COSINE: i32 = 3841;
@@ -41,10 +42,11 @@ impl Quaternion {
         let [x, y, z, w] = self.0.map(i32::from);
         let scale = (1_i32 << 24).checked_div(self.dot(self)).unwrap_or(0);
         let mul = mul_toward_zero;
-        let (sx, sy, sz) = (mul(x, scale), mul(y, scale), mul(z, scale));
-        let (xx, yy, zz) = (mul(x, sx), mul(y, sy), mul(z, sz));
-        let (xy, xz, yz) = (mul(x, sy), mul(x, sz), mul(y, sz));
-        let (wx, wy, wz) = (mul(w, sx), mul(w, sy), mul(w, sz));
+        let [sx, sy, sz] = [x, y, z].map(|c| mul(c, scale));
+        let [xx, xy, xz] = [sx, sy, sz].map(|c| mul(x, c));
+        let [yy, yz] = [sy, sz].map(|c| mul(y, c));
+        let zz = mul(z, sz);
+        let [wx, wy, wz] = [sx, sy, sz].map(|c| mul(w, c));
         Matrix::from_rows([
             Vec3::new(ONE - 2 * (yy + zz), 2 * (xy + wz), 2 * (xz - wy)),
             Vec3::new(2 * (xy - wz), ONE - 2 * (xx + zz), 2 * (yz + wx)),
@@ -54,11 +56,7 @@ impl Quaternion {
     }
 
     fn dot(self, other: Self) -> i32 {
-        let terms = self
-            .0
-            .iter()
-            .zip(other.0)
-            .map(|(a, b)| i32::from(*a) * i32::from(b));
-        terms.fold(0, i32::wrapping_add) / ONE
+        let term = |i: usize| i32::from(self.0[i]) * i32::from(other.0[i]);
+        (0..4).map(term).fold(0, i32::wrapping_add) / ONE
     }
 }

@@ -4,32 +4,27 @@ use alloc::boxed::Box;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, doors, movers};
-use crate::level::{Behaviour, ObjectId, SlideControl};
-use crate::world::{Frame, Presence};
-use crate::{Event, Level};
+use super::{doors, movers};
+use crate::level::{Behaviour, Level, ObjectId, SlideControl};
+use crate::world::{Activity, Event, Frame, Presence};
 
 /// Only this many entries are tested in a frame, so with a long list things wake late.
 const PER_FRAME: usize = 5;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Triggers {
+pub(crate) struct TriggerList {
     /// Last placed first.
     pub list: Box<[ObjectId]>,
     /// The entry tested last, counting from 1; 0 before any.
     pub cursor: u16,
 }
 
-impl Triggers {
+impl TriggerList {
     pub fn new(level: &Level) -> Self {
-        let listed =
-            |id: &ObjectId| is_listed(&level.templates[level.placements[*id].template].behaviour);
+        let ids = (0..level.placements.len()).rev().map(ObjectId::new);
+        let listed = ids.filter(|id| is_listed(&level.template_of(*id).behaviour));
         Self {
-            list: (0..level.placements.len())
-                .rev()
-                .map(ObjectId::new)
-                .filter(listed)
-                .collect(),
+            list: listed.collect(),
             cursor: 0,
         }
     }
@@ -48,11 +43,13 @@ impl Triggers {
             let object = &frame.world.objects[id];
             let near = (object.position - player).rough_flat_length()
                 < object.kind(frame.level).trigger_radius;
-            match (object.presence, object.inside, near) {
-                (Presence::Absent, ..) => {}
-                (_, false, true) => enter(frame, id),
-                (_, true, false) => leave(frame, id),
-                _ => {}
+            if object.presence == Presence::Absent || near == object.inside {
+                continue;
+            }
+            if near {
+                enter(frame, id);
+            } else {
+                leave(frame, id);
             }
         }
     }
@@ -87,7 +84,7 @@ fn enter(frame: &mut Frame, id: ObjectId) {
     object.inside = !matches!(behaviour, Behaviour::SlidingDoor(slide) if slide.control == SlideControl::Cycles);
     match behaviour {
         Behaviour::Beacon => frame.emit(Event::Neared(id)),
-        Behaviour::Mover(_) => movers::arm(frame, id),
+        Behaviour::Mover(_) => movers::start_mover(frame, id),
         Behaviour::SlidingDoor(slide) if slide.control == SlideControl::Proximity => {
             doors::send(frame, id, true)
         }

@@ -15,4 +15,8 @@ impl Bits {
         let word = &mut self.0[index / 32];
         *word = *word & !(1 << (index % 32)) | u32::from(member) << (index % 32);
     }
+
+    pub fn clear(&mut self, indices: core::ops::Range<usize>) {
+        indices.for_each(|index| self.set(index, false));
+    }
 }

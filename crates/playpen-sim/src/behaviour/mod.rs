@@ -1,68 +1,40 @@
 //! What objects without a body do: when woken, when updated, and when used or touched.
 
+mod beam;
 mod doors;
 mod flight;
 mod movers;
+mod route;
 mod stacking;
 mod triggers;
 
 use psx_math::{Heading, ONE, Turn, Vec3};
-use serde::{Deserialize, Serialize};
 
-pub(crate) use flight::{Flights, fly, let_fall, throw};
-pub(crate) use stacking::stacking;
-pub(crate) use triggers::Triggers;
+pub(crate) use beam::{aim_target, fire_beam};
+pub(crate) use flight::{fly, let_fall, throw};
+pub(crate) use movers::start_mover;
+pub(crate) use stacking::upper_of;
+pub(crate) use triggers::TriggerList;
 
-use crate::body::Body;
-use crate::level::{Behaviour, Emitter, Level, ObjectId, Placement, Prize};
-use crate::npc::Route;
-use crate::space::Space;
-use crate::world::{Frame, Happening, Presence};
-use crate::{Event, Ticks};
-use doors::Door;
-use movers::Mover;
+use crate::level::{Behaviour, Bounds, Emitter, Level, ObjectId, Prize};
+use crate::math::Turning;
+use crate::time::Ticks;
+use crate::world::{Activity, Event, Frame, Happening, Presence, Route, Space};
 
 /// The most that a toy on a route turns in a frame.
 const TOY_TURN: Turn = Turn(512);
 
-/// The part of an object's state that depends on its behaviour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Activity {
-    None,
-    Door(Door),
-    Mover(Mover),
-    /// When it began to wait for its next shot.
-    Emitter(Option<Ticks>),
-    Toy(Route),
-    /// Its index among the game's computer-driven characters.
-    Character(u16),
-}
-
-impl Activity {
-    /// The state at the start. A character's index is given by whoever makes its body.
-    pub fn new(level: &Level, placement: &Placement) -> Self {
-        match &level.templates[placement.template].behaviour {
-            Behaviour::HingedDoor(_) | Behaviour::SlidingDoor(_) => Self::Door(Door::shut_at(0)),
-            Behaviour::SwingingDoor(swing) => Self::Door(Door::shut_at(swing.shut)),
-            Behaviour::Mover(_) => Self::Mover(Mover::default()),
-            Behaviour::Emitter(_) => Self::Emitter(None),
-            Behaviour::RouteToy { .. } => Self::Toy(Route::new(placement.route, placement.laps)),
-            _ => Self::None,
-        }
-    }
-
-    pub fn is_open(self) -> bool {
-        matches!(self, Self::Door(door) if door.is_open())
-    }
+/// All that objects know of the player.
+pub(crate) struct PlayerView {
+    pub position: Vec3,
+    pub bounds: Bounds,
+    pub standing_on: Option<ObjectId>,
 }
 
 /// An awake object's turn. False if it has nothing more to do.
-pub(crate) fn update(frame: &mut Frame, id: ObjectId, player: &Body) -> bool {
+pub(crate) fn update(frame: &mut Frame, id: ObjectId, player: &PlayerView) -> bool {
     let mut activity = frame.world.objects[id].activity;
-    let goes_on = match (
-        &frame.world.objects[id].kind(frame.level).behaviour,
-        &mut activity,
-    ) {
+    let goes_on = match (&frame.template(id).behaviour, &mut activity) {
         (Behaviour::HingedDoor(hinge), Activity::Door(door)) => door.turn_hinged(frame, id, hinge),
         (Behaviour::SwingingDoor(swing), Activity::Door(door)) => {
             door.swing_to_and_fro(frame, id, swing)
@@ -71,11 +43,9 @@ pub(crate) fn update(frame: &mut Frame, id: ObjectId, player: &Body) -> bool {
         (Behaviour::Mover(travel), Activity::Mover(mover)) => {
             mover.travel(frame, id, travel, player)
         }
-        (Behaviour::Emitter(emitter), Activity::Emitter(since)) => {
-            emit(frame, id, emitter, since, player)
-        }
+        (Behaviour::Emitter(emitter), Activity::Emitter(since)) => fire(frame, id, emitter, since),
         (Behaviour::RouteToy { speed, reach }, Activity::Toy(route)) => {
-            trundle(frame, id, route, *speed, *reach)
+            follow_route(frame, id, route, *speed, *reach)
         }
         (Behaviour::Spinner(rates), _) => spin(frame, id, *rates),
         (Behaviour::Frightening, _) => frighten(frame, id),
@@ -86,22 +56,16 @@ pub(crate) fn update(frame: &mut Frame, id: ObjectId, player: &Body) -> bool {
 }
 
 #[doc(alias = "0x8004e0f4")]
-fn emit(
-    frame: &mut Frame,
-    id: ObjectId,
-    emitter: &Emitter,
-    since: &mut Option<Ticks>,
-    player: &Body,
-) -> bool {
+fn fire(frame: &mut Frame, id: ObjectId, emitter: &Emitter, since: &mut Option<Ticks>) -> bool {
     let now = frame.world.time;
-    if now.blanks() - since.get_or_insert(now).blanks() > emitter.period {
+    let began = *since.get_or_insert(now);
+    if now.blanks() - began.blanks() > emitter.period {
         *since = None;
         frame.emit(Event::Fired(id));
-        if is_within(
-            frame.world.objects[id].position - player.position,
-            emitter.reach,
-        ) {
-            frame.post_damage(player.object, frame.space().template(id).damage);
+        let player = frame.level.player_object();
+        let apart = frame.world.objects[id].position - frame.world.objects[player].position;
+        if is_within(apart, emitter.reach) {
+            frame.post_damage(player, frame.template(id).damage);
         }
     }
     true
@@ -124,19 +88,23 @@ fn spin(frame: &mut Frame, id: ObjectId, rates: [i16; 3]) -> bool {
 }
 
 fn frighten(frame: &mut Frame, id: ObjectId) -> bool {
-    if !core::mem::replace(&mut frame.world.frightened, true) {
+    if !frame.world.frightened {
+        frame.world.frightened = true;
         frame.emit(Event::Fired(id));
-        frame.post_damage(
-            frame.level.player_object(),
-            frame.space().template(id).damage,
-        );
+        frame.post_damage(frame.level.player_object(), frame.template(id).damage);
     }
     true
 }
 
-fn trundle(frame: &mut Frame, id: ObjectId, route: &mut Route, speed: i32, reach: i32) -> bool {
-    let (level, object) = (frame.level, frame.world.objects[id]);
-    let Some(goal) = route.goal(level) else {
+fn follow_route(
+    frame: &mut Frame,
+    id: ObjectId,
+    route: &mut Route,
+    speed: i32,
+    reach: i32,
+) -> bool {
+    let object = frame.world.objects[id];
+    let Some(goal) = route.goal(frame.level) else {
         return false;
     };
     let apart = (goal - object.position).flat();
@@ -147,23 +115,16 @@ fn trundle(frame: &mut Frame, id: ObjectId, route: &mut Route, speed: i32, reach
     frame.world.objects[id].angles.heading = heading;
     let step = heading.to_world()
         * Vec3::ahead((speed * frame.dt.0 / Ticks::SECOND.0).min(apart.rough_flat_length()));
-    frame
-        .world
-        .objects
-        .move_to(level, id, object.position + step);
+    frame.move_to(id, object.position + step);
     true
 }
 
 /// Whether an object answers to being used, even if only to refuse.
 pub(crate) fn can_operate(space: Space, id: ObjectId) -> bool {
     let kind = space.template(id);
-    kind.usable
-        || doors::is_worked_by_hand(&kind.behaviour)
-        || space
-            .level
-            .placements
-            .get(id.index())
-            .is_some_and(|placement| placement.entrance.is_some())
+    let placement = space.level.placements.get(id.index());
+    let is_entrance = placement.is_some_and(|placement| placement.entrance.is_some());
+    kind.usable || doors::is_worked_by_hand(&kind.behaviour) || is_entrance
 }
 
 pub(crate) fn can_pick_up(space: Space, id: ObjectId) -> bool {
@@ -195,33 +156,14 @@ pub(crate) fn open(frame: &mut Frame, id: ObjectId, open: bool) {
     }
 }
 
-/// The player has come to stand on an object.
-pub(crate) fn tread(frame: &mut Frame, id: ObjectId, player: &mut Body) {
-    let kind = frame.world.objects[id].kind(frame.level);
-    match kind.behaviour {
-        Behaviour::Mover(travel) if travel.starts_on_landing => movers::arm(frame, id),
-        Behaviour::Springboard { velocity, breaks } => {
-            let forward = player
-                .way
-                .scaled_to(player.motion(frame.level).jump_factor * player.speed);
-            player.toss(frame.level, forward.with_y(velocity));
-            frame.emit(Event::Tossed(id));
-            frame.post_damage(player.object, kind.damage);
-            if breaks {
-                take_out(frame, id, Presence::Absent);
-                defeat(frame, id);
-            }
-        }
-        _ => {}
-    }
-}
-
 /// The player, or something that he threw, has met an object. True if it gave way.
 #[doc(alias = "0x800514b0")]
 pub(crate) fn touch(frame: &mut Frame, id: ObjectId) -> bool {
     let object = frame.world.objects[id];
+    if object.locked || !object.is_in_room() {
+        return false;
+    }
     match object.kind(frame.level).behaviour {
-        _ if object.locked || !object.is_in_room() => return false,
         Behaviour::Collectible(prize) => collect(frame, id, prize),
         Behaviour::Breakable(rubble) => {
             match rubble {
@@ -244,10 +186,10 @@ fn collect(frame: &mut Frame, id: ObjectId, prize: Prize) {
     match prize {
         Prize::Token => {}
         Prize::Health(amount) => frame.post(Happening::Heal(amount)),
-        Prize::Keepsake => frame
-            .world
-            .progress
-            .find_keepsakes(frame.level.number, keepsake_bit(frame.level, id)),
+        Prize::Keepsake => {
+            let bit = keepsake_bit(frame.level, id);
+            frame.world.progress.find_keepsakes(frame.level.number, bit);
+        }
     }
     frame.emit(Event::Collected(id));
     frame.post(Happening::Collected(id));
@@ -255,20 +197,11 @@ fn collect(frame: &mut Frame, id: ObjectId, prize: Prize) {
 
 /// The bit by which progress records that an object has been found; 0 if it is no keepsake.
 pub(crate) fn keepsake_bit(level: &Level, id: ObjectId) -> u32 {
-    let is_keepsake = |placement: &&Placement| {
-        level.templates[placement.template].behaviour == Behaviour::Collectible(Prize::Keepsake)
-    };
-    if !is_keepsake(&&level.placements[id]) {
+    if !level.template_of(id).is_keepsake() {
         return 0;
     }
-    1_u32
-        .checked_shl(
-            level.placements[..id.index()]
-                .iter()
-                .filter(is_keepsake)
-                .count() as u32,
-        )
-        .unwrap_or(0)
+    let earlier = level.placed_templates().take(id.index());
+    1 << earlier.filter(|kind| kind.is_keepsake()).count()
 }
 
 /// Marks a character as defeated, or an object as broken.

@@ -1,33 +1,19 @@
 //! Platforms, rafts and lifts.
 
 use psx_math::Vec3;
-use serde::{Deserialize, Serialize};
 
-use super::Activity;
-use crate::Event;
-use crate::body::Body;
+use super::PlayerView;
 use crate::level::{Behaviour, Bounds, ObjectId, Travel};
-use crate::space::Space;
-use crate::world::Frame;
-
-/// Each axis goes out and back by itself. All start at home, having come back.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Mover {
-    gone: Vec3,
-    outbound: [bool; 3],
-}
+use crate::world::{Activity, Event, Frame, Mover, Space};
 
 impl Mover {
     fn finished(&self, travel: &Travel) -> [bool; 3] {
         core::array::from_fn(|axis| {
-            let (gone, range) = (self.gone[axis].abs(), travel.range[axis].abs());
-            range == 0
-                || travel.step[axis] == 0
-                || if self.outbound[axis] {
-                    gone >= range
-                } else {
-                    gone == 0
-                }
+            let gone = self.gone[axis].abs();
+            let range = travel.range[axis].abs();
+            let is_still = range == 0 || travel.step[axis] == 0;
+            let is_out = self.outbound[axis];
+            is_still || if is_out { gone >= range } else { gone == 0 }
         })
     }
 
@@ -42,24 +28,21 @@ impl Mover {
         frame: &mut Frame,
         id: ObjectId,
         travel: &Travel,
-        player: &Body,
+        player: &PlayerView,
     ) -> bool {
         let finished = self.finished(travel);
-        let step = Vec3::from(core::array::from_fn(|axis| {
-            match (finished[axis], self.outbound[axis]) {
-                (true, _) => 0,
-                (false, true) => travel.step[axis],
-                (false, false) => -travel.step[axis],
-            }
-        }));
-        let ridden = player.standing_on() == Some(id);
-        let footprint = footprint(frame.space(), id, step, player);
-        if !ridden && step != Vec3::ZERO && footprint == Footprint::InTheWay {
+        let mut step = Vec3::ZERO;
+        for axis in (0..3).filter(|axis| !finished[*axis]) {
+            step[axis] = travel.step[axis] * if self.outbound[axis] { 1 } else { -1 };
+        }
+        let ridden = player.standing_on == Some(id);
+        let whereabouts = whereabouts(frame.space(), id, step, player);
+        if !ridden && step != Vec3::ZERO && whereabouts == Whereabouts::InTheWay {
             return true;
         }
         self.gone += step;
         carry(frame, id, step);
-        let aboard = ridden || footprint == Footprint::Over;
+        let aboard = ridden || whereabouts == Whereabouts::Over;
         if travel.lift {
             let at_far_end = finished == [true; 3] && self.gone != Vec3::ZERO;
             if at_far_end && !aboard {
@@ -84,7 +67,7 @@ impl Mover {
 
 /// Starts a mover, turning back each axis that has finished.
 #[doc(alias = "0x8004f228")]
-pub(super) fn arm(frame: &mut Frame, id: ObjectId) {
+pub(crate) fn start_mover(frame: &mut Frame, id: ObjectId) {
     if !frame.world.objects[id].locked {
         steer(frame, id, |mover, travel| {
             mover.reverse(mover.finished(travel))
@@ -127,14 +110,14 @@ fn carry(frame: &mut Frame, id: ObjectId, step: Vec3) {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Footprint {
+enum Whereabouts {
     Clear,
     Over,
     InTheWay,
 }
 
 /// Where the player is with respect to a mover that has taken `step`.
-fn footprint(space: Space, id: ObjectId, step: Vec3, player: &Body) -> Footprint {
+fn whereabouts(space: Space, id: ObjectId, step: Vec3, player: &PlayerView) -> Whereabouts {
     let object = &space.objects[id];
     let at = object.angles.to_local() * (player.position - object.position - step);
     let half_width = Vec3::splat(player.bounds.reach().x / 2).flat();
@@ -142,10 +125,10 @@ fn footprint(space: Space, id: ObjectId, step: Vec3, player: &Body) -> Footprint
     // From the origin up, so that a mover level with the floor passes under the feet.
     let trunk = Bounds::between(at, at + Vec3::down(player.bounds.lo.y));
     if outline.overlaps(&trunk) {
-        Footprint::InTheWay
+        Whereabouts::InTheWay
     } else if at.y < outline.lo.y && outline.contains(at.with_y(outline.lo.y)) {
-        Footprint::Over
+        Whereabouts::Over
     } else {
-        Footprint::Clear
+        Whereabouts::Clear
     }
 }
