@@ -48,7 +48,7 @@ struct Program {
     /// A disc to go in the drive beside an executable. More discs wait for `disc=N` in the pad script.
     #[arg(long, value_name = "IMAGE")]
     insert: Vec<PathBuf>,
-    /// Names for addresses: an ELF file, a PsyQ .map, or a list from splat, Ghidra or PCSX-Redux.
+    /// Names for addresses: an ELF file, a linker's map, a PsyQ .SYM, or a list from splat, Ghidra or nm.
     #[arg(long, value_name = "FILE")]
     symbols: Vec<PathBuf>,
 }
@@ -57,15 +57,14 @@ impl Program {
     fn open(&self) -> miette::Result<Image> {
         let mut image = Image::open(&self.image)?;
         for path in &self.insert {
-            image = image.with_disc(Disc::open(path)?)?;
+            for disc in psx_disc::open_set(path)? {
+                image = image.with_disc(disc)?;
+            }
         }
         for repair in image.discs().iter().flat_map(|disc| disc.repairs()) {
             tell(format_args!("repaired: {repair}"));
         }
-        for path in &self.symbols {
-            image = image.with_symbols(Symbols::open(path)?);
-        }
-        Ok(image)
+        Ok(image.with_symbols(Symbols::open_all(&self.symbols)?))
     }
 
     /// Every file that `image` was read from.
@@ -83,11 +82,21 @@ fn blanks() -> clap::builder::RangedU64ValueParser {
     clap::value_parser!(u64).range(..=10_000_000_000)
 }
 
-/// A symbol's address, or a hexadecimal one.
+/// A symbol's address or a hexadecimal one, with any offset: `main+0x10`.
 fn address(psx: &Oracle, text: &str) -> miette::Result<u32> {
-    if !text.starts_with(|c: char| c.is_ascii_digit()) {
+    if psx.symbols().contains(text) {
         return Ok(psx.symbol(text)?);
     }
+    if let Some((base, offset)) = text.rsplit_once('+') {
+        return Ok(address(psx, base.trim())?.wrapping_add(hexadecimal(offset.trim())?));
+    }
+    if text.starts_with(|letter: char| letter.is_ascii_digit()) {
+        return hexadecimal(text);
+    }
+    Ok(psx.symbol(text)?)
+}
+
+fn hexadecimal(text: &str) -> miette::Result<u32> {
     let lower = text.to_ascii_lowercase();
     u32::from_str_radix(lower.trim_start_matches("0x"), 16).map_err(|_| {
         miette!(
