@@ -196,7 +196,7 @@ fn run_on_disc(
             return drive.header.map(Vec::from).ok_or(ErrorCode::NotReady);
         }
         (GETLOC_P, _) if !drive.lost => {
-            return Ok(drive.subchannel_position(now).subchannel(disc).into());
+            return Ok(drive.subchannel(disc, now).into());
         }
         (GET_TN, _) => return Ok(vec![status, 1, to_bcd(last_track)]),
         (GET_TD, &[track]) => {

@@ -168,8 +168,16 @@ impl Controller {
         }
     }
 
-    /// The place whose subchannel Q was read last.
-    pub fn subchannel_position(&self, now: Cycles) -> Position {
+    /// The subchannel Q that was read last.
+    pub fn subchannel(&mut self, disc: &Disc, now: Cycles) -> [u8; 8] {
+        let subchannel = self.subchannel_position(now).subchannel(disc);
+        subchannel.unwrap_or_else(|error| {
+            self.fault = Some(error);
+            [0; 8]
+        })
+    }
+
+    fn subchannel_position(&self, now: Cycles) -> Position {
         let (from, since) = self.departure;
         match self.motion {
             Motion::Seeking(_) => from.toward(self.head, now - since, self.moves_at - since),
@@ -382,7 +390,8 @@ impl Controller {
         self.track = track;
         let peak = audio::play_track(sector, 1 + usize::from(self.is_double_speed()), spu, wires);
         if self.mode & REPORT != 0 {
-            self.report(self.head.subchannel(disc), peak, wires.now);
+            let subchannel = self.subchannel(disc, wires.now);
+            self.report(subchannel, peak, wires.now);
         }
         self.head = self.head.offset(stride.into());
         if stride < 0 && self.head <= Position::FIRST_TRACK {

@@ -9,6 +9,8 @@ use crate::time::Cycles;
 pub(super) const SECTOR_TIME: Cycles = Cycles(Cycles::SECOND.0 / 75);
 /// Sectors of lead-out after the last track.
 const LEAD_OUT: u32 = 90 * 75;
+/// An image with more bad subchannels in a row than this has none worth reading.
+const MOST_PASSED_OVER: i32 = 16;
 /// Sectors on a full disc, for the longest seek.
 const FULL_STROKE: u64 = 74 * 60 * 75;
 
@@ -100,9 +102,30 @@ impl Position {
         sector.0[12..].first_chunk().copied()
     }
 
-    /// Subchannel Q: the track, the index, the time in the track, which counts down through its gap, and
-    /// the time on the disc.
-    pub fn subchannel(self, disc: &Disc) -> [u8; 8] {
+    /// Subchannel Q as the drive reports it: the track, the index, the time in the track, which
+    /// counts down through its gap, and the time on the disc.
+    ///
+    /// The drive passes over one that has a bad checksum or is no position, and repeats the last
+    /// good one. LibCrypt reads its key from which sectors do that.
+    pub fn subchannel(self, disc: &Disc) -> psx_disc::Result<[u8; 8]> {
+        for back in 0..MOST_PASSED_OVER {
+            let place = self.offset(-back);
+            let kept = match place.0.checked_sub(Msf::LEAD_IN) {
+                Some(lba) => disc.subchannel_q(Lba(lba))?,
+                None => None,
+            };
+            match kept {
+                None => return Ok(place.usual_subchannel(disc)),
+                Some(q) if q.is_intact() && q.0[0] & 0xf == 1 => {
+                    return Ok([1, 2, 3, 4, 5, 7, 8, 9].map(|at| q.0[at]));
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(self.usual_subchannel(disc))
+    }
+
+    fn usual_subchannel(self, disc: &Disc) -> [u8; 8] {
         let (track, start) = self.track(disc).map_or((0xaa, disc.end()), |track| {
             (to_bcd(track.number), track.start)
         });

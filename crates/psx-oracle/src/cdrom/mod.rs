@@ -5,6 +5,7 @@ mod audio;
 mod buffer;
 mod commands;
 mod controller;
+pub(crate) mod libcrypt;
 mod mechanism;
 mod response;
 #[cfg(test)]

@@ -26,6 +26,7 @@ pub use stall::Stall;
 pub use watch::{Access, Watch};
 
 use crate::backtrace::Tracker;
+use crate::cdrom::libcrypt;
 use crate::config::{Config, Video};
 use crate::cpu::timing::{Overclock, Ticks};
 use crate::engine::{Engine, Statistics};
@@ -111,6 +112,9 @@ impl Oracle {
             machine.io.cdrom.rest_after_read(next, disc);
         }
         kernel::boot(&mut machine, image.exe(), image.system_cnf());
+        for note in image.discs.iter().filter_map(libcrypt::missing_key) {
+            machine.text.note(note);
+        }
         let mut oracle = Self {
             machine,
             engine: Engine::new(config.cpu),

@@ -216,3 +216,33 @@ fn a_sector_that_was_missed_during_a_transfer_is_announced_again() {
     bench.cdrom.dma_read(&mut [0; 584], wires);
     assert_eq!([bench.next_sector(), bench.next_sector()], [101, 102]);
 }
+
+/// psx-spx, "CDROM Protection - LibCrypt".
+#[test]
+fn a_sector_that_an_sbi_file_spoils_repeats_the_last_position_and_a_missing_file_is_noted() {
+    let folder = tempfile::tempdir().unwrap();
+    let sheet = folder.path().join("game.cue");
+    let disc = DiscBuilder::new("V").boot("SLES_020.80", &Exe::new(0, 0, Vec::new()));
+    disc.sectors(200).build().unwrap().save(&sheet).unwrap();
+    let positions = || {
+        let mut bench = Bench::with(Some(Disc::open(&sheet).unwrap()));
+        bench.start(READ_N, 0x20, 100);
+        [(); 4].map(|()| {
+            bench.next_sector();
+            bench.position()
+        })
+    };
+    let note = || libcrypt::missing_key(&Disc::open(&sheet).unwrap());
+    assert_eq!(positions(), [102, 103, 104, 105]);
+    assert!(note().unwrap().contains(".sbi"));
+
+    let key = [
+        &b"SBI\0"[..],
+        &Lba(104).msf().to_bcd(),
+        &[1],
+        &[0x41, 1, 1, 0, 1, 0x29, 0, 0, 3, 0x29],
+    ];
+    std::fs::write(sheet.with_extension("sbi"), key.concat()).unwrap();
+    assert_eq!((positions(), note()), ([102, 103, 103, 105], None));
+    assert_eq!(libcrypt::missing_key(&self::disc()), None);
+}
