@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::address::Lba;
-use crate::disc::{Disc, Layout, TrackKind};
+use crate::address::{Lba, Msf};
+use crate::disc::{Disc, Layout, Track, TrackKind};
 use crate::error::Result;
 use crate::iso::{DESCRIPTOR, Entry, Storage};
 use crate::sector::{SYNC, Sector, Submode};
@@ -34,6 +34,7 @@ impl Disc {
         let mut blank = Vec::new();
         let mut form_2 = Vec::new();
         for track in self.tracks() {
+            let data_end = self.start_of_unmarked_gap(track);
             for lba in (track.start.0..track.end.0).map(Lba) {
                 progress(lba);
                 let Ok(sector) = self.sector(lba) else {
@@ -44,8 +45,13 @@ impl Disc {
                     found.unchecked += 1;
                     continue;
                 }
+                if lba >= data_end {
+                    found.unchecked += 1;
+                    blank.push(lba);
+                    continue;
+                }
                 // Mastering often leaves the parity of a data track's last sector wrong.
-                let is_last = lba + 1 == track.end;
+                let is_last = lba + 1 == data_end;
                 if !sector.is_sound_at(lba) || !is_last && !sector.is_intact() {
                     found.damaged.push(lba);
                 } else if sector.is_form2() {
@@ -64,6 +70,23 @@ impl Disc {
         found.damaged.sort();
         found.damaged.dedup();
         found
+    }
+
+    /// Where a track ends, less the two seconds before an audio track if its sheet has no index for them.
+    fn start_of_unmarked_gap(&self, track: &Track) -> Lba {
+        let next = self.track_at(track.end);
+        if !next.is_some_and(|next| next.kind == TrackKind::Audio && next.pregap == next.start) {
+            return track.end;
+        }
+        let is_sound = |&lba: &u32| {
+            self.sector(Lba(lba))
+                .is_ok_and(|sector| !sector.0.starts_with(&SYNC))
+        };
+        let gap = (track.start.0..track.end.0)
+            .rev()
+            .take(Msf::LEAD_IN as usize)
+            .take_while(is_sound);
+        gap.last().map_or(track.end, Lba)
     }
 
     /// Checks the checksum that an ECM file has of its whole image. Its sectors' codes prove nothing,

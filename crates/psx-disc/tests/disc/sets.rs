@@ -36,6 +36,7 @@ fn a_clonecd_set_keeps_its_tracks_whichever_file_is_given() {
     };
     folder.put("g.ccd", entries);
     assert_eq!(starts(&folder.disc("g.ccd")), starts(&disc));
+    assert_eq!(folder.disc("g.ccd").verify(drop).damaged, []);
     folder.put("g.ccd", tracks.replace("MODE=0", "MODE=x"));
     assert_says(&folder.refusal("g.ccd"), "line 7: this section's `mode`");
 }

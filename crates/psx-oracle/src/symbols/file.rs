@@ -201,11 +201,18 @@ impl Found<'_> {
         if self.name_bytes > MAX_NAME_BYTES {
             return Err(self.error("its names are over the limit of 64 MB", FEWER));
         }
-        match psx_files::encoding_remedy(name) {
-            Some(remedy) if self.line.is_some() => {
-                Err(self.error("this name has letters that cannot be read", remedy))
-            }
-            _ => Ok(()),
+        if self.line.is_some()
+            && let Some(remedy) = psx_files::encoding_remedy(name)
+        {
+            return Err(self.error("this name has letters that cannot be read", remedy));
         }
+        if name.contains(|letter: char| letter.is_control() && letter != '\t') {
+            let cause = format_args!(
+                "the name `{:.60}` has a control character in it",
+                name.escape_debug().to_string()
+            );
+            return Err(self.error(cause, "write the file again, with no colours"));
+        }
+        Ok(())
     }
 }

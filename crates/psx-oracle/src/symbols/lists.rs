@@ -85,7 +85,10 @@ fn read_statements(code: &str, remark: &str, found: &mut Found<'_>) -> Result<()
         let mut pairs = remark.trim_start_matches('/').split_whitespace();
         pairs.find_map(|pair| pair.strip_prefix(key)?.strip_prefix(':'))
     };
-    let code = code.split('#').next().unwrap_or_default();
+    // A name may have a `#` in it, as in `main::{closure#0}`.
+    let mut hashes = code.match_indices('#').map(|(at, _)| at);
+    let comment = hashes.find(|&at| code[..at].ends_with([' ', '\t', ';']));
+    let code = &code[..comment.unwrap_or(code.len())];
     let mut statements = code
         .split(';')
         .map(str::trim)

@@ -1,6 +1,6 @@
 //! CSV with a column of names and one of addresses, as Ghidra exports its tables of symbols and functions.
 
-use csv::{Reader, ReaderBuilder, StringRecord, Trim};
+use csv::{Reader, ReaderBuilder, Trim};
 
 use super::columns::located;
 use super::file::Found;
@@ -12,6 +12,8 @@ const REMEDY: &str = "export the table again; a spreadsheet may take an address 
 /// Which column holds what.
 pub(super) struct Columns {
     delimiter: u8,
+    /// The rows down to the header, which may follow a title.
+    heading_rows: usize,
     name: usize,
     address: usize,
     kind: Option<usize>,
@@ -24,16 +26,23 @@ fn reader(text: &str, delimiter: u8) -> Reader<&[u8]> {
     builder
         .delimiter(delimiter)
         .escape(Some(b'\\'))
+        .has_headers(false)
         .flexible(true)
         .trim(Trim::All);
     builder.comment(Some(b'#')).from_reader(text.as_bytes())
 }
 
 impl Columns {
-    /// The columns, if the first line of `text` is such a table's header.
+    /// The columns, if one of the first rows of `text` is such a table's header.
     pub fn of(text: &str) -> Option<Self> {
-        b",;\t".iter().find_map(|&delimiter| {
-            let header = reader(text, delimiter).headers().ok()?.clone();
+        let start = &text[..text.floor_char_boundary(4096)];
+        let mut rows = b",;\t".iter().flat_map(|&delimiter| {
+            let rows = reader(start, delimiter).into_records().take(5).flatten();
+            (1..)
+                .zip(rows)
+                .map(move |(count, row)| (delimiter, count, row))
+        });
+        rows.find_map(|(delimiter, heading_rows, header)| {
             let column = |titles: &[&str]| {
                 header
                     .iter()
@@ -41,6 +50,7 @@ impl Columns {
             };
             Some(Self {
                 delimiter,
+                heading_rows,
                 name: column(&["name", "label", "symbol"])?,
                 address: column(&["location", "address"])?,
                 kind: column(&["type"]),
@@ -52,12 +62,11 @@ impl Columns {
 }
 
 pub(super) fn read(text: &str, columns: &Columns, found: &mut Found<'_>) -> Result<()> {
-    let mut reader = reader(text, columns.delimiter);
-    let mut row = StringRecord::new();
-    while reader
-        .read_record(&mut row)
-        .map_err(|error| found.error(error, REMEDY))?
+    for row in reader(text, columns.delimiter)
+        .records()
+        .skip(columns.heading_rows)
     {
+        let row = row.map_err(|error| found.error(error, REMEDY))?;
         found.line = row.position().map(|position| position.line() as usize);
         let cell = |column: Option<usize>| {
             column

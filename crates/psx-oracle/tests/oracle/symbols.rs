@@ -27,7 +27,7 @@ const LISTS: [&str; 15] = [
     // Ghidra's table of symbols, and a spreadsheet's.
     "\"Name\",\"Location\",\"Type\",\"Namespace\"\n\"main\",\"80010000\",\"Function\",\"Global\"\n\
      \"argc\",\"a0:4\",\"Parameter\",\"main\"\n\"add\",\"ram:80010040\",\"Function\",\"Global\"\n",
-    "address;name\n0x80010000;main\n80010040;add\n",
+    "sep=;\naddress;name\n0x80010000;main\n80010040;add\n",
 ];
 
 #[test]
@@ -165,6 +165,12 @@ fn a_name_that_one_file_gives_twice_is_taken_for_neither() {
         [symbols.get("f"), symbols.get("B::f")],
         [None, Some(0x8010_0004)]
     );
+}
+
+#[test]
+fn a_hash_starts_a_comment_only_outside_a_name() {
+    let symbols = Symbols::parse(b"a::{closure#0} = 0x80010000; # b = 1;").unwrap();
+    assert!(symbols.iter().eq([("a::{closure#0}", 0x8001_0000)]));
 }
 
 #[test]
