@@ -5,6 +5,7 @@ mod cargo;
 mod console;
 mod dist;
 mod files;
+mod font;
 mod outside;
 mod peer;
 mod picture;
@@ -21,6 +22,8 @@ enum Command {
     Dist(dist::Command),
     Bench(bench::Command),
     Outside(outside::Command),
+    Kernels(outside::kernels::Command),
+    Font(font::Command),
     Peer(peer::Command),
 }
 
@@ -31,6 +34,8 @@ fn main() -> ExitCode {
         Command::Dist(command) => command.run().map(|()| true),
         Command::Bench(command) => command.run(),
         Command::Outside(command) => command.run(),
+        Command::Kernels(command) => command.run(),
+        Command::Font(command) => command.run(),
         Command::Peer(command) => command.run().map(|()| true),
     };
     match passed {

@@ -173,7 +173,7 @@ impl Disc {
             )
         })?;
         let bytes = self.read(file.lba, file.size.min(limits::EXE_BYTES as u32))?;
-        let exe = Exe::parse(&bytes)
+        let exe = Exe::parse_boot_file(&bytes)
             .map_err(|error| error.at(format_args!("{}, file {}", self.name(), file.path)))?;
         Ok(Boot {
             config,

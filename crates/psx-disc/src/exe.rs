@@ -82,7 +82,23 @@ impl Exe {
         if size as u64 + Self::HEADER_SIZE as u64 > limits::EXE_BYTES {
             return Err(Error::too_large(PLACE, "bytes", limits::EXE_BYTES));
         }
-        Ok(Self {
+        Ok(Self::of_parts(header, body))
+    }
+
+    /// Reads a disc's boot file. The kernel wants neither the mark nor all that the header promises,
+    /// so any file will do that holds its own entry point.
+    pub(crate) fn parse_boot_file(bytes: &[u8]) -> Result<Self> {
+        Self::parse(bytes).or_else(|error| {
+            let parts = bytes.split_at_checked(Self::HEADER_SIZE);
+            let exe = parts.map(|(header, body)| Self::of_parts(header, body));
+            exe.filter(|exe| exe.entry != 0 && exe.bytes_at(exe.entry, 4).is_some())
+                .ok_or(error)
+        })
+    }
+
+    fn of_parts(header: &[u8], body: &[u8]) -> Self {
+        let size = u32_at(header, 0x1c) as usize;
+        Self {
             entry: u32_at(header, 0x10),
             gp: u32_at(header, 0x14),
             load_address: u32_at(header, 0x18),
@@ -92,7 +108,7 @@ impl Exe {
             stack_base: u32_at(header, 0x30),
             stack_offset: u32_at(header, 0x34),
             region: Region::named_in(&header[MARKER..MARKER + 0x80]),
-        })
+        }
     }
 
     /// The file, with its text padded to whole sectors.

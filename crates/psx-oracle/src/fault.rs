@@ -42,6 +42,17 @@ pub enum Cause {
         /// That word.
         word: u32,
     },
+    /// It asked the kernel to go on with an executable that cannot be read.
+    #[error("a failure to load the executable {}", name.escape_debug())]
+    NoExecutable {
+        /// Its name, as the program gave it.
+        name: String,
+    },
+    /// The user's ROM never started it.
+    #[error(
+        "a ROM that has not started the program; a retail ROM starts only discs of its own region"
+    )]
+    NotStarted,
     /// It called the kernel's `SystemError`.
     #[error("SystemError({kind:?}, {code:#x})")]
     SystemError {

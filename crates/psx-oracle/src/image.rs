@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::asm::assemble;
 use crate::error::{Error, Result};
+use crate::kernel::bios::Bios;
 use crate::symbols::Symbols;
 
 /// Where programs begin, after the kernel's 64 KB.
@@ -18,9 +19,12 @@ const USER_RAM: u32 = 0x8001_0000;
 pub struct Image {
     exe: Arc<Exe>,
     system_cnf: Option<SystemCnf>,
+    /// Whether the executable is the one that the first disc starts.
+    pub(crate) starts_from_disc: bool,
+    pub(crate) bios: Option<Bios>,
     /// The first is in the drive.
     pub(crate) discs: Arc<[Disc]>,
-    pub(crate) is_european: bool,
+    pub(crate) region: Option<Region>,
     pub(crate) symbols: Arc<Symbols>,
     fingerprint: u64,
 }
@@ -54,15 +58,19 @@ impl Image {
             fingerprint: xxh3_64_with_seed(&exe.to_bytes(), 0),
             exe: Arc::new(exe),
             system_cnf: None,
+            starts_from_disc: false,
+            bios: None,
             discs: Arc::default(),
-            is_european: false,
+            region: None,
             symbols: Arc::default(),
         }
     }
 
     /// A disc, started as its `SYSTEM.CNF` says.
     pub fn from_disc(disc: Disc) -> Result<Self> {
-        Self::from_exe(disc.boot()?.exe).with_disc(disc)
+        let mut image = Self::from_exe(disc.boot()?.exe);
+        image.starts_from_disc = true;
+        image.with_disc(disc)
     }
 
     /// The image with one more disc. The first is in the drive from the start, and gives the region
@@ -71,7 +79,7 @@ impl Image {
         if self.discs.is_empty() {
             let seed = u64::from(disc.fingerprint()?) + 1;
             self.fingerprint = xxh3_64_with_seed(&self.exe.to_bytes(), seed);
-            self.is_european = disc.region() == Some(Region::Europe);
+            self.region = disc.region();
             // An audio disc has no files.
             self.system_cnf = disc.system_cnf().ok();
         }
@@ -89,6 +97,14 @@ impl Image {
     #[must_use]
     pub fn with_symbols(mut self, symbols: Symbols) -> Self {
         Arc::make_mut(&mut self.symbols).merge(symbols);
+        self
+    }
+
+    /// The image with a ROM of the user's own in the place of our kernel. The ROM boots a disc
+    /// itself; an executable is loaded where the ROM would start its menu.
+    #[must_use]
+    pub fn with_bios(mut self, bios: Bios) -> Self {
+        self.bios = Some(bios);
         self
     }
 
@@ -112,7 +128,14 @@ impl Image {
     }
 
     /// A hash of the executable and of [`Disc::fingerprint`], which does not cover other files' contents.
+    /// A ROM of the user's is covered too.
     pub fn fingerprint(&self) -> u64 {
-        self.fingerprint
+        match &self.bios {
+            Some(bios) => xxh3_64_with_seed(
+                bios.bytes(),
+                self.fingerprint ^ u64::from(self.starts_from_disc),
+            ),
+            None => self.fingerprint,
+        }
     }
 }

@@ -84,6 +84,7 @@ pub use fault::{Cause, Fault};
 pub use gpu::Rasteriser;
 pub use image::Image;
 pub use isa::{Reg, UnknownRegister};
+pub use kernel::bios::Bios;
 pub use kernel::calls::Table;
 pub use oracle::{Access, Action, Call, HookId, LoggedCall, Oracle, Snapshot, Stall, Stop, Watch};
 pub use picture::Picture;

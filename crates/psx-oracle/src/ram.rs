@@ -10,8 +10,7 @@ pub(crate) const RAM_MIRRORS_END: u32 = 8 << 20;
 pub(crate) const SCRATCHPAD_ADDRESS: u32 = 0x1f80_0000;
 pub(crate) const SCRATCHPAD_SIZE: u32 = 0x400;
 pub(crate) const ROM_ADDRESS: u32 = 0x1fc0_0000;
-/// The part of the ROM that our kernel needs.
-const ROM_SIZE: u32 = 0x4000;
+pub(crate) const ROM_SIZE: u32 = 512 << 10;
 
 pub(crate) const SCRATCHPAD_AT: u32 = RAM_SIZE;
 const ROM_AT: u32 = SCRATCHPAD_AT + SCRATCHPAD_SIZE;
@@ -130,6 +129,11 @@ impl Ram {
             touches: Vec::new(),
             has_watched_reads: false,
         }
+    }
+
+    /// Changes a byte of data in the ROM.
+    pub fn set_rom_byte(&mut self, address: u32, value: u8) {
+        self.words.bytes_mut()[(ROM_AT + address % ROM_SIZE) as usize] = value;
     }
 
     pub fn as_mut_ptr(&mut self) -> *mut u8 {

@@ -1,6 +1,7 @@
 //! Checks the oracle on other people's programs, which are not part of this repository.
 
 pub mod catalogue;
+pub mod kernels;
 mod likeness;
 mod scenes;
 mod sheet;

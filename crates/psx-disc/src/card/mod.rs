@@ -141,6 +141,11 @@ impl MemoryCard {
         self.chains(FIRST).collect()
     }
 
+    /// The deleted files whose first blocks have not been used again.
+    pub fn deleted_files(&self) -> Vec<CardFile> {
+        self.chains(FIRST + DELETED).collect()
+    }
+
     /// The file of exactly this name.
     pub fn find(&self, name: &str) -> Option<CardFile> {
         self.chains(FIRST).find(|file| file.name == name)

@@ -63,6 +63,11 @@ fn a_disc_with_no_system_cnf_boots_psx_exe() {
         .build()
         .unwrap();
     assert_eq!(disc.boot().unwrap().exe, exe());
+    let text = DiscBuilder::new("V")
+        .file("PSX.EXE", vec![b'x'; 5000])
+        .build()
+        .unwrap();
+    assert!(told(text.boot().unwrap_err()).contains("PS-X EXE"));
     assert_says(
         &told(DiscBuilder::new("V").build().unwrap().boot().unwrap_err()),
         "no cdrom:\\PSX.EXE;1",

@@ -92,7 +92,7 @@ impl Backtrace {
         while frames.len() < MOST_FRAMES
             && let Some(context) = next
         {
-            next = if chain_walk.contains(&context.pc) {
+            next = if m.kernel.is_ours() && chain_walk.contains(&context.pc) {
                 Some(context_of(&kernel::interrupted_context(m)))
             } else {
                 context.caller(&m.ram)

@@ -88,8 +88,7 @@ impl Context {
             let always = op == Op::J || op == Op::Beq && instruction.rs() == instruction.rt();
             let next: &[u32] = match op {
                 _ if instruction == Instruction::RETURN => return Some(path.at),
-                // A stub of the kernel's, which returns by itself.
-                Op::Host => return Some(path.at),
+
                 _ if instruction.link().is_some() => {
                     path.at.ra = None;
                     &[after]

@@ -209,7 +209,10 @@ fn signal(cause: &Cause) -> Signal {
         Cause::Break { .. } => Signal::SIGTRAP,
         Cause::BadAddress { .. } | Cause::BusError => Signal::SIGBUS,
         Cause::BadInstruction { .. } => Signal::SIGILL,
-        Cause::UnknownCall { .. } | Cause::SystemError { .. } => Signal::SIGSYS,
+        Cause::UnknownCall { .. }
+        | Cause::SystemError { .. }
+        | Cause::NoExecutable { .. }
+        | Cause::NotStarted => Signal::SIGSYS,
     }
 }
 

@@ -61,7 +61,6 @@ pub(crate) struct Io {
     mdec: Mdec,
     pub sio: Sio,
     settings: [u32; port::SETTINGS],
-    pal: bool,
 }
 
 impl Io {
@@ -78,7 +77,6 @@ impl Io {
             mdec: Mdec::default(),
             sio: Sio::default(),
             settings: BOOT_SETTINGS,
-            pal,
         };
         io.reschedule(&SOURCES, Cycles::ZERO);
         io
@@ -198,11 +196,9 @@ impl Io {
             Port::Interrupts(at) => return lanes(self.interrupts.mask, at),
             Port::Dma(at) => return lanes(self.dma.read(at & !3), at),
             Port::Timers(at) => return lanes(self.timers.read(at & !3, &self.gpu.beam, wires), at),
-            Port::RegionLetter(at) => {
-                return lanes(u32::from(if self.pal { b'E' } else { b'A' }) << 16, at);
-            }
+
             Port::Constant(value) => return value,
-            Port::Terminal | Port::BlankRom => return 0,
+            Port::Terminal => return 0,
             Port::Sio(at @ 0..8) => (lanes(self.sio.read(at & !3, wires), at), Source::Sio),
             Port::Sio(at) => {
                 let value = halves(at, size, |at| self.sio.read(at, wires) as u16);
@@ -278,7 +274,7 @@ impl Io {
                 self.mdec.write(at & !3, lanes(value, at), wires);
                 self.touched(Source::Mdec, now, ram);
             }
-            Port::Terminal | Port::RegionLetter(_) | Port::Constant(_) | Port::BlankRom => {}
+            Port::Terminal | Port::Constant(_) => {}
         }
     }
 

@@ -17,12 +17,9 @@ pub(crate) enum Port {
     Spu(u32),
     /// The transmitter of a development console's terminal.
     Terminal,
-    /// The ROM's letter for its region, by which programs choose PAL or NTSC.
-    RegionLetter(u32),
+
     /// Reads as this and ignores writes.
     Constant(u32),
-    /// The ROM past the kernel.
-    BlankRom,
 }
 
 /// The words behind [`Port::Setting`].
@@ -57,14 +54,13 @@ impl Port {
             0x1f80_1c00..0x1f80_2000 => Self::Spu(at & 0x3ff),
             0x1f80_2023 => Self::Terminal,
             0x1f80_2000..0x1f80_4000 => Self::Constant(u32::MAX),
-            0x1fc7_ff50..0x1fc7_ff54 => Self::RegionLetter(at & 3),
-            0x1fc0_0000..0x1fc8_0000 => Self::BlankRom,
+
             _ => return None,
         })
     }
 
     /// Whether an instruction can be fetched from here.
     pub fn can_hold_code(self) -> bool {
-        matches!(self, Self::Dma(_) | Self::Spu(_) | Self::BlankRom)
+        matches!(self, Self::Dma(_) | Self::Spu(_))
     }
 }

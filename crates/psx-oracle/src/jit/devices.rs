@@ -61,8 +61,8 @@ pub(super) extern "sysv64" fn read(
 #[inline(never)]
 fn ask(m: &mut Machine, address: u32, size: u32, ticks: Ticks) -> Option<Known> {
     let port = Port::of(address)?;
-    // The kernel's own part of the ROM is memory, and has memory's wait.
-    if !address.is_multiple_of(size) || ticks >= m.deadline || port == Port::BlankRom {
+
+    if !address.is_multiple_of(size) || ticks >= m.deadline {
         return None;
     }
     let now = m.overclock.cycles(ticks);

@@ -1,16 +1,19 @@
-//! Setting the kernel up, and loading executables.
+//! Setting the kernel up, and starting executables.
 
 use std::ops::Range;
 
-use psx_disc::{Exe, SystemCnf};
+use psx_disc::{Exe, Region, SystemCnf};
 
 use super::calls::{Body, FUNCTIONS, Table};
-use super::firmware::{FIRMWARE, label};
-use super::guest::length;
+use super::firmware::{FIRMWARE, REGION_LETTER, label};
+use super::guest::{latin1, length};
 use super::layout::*;
-use super::{cd, files, graphics, heap, interrupts, threads};
+use super::{
+    Kernel, cd, files, graphics, halt, heap, interrupts, numbers, printf, system_error, threads,
+};
 use crate::cpu::cop0::status;
 use crate::cpu::timing::Ticks;
+use crate::fault::Cause;
 use crate::isa::Reg;
 use crate::machine::Machine;
 use crate::ram::RAM_SIZE;
@@ -22,41 +25,97 @@ const FIRST_RANDOM: u32 = 0x2404_0001;
 const MOST_THREADS: u32 = 16;
 const MOST_EVENTS: u32 = 128;
 
-/// The words of an executable's header that the kernel hands on, and where they are in the file.
-const HEADER: Range<usize> = 0x10..0x4c;
-const HEADER_STACK: u32 = 0x20;
+/// The room for the name of the boot executable, and for its argument.
+const BOOT_TEXT_SIZE: usize = 0x7f;
 
-/// Leaves the console as the BIOS would at the first instruction of `exe`. `config` is a disc's.
-pub(crate) fn boot(m: &mut Machine, exe: &Exe, config: Option<&SystemCnf>) {
+/// The DMA channels that are on at a program's start: the drive's and the MDEC's.
+const BOOT_DPCR: u32 = 0x9099;
+
+/// Leaves the console as the BIOS would at the first instruction of `exe`. `config` is that of the
+/// disc in the drive.
+pub(crate) fn boot(m: &mut Machine, exe: &Exe, config: Option<&SystemCnf>, region: Region) {
+    m.kernel.region = Some(region);
+    write_region_letter(m);
+    let settings = config.cloned().unwrap_or_default();
+    set_up(m, &settings);
+    graphics::boot(m);
+    if let Some(disc) = &m.disc
+        && let Ok(Some(file)) = disc.find(&settings.boot)
+    {
+        cd::leave_head_after(m, file.lba, file.size);
+    }
+    let stack = match config {
+        Some(config) if config.stack != 0 => config.stack,
+        Some(_) => BOOT_STACK,
+        None => stack_of(exe),
+    };
+    start(m, exe, stack);
+    m.cpu.set_reg(Reg::RA, label("returned"));
+    m.kernel.spent = Ticks(0);
+}
+
+pub(super) fn write_region_letter(m: &mut Machine) {
+    let letter = match m.kernel.region {
+        Some(Region::America) => b'A',
+        Some(Region::Europe) => b'E',
+        Some(Region::Japan) => b'J',
+        None => return,
+    };
+    m.ram.set_rom_byte(REGION_LETTER, letter);
+}
+
+fn set_up(m: &mut Machine, settings: &SystemCnf) {
     install(m, 0..FIRMWARE.ram.bytes().len());
     fill_tables(m);
-    let defaults = SystemCnf::default();
-    let settings = config.unwrap_or(&defaults);
     configure(m, settings.events, settings.threads, settings.stack);
-    let argument = settings.argument.bytes().take(0x7f);
-    m.set_bytes(BOOT_ARGUMENT, &argument.collect::<Vec<u8>>());
-    graphics::boot(m);
-    m.kernel.random = FIRST_RANDOM;
-
-    m.set_bytes(exe.load_address, &exe.text);
-    m.set_bytes(exe.bss_address, &vec![0; length(exe.bss_size) as usize]);
-    let stack = match exe.stack_base {
-        base if base != 0 && config.is_none() => base.wrapping_add(exe.stack_offset),
-        _ => settings.stack,
-    };
-    let registers = [
-        (Reg::SP, stack),
-        (Reg::FP, stack),
-        (Reg::GP, exe.gp),
-        (Reg::A0, 1),
-        (Reg::RA, label("returned")),
-    ];
-    for (reg, value) in registers {
-        m.cpu.set_reg(reg, value);
+    files::boot(m);
+    numbers::srand(m, FIRST_RANDOM);
+    for (address, text) in [
+        (BOOT_FILE, &settings.boot),
+        (BOOT_ARGUMENT, &settings.argument),
+    ] {
+        let bytes: Vec<u8> = text.chars().map(|c| c as u8).take(BOOT_TEXT_SIZE).collect();
+        m.set_bytes(address, &bytes);
     }
     m.cpu.cop0.status = status::GTE_ON;
+    m.io.interrupts.mask = cd::INTERRUPTS;
+    m.output(DPCR, BOOT_DPCR);
+}
+
+/// The first half of `_boot`: a fresh kernel, with the settings that the old one has now.
+pub(super) fn restart(m: &mut Machine) {
+    let mut settings = SystemCnf::default();
+    settings.boot = latin1(&m.string(BOOT_FILE));
+    settings.argument = latin1(&m.string(BOOT_ARGUMENT));
+    [settings.threads, settings.events, settings.stack] =
+        [0, 4, 8].map(|at| m.field(CONFIGURATION, at));
+    m.kernel = Kernel {
+        region: m.kernel.region,
+        ..Kernel::default()
+    };
+    m.set_bytes(0, &vec![0; USER_RAM as usize]);
+    set_up(m, &settings);
+    interrupts::acknowledge(m, u32::MAX);
+}
+
+/// The stack of an executable that no disc starts.
+pub(super) fn stack_of(exe: &Exe) -> u32 {
+    match exe.stack_base {
+        0 => BOOT_STACK,
+        base => base.wrapping_add(exe.stack_offset),
+    }
+}
+
+/// Loads `exe`, and goes to its first instruction.
+pub(super) fn start(m: &mut Machine, exe: &Exe, stack: u32) {
+    m.place_bytes(exe.load_address, &exe.text);
+    m.place_bytes(exe.bss_address, &vec![0; length(exe.bss_size) as usize]);
+    m.cpu.set_reg(Reg::SP, stack);
+    m.cpu.set_reg(Reg::FP, stack);
+    m.cpu.set_reg(Reg::GP, exe.gp);
+    m.set_arguments(&[1, 0]);
+    interrupts::enter_critical_section(m);
     m.cpu.jump(exe.entry);
-    m.kernel.spent = Ticks(0);
 }
 
 /// Puts back a part of what the kernel starts with in RAM.
@@ -98,6 +157,13 @@ fn fill_tables(m: &mut Machine) {
     set(Table::B, 0x5b, PAD_DRIVER % RAM_SIZE);
 }
 
+/// Gives the A table the B table's functions on files and on the terminal, patched or not.
+pub(super) fn copy_b_table_to_a(m: &mut Machine) {
+    for (a, b) in (0x00..=0x09).chain(0x3b..=0x3e).zip(0x32..) {
+        m.set_field(A_TABLE, 4 * a, m.field(B_TABLE, 4 * b));
+    }
+}
+
 /// Makes the control blocks afresh. Every handler, event and other thread is lost.
 pub(super) fn configure(m: &mut Machine, event_count: u32, thread_count: u32, stack: u32) {
     heap::init_own(m, KERNEL_HEAP, KERNEL_HEAP_SIZE);
@@ -116,13 +182,9 @@ pub(super) fn configure(m: &mut Machine, event_count: u32, thread_count: u32, st
     threads::boot(m);
     cd::boot(m);
     interrupts::boot(m);
-    m.kernel.stack_top = stack;
-}
-
-pub(super) fn configuration(m: &mut Machine, event_count: u32, thread_count: u32, stack: u32) {
-    m.set_field(event_count, 0, m.field(EVENTS, 4) / EVENT_SIZE);
-    m.set_field(thread_count, 0, m.field(THREADS, 4) / THREAD_SIZE);
-    m.set_field(stack, 0, m.kernel.stack_top);
+    m.set_field(CONFIGURATION, 0, thread_count);
+    m.set_field(CONFIGURATION, 4, event_count);
+    m.set_field(CONFIGURATION, 8, stack);
 }
 
 pub(super) fn set_memory_size(m: &mut Machine, megabytes: u32) {
@@ -138,42 +200,28 @@ pub(super) fn system_info(m: &mut Machine, index: u32) -> u32 {
     }
 }
 
-/// Reads the executable named at `name`, and copies its header to `header`.
-fn read_exe(m: &mut Machine, name: u32, header: u32) -> Option<Exe> {
-    let bytes = files::read_whole(m, name)?;
-    let exe = Exe::parse(&bytes).ok()?;
-    m.set_bytes(header, &bytes[HEADER]);
-    Some(exe)
+/// Hands on the words of the header that `Load` has read, and returns the first: the entry point.
+/// The kernel checks nothing of a header, not even its `PS-X EXE`.
+pub(super) fn copy_header(m: &mut Machine, to: u32) -> u32 {
+    let words = m.bytes(SECTOR_BUFFER + 0x10, 0x3c);
+    m.set_bytes(to, &words);
+    m.field(SECTOR_BUFFER, 0x10)
 }
 
-pub(super) fn load_header(m: &mut Machine, name: u32, header: u32) -> u32 {
-    read_exe(m, name, header).map_or(0, |exe| exe.entry)
+pub(super) fn no_executable(m: &mut Machine, name: u32) {
+    let name = latin1(&m.string(name)).chars().take(80).collect();
+    halt(m, Cause::NoExecutable { name });
 }
 
-pub(super) fn load(m: &mut Machine, name: u32, header: u32) -> bool {
-    let Some(exe) = read_exe(m, name, header) else {
-        return false;
-    };
-    m.set_bytes(exe.load_address, &exe.text);
-    true
+pub(super) fn abort(m: &mut Machine, first: u32, second: u32) {
+    printf::puts(m, first);
+    printf::puts(m, second);
+    abort_silently(m, 1);
 }
 
-/// Loads, and returns the header to hand to `Exec`, or 0.
-pub(super) fn load_for_exec(m: &mut Machine, name: u32, stack_base: u32, stack_offset: u32) -> u32 {
-    // The caller's handlers are about to be overwritten.
-    m.cpu.cop0.status &= !(status::INTERRUPTS_ON | status::HARDWARE_LINE);
-    if !load(m, name, EXE_HEADER) {
-        let name = String::from_utf8_lossy(&m.string(name))
-            .escape_debug()
-            .take(80)
-            .collect::<String>();
-        m.text
-            .note(format!("LoadExec found no executable at {name}"));
-        return 0;
-    }
-    m.set_field(EXE_HEADER, HEADER_STACK, stack_base);
-    m.set_field(EXE_HEADER, HEADER_STACK + 4, stack_offset);
-    EXE_HEADER
+/// A console goes back into its boot code, which hangs.
+pub(super) fn abort_silently(m: &mut Machine, code: u32) {
+    system_error(m, b'B'.into(), code);
 }
 
 pub(super) fn record_exit(m: &mut Machine, code: u32) {

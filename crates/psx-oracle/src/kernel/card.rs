@@ -1,9 +1,16 @@
-//! Memory cards below the level of files. Every operation is over when its call returns.
+//! Memory cards below the level of files.
+//!
+//! A call only posts an operation, which is a list of transfers. Each vertical blank makes one
+//! transfer, for the two slots by turns, and delivers its events.
+
+use std::collections::VecDeque;
 
 use psx_disc::MemoryCard;
 use serde::{Deserialize, Serialize};
 
-use super::events;
+use super::files::{Errno, FileBlock};
+use super::firmware::label;
+use super::{Flow, events};
 use crate::machine::Machine;
 
 /// The class of events about one transfer.
@@ -11,103 +18,323 @@ const HARDWARE_CLASS: u32 = 0xf000_0011;
 /// The class of events about a whole operation.
 const SOFTWARE_CLASS: u32 = 0xf400_0001;
 
+pub(super) const FRAME: u32 = MemoryCard::FRAME_SIZE as u32;
+/// A console takes a request for the frame of this number too, and the card then refuses it.
+const FRAMES: u32 = MemoryCard::SIZE as u32 / FRAME;
 /// The frame that is written to clear a card's "new" flag.
 const TEST_FRAME: u32 = 63;
-const FRAMES: u32 = (MemoryCard::SIZE / MemoryCard::FRAME_SIZE) as u32;
+/// The frames after the first that the kernel reads of a card: its directory, and its list of
+/// broken frames.
+pub(super) const DIRECTORY_FRAMES: usize = 35;
 
-/// How an operation ended, as the spec of its event.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Ending {
+/// How a transfer or an operation ended, as the spec of its event.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Ending {
+    #[default]
     Done = 4,
     NoCard = 0x100,
-    Unformatted = 0x2000,
+    /// The card has not been written to since it was put in, or is not formatted.
+    NewCard = 0x2000,
+    Error = 0x8000,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) enum Transfer {
+    /// Also follows writes, to check the last of them.
+    Info,
+    Read {
+        frame: u16,
+        to: u32,
+    },
+    Write {
+        frame: u16,
+        from: u32,
+    },
+    /// The kernel reads the first frame, to see whether the card is formatted.
+    Header,
+    /// The kernel reads or writes a frame of the directory. Ours keeps no copy of it, and changes
+    /// it on the card at once, so this only takes its time.
+    Directory,
+}
+
+/// Who is told that an operation has ended. Each transfer has its own event besides.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) enum Report {
+    Nobody,
+    Event,
+    /// A call on this file waits for it. Each check of a write has an event all the same.
+    Caller(FileBlock),
+    /// The events of a file that was opened not to wait.
+    FileEvents(FileBlock),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Operation {
+    port: u32,
+    transfers: VecDeque<Transfer>,
+    report: Report,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Slot {
+    operation: Option<Operation>,
+    /// Of the last transfer.
+    ending: Ending,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Driver {
+    slots: [Slot; 2],
     last_port: u32,
-    timed_out: [bool; 2],
+    /// The blank that has had its transfer.
+    served_blank: u64,
+    /// The next transfer is made even if the card is new.
+    allows_new_card: bool,
+    /// A card that is not formatted is formatted as it is first used.
+    formats: bool,
+}
+
+fn slot_of(port: u32) -> usize {
+    port as usize >> 4 & 1
 }
 
 /// The card at a port, which is 0x00 or 0x10. The others belong to a multitap.
 pub(super) fn at(m: &mut Machine, port: u32) -> Option<&mut MemoryCard> {
-    matches!(port, 0x00 | 0x10).then(|| m.io.sio.card_mut(port as usize >> 4))?
+    matches!(port, 0x00 | 0x10).then(|| m.io.sio.card_mut(slot_of(port)))?
 }
 
-fn announce(m: &mut Machine, class: u32, ending: Ending) {
-    for spec in [4, 0x100, 0x2000, 0x8000] {
-        events::undeliver(m, class, spec);
+pub(super) fn is_busy(m: &Machine, port: u32) -> bool {
+    m.kernel.cards.slots[slot_of(port)].operation.is_some()
+}
+
+/// Fails if the slot is busy.
+pub(super) fn post(m: &mut Machine, port: u32, transfers: Vec<Transfer>, report: Report) -> bool {
+    if is_busy(m, port) {
+        return false;
     }
-    events::deliver(m, class, ending as u32);
+    undeliver(m, HARDWARE_CLASS);
+    if let Report::Event | Report::FileEvents(_) = report {
+        undeliver(m, SOFTWARE_CLASS);
+    }
+    let transfers = transfers.into();
+    m.kernel.cards.slots[slot_of(port)].operation = Some(Operation {
+        port,
+        transfers,
+        report,
+    });
+    true
 }
 
-/// Records and announces the end of one transfer.
-fn end_transfer(m: &mut Machine, port: u32) -> Ending {
-    let ending = if at(m, port).is_some() {
-        Ending::Done
-    } else {
-        Ending::NoCard
+fn undeliver(m: &mut Machine, class: u32) {
+    for ending in [Ending::Done, Ending::NoCard, Ending::NewCard, Ending::Error] {
+        events::undeliver(m, class, ending as u32);
+    }
+}
+
+/// Waits for the port's operation to end. The call then returns `result`, or `failure` if the
+/// operation has failed.
+pub(super) fn wait(m: &mut Machine, port: u32, result: u32, failure: u32) -> Flow {
+    m.set_arguments(&[slot_of(port) as u32, result, failure]);
+    Flow::Jump(label("await_card"))
+}
+
+/// Takes a card into use if it is new, and gives the transfers that this takes.
+pub(super) fn mount(m: &mut Machine, port: u32) -> Vec<Transfer> {
+    let formats = m.kernel.cards.formats;
+    let Some(card) = at(m, port) else {
+        return vec![Transfer::Directory];
     };
-    m.kernel.cards.last_port = port;
-    m.kernel.cards.timed_out[port as usize >> 4 & 1] = ending == Ending::NoCard;
-    announce(m, HARDWARE_CLASS, ending);
-    ending
+    if formats && !card.is_formatted() {
+        card.format();
+    }
+    let reads_directory = card.is_formatted() && m.io.sio.is_card_new(slot_of(port));
+    m.io.sio.accept_card(slot_of(port));
+    // The first frame; and for a new card the write that clears its flag, and the directory.
+    let count = if reads_directory {
+        2 + DIRECTORY_FRAMES
+    } else {
+        1
+    };
+    vec![Transfer::Directory; count]
 }
 
-/// Announces the end of an operation, in both classes.
-pub(super) fn end_operation(m: &mut Machine, port: u32) {
-    let ending = end_transfer(m, port);
-    announce(m, SOFTWARE_CLASS, ending);
-}
-
-pub(super) fn info(m: &mut Machine, port: u32) -> u32 {
-    end_operation(m, port);
-    1
-}
-
-pub(super) fn load(m: &mut Machine, port: u32) -> u32 {
-    let ending = end_transfer(m, port);
-    let ending = match at(m, port) {
-        Some(card) if !card.is_formatted() => Ending::Unformatted,
+/// Makes this blank's transfer, if it has not been made.
+pub(super) fn serve(m: &mut Machine) {
+    let blank = m.io.gpu.blanks();
+    if std::mem::replace(&mut m.kernel.cards.served_blank, blank) == blank {
+        return;
+    }
+    let slot = (blank % 2) as usize;
+    let Some(mut operation) = m.kernel.cards.slots[slot].operation.take() else {
+        return;
+    };
+    let transfer = operation.transfers.pop_front().unwrap_or(Transfer::Info);
+    let ending = make_transfer(m, operation.port, transfer);
+    m.kernel.cards.last_port = operation.port;
+    // A new card leaves the slot ready, but a call that waits must see that it has failed.
+    m.kernel.cards.slots[slot].ending = match (operation.report, ending) {
+        (Report::Caller(_), Ending::NewCard) => Ending::Error,
         _ => ending,
     };
-    announce(m, SOFTWARE_CLASS, ending);
-    1
+    events::deliver(m, HARDWARE_CLASS, ending as u32);
+
+    if let (Report::Caller(_), Transfer::Info) = (operation.report, transfer) {
+        report(m, Report::Event, ending);
+    }
+
+    let is_unformatted = at(m, operation.port).is_some_and(|card| !card.is_formatted());
+    if matches!(transfer, Transfer::Header) && is_unformatted {
+        report(m, operation.report, Ending::NewCard);
+    } else if ending != Ending::Done || operation.transfers.is_empty() {
+        report(m, operation.report, ending);
+    } else {
+        m.kernel.cards.slots[slot].operation = Some(operation);
+    }
 }
 
-pub(super) fn read_frame(m: &mut Machine, port: u32, frame: u32, to: u32) -> u32 {
-    if frame >= FRAMES {
-        return 0;
+fn make_transfer(m: &mut Machine, port: u32, transfer: Transfer) -> Ending {
+    let allows_new_card = std::mem::take(&mut m.kernel.cards.allows_new_card);
+    if at(m, port).is_none() {
+        return Ending::NoCard;
     }
-    if let Some(bytes) = at(m, port).and_then(|card| card.frame(frame as u16).copied()) {
-        m.set_bytes(to, &bytes);
+    if m.io.sio.is_card_new(slot_of(port)) && !allows_new_card {
+        return Ending::NewCard;
     }
-    end_transfer(m, port);
-    1
+    match transfer {
+        Transfer::Read { frame, to } => {
+            let Some(bytes) = at(m, port).and_then(|card| card.frame(frame).copied()) else {
+                return Ending::Error;
+            };
+            m.set_bytes(to, &bytes);
+        }
+        Transfer::Write { frame, from } => {
+            let bytes = m.bytes(from, FRAME);
+            let Some(frame) = at(m, port).and_then(|card| card.frame_mut(frame)) else {
+                return Ending::Error;
+            };
+            frame.copy_from_slice(&bytes);
+            m.io.sio.accept_card(slot_of(port));
+        }
+        Transfer::Info | Transfer::Header | Transfer::Directory => {}
+    }
+    Ending::Done
 }
 
-pub(super) fn write_frame(m: &mut Machine, port: u32, frame: u32, from: u32) -> u32 {
-    if frame >= FRAMES {
-        return 0;
+fn report(m: &mut Machine, report: Report, ending: Ending) {
+    if let Report::Caller(file) | Report::FileEvents(file) = report
+        && ending != Ending::Done
+    {
+        file.set_error(m, Errno::Device);
     }
-    let bytes = m.bytes(from, MemoryCard::FRAME_SIZE as u32);
-    if let Some(frame) = at(m, port).and_then(|card| card.frame_mut(frame as u16)) {
-        frame.copy_from_slice(&bytes);
+    if let Report::FileEvents(file) = report
+        && ending == Ending::Done
+    {
+        events::deliver(m, file.handle(m), ending as u32);
     }
-    end_transfer(m, port);
-    1
+    if let Report::Event | Report::FileEvents(_) = report {
+        events::deliver(m, SOFTWARE_CLASS, ending as u32);
+    }
 }
 
-pub(super) fn write_test(m: &mut Machine, port: u32) -> u32 {
+/// One turn of the loop of a call that waits, which gives the slot's status. The loop makes the
+/// transfers itself if the blank's handler does not, where a console would hang.
+pub(super) fn pass_time(m: &mut Machine, slot: u32) -> u32 {
+    serve(m);
+    if is_busy(m, slot << 4) {
+        m.kernel.spent += m.time_slice();
+    }
+    status(m, slot)
+}
+
+/// Odd once the operation has ended.
+pub(super) fn status(m: &mut Machine, slot: u32) -> u32 {
+    let Slot { operation, ending } = &m.kernel.cards.slots[slot as usize & 1];
+    let Some(operation) = operation else {
+        return match ending {
+            Ending::Done | Ending::NewCard => 1,
+            Ending::NoCard => 0x11,
+            Ending::Error => 0x21,
+        };
+    };
+    match operation.transfers.front() {
+        Some(Transfer::Read { .. } | Transfer::Header | Transfer::Directory) => 2,
+        Some(Transfer::Write { .. }) => 4,
+        Some(Transfer::Info) | None => 8,
+    }
+}
+
+/// The first half of `_bu_init`, which then waits for both slots.
+pub(super) fn mount_both(m: &mut Machine) {
+    m.kernel.cards.formats = false;
+    for port in [0x00, 0x10] {
+        let transfers = mount(m, port);
+        post(m, port, transfers, Report::Nobody);
+    }
+}
+
+pub(super) fn info(m: &mut Machine, port: u32) -> bool {
+    post(m, port, vec![Transfer::Info], Report::Event)
+}
+
+pub(super) fn raw_info(m: &mut Machine, port: u32) -> bool {
+    post(m, port, vec![Transfer::Info], Report::Nobody)
+}
+
+pub(super) fn load(m: &mut Machine, port: u32) -> bool {
+    let mut transfers = vec![Transfer::Directory; 1 + DIRECTORY_FRAMES];
+    transfers[0] = Transfer::Header;
+    post(m, port, transfers, Report::Event)
+}
+
+pub(super) fn read_frame(m: &mut Machine, port: u32, frame: u32, to: u32) -> bool {
+    let transfer = Transfer::Read {
+        frame: frame as u16,
+        to,
+    };
+    frame <= FRAMES && post(m, port, vec![transfer], Report::Nobody)
+}
+
+pub(super) fn write_frame(m: &mut Machine, port: u32, frame: u32, from: u32) -> bool {
+    let transfer = Transfer::Write {
+        frame: frame as u16,
+        from,
+    };
+    frame <= FRAMES && post(m, port, vec![transfer], Report::Nobody)
+}
+
+pub(super) fn write_test(m: &mut Machine, port: u32) -> bool {
+    allow_new_card(m);
     write_frame(m, port, TEST_FRAME, 0)
+}
+
+pub(super) fn allow_new_card(m: &mut Machine) -> u32 {
+    m.kernel.cards.allows_new_card = true;
+    1
+}
+
+/// Returns what the setting was.
+pub(super) fn set_formatting(m: &mut Machine, on: u32) -> bool {
+    std::mem::replace(&mut m.kernel.cards.formats, on != 0)
 }
 
 pub(super) fn last_port(m: &mut Machine) -> u32 {
     m.kernel.cards.last_port
 }
 
-/// 1 for ready, 0x11 after a time-out. It is never busy.
-pub(super) fn status(m: &mut Machine, slot: u32) -> u32 {
-    let timed_out = m.kernel.cards.timed_out[slot as usize & 1];
-    if timed_out { 0x11 } else { 1 }
+// By these a console's driver tells the layer above it how a transfer ended.
+
+pub(super) fn announce_done(m: &mut Machine) {
+    report(m, Report::Event, Ending::Done);
+}
+
+pub(super) fn announce_error(m: &mut Machine) {
+    report(m, Report::Event, Ending::Error);
+}
+
+pub(super) fn announce_no_card(m: &mut Machine) {
+    report(m, Report::Event, Ending::NoCard);
+}
+
+pub(super) fn announce_new_card(m: &mut Machine) {
+    report(m, Report::Event, Ending::NewCard);
 }

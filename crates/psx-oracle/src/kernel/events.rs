@@ -18,9 +18,8 @@ const FIRST_HANDLE: u32 = 0xf100_0000;
 const MOST_QUEUED: usize = 256;
 
 pub(super) fn open(m: &mut Machine, class: u32, spec: u32, mode: u32, callback: u32) -> u32 {
-    let mut blocks = (FIRST_HANDLE..).zip(m.blocks(EVENTS, EVENT_SIZE));
-    let Some((handle, block)) = blocks.find(|&(_, block)| m.field(block, EVENT_STATUS) == FREE)
-    else {
+    let number = first_free(m);
+    let Some(block) = m.blocks(EVENTS, EVENT_SIZE).nth(number as usize) else {
         return FAILED;
     };
     let fields = [
@@ -33,7 +32,15 @@ pub(super) fn open(m: &mut Machine, class: u32, spec: u32, mode: u32, callback: 
     for (offset, value) in fields {
         m.set_field(block, offset, value);
     }
-    handle
+    FIRST_HANDLE + number
+}
+
+/// The number of the block that `open` would take.
+pub(super) fn first_free(m: &mut Machine) -> u32 {
+    let free = m
+        .blocks(EVENTS, EVENT_SIZE)
+        .position(|block| m.field(block, EVENT_STATUS) == FREE);
+    free.map_or(FAILED, |number| number as u32)
 }
 
 pub(super) fn close(m: &mut Machine, handle: u32) -> u32 {

@@ -1,6 +1,8 @@
 //! The program's memory, as the kernel's functions use it. Where there is no memory, reads give
 //! zero and writes are lost.
 
+use super::Flow;
+use super::firmware::label;
 use crate::cpu::timing::Ticks;
 use crate::isa::Reg;
 use crate::machine::Machine;
@@ -8,6 +10,9 @@ use crate::ram::{Agent, Place, RAM_SIZE};
 
 /// What a function pays for each byte that it works through.
 const BYTE: Ticks = Ticks(8);
+
+/// The most time that passes in one step.
+const LONGEST_SLICE: Ticks = Ticks(0x4000);
 
 /// A length as the kernel takes it: negative is nothing, and more than all of RAM does no more.
 pub(super) fn length(value: u32) -> u32 {
@@ -50,6 +55,11 @@ impl Machine {
 
     pub(super) fn set_bytes(&mut self, address: u32, bytes: &[u8]) {
         self.pay_for(bytes.len());
+        self.place_bytes(address, bytes);
+    }
+
+    /// As [`set_bytes`](Self::set_bytes), in no time.
+    pub(super) fn place_bytes(&mut self, address: u32, bytes: &[u8]) {
         let (words, rest) = match address % 4 {
             0 => bytes.as_chunks::<4>(),
             _ => (&[][..], bytes),
@@ -79,6 +89,33 @@ impl Machine {
         }
     }
 
+    pub(super) fn set_arguments(&mut self, arguments: &[u32]) {
+        for (reg, &value) in Reg::ARGUMENTS.into_iter().zip(arguments) {
+            self.cpu.set_reg(reg, value);
+        }
+    }
+
+    /// Calls `function`, which may be the program's. The code labelled `then` is given its result
+    /// and `context`, and returns for the present call.
+    pub(super) fn call_then(
+        &mut self,
+        function: u32,
+        arguments: &[u32],
+        then: &str,
+        context: u32,
+    ) -> Flow {
+        self.set_arguments(arguments);
+        self.cpu.set_reg(Reg::T9, function);
+        self.cpu.set_reg(Reg::T8, label(then));
+        self.cpu.set_reg(Reg::V1, context);
+        Flow::Jump(label("call_then"))
+    }
+
+    /// How long a function may work before a device needs attention.
+    pub(super) fn time_slice(&self) -> Ticks {
+        (self.overclock.ticks(self.io.next_event()) - self.cpu.ticks).min(LONGEST_SLICE)
+    }
+
     /// The addresses of the blocks in one of the kernel's tables.
     pub(super) fn blocks(&self, table: u32, size: u32) -> impl Iterator<Item = u32> + use<> {
         // The tables are the program's to overwrite, so their sizes are not trusted.
@@ -95,6 +132,14 @@ impl Machine {
     /// Reads a device's register.
     pub(super) fn input(&mut self, address: u32) -> u32 {
         self.load(address, 4).unwrap_or(0)
+    }
+
+    pub(super) fn input_byte(&mut self, address: u32) -> u8 {
+        self.load(address, 1).unwrap_or(0) as u8
+    }
+
+    pub(super) fn output_byte(&mut self, address: u32, value: u8) {
+        let _ = self.store(address, 1, value.into());
     }
 
     /// Writes a device's register. It can fail only in user mode, and is then lost.

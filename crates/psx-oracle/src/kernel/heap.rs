@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::strings;
+use super::{Flow, strings};
 use crate::machine::Machine;
 use crate::ram::RAM_MIRRORS_END;
 
-/// The console keeps a word before each block. We keep the gap, so that addresses agree.
+/// A word before each block holds its size, with this bit set if it is free.
+const FREE: u32 = 1;
 const HEADER: u32 = 4;
 
-/// First fit. The books are kept outside RAM, so a program that overruns a block loses only data.
+/// First fit. The headers are written for programs to read, but the books are kept outside RAM, so
+/// a program that overruns a block loses only data.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Heap {
     /// Sizes by address, headers included.
@@ -30,7 +32,8 @@ impl Heap {
     }
 
     /// The new block's address, or 0.
-    fn allocate(&mut self, size: u32) -> u32 {
+    fn allocate(&mut self, m: &mut Machine, size: u32) -> u32 {
+        m.pay_for(self.free.len());
         let needed = size.saturating_add(HEADER + 3) & !3;
         let Some((&start, &room)) = self.free.iter().find(|&(_, &room)| room >= needed) else {
             return 0;
@@ -38,16 +41,19 @@ impl Heap {
         self.free.remove(&start);
         if room > needed {
             self.free.insert(start + needed, room - needed);
+            m.set_field(start, needed, (room - needed - HEADER) | FREE);
         }
         self.used.insert(start, needed);
+        m.set_field(start, 0, needed - HEADER);
         start + HEADER
     }
 
-    fn release(&mut self, block: u32) {
+    fn release(&mut self, m: &mut Machine, block: u32) {
         let mut start = block.wrapping_sub(HEADER);
         let Some(mut size) = self.used.remove(&start) else {
             return;
         };
+        m.set_field(start, 0, (size - HEADER) | FREE);
         size += self.free.remove(&(start + size)).unwrap_or(0);
         if let Some((&before, &room)) = self.free.range(..start).next_back()
             && before + room == start
@@ -64,19 +70,24 @@ pub(super) fn init(m: &mut Machine, address: u32, size: u32) {
 }
 
 pub(super) fn malloc(m: &mut Machine, size: u32) -> u32 {
-    m.pay_for(m.kernel.heap.free.len());
-    m.kernel.heap.allocate(size)
+    let mut heap = std::mem::take(&mut m.kernel.heap);
+    let block = heap.allocate(m, size);
+    m.kernel.heap = heap;
+    block
 }
 
 pub(super) fn free(m: &mut Machine, block: u32) {
-    m.kernel.heap.release(block);
+    let mut heap = std::mem::take(&mut m.kernel.heap);
+    heap.release(m, block);
+    m.kernel.heap = heap;
 }
 
-pub(super) fn calloc(m: &mut Machine, count: u32, each: u32) -> u32 {
+pub(super) fn calloc(m: &mut Machine, count: u32, each: u32) -> Flow {
     let size = count.saturating_mul(each);
-    let block = malloc(m, size);
-    strings::memset(m, block, 0, size);
-    block
+    match malloc(m, size) {
+        0 => Flow::Return(0),
+        block => strings::fill(m, block, 0, size, block),
+    }
 }
 
 pub(super) fn realloc(m: &mut Machine, old: u32, size: u32) -> u32 {
@@ -87,7 +98,7 @@ pub(super) fn realloc(m: &mut Machine, old: u32, size: u32) -> u32 {
     let new = malloc(m, size);
     if old != 0 && new != 0 {
         strings::memmove(m, new, old, size);
-        m.kernel.heap.release(old);
+        free(m, old);
     }
     new
 }
@@ -97,10 +108,14 @@ pub(super) fn init_own(m: &mut Machine, address: u32, size: u32) {
 }
 
 pub(super) fn allocate_own(m: &mut Machine, size: u32) -> u32 {
-    m.pay_for(m.kernel.own_heap.free.len());
-    m.kernel.own_heap.allocate(size)
+    let mut heap = std::mem::take(&mut m.kernel.own_heap);
+    let block = heap.allocate(m, size);
+    m.kernel.own_heap = heap;
+    block
 }
 
 pub(super) fn free_own(m: &mut Machine, block: u32) {
-    m.kernel.own_heap.release(block);
+    let mut heap = std::mem::take(&mut m.kernel.own_heap);
+    heap.release(m, block);
+    m.kernel.own_heap = heap;
 }

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::events;
 use super::firmware::label;
 use super::layout::{CHAINS, ENTRY_HOOK, I_STAT};
+use super::{cd, events};
+use crate::cpu::cop0::status;
 use crate::irq::Irq;
 use crate::machine::Machine;
 
@@ -78,6 +79,14 @@ pub(super) fn reset_entry_hook(m: &mut Machine) -> u32 {
     set_entry_hook(m, label("default_entry_hook"))
 }
 
+pub(super) fn enter_critical_section(m: &mut Machine) {
+    m.cpu.cop0.status &= !(status::INTERRUPTS_ON | status::HARDWARE_LINE);
+}
+
+pub(super) fn leave_critical_section(m: &mut Machine) {
+    m.cpu.cop0.status |= status::INTERRUPTS_ON | status::HARDWARE_LINE;
+}
+
 pub(super) fn pending(m: &Machine) -> u32 {
     m.io.interrupts.status & m.io.interrupts.mask
 }
@@ -107,7 +116,11 @@ pub(super) fn default_interrupts(m: &mut Machine) {
             events::deliver(m, 0xf000_0000 + class, 0x1000);
         }
     }
-    acknowledge(m, pending & m.kernel.interrupts.by_default);
+    // A console's driver takes the drive's and DMA's interrupts before anyone else. Ours takes them
+    // only if there is nobody after it, and so never from a program that has not removed it.
+    let is_last = m.field(ENTRY_HOOK, 0) == label("default_entry_hook");
+    let by_driver = if is_last { cd::INTERRUPTS } else { 0 };
+    acknowledge(m, pending & (m.kernel.interrupts.by_default | by_driver));
 }
 
 /// Sets or clears `bit`, and returns whether it was set.

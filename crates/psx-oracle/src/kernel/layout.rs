@@ -22,6 +22,8 @@ shared_constants! {
     FILES = 0x140;
     DEVICES = 0x150;
     BOOT_ARGUMENT = 0x180;
+    /// Where the kernel's RAM ends.
+    USER_RAM = 0x1_0000;
 
     A_TABLE = 0x200;
     A_CALLS = 0xc0;
@@ -32,17 +34,30 @@ shared_constants! {
 
     /// The start of the exception handler, which SDK libraries overwrite in part.
     EXCEPTION_HANDLER = 0x8000_0c80;
+    /// Where in it `InitCARD` puts a call.
+    EARLY_CARD_CALL = 0x8000_0cf0;
     /// `ChangeClearPAD`. Libraries patch at fixed distances from it, up to 6.5 KB.
     PAD_DRIVER = 0x8000_43d0;
     /// Holds the address of the buffer that an interrupt ends by jumping through.
     ENTRY_HOOK = 0x7500;
     /// An executable's header, for `LoadExec`.
     EXE_HEADER = 0x8000_7510;
+    /// The number of threads, the number of events, and the top of the stack.
+    CONFIGURATION = 0x8000_7550;
     HIDDEN_PAD_BUFFERS = 0x8000_7560;
+    /// The file control block of `firstfile`.
+    SEARCH_BLOCK = 0x8000_75b0;
     TOKEN_BUFFER = 0x8000_7600;
+    /// The name of the executable that `_boot` starts.
+    BOOT_FILE = 0x8000_7700;
+    SECTOR_BUFFER = 0x8000_7800;
     FILE_BLOCKS = 0x8000_8648;
+    /// The state of `rand`, where a console has it.
+    RANDOM_SEED = 0x8000_9010;
     /// Handlers run here and not on the program's stack, whose stale words it may read.
     EXCEPTION_STACK = 0x8000_c000;
+    /// The stack of a program that asks for none.
+    BOOT_STACK = 0x801f_ff00;
     KERNEL_HEAP = 0x8000_e000;
     KERNEL_HEAP_SIZE = 0x2000;
 
@@ -61,6 +76,8 @@ shared_constants! {
     EVENT_ARMED = 0x2000;
     EVENT_READY = 0x4000;
 
+    FILE_SIZE = 0x2c;
     DEVICE_SIZE = 0x50;
     I_STAT = 0x1f80_1070;
+    DPCR = 0x1f80_10f0;
 }

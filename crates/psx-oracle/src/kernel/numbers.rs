@@ -1,5 +1,6 @@
 //! Numbers from text, and the random generator.
 
+use super::layout::RANDOM_SEED;
 use crate::machine::Machine;
 
 const NOT_A_DIGIT: u32 = 9_999_999;
@@ -89,11 +90,14 @@ pub(super) fn abs(_: &mut Machine, value: u32) -> u32 {
 }
 
 pub(super) fn rand(m: &mut Machine) -> u32 {
-    let seed = &mut m.kernel.random;
-    *seed = seed.wrapping_mul(0x41c6_4e6d).wrapping_add(12345);
-    *seed >> 16 & 0x7fff
+    let seed = m
+        .field(RANDOM_SEED, 0)
+        .wrapping_mul(0x41c6_4e6d)
+        .wrapping_add(12345);
+    srand(m, seed);
+    seed >> 16 & 0x7fff
 }
 
 pub(super) fn srand(m: &mut Machine, seed: u32) {
-    m.kernel.random = seed;
+    m.set_field(RANDOM_SEED, 0, seed);
 }

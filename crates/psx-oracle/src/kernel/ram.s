@@ -24,11 +24,16 @@
         .org EXCEPTION_HANDLER + 0xb0
         la v0, exception; jr v0; nop
 
-# Nothing runs in the pad driver but the functions whose addresses libraries work out.
+# Nothing runs in the pad driver but the functions whose addresses libraries work out. Two words
+# stand for code that libraries blank.
         .org PAD_DRIVER
         la t0, ChangeClearPAD; jr t0; nop
-        .org PAD_DRIVER + 0x7a0         # sets what is sent to the motors
-        jr ra; nop
+        .org PAD_DRIVER + 0x3dc
+clips_output: .word -1
+        .org PAD_DRIVER + 0x62c
+acknowledges_blank: .word -1
+        .org PAD_DRIVER + 0x7a0
+        la t0, set_pad_output; jr t0; nop
         .org PAD_DRIVER + 0x884
         la t0, enable_pads; jr t0; li a0, 1
         la t0, enable_pads; jr t0; li a0, 0
@@ -38,15 +43,32 @@
 trap_entry:     .word 0, end_trap, begin_trap, 0
 counter_entry:  .word 0, end_counters, begin_counters, 0
 pad_entry:      .word 0, 0, poll_pads, 0
+cd_entry:       .word 0, ReturnFromException, CdromIoIrqFunc1, 0
 default_entry:  .word 0, 0, default_interrupts, 0
 
-# The SDK's `firstfile` looks its device up here itself, and writes to the entry.
+# After its name, flags, sector size and description, a device has these functions:
+#   init, open, in_out, close, ioctl, read, write, erase, undelete,
+#   firstfile, nextfile, format, chdir, rename, remove, test
 devices:
-        .word tty_name, 1, 1, tty_name; .space DEVICE_SIZE - 16
-        .word cdrom_name, 0x14, 0x800, cdrom_name; .space DEVICE_SIZE - 16
-        .word card_name, 0x14, 0x80, card_name; .space DEVICE_SIZE - 16
+        .word tty_name, 1, 1, tty_description
+        .word return_0, return_0, dev_tty_in_out, return_0, return_0, return_0, return_0, dev_refuse, dev_refuse
+        .word return_0, return_0, dev_refuse, dev_refuse, dev_refuse, return_0, return_0
+        .word cdrom_name, 0x14, 0x800, cdrom_description
+        .word return_0, dev_cd_open, return_0, return_0, return_0, dev_cd_read, return_0, dev_refuse, dev_refuse
+        .word dev_cd_firstfile, dev_cd_nextfile, dev_refuse, dev_cd_chdir, dev_refuse, return_0, return_0
+        .word card_name, 0x14, 0x80, card_description
+        .word return_0, dev_card_open, return_0, return_0, return_0, dev_card_read, dev_card_write, dev_card_erase, dev_card_undelete
+        .word dev_card_firstfile, dev_card_nextfile, dev_card_format, dev_refuse, dev_card_rename, return_0, return_0
         .space 0x230                    # room for seven more
 devices_end:
+
+# `InitCARD` copies this call into the exception handler. Libraries read the address from it, and
+# write five words 0x28 bytes further on, which never run here.
+early_card_call:
+        lui v0, %hi(early_card); addiu v0, v0, %lo(early_card); jalr v0; nop
+early_card:
+        jr ra; nop
+        .space 0x40
 
         .org 0x80000000 + ENTRY_HOOK
         .word default_entry_hook

@@ -5,7 +5,9 @@ reset:  b reset; nop
 
         .org 0xbfc00100
         .word 0x19951204, 3             # the date and flags of the kernel that programs expect
-version: .asciz "psx-oracle kernel"
+.asciz "psx-oracle"
+        .org 0xbfc0012c
+version: .asciz "CEX-3000/1001/1002 psx-oracle"
 
         .org 0xbfc00180                 # the vector while SR's BEV bit is set
         la k0, EXCEPTION_HANDLER
@@ -23,12 +25,15 @@ call_c: sltiu t0, t1, C_CALLS; beqz t0, unknown_c; sll t0, t1, 2
         lw t0, C_TABLE(t0); nop
         jr t0; nop
 
-# A function in Rust goes on here to let its time pass, t9 turns of two cycles, so that
-# interrupts are served meanwhile.
-spend:  bnez t9, spend; addiu t9, t9, -1
-        jr ra; nop
+# A function in Rust goes on here to call the function in t9, and then the one in t8 with the
+# first one's result and v1.
+call_then:
+        addiu sp, sp, -32; sw ra, 24(sp); sw t8, 20(sp)
+        jalr t9; sw v1, 16(sp)
+        lw t8, 20(sp); lw a1, 16(sp); lw ra, 24(sp); addiu sp, sp, 32
+        jr t8; move a0, v0
 
-# Or here, if it has also delivered events that have callbacks.
+# Or here, if it has delivered events that have callbacks. t9 is the time that it has left.
 run_callbacks:
         addiu sp, sp, -32; sw ra, 24(sp); sw v0, 20(sp); sw t9, 16(sp)
 1:      jal next_callback; nop
@@ -113,11 +118,39 @@ ChangeTh:
         syscall
         jr ra; nop
 
-LoadExec:
-        jal load_for_exec; nop
-        beqz v0, returned; move a0, v0
+# ---- Executables.
+
+LoadTest:                               # (name, header)
+        b 1f; li t0, 0                  # t0: whether to read the body too
+Load:   li t0, 1
+1:      addiu sp, sp, -40; sw ra, 32(sp); sw s0, 28(sp); sw s1, 24(sp); sw s2, 20(sp); sw t0, 16(sp)
+        move s1, a1; jal open; li a1, 1
+        bltz v0, 3f; li s2, 0           # s2: the result
+        move s0, v0; move a0, s0; li a1, SECTOR_BUFFER; jal read; li a2, 0x800
+        slti t0, v0, 0x800; bnez t0, 2f; nop
+        jal copy_header; move a0, s1
+        lw t0, 16(sp); move s2, v0; beqz t0, 2f; move a0, s0
+        lw a2, 12(s1); lw a1, 8(s1); addiu a2, a2, 0x7ff; srl a2, a2, 11; sll a2, a2, 11
+        jal read; li s2, 1
+2:      jal close; move a0, s0
+3:      move v0, s2; lw ra, 32(sp); lw s0, 28(sp); lw s1, 24(sp); lw s2, 20(sp)
+        jr ra; addiu sp, sp, 40
+
+_boot:  li sp, BOOT_STACK; jal restart; nop
+        li s0, BOOT_FILE; li t0, CONFIGURATION; lw s1, 8(t0)
+        b start_file; li s2, 0
+LoadExec:                               # (name, stack's base, stack's offset)
+        move s0, a0; move s1, a1; move s2, a2
+        li a0, 2; syscall               # leaves the critical section
+start_file:
+        addiu sp, sp, -16; li a1, EXE_HEADER; jal Load; move a0, s0
+        beqz v0, no_executable; move a0, s0
+        li a0, EXE_HEADER; sw s1, 0x20(a0); sw s2, 0x24(a0)
         li a1, 1; jal Exec; li a2, 0
-returned:                               # the boot executable's return address too
+        b exit; move a0, v0
+
+# The first executable's return address. No call comes before it, so a backtrace ends there.
+returned:
         move a0, v0
 exit:   jal record_exit; nop
 1:      b 1b; nop
@@ -134,6 +167,47 @@ Exec:   sw s0, 0x38(a0); sw ra, 0x34(a0); sw sp, 0x28(a0); sw fp, 0x2c(a0); sw g
         jalr t0; move a1, a2
         lw ra, 0x34(s0); lw sp, 0x28(s0); lw fp, 0x2c(s0); lw gp, 0x30(s0); lw s0, 0x38(s0)
         jr ra; li v0, 1
+
+# A patch finds the settings from the first two instructions.
+GetConf:
+        lui t0, %hi(CONFIGURATION + 8); lw t1, %lo(CONFIGURATION + 8)(t0)
+        lw t2, %lo(CONFIGURATION + 4)(t0); lw t3, %lo(CONFIGURATION)(t0)
+        sw t1, 0(a2); sw t2, 0(a0)
+        jr ra; sw t3, 0(a1)
+
+# ---- Files and cards.
+
+getc:   addiu sp, sp, -24; sw ra, 20(sp); addiu a1, sp, 16
+        jal read; li a2, 1
+        lw ra, 20(sp); blez v0, 1f; li v0, -1
+        lb v0, 16(sp)
+1:      jr ra; addiu sp, sp, 24
+
+putc:   addiu sp, sp, -24; sw ra, 20(sp); sb a0, 16(sp); move a0, a1; addiu a1, sp, 16
+        jal write; li a2, 1
+        lw ra, 20(sp); nop
+        jr ra; addiu sp, sp, 24
+
+_card_wait:                             # (slot)
+        addiu sp, sp, -24; sw ra, 20(sp); sw a0, 16(sp)
+1:      jal pass_card_time; nop
+        andi t0, v0, 1; lw a0, 16(sp); lw ra, 20(sp); beqz t0, 1b; nop
+        jr ra; addiu sp, sp, 24
+
+await_card:                             # (slot, result, result on failure)
+        addiu sp, sp, -32; sw ra, 24(sp); sw a1, 20(sp)
+        jal _card_wait; sw a2, 16(sp)
+        xori t0, v0, 1; lw v0, 20(sp); lw v1, 16(sp); lw ra, 24(sp); beqz t0, 1f; nop
+        move v0, v1
+1:      jr ra; addiu sp, sp, 32
+
+_bu_init:
+        addiu sp, sp, -24; sw ra, 16(sp)
+        jal mount_cards; nop
+        jal _card_wait; li a0, 0
+        jal _card_wait; li a0, 1
+        lw ra, 16(sp); li v0, 0
+        jr ra; addiu sp, sp, 24
 
 # ---- Events that are polled. As plain code, their loops can be skipped like any other.
 
@@ -154,20 +228,46 @@ WaitEvent:
 
 # ---- Sorting and searching, with the program's comparison.
 
-qsort:                                  # (base, count, width, compare), by Shell's method
+# Quicksort about the middle element, with the elements equal to it kept together. Equal keys end
+# in an order that depends on every step.
+qsort:                                  # (base, count, width, compare)
+        mult a1, a2; mflo a1; addu a1, a1, a0
+sort_range:                             # (start, end, width, compare)
         addiu sp, sp, -56; sw ra, 48(sp)
         sw s0, 16(sp); sw s1, 20(sp); sw s2, 24(sp); sw s3, 28(sp)
         sw s4, 32(sp); sw s5, 36(sp); sw s6, 40(sp); sw s7, 44(sp)
-        move s0, a0; move s1, a1; move s2, a2; move s3, a3; move s4, a1
-1:      sra s4, s4, 1; blez s4, end_search; move s5, s4     # s4: the gap; s5: the next to place
-2:      slt t0, s5, s1; beqz t0, 1b; subu s6, s5, s4
-        addiu s5, s5, 1
-3:      bltz s6, 2b; mult s6, s2
-        mflo s7; addu s7, s7, s0; mult s4, s2; mflo a1; addu a1, a1, s7; sw a1, 52(sp)
-        jalr s3; move a0, s7
-        blez v0, 2b; move a0, s7
-        lw a1, 52(sp); jal swap; move a2, s2
-        b 3b; subu s6, s6, s4
+        move s0, a0; move s1, a1; move s2, a2; move s3, a3
+        # s4 and s5 close in from the ends. s6 to s7 are the elements equal to the middle one.
+1:      subu t0, s1, s0; slt t1, s2, t0; beqz t1, end_search; sll t1, s2, 1
+        divu t0, t1; mflo t0; mult t0, s2; mflo t0; addu s6, s0, t0; move s7, s6
+        move s4, s0; subu s5, s1, s2
+2:      sltu t0, s4, s6; beqz t0, 3f; move a0, s4       # from below
+        jalr s3; move a1, s6
+        bgtz v0, 3f; move a0, s4
+        bltz v0, 2b; addu s4, s4, s2
+        move s4, a0; subu s6, s6, s2; move a1, s6; jal swap; move a2, s2
+        b 2b; nop
+3:      sltu t0, s7, s5; beqz t0, 5f; move a0, s7       # from above
+        jalr s3; move a1, s5
+        bgtz v0, 4f; move a1, s5
+        bltz v0, 3b; subu s5, s5, s2
+        move s5, a1; addu s7, s7, s2; move a0, s7; jal swap; move a2, s2
+        b 3b; nop
+4:      move a0, s4; jal swap; move a2, s2              # a small element is above
+        bne s4, s6, 7f; addu s4, s4, s2
+        addu s6, s6, s2; addu s7, s7, s2; move a0, s5; move a1, s7; jal swap; move a2, s2
+        b 3b; nop
+7:      b 2b; subu s5, s5, s2
+5:      beq s4, s6, 6f; move a0, s5                     # a large element is below, with no room above
+        move a1, s4; jal swap; move a2, s2
+        subu s6, s6, s2; subu s7, s7, s2; move s5, s7; move a0, s4; move a1, s6; jal swap; move a2, s2
+        b 2b; nop
+6:      subu t0, s6, s0; subu t1, s1, s7; slt t0, t0, t1; move a2, s2   # the smaller side first
+        bnez t0, 8f; move a3, s3
+        addu a0, s7, s2; jal sort_range; move a1, s1
+        b 1b; move s1, s6
+8:      move a0, s0; jal sort_range; move a1, s6
+        b 1b; addu s0, s7, s2
 
 lsearch:                                # (key, base, count, width, compare)
         b 1f; li t1, 31                 # t1: the shift from the count to the element to try
@@ -205,13 +305,19 @@ GetB0Table:
 GetC0Table:
         jr ra; li v0, C_TABLE
 
-Krom2RawAdd:                            # we have no font: every character is a blank
-        la v0, blank_character
+GetSysSp:
+        li v0, EXCEPTION_STACK
         jr ra; nop
-blank_character:
-        .space 32
+
+use_floating_point:                     # as a console's do, and it has no such coprocessor
+        .word 0x44800000                # mtc1 zero, $0
+        jr ra; nop
 
 tty_name: .asciz "tty"
 cdrom_name: .asciz "cdrom"
 card_name: .asciz "bu"
+tty_description: .asciz "CONSOLE"
+cdrom_description: .asciz "CD-ROM"
+card_description: .asciz "MEMORY CARD"
+terminal_file: .asciz "tty00:"
         .align 4

@@ -1,9 +1,16 @@
 //! The C library's functions on strings and blocks of memory. They refuse null pointers, and
 //! three of them keep the console's mistakes, since a program's course can depend on those.
 
+use super::Flow;
+use super::firmware::label;
 use super::guest::length;
 use super::layout::TOKEN_BUFFER;
+use crate::cpu::timing::Ticks;
 use crate::machine::Machine;
+
+/// What a byte costs a console, whose ROM is slow (psx-spx).
+const COPY_BYTE: Ticks = Ticks(160);
+const FILL_BYTE: Ticks = Ticks(105);
 
 /// The address of the byte at `index`, or 0 for none.
 fn pointer(base: u32, index: Option<usize>) -> u32 {
@@ -152,49 +159,77 @@ pub(super) fn strstr(m: &mut Machine, string: u32, part: u32) -> u32 {
     0
 }
 
-/// A byte at a time from the front, so an overlap repeats its first bytes.
-fn copy_forwards(m: &mut Machine, to: u32, from: u32, size: u32) {
-    if to.wrapping_sub(from) >= length(size) {
-        let bytes = m.bytes(from, size);
-        return m.set_bytes(to, &bytes);
-    }
-    m.pay_for(2 * length(size) as usize);
-    for offset in 0..length(size) {
+/// How many of `size` bytes are done before a device next needs attention, at `each` a byte.
+fn work_on(m: &mut Machine, size: u32, each: Ticks) -> u32 {
+    let count = length(size).min((m.time_slice().0 / each.0) as u32 + 1);
+    m.kernel.spent += Ticks(each.0 * u64::from(count));
+    count
+}
+
+/// A byte at a time from the front, so an overlap repeats its first bytes. It goes in steps, since
+/// a program can race it against DMA.
+pub(super) fn copy_forwards(m: &mut Machine, to: u32, from: u32, size: u32, result: u32) -> Flow {
+    let count = work_on(m, size, COPY_BYTE);
+    for offset in 0..count {
         m.set_byte(to.wrapping_add(offset), m.byte(from.wrapping_add(offset)));
     }
+    let left = length(size) - count;
+    if left == 0 {
+        return Flow::Return(result);
+    }
+    m.set_arguments(&[
+        to.wrapping_add(count),
+        from.wrapping_add(count),
+        left,
+        result,
+    ]);
+    Flow::Jump(label("copy_forwards"))
 }
 
-pub(super) fn memcpy(m: &mut Machine, to: u32, from: u32, size: u32) -> u32 {
-    if to != 0 {
-        copy_forwards(m, to, from, size);
+pub(super) fn fill(m: &mut Machine, to: u32, byte: u32, size: u32, result: u32) -> Flow {
+    let count = work_on(m, size, FILL_BYTE);
+    m.place_bytes(to, &vec![byte as u8; count as usize]);
+    let left = length(size) - count;
+    if left == 0 {
+        return Flow::Return(result);
     }
-    to
+    m.set_arguments(&[to.wrapping_add(count), byte, left, result]);
+    Flow::Jump(label("fill"))
 }
 
-pub(super) fn bcopy(m: &mut Machine, from: u32, to: u32, size: u32) -> u32 {
-    if from != 0 {
-        copy_forwards(m, to, from, size);
+pub(super) fn memcpy(m: &mut Machine, to: u32, from: u32, size: u32) -> Flow {
+    if to == 0 {
+        return Flow::Return(0);
     }
-    from
+    copy_forwards(m, to, from, size, to)
+}
+
+pub(super) fn bcopy(m: &mut Machine, from: u32, to: u32, size: u32) -> Flow {
+    if from == 0 {
+        return Flow::Return(0);
+    }
+    copy_forwards(m, to, from, size, from)
 }
 
 pub(super) fn memmove(m: &mut Machine, to: u32, from: u32, size: u32) -> u32 {
     if to != 0 {
-        let bytes = m.bytes(from, size);
-        m.set_bytes(to, &bytes);
+        let bytes: Vec<u8> = (0..length(size))
+            .map(|offset| m.byte(from.wrapping_add(offset)))
+            .collect();
+        m.place_bytes(to, &bytes);
+        m.kernel.spent += Ticks(COPY_BYTE.0 * bytes.len() as u64);
     }
     to
 }
 
-pub(super) fn memset(m: &mut Machine, to: u32, fill: u32, size: u32) -> u32 {
+pub(super) fn memset(m: &mut Machine, to: u32, byte: u32, size: u32) -> Flow {
     if to == 0 || length(size) == 0 {
-        return 0;
+        return Flow::Return(0);
     }
-    m.set_bytes(to, &vec![fill as u8; length(size) as usize]);
-    to
+    fill(m, to, byte, size, to)
 }
 
-pub(super) fn bzero(m: &mut Machine, to: u32, size: u32) -> u32 {
+pub(super) fn bzero(m: &mut Machine, to: u32, size: u32) -> Flow {
     memset(m, to, 0, size)
 }
 

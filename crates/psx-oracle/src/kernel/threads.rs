@@ -90,8 +90,8 @@ pub(super) fn boot(m: &mut Machine) {
 }
 
 pub(super) fn open(m: &mut Machine, pc: u32, stack: u32, gp: u32) -> u32 {
-    let mut blocks = (FIRST_HANDLE..).zip(m.blocks(THREADS, THREAD_SIZE));
-    let Some((handle, thread)) = blocks.find(|&(_, thread)| m.field(thread, 0) == FREE) else {
+    let number = first_free(m);
+    let Some(thread) = m.blocks(THREADS, THREAD_SIZE).nth(number as usize) else {
         return FAILED;
     };
     m.set_field(thread, 0, IN_USE);
@@ -103,7 +103,15 @@ pub(super) fn open(m: &mut Machine, pc: u32, stack: u32, gp: u32) -> u32 {
     // The console leaves the status to chance. Ours is the opener's, as an exception saves it.
     let status = m.cpu.cop0.status;
     m.set_field(saved.0, SAVED_STATUS, status & !0x3f | status << 2 & 0x3f);
-    handle
+    FIRST_HANDLE + number
+}
+
+/// The number of the block that `open` would take.
+pub(super) fn first_free(m: &mut Machine) -> u32 {
+    let free = m
+        .blocks(THREADS, THREAD_SIZE)
+        .position(|thread| m.field(thread, 0) == FREE);
+    free.map_or(FAILED, |number| number as u32)
 }
 
 pub(super) fn close(m: &mut Machine, handle: u32) -> u32 {

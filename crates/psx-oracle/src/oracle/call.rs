@@ -7,7 +7,7 @@ use crate::cpu::cop0::status;
 use crate::error::{Error, Result};
 use crate::isa::Reg;
 use crate::kernel::calls::Table;
-use crate::kernel::firmware;
+
 use crate::machine::Limit;
 
 /// Room left below `sp`, for code that keeps things there.
@@ -114,7 +114,7 @@ impl Oracle {
             }
         }
         self.set_reg(Reg::SP, sp);
-        self.set_reg(Reg::RA, firmware::label("return_to_host"));
+        self.set_reg(Reg::RA, self.machine.kernel.return_to_host());
         self.set_pc(call.address);
         Ok(())
     }

@@ -7,6 +7,7 @@ use super::{Oracle, Stop};
 use crate::cpu::timing::Ticks;
 use crate::error::{Error, Result};
 use crate::isa::Reg;
+use crate::kernel::bios;
 use crate::ram::{Place, mark};
 
 /// What leaving a function from a hook costs: a jump and its delay slot.
@@ -133,9 +134,15 @@ impl Oracle {
     /// Runs the hooks at `pc` in turn, until one sends the program elsewhere.
     pub(super) fn run_hooks(&mut self) {
         let pc = self.pc();
+        bios::follow(&mut self.machine);
+        if self.pc() != pc || self.machine.halt.is_some() {
+            return self.leave_from_hook();
+        }
         let mut last = None;
         // A hook may add and remove hooks, so the next is looked up afresh each time.
-        while let Some((id, function)) = self.hook_after(pc, last) {
+        while self.has_started()
+            && let Some((id, function)) = self.hook_after(pc, last)
+        {
             last = Some(id);
             match function(self) {
                 Action::Continue => {}

@@ -185,7 +185,7 @@ impl Oracle {
     }
 
     pub(super) fn name_of(&self, address: u32) -> Option<String> {
-        let (symbols, prefix) = if Place::of(address)?.is_rom() {
+        let (symbols, prefix) = if Place::of(address)?.is_rom() && self.machine.kernel.is_ours() {
             (&FIRMWARE.symbols, "kernel:")
         } else {
             (&*self.symbols, "")

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::{Action, HookId, Oracle};
 use crate::error::Result;
 use crate::isa::Reg;
+use crate::kernel::bios;
 use crate::kernel::calls::Table;
 use crate::time::Cycles;
 
@@ -89,6 +90,9 @@ impl Oracle {
         let id = self.hooks.issue_id();
         for table in Table::ALL {
             let entry = move |oracle: &mut Oracle| {
+                if bios::is_own_call(&oracle.machine) {
+                    return Action::Continue;
+                }
                 let number = oracle.reg(Reg::T1);
                 oracle.log_entry(
                     id,

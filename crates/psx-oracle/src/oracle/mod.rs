@@ -15,7 +15,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
-use psx_disc::Disc;
+use psx_disc::{Disc, Region};
 
 pub use call::Call;
 pub use hooks::{Action, HookId};
@@ -30,14 +30,18 @@ use crate::cdrom::libcrypt;
 use crate::config::{Config, Video};
 use crate::cpu::timing::{Overclock, Ticks};
 use crate::engine::{Engine, Statistics};
+use crate::fault::Cause;
 use crate::gpu::Rasteriser;
 use crate::image::Image;
-use crate::kernel::{self, firmware::FIRMWARE};
+use crate::kernel::{self, Halt, bios::Bios, firmware::FIRMWARE};
 use crate::machine::Machine;
 use crate::picture::Picture;
 use crate::ram::Ram;
 use crate::symbols::Symbols;
 use crate::time::Cycles;
+
+/// The blanks in which a ROM of the user's must start the program.
+const LONGEST_BOOT: u64 = 3600;
 
 /// A PlayStation with a program in it.
 ///
@@ -93,11 +97,30 @@ impl Oracle {
     }
 
     /// A console at the program's first instruction.
+    ///
+    /// A [ROM of the user's](Image::with_bios) has run up to there, so time has passed. If it never
+    /// got there, the first run fails with [`Cause::NotStarted`].
     pub fn boot_with(image: &Image, config: &Config) -> Self {
+        let mut oracle = Self::power_on(image, config);
+        if !oracle.has_started() {
+            let outcome = oracle.run_to(image.exe().entry, LONGEST_BOOT);
+            if outcome.is_err() {
+                oracle.machine.halt = Some(Halt::Fault(Cause::NotStarted));
+            }
+            oracle.hooks_ran_at = None;
+        }
+        oracle
+    }
+
+    /// A console that has just been switched on. With our kernel that is as
+    /// [`boot_with`](Self::boot_with). A ROM of the user's is at its first instruction, and hooks and
+    /// watchpoints wait until it [has started](Self::has_started) the program.
+    pub fn power_on(image: &Image, config: &Config) -> Self {
+        let is_european = image.region == Some(Region::Europe);
         let pal = config
             .video
-            .map_or(image.is_european, |video| video == Video::Pal);
-        let ram = Ram::new(FIRMWARE.rom.bytes());
+            .map_or(is_european, |video| video == Video::Pal);
+        let ram = Ram::new(image.bios.as_ref().map_or(&FIRMWARE.rom, Bios::bytes));
         let overclock = Overclock(config.overclock.get().into());
         let mut machine = Box::new(Machine::new(ram, image.disc().cloned(), pal, overclock));
         for port in 0..2 {
@@ -105,13 +128,13 @@ impl Oracle {
             machine.io.sio.insert_card(port, config.cards[port].clone());
         }
         machine.io.gpu.set_speed(100 * overclock.0);
-        if let Some((disc, config)) = image.disc().zip(image.system_cnf())
-            && let Ok(Some(file)) = disc.find(&config.boot)
-        {
-            let next = file.lba + file.size.div_ceil(psx_disc::Sector::DATA_SIZE as u32);
-            machine.io.cdrom.rest_after_read(next, disc);
+        if image.bios.is_some() {
+            kernel::bios::power_on(&mut machine, image.exe(), image.starts_from_disc);
+        } else {
+            let by_video = if pal { Region::Europe } else { Region::America };
+            let region = image.region.unwrap_or(by_video);
+            kernel::boot(&mut machine, image.exe(), image.system_cnf(), region);
         }
-        kernel::boot(&mut machine, image.exe(), image.system_cnf());
         for note in image.discs.iter().filter_map(libcrypt::missing_key) {
             machine.text.note(note);
         }
@@ -146,6 +169,11 @@ impl Oracle {
         io.gpu.options.rasteriser = self.output.rasteriser;
         io.gpu.options.second_thread = self.output.second_thread;
         io.spu.set_capture(self.output.records_sound);
+    }
+
+    /// False while a ROM of the user's has yet to start the program.
+    pub fn has_started(&self) -> bool {
+        self.machine.kernel.has_started()
     }
 
     /// The vertical blanks that have begun since power-on.

@@ -17,7 +17,7 @@ use crate::cpu::timing::{Overclock, Ticks};
 use crate::error::{Error, Result};
 use crate::gte::Gte;
 use crate::io::Io;
-use crate::kernel::Kernel;
+use crate::kernel::{self, Kernel};
 use crate::ram::Contents;
 
 /// A stored snapshot is this, the build's name, a hash of the rest, and the state.
@@ -191,6 +191,7 @@ impl Oracle {
         m.kernel.clone_from(&console.kernel);
         m.overclock = console.overclock;
         m.ram.touches.clear();
+        kernel::after_restore(m);
         self.hands.clone_from(&console.hands);
         self.load_tray();
         self.hooks_ran_at = *hooks_ran_at;

@@ -58,6 +58,10 @@ impl Oracle {
         if self.exit_code().is_some() {
             return None;
         }
+        if !self.has_started() {
+            let remedy = "run for more frames; a retail ROM starts only discs of its own region";
+            return Some(self.stalled("the ROM to start it".into(), remedy));
+        }
         if let Some(command) = m.io.cdrom.wanted_disc_for() {
             let (reason, remedy) = if m.io.cdrom.lid_is_open() {
                 ("the lid is open", "let the pad script close it")
@@ -92,7 +96,8 @@ impl Oracle {
             let base = instruction.rs();
             let address = self.reg(base).wrapping_add(instruction.signed());
             match instruction.op() {
-                Op::Host => sample.kernel_call = Some(self.pc()),
+                // It is the second word of its function.
+                Op::Host => sample.kernel_call = Some(self.pc().wrapping_sub(4)),
                 _ if base == Reg::SP => {}
                 Op::Lb | Op::Lbu | Op::Lh | Op::Lhu | Op::Lw => {
                     *sample.loads.entry(address).or_default() += 1

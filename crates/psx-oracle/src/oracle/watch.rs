@@ -155,6 +155,9 @@ impl Oracle {
             return;
         }
         let touches = std::mem::take(&mut self.machine.ram.touches);
+        if !self.has_started() {
+            return;
+        }
         let pairs = touches
             .iter()
             .flat_map(|touch| self.watches.iter().map(move |range| (touch, range)));

@@ -36,6 +36,15 @@ impl CardSlot {
         }
     }
 
+    pub fn is_new(&self) -> bool {
+        self.flag & NEW_CARD != 0
+    }
+
+    /// Clears the flag, as any write does.
+    pub fn accept(&mut self) {
+        self.flag = 0;
+    }
+
     /// Answers byte number `step` after the address.
     pub fn exchange(&mut self, step: u8, byte: u8) -> Reply {
         let step = usize::from(step);
@@ -87,7 +96,7 @@ impl CardSlot {
             return BAD_CHECKSUM;
         }
         frame.copy_from_slice(&self.heard[5..133]);
-        self.flag = 0;
+        self.accept();
         GOOD
     }
 }

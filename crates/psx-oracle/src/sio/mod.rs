@@ -146,6 +146,17 @@ impl Sio {
         Some(&self.cards.get(slot)?.as_ref()?.card)
     }
 
+    /// Whether the slot holds a card that has not been written to since it was put in.
+    pub fn is_card_new(&self, slot: usize) -> bool {
+        self.cards[slot].as_ref().is_some_and(CardSlot::is_new)
+    }
+
+    pub fn accept_card(&mut self, slot: usize) {
+        if let Some(card) = &mut self.cards[slot] {
+            card.accept();
+        }
+    }
+
     pub fn card_mut(&mut self, slot: usize) -> Option<&mut MemoryCard> {
         Some(&mut self.cards.get_mut(slot)?.as_mut()?.card)
     }

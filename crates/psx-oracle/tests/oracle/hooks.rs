@@ -112,7 +112,7 @@ fn an_address_that_is_never_reached_is_an_error_that_says_where_the_program_is()
     let error = psx.run_to(psx.at("input"), 3).unwrap_err().to_string();
     assert_eq!(
         error,
-        "0x80010010 (input) was not reached within 3 blanks; the program is at 0x80010008 (done)"
+        "0x8001001c (input) was not reached within 3 blanks; the program is at 0x80010014 (done)"
     );
 }
 
@@ -191,7 +191,10 @@ fn the_kernel_and_dma_are_caught_writing() {
     psx.watch(BUFFER, 4, Watch::Writes).unwrap();
     let (by_kernel, by_dma) = (caught(&mut psx), caught(&mut psx));
     assert_eq!((by_kernel.agent, by_kernel.new), (Agent::Kernel, Some(9)));
-    assert_eq!(places(&by_kernel.backtrace), ["kernel:memset", "caller"]);
+    assert_eq!(
+        places(&by_kernel.backtrace),
+        ["kernel:memset+0x4", "caller"]
+    );
     assert_eq!(
         (by_dma.agent, by_dma.pc, by_dma.new),
         (Agent::Dma, psx.at("starter"), Some(0xff_ffff))

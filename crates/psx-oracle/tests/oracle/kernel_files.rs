@@ -1,11 +1,11 @@
 //! Booting a disc, and the kernel's files on discs and cards.
 
-use psx_disc::{DiscBuilder, Lba, MemoryCard};
-use psx_oracle::Table::{A, B};
+use psx_disc::{DiscBuilder, Lba};
+use psx_oracle::Table::{A, B, C};
 use psx_oracle::asm::assemble;
 use psx_oracle::{Image, Oracle, Reg};
 
-use crate::rig::{BUFFER, FAILED, Rig, disc_image, idle, run_image};
+use crate::rig::{BUFFER, FAILED, Rig, disc_image, idle, run, run_image};
 
 const OPEN: u32 = 0x32;
 const SEEK: u32 = 0x33;
@@ -33,26 +33,6 @@ fn list(psx: &mut Oracle, pattern: &str) -> Vec<(String, u32)> {
         entry = psx.kernel(B, 0x43, &[BUFFER]);
     }
     found
-}
-
-/// Opens the eight events that card code waits on, and gives a way to see which are pending.
-pub fn card_events(psx: &mut Oracle) -> impl Fn(&mut Oracle) -> Vec<(u32, u32)> + use<> {
-    let kinds = [0xf400_0001, 0xf000_0011]
-        .into_iter()
-        .flat_map(|class| [4, 0x8000, 0x100, 0x2000].map(|spec| (class, spec)));
-    let opened: Vec<_> = kinds
-        .map(|kind| (kind, psx.kernel(B, 0x08, &[kind.0, kind.1, 0x2000, 0])))
-        .collect();
-    for (_, event) in &opened {
-        psx.kernel(B, 0x0c, &[*event]);
-    }
-    move |psx| {
-        opened
-            .iter()
-            .filter(|(_, event)| psx.kernel(B, 0x0b, &[*event]) == 1)
-            .map(|(kind, _)| *kind)
-            .collect()
-    }
 }
 
 #[test]
@@ -180,49 +160,131 @@ fn card_files_are_renamed_erased_brought_back_and_formatted_away() {
     assert_eq!(psx.kernel(B, 0x45, &[two]), 0);
 }
 
+/// psx-spx, B(55h). Final Fantasy Tactics needs this to save.
 #[test]
-fn an_asynchronous_write_returns_nothing_and_delivers_events() {
+fn each_file_has_its_own_error() {
     let mut psx = idle();
-    let pending = card_events(&mut psx);
-    let file = open(&mut psx, "bu00:ONE", ONE_NEW_BLOCK | 0x8000);
-    assert_eq!(psx.kernel(B, WRITE, &[file, BUFFER, 128]), 0);
-    assert_eq!(pending(&mut psx), [(0xf400_0001, 4), (0xf000_0011, 4)]);
-}
-
-#[test]
-fn raw_frames_are_read_and_written_with_an_event() {
-    let mut psx = idle();
-    let pending = card_events(&mut psx);
-    assert_eq!(psx.kernel(B, 0x4f, &[0, 0, BUFFER]), 1);
+    assert_eq!(open(&mut psx, "bu00:SAVE", 1), FAILED);
+    let file = open(&mut psx, "bu00:SAVE", ONE_NEW_BLOCK);
     assert_eq!(
-        (psx.read_string(BUFFER).unwrap(), pending(&mut psx)),
-        ("MC".into(), vec![(0xf000_0011, 4)])
+        [psx.kernel(B, 0x55, &[file]), psx.kernel(B, ERRNO, &[])],
+        [0, 2]
     );
+    psx.kernel(B, SEEK, &[file, 1, 0]);
+    assert_eq!(psx.kernel(B, READ, &[file, BUFFER, 128]), FAILED);
     assert_eq!(
-        [100, 0x401].map(|frame| psx.kernel(B, 0x4e, &[0, frame, BUFFER])),
-        [1, 0]
-    );
-    assert_eq!(
-        psx.card(0).unwrap().frame(100),
-        psx.card(0).unwrap().frame(0)
-    );
-    psx.kernel(B, 0x4f, &[0x10, 0, BUFFER]);
-    assert_eq!(
-        [psx.kernel(B, 0x5c, &[0]), psx.kernel(B, 0x5d, &[1])],
-        [1, 0x11]
+        [file, 1, 9].map(|handle| psx.kernel(B, 0x55, &[handle])),
+        [0x16, 0, FAILED]
     );
 }
 
+/// psx-spx, "BIOS Control Blocks".
 #[test]
-fn loading_a_blank_card_says_that_it_is_new() {
-    let mut psx = idle();
-    let pending = card_events(&mut psx);
-    psx.kernel(A, 0xac, &[0]);
-    assert_eq!(pending(&mut psx), [(0xf400_0001, 4), (0xf000_0011, 4)]);
-    psx.insert_card(
-        0,
-        Some(MemoryCard::try_from(vec![0; MemoryCard::SIZE]).unwrap()),
+fn an_open_file_is_described_in_its_control_block() {
+    let disc = DiscBuilder::new("TEST").file_at("A", Lba(100), vec![1; 5000]);
+    let mut psx = Oracle::boot(&disc_image(disc, "", ""));
+    let file = open(&mut psx, "cdrom:\\A;1", 1);
+    psx.kernel(B, READ, &[file, BUFFER, 2048]);
+    let block = psx.read::<u32>(0x140).unwrap() + 0x2c * file;
+    let [
+        mode,
+        _,
+        _,
+        _,
+        position,
+        flags,
+        error,
+        device,
+        size,
+        first,
+        handle,
+    ] = psx.read::<[u32; 11]>(block).unwrap();
+    assert_eq!(
+        [mode, position, flags, error, size, first, handle],
+        [1, 2048, 0x14, 0, 5000, 100, file]
     );
-    psx.kernel(A, 0xac, &[0]);
-    assert_eq!(pending(&mut psx), [(0xf400_0001, 0x2000), (0xf000_0011, 4)]);
+    assert_eq!(psx.read_string(psx.read(device).unwrap()).unwrap(), "cdrom");
+
+    // The block is the file: a program that changes it reads elsewhere.
+    psx.write(block + 0x10, [0_u32, 0x14, 0, device, 2048, 16])
+        .unwrap();
+    psx.kernel(B, READ, &[file, BUFFER, 2048]);
+    assert_eq!(&psx.read::<[u8; 5]>(BUFFER + 1).unwrap(), b"CD001");
+}
+
+/// psx-spx, "BIOS Control Blocks", B(47h) and B(49h).
+#[test]
+fn a_programs_own_device_is_called() {
+    let device = r#"
+        device: .word name, 0x10, 1, about, init, opens, 0, 0, 0, reads; .space 0x24; .word fails
+        init:   li t0, BUFFER; li t1, 7; jr ra; sw t1, 0(t0)
+        opens:  lw t0, 4(a0); lbu t1, 0(a1); sw t0, 0x20(a0); sw t1, 0x24(a0); jr ra; li v0, 0
+        reads:  lw t0, 0x20(a0); lw t1, 0x24(a0); sb t0, 0(a1); sb t1, 1(a1); jr ra; move v0, a2
+        fails:  li t0, 6; sw t0, 0x18(a0); jr ra; li v0, 1
+        name:   .asciz "host"
+        about:  .asciz "OURS""#;
+    let mut psx = run("", device);
+    assert_eq!(psx.kernel(B, 0x47, &[psx.at("device")]), 1);
+    assert_eq!(psx.read::<u32>(BUFFER).unwrap(), 7);
+    let file = open(&mut psx, "host12:x", 1);
+    assert_eq!(psx.kernel(B, READ, &[file, BUFFER, 2]), 2);
+    assert_eq!(psx.read::<[u8; 2]>(BUFFER).unwrap(), [0x12, b'x']);
+    let name = psx.text(1, "host:");
+    assert_eq!(
+        [psx.kernel(B, 0x59, &[name]), psx.kernel(B, ERRNO, &[])],
+        [0, 6]
+    );
+    psx.kernel(B, 0x49, &[]);
+    assert!(psx.take_text().contains("host:\tOURS"));
+
+    assert_eq!(psx.kernel(B, 0x48, &[psx.at("name")]), 1);
+    assert_eq!(
+        [open(&mut psx, "host:x", 1), psx.kernel(B, ERRNO, &[])],
+        [FAILED, 0x13]
+    );
+}
+
+/// psx-spx, C(1Ah).
+#[test]
+fn the_find_mode_lists_deleted_files() {
+    let mut psx = idle();
+    open(&mut psx, "bu00:KEPT", ONE_NEW_BLOCK);
+    open(&mut psx, "bu00:GONE", ONE_NEW_BLOCK);
+    let gone = psx.text(1, "bu00:GONE");
+    psx.kernel(B, 0x45, &[gone]);
+    assert_eq!(list(&mut psx, "bu00:*"), [("KEPT".into(), 8192)]);
+    psx.kernel(C, 0x1a, &[1]);
+    assert_eq!(psx.kernel(C, 0x1d, &[]), 1);
+    assert_eq!(list(&mut psx, "bu00:*"), [("GONE".into(), 8192)]);
+    assert_eq!(psx.read::<u32>(BUFFER + 0x14).unwrap(), 0xa0);
+}
+
+/// psx-spx, "File Error Numbers": 0x10 for a file of the disc before.
+#[test]
+fn files_are_read_from_the_disc_that_is_in_the_drive_now() {
+    let disc = |volume: &str, byte: u8| DiscBuilder::new(volume).file("A", vec![byte; 2048]);
+    let image = disc_image(disc("ONE", 1), "", "");
+    let mut psx = Oracle::boot(&image.with_disc(disc("TWO", 2).build().unwrap()).unwrap());
+    let old = open(&mut psx, "cdrom:\\A;1", 1);
+    psx.change_disc(Some(1)).unwrap();
+    assert_eq!(open(&mut psx, "cdrom:\\A;1", 1), FAILED);
+    psx.close_lid();
+    assert_eq!(
+        [
+            psx.kernel(B, READ, &[old, BUFFER, 2048]),
+            psx.kernel(B, ERRNO, &[])
+        ],
+        [FAILED, 0x10]
+    );
+    let new = open(&mut psx, "cdrom:\\A;1", 1);
+    psx.kernel(B, READ, &[new, BUFFER, 2048]);
+    assert_eq!(psx.read::<u8>(BUFFER).unwrap(), 2);
+    assert!(psx.notes().is_empty());
+}
+
+#[test]
+fn opening_a_file_with_the_tray_empty_says_what_to_do() {
+    let mut psx = idle();
+    assert_eq!(open(&mut psx, "cdrom:\\A;1", 1), FAILED);
+    assert!(psx.notes()[0].contains("--insert"));
 }

@@ -1,7 +1,7 @@
 //! The kernel's events, interrupt chains, threads, counters and pad driver.
 
 use psx_oracle::Table::{A, B, C};
-use psx_oracle::{Oracle, Reg};
+use psx_oracle::{Controller, Oracle, Reg};
 use psx_pad::{Buttons, Pad};
 
 use crate::rig::{BUFFER, FAILED, Rig, idle, image, run};
@@ -224,4 +224,81 @@ fn the_sdks_patches_land_where_they_do_no_harm() {
         ],
         [psx.at("done"), 1, 2, 3]
     );
+}
+
+/// Whether the blank is still pending when the program's own hook is reached.
+fn hook_sees_blank(psx: &mut Oracle) -> bool {
+    psx.run_to(psx.at("hooked"), 2).unwrap();
+    psx.input(0x70) & 1 != 0
+}
+
+/// The address of `ChangeClearPAD`, which patches count from.
+fn pad_driver(psx: &mut Oracle) -> u32 {
+    let table = psx.kernel(B, 0x57, &[]);
+    psx.read(table + 4 * 0x5b).unwrap()
+}
+
+/// psx-spx, `patch_no_pad_card_auto_ack`.
+#[test]
+fn a_patch_stops_the_pad_driver_acknowledging_the_blank() {
+    let mut psx = chained();
+    psx.kernel(B, 0x13, &[]);
+    assert!(!hook_sees_blank(&mut psx));
+    let driver = pad_driver(&mut psx);
+    psx.write(driver + 0x62c, [0_u32; 9]).unwrap();
+    psx.kernel(B, 0x5b, &[1]);
+    assert!(hook_sees_blank(&mut psx));
+}
+
+/// As OpenBIOS does.
+#[test]
+fn starting_and_stopping_the_pads_sets_who_acknowledges_the_blank() {
+    let mut psx = idle();
+    for (start, stop) in [(0x13, 0x14), (0x4b, 0x4c)] {
+        psx.kernel(B, 0x5b, &[0]);
+        psx.kernel(B, start, &[]);
+        assert_eq!(
+            [psx.kernel(B, 0x5b, &[0]), psx.kernel(C, 0x0a, &[3, 0])],
+            [1, 0]
+        );
+        psx.kernel(B, stop, &[]);
+        assert_eq!(psx.kernel(C, 0x0a, &[3, 1]), 1);
+    }
+}
+
+/// psx-spx, `patch_optional_pad_output`, and "Old Method, one motor, no config commands".
+#[test]
+fn what_a_program_gives_for_the_pad_is_sent_with_each_poll() {
+    let main = "li a0, BUFFER; li a1, 34; addiu a2, a0, 64; li a3, 34; jal B; li t1, 0x12; jal B; li t1, 0x13";
+    let mut psx = run(main, "output_bytes: .byte 1, 0x40, 1, 0, 0, 0, 0");
+    psx.plug(0, Controller::DualShock);
+    let driver = pad_driver(&mut psx);
+    psx.call(driver + 0x7a0, &[psx.at("output_bytes"), 3, 0, 0])
+        .unwrap();
+    psx.run_blanks(2).unwrap();
+    assert_eq!(psx.rumble(0), [0, 0], "unpatched, 0x40 is sent as 1");
+    psx.write(driver + 0x3d8, [0x0055_1024_u32, 0, 0, 0])
+        .unwrap();
+    psx.run_blanks(2).unwrap();
+    assert_ne!(psx.rumble(0), [0, 0]);
+}
+
+/// psx-spx, `early_card_irq_patch` and `patch_uninstall_early_card_irq_handler`.
+#[test]
+fn init_card_gives_libcards_patch_spare_memory_to_write_to() {
+    let mut psx = run("li a0, 1; jal B; li t1, 0x4a; jal B; li t1, 0x4b", "");
+    let table = psx.kernel(B, 0x56, &[]);
+    let call = psx.read::<u32>(table + 4 * 6).unwrap() + 0x70;
+    let [high, low] = psx
+        .read::<[u32; 2]>(call)
+        .unwrap()
+        .map(|word| word & 0xffff);
+    let patched = (high << 16) + low + 0x28;
+    assert!((0x500..0xc000).contains(&(patched & 0x1f_ffff)));
+    assert_eq!(psx.read::<[u32; 5]>(patched).unwrap(), [0; 5]);
+    psx.write(patched, [u32::MAX; 5]).unwrap();
+    psx.run_blanks(2).unwrap();
+    psx.write(call, [0_u32; 3]).unwrap();
+    psx.run_blanks(2).unwrap();
+    psx.finish();
 }

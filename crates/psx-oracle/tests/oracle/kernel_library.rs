@@ -1,7 +1,7 @@
 //! The kernel's C library, its text output, and how it fails.
 
 use psx_oracle::Table::{A, B, C};
-use psx_oracle::{Call, Cause, Error, Oracle, Reg};
+use psx_oracle::{Call, Cause, Error, Oracle, Reg, Table};
 
 use crate::rig::{BUFFER, FAILED, Rig, idle, image, run};
 
@@ -241,7 +241,7 @@ fn an_unknown_call_stops_with_its_table_number_and_caller() {
     assert!(
         fault
             .to_string()
-            .contains("unknown kernel call B0:7F from 0x80010008"),
+            .contains("unknown kernel call B0:7F from 0x80010014"),
         "{fault}"
     );
     assert_eq!(fault.backtrace.frames[1].pc, caller);
@@ -293,4 +293,156 @@ fn any_call_with_any_arguments_neither_panics_nor_hangs() {
 fn rand_has_a_sequence_of_its_own_before_any_srand() {
     let mut psx = idle();
     assert_eq!([(); 2].map(|()| psx.kernel(A, 0x2f, &[])), [0x4f7a, 0x4422]);
+}
+
+/// The orders are PCSX-ReARMed's.
+#[test]
+fn qsort_leaves_equal_keys_in_quicksorts_order() {
+    let by_high_digit = "compare: lbu v0, 0(a0); lbu v1, 0(a1); srl v0, v0, 4; srl v1, v1, 4; jr ra; subu v0, v0, v1";
+    let mut psx = run("", by_high_digit);
+    let mut sorted = |bytes: &[u8]| {
+        psx.write_bytes(BUFFER, bytes).unwrap();
+        psx.kernel(A, 0x31, &[BUFFER, bytes.len() as u32, 1, psx.at("compare")]);
+        psx.read_bytes(BUFFER, bytes.len()).unwrap().to_vec()
+    };
+    let bytes = b"\x20\x11\x22\x13\x14\x25\x16\x27\x38\x09\x1a\x3b\x2c";
+    assert_eq!(sorted(&bytes[..8]), b"\x11\x14\x13\x16\x20\x22\x25\x27");
+    assert_eq!(
+        sorted(bytes),
+        b"\x09\x16\x13\x14\x1a\x11\x25\x27\x22\x20\x2c\x38\x3b"
+    );
+
+    let mut rng = fastrand::Rng::with_seed(1);
+    for count in 0..60 {
+        let mut bytes: Vec<u8> = (0..count).map(|_| rng.u8(..)).collect();
+        let mut result = sorted(&bytes);
+        assert!(result.is_sorted_by_key(|byte| byte >> 4), "{result:x?}");
+        bytes.sort();
+        result.sort();
+        assert_eq!(result, bytes);
+    }
+}
+
+/// psx-spx, A(34h). The value for a block of 16 is PCSX-ReARMed's too.
+#[test]
+fn the_word_before_a_block_has_its_size_and_whether_it_is_free() {
+    let mut psx = idle();
+    psx.kernel(A, 0x39, &[BUFFER, 0x100]);
+    let block = psx.kernel(A, 0x33, &[15]);
+    assert_eq!(psx.read::<u32>(block - 4).unwrap(), 0x10);
+    psx.kernel(A, 0x34, &[block]);
+    assert_eq!(psx.read::<u32>(block - 4).unwrap(), 0x11);
+}
+
+/// psx-spx, "BIOS Memory Fill/Copy/Compare (SLOW)".
+#[test]
+fn memcpy_and_bzero_take_a_consoles_time_and_work_through_it() {
+    let mut psx = idle();
+    for (call, arguments, each) in [
+        (0x2a, [BUFFER, 0x8001_0000, 10_000], 160),
+        (0x28, [BUFFER, 10_000, 0], 105),
+    ] {
+        let start = psx.cycles();
+        assert_eq!(psx.kernel(A, call, &arguments), BUFFER);
+        assert_eq!((psx.cycles() - start).0 / 10_000, each);
+    }
+
+    let main = "li a0, BUFFER; li a1, 1; li a2, 10000; jal A; li t1, 0x2b";
+    let mut psx = Oracle::boot(&image(main, ""));
+    psx.wait(105 * 5000);
+    assert_eq!(
+        [4500, 5500].map(|at| psx.read::<u8>(BUFFER + at).unwrap()),
+        [1, 0]
+    );
+    psx.finish();
+    assert_eq!(psx.state_hash(), run(main, "").state_hash());
+}
+
+/// A port has to compare and copy it.
+#[test]
+fn the_state_of_rand_is_in_ram() {
+    let mut psx = idle();
+    psx.kernel(A, 0x30, &[77]);
+    assert_eq!(psx.read::<u32>(0x8000_9010).unwrap(), 77);
+    psx.write(0x8000_9010, 1_u32).unwrap();
+    assert_eq!(psx.kernel(A, 0x2f, &[]), 16838);
+    assert_eq!(psx.read::<u32>(0x8000_9010).unwrap(), 0x41c6_7ea6);
+}
+
+/// psx-spx, "BIOS Character Sets". The addresses are OpenBIOS's too.
+#[test]
+fn the_font_is_in_the_rom_at_thirty_bytes_a_character() {
+    let mut psx = idle();
+    for (code, address) in [
+        (0x8140, 0xbfc6_6000),
+        (0x8260, 0xbfc6_7266),
+        (0x1_8260, 0xbfc6_7266),
+        (0x84be, 0xbfc6_9d68 - 30),
+        (0x889f, 0xbfc6_9d68),
+        (0x8980, 0xbfc6_afce),
+        (0x9872, 0xbfc7_f8de - 30),
+        (0x41, FAILED),
+        (0x84bf, FAILED),
+        (0x9873, FAILED),
+    ] {
+        assert_eq!(psx.kernel(B, 0x51, &[code]), address, "{code:#x}");
+    }
+    assert_eq!(
+        [0x8260, 0x88a0].map(|code| psx.kernel(B, 0x53, &[code])),
+        [0x9d, 1]
+    );
+    // The kanji for "one" is a single stroke across, and a narrow `|` a single stroke down.
+    let one = psx.kernel(B, 0x51, &[0x88ea]);
+    let rows = psx.read::<[u16; 15]>(one).unwrap();
+    assert_eq!(rows.iter().filter(|row| row.count_ones() > 10).count(), 1);
+    let bar = psx
+        .read::<[u8; 15]>(0xbfc7_f8de + 15 * (0x7c - 0x21))
+        .unwrap();
+    assert!(
+        bar[3..11]
+            .iter()
+            .all(|&row| row == bar[3] && row.count_ones() == 1)
+    );
+}
+
+/// psx-spx, "BIOS Function Summary". The rest hang a console.
+#[test]
+fn every_call_that_psx_spx_describes_is_there() {
+    let missing = |table: Table, end: u32| -> Vec<u32> {
+        (0..end)
+            .filter(|&number| table.name_of(number).is_none())
+            .collect()
+    };
+    assert_eq!(missing(A, 0xb5), [0x4f, 0x50, 0x53, 0x9a, 0x9b]);
+    let b: Vec<u32> = [0x11]
+        .into_iter()
+        .chain(0x1a..0x20)
+        .chain(0x21..0x32)
+        .chain([0x52, 0x5a])
+        .collect();
+    assert_eq!(missing(B, 0x5e), b);
+    // C(06h) is the exception handler itself.
+    assert_eq!(missing(C, 0x1e), [0x06, 0x0b]);
+}
+
+/// psx-spx, C(04h), C(05h), C(1Ch) and A(3Dh).
+#[test]
+fn the_kernels_own_helpers_answer() {
+    let mut psx = idle();
+    assert_eq!([psx.kernel(C, 0x04, &[]), psx.kernel(C, 0x05, &[])], [5, 1]);
+    let b_table = psx.kernel(B, 0x57, &[]);
+    psx.write(b_table + 4 * 0x3d, 0x1234_u32).unwrap();
+    psx.kernel(C, 0x1c, &[]);
+    assert_eq!(psx.read::<u32>(0x200 + 4 * 0x3c).unwrap(), 0x1234);
+    let line = psx.text(0, "old");
+    assert_eq!(psx.kernel(A, 0x3d, &[line]), line);
+    assert_eq!(psx.read_string(line).unwrap(), "");
+
+    psx.write(BUFFER, [0, BUFFER + 267, BUFFER + 267]).unwrap();
+    psx.kernel(C, 0x18, &[1, BUFFER]);
+    psx.kernel(C, 0x15, &[BUFFER, 2]);
+    assert_eq!(
+        [(); 3].map(|()| psx.kernel(C, 0x17, &[BUFFER])),
+        [1, 2, FAILED]
+    );
 }

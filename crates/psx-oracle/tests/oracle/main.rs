@@ -2,11 +2,15 @@
 
 mod agreement;
 mod assembler;
+mod bios;
 mod controls;
 mod cpu;
 mod debugger;
 mod dma;
 mod hooks;
+mod kernel_boot;
+mod kernel_cards;
+mod kernel_drive;
 mod kernel_files;
 mod kernel_interrupts;
 mod kernel_library;

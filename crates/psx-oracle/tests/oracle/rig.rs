@@ -10,11 +10,12 @@ pub const CPUS: [Cpu; 2] = [Cpu::Interpreter, Cpu::Jit];
 pub const BUFFER: u32 = 0x8010_0000;
 pub const FAILED: u32 = u32::MAX;
 
-/// Names that every test's program may use. It starts with `IO` in `s7`, to reach the devices from.
+/// Names that every test's program may use. It starts with every DMA channel on, and with `IO` in
+/// `s7` to reach the devices from.
 const PRELUDE: &str = "
     A = 0xa0; B = 0xb0; C = 0xc0; BUFFER = 0x80100000; IO = 0x1f801000
     I_STAT = 0x70; I_MASK = 0x74; DICR = 0xf4; CD = 0x800; GP0 = 0x810; GP1 = 0x814
-    li s7, IO";
+    li s7, IO; li k0, 0x0fedcba9; sw k0, 0xf0(s7)";
 
 /// What follows it: the place where it ends, and a way to the devices for [`Rig`].
 const ENDING: &str = "
@@ -63,7 +64,9 @@ pub fn run(main: &str, rest: &str) -> Oracle {
 
 /// A console whose program does nothing.
 pub fn idle() -> Oracle {
-    Oracle::boot(&image("", ""))
+    let mut psx = Oracle::boot(&image("", ""));
+    psx.finish();
+    psx
 }
 
 pub trait Rig {

@@ -21,9 +21,10 @@ fn count(counter: usize, mode: u32) -> u32 {
 #[test]
 fn each_counter_has_its_own_second_clock() {
     assert_eq!([0, 1, 2].map(|counter| count(counter, 0)), [20_002; 3]);
-    // A dot is 10 ticks of the 53.69 MHz video clock at a width of 256, and a line 3413.
+    // A dot is 10 ticks of the 53.69 MHz video clock at a width of 256, and a line 3413, which
+    // has 341 whole dots.
     assert!(
-        (3169..=3172).contains(&count(0, 0x100)),
+        (3168..=3169).contains(&count(0, 0x100)),
         "{}",
         count(0, 0x100)
     );

@@ -7,7 +7,7 @@ use psx_disc::{DiscBuilder, Lba, StreamSector};
 use psx_oracle::Table::{A, B};
 use psx_oracle::{Action, Call, Cause, Config, Controller, Oracle, Reg};
 
-use crate::kernel_files::card_events;
+use crate::kernel_cards::card_events;
 use crate::rig::{BUFFER, Rig, disc_image, idle, image, run, run_image};
 
 /// Takes the blank's interrupt as the SDK does: through the entry hook, to `on_blank`.
@@ -248,11 +248,17 @@ fn t11_the_sdks_firstfile_finds_the_card_in_the_table_of_devices() {
         .step_by(0x50)
         .find(|entry| name(entry) == "bu")
         .unwrap();
-    // It then puts a function of its own in the entry.
-    psx.write(entry + 0x34, 0x8001_0000_u32).unwrap();
+    // It then puts a function of its own in the entry, which goes on to the one that was there.
+    let wrapper = format!(
+        "li t0, {}; jr t0; sw zero, 0(zero)",
+        psx.read::<u32>(entry + 0x34).unwrap()
+    );
+    psx.patch(0x8002_0000, &wrapper).unwrap();
+    psx.write(entry + 0x34, 0x8002_0000_u32).unwrap();
     let file = psx.text(0, "bu00:SAVE");
     psx.kernel(B, 0x32, &[file, 0x1_0200]);
     assert_eq!(psx.kernel(B, 0x42, &[file, BUFFER]), BUFFER);
+    assert_eq!(psx.read::<u32>(0).unwrap(), 0);
 }
 
 #[test]
@@ -261,7 +267,9 @@ fn t12_there_is_a_pad_and_a_card_by_default_and_each_can_be_missed() {
     let pending = card_events(&mut psx);
     assert_eq!(pending(&mut psx), []);
     for (port, spec) in [(0x00, 4), (0x10, 0x100)] {
+        psx.kernel(B, 0x50, &[]);
         assert_eq!(psx.kernel(A, 0xab, &[port]), 1);
+        psx.kernel(B, 0x5d, &[port >> 4]);
         assert_eq!(
             pending(&mut psx),
             [(0xf400_0001, spec), (0xf000_0011, spec)]

@@ -85,7 +85,7 @@ impl Console {
             VideoChoice::Ntsc => Video::Ntsc,
             VideoChoice::Pal => Video::Pal,
         });
-        let mut psx = Oracle::boot_with(image, &config);
+        let mut psx = Oracle::power_on(image, &config);
         if let Some(path) = &self.load_state {
             let bytes = read(path, Snapshot::MAX_BYTES as usize)?;
             let restored = Snapshot::from_bytes(&bytes).and_then(|snapshot| psx.restore(&snapshot));

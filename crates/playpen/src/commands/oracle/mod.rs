@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use miette::miette;
 use psx_disc::Disc;
-use psx_oracle::{Image, Oracle, Symbols};
+use psx_oracle::{Bios, Image, Oracle, Symbols};
 
 use crate::output::{Answer, tell};
 
@@ -48,6 +48,9 @@ struct Program {
     /// A disc to go in the drive beside an executable. More discs wait for `disc=N` in the pad script.
     #[arg(long, value_name = "IMAGE")]
     insert: Vec<PathBuf>,
+    /// Your own ROM, in the place of the built-in kernel. Frames then count from power-on.
+    #[arg(long, value_name = "FILE")]
+    bios: Option<PathBuf>,
     /// Names for addresses: an ELF file, a linker's map, a PsyQ .SYM, or a list from splat, Ghidra or nm.
     #[arg(long, value_name = "FILE")]
     symbols: Vec<PathBuf>,
@@ -64,6 +67,9 @@ impl Program {
         for repair in image.discs().iter().flat_map(|disc| disc.repairs()) {
             tell(format_args!("repaired: {repair}"));
         }
+        if let Some(path) = &self.bios {
+            image = image.with_bios(Bios::open(path)?);
+        }
         Ok(image.with_symbols(Symbols::open_all(&self.symbols)?))
     }
 
@@ -72,6 +78,7 @@ impl Program {
         let named = [&self.image]
             .into_iter()
             .chain(&self.insert)
+            .chain(&self.bios)
             .chain(&self.symbols);
         named.chain(image.discs().iter().flat_map(Disc::files))
     }

@@ -1,207 +1,168 @@
-//! Files on the disc (`cdrom:`), on the cards (`bu00:`, `bu10:`) and the terminal (`tty:`).
+//! The calls on files. Each finds the file's device and calls a function of it, which may be the
+//! program's own. Ours are the terminal (`tty:`), the disc (`cdrom:`) and the cards (`bu00:`, `bu10:`).
 
-mod devices;
-mod names;
-mod search;
+mod block;
+pub(super) mod cards;
+pub(super) mod devices;
+pub(super) mod disc;
+pub(super) mod search;
+pub(super) mod terminal;
 
-use psx_disc::{CardError, Lba, MemoryCard};
 use serde::{Deserialize, Serialize};
 
-pub(super) use devices::{add_device, remove_device};
-pub(super) use search::{first_file, next_file};
+pub(super) use block::{Errno, FileBlock};
 
-use super::guest::length;
-use super::{FAILED, card, cd, events};
+use super::firmware::label;
+use super::guest::latin1;
+use super::layout::SEARCH_BLOCK;
+use super::{FAILED, Flow};
 use crate::machine::Machine;
-use names::{Device, card_path, parse, resolve};
-use search::Found;
+use block::Field;
+use devices::{Device, Function, Name};
 
-const HANDLES: usize = 16;
-const FRAME: u32 = MemoryCard::FRAME_SIZE as u32;
+/// A longer path is cut here, and then matches nothing.
+const LONGEST_PATH: usize = 256;
 
 /// Bits of `open`'s mode. The top half is the blocks of a new file.
+const READ: u32 = 1;
+const WRITE: u32 = 2;
 const CREATE: u32 = 0x200;
 const ASYNCHRONOUS: u32 = 0x8000;
 
-/// The kernel's error numbers.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-enum Errno {
-    #[default]
-    None = 0,
-    NotFound = 2,
-    BadHandle = 9,
-    Device = 0x10,
-    Exists = 0x11,
-    AcrossDevices = 0x12,
-    UnknownDevice = 0x13,
-    Invalid = 0x16,
-    NoHandles = 0x18,
-    NoBlocks = 0x1c,
-}
-
-impl From<CardError> for Errno {
-    fn from(error: CardError) -> Self {
-        match error {
-            CardError::NotFound => Self::NotFound,
-            CardError::Exists => Self::Exists,
-            CardError::Full => Self::NoBlocks,
-            CardError::BadName => Self::Invalid,
-            _ => Self::Device,
-        }
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-enum Source {
-    Terminal,
-    Disc {
-        first: Lba,
-        size: u32,
-    },
-    Card {
-        port: u32,
-        name: String,
-        asynchronous: bool,
-    },
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct File {
-    source: Source,
-    position: u32,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Files {
-    open: [Option<File>; HANDLES],
     /// What `nextfile` has yet to give, last first.
-    found: Vec<Found>,
-    error: Errno,
+    found: Vec<search::Found>,
+    /// 1 if `firstfile` lists a card's deleted files, and not its others.
+    find_mode: u32,
+    error: u32,
 }
 
-impl Default for Files {
-    /// Handles 0 and 1 are the terminal.
-    fn default() -> Self {
-        let terminal = File {
-            source: Source::Terminal,
-            position: 0,
-        };
-        Self {
-            open: std::array::from_fn(|handle| (handle < 2).then(|| terminal.clone())),
-            found: Vec::new(),
-            error: Errno::None,
+/// Numbers the blocks, and opens the terminal as handles 0 and 1.
+pub(super) fn boot(m: &mut Machine) {
+    for (handle, file) in (0..).zip(FileBlock::all(m)) {
+        file.set(m, Field::Handle, handle);
+    }
+    reopen_terminal(m);
+}
+
+pub(super) fn reopen_terminal(m: &mut Machine) {
+    if let Ok(name) = Name::at(m, label("terminal_file")) {
+        for (file, mode) in FileBlock::all(m).zip([READ, WRITE]) {
+            prepare(m, file, &name, mode);
         }
     }
 }
 
-/// Runs `operation`. If it fails, records why and gives `failure`.
+fn path_at(m: &mut Machine, address: u32) -> String {
+    let path = m.string(address);
+    latin1(&path[..path.len().min(LONGEST_PATH)])
+}
+
+/// Runs `call`. If it fails, records why and returns `failure`.
 fn attempt(
     m: &mut Machine,
     failure: u32,
-    operation: impl FnOnce(&mut Machine) -> Result<u32, Errno>,
-) -> u32 {
-    operation(m).unwrap_or_else(|error| {
-        m.kernel.files.error = error;
-        failure
+    call: impl FnOnce(&mut Machine) -> Result<Flow, Errno>,
+) -> Flow {
+    call(m).unwrap_or_else(|error| {
+        m.kernel.files.error = error as u32;
+        Flow::Return(failure)
     })
 }
 
-fn card_at(m: &mut Machine, port: u32) -> Result<&mut MemoryCard, Errno> {
-    card::at(m, port).ok_or(Errno::Device)
+fn prepare(m: &mut Machine, file: FileBlock, name: &Name, mode: u32) {
+    file.set(m, Field::Mode, mode);
+    file.set(m, Field::Port, name.port);
+    file.set(m, Field::Position, 0);
+    file.set(m, Field::DeviceFlags, name.device.flags(m));
+    file.set(m, Field::Device, name.device.0);
+    file.set_error(m, Errno::None);
 }
 
-fn file(m: &mut Machine, handle: u32) -> Result<&mut File, Errno> {
-    let slot = m.kernel.files.open.get_mut(handle as usize);
-    slot.and_then(Option::as_mut).ok_or(Errno::BadHandle)
+/// Calls a function of the file's device with the block and `arguments`. The kernel's function
+/// named `then` is given the result and the block.
+fn call_device(
+    m: &mut Machine,
+    file: FileBlock,
+    function: Function,
+    arguments: &[u32],
+    then: &str,
+) -> Flow {
+    let function = Device(file.get(m, Field::Device)).function(m, function);
+    m.call_then(function, &[&[file.0], arguments].concat(), then, file.0)
 }
 
-fn open_source(m: &mut Machine, name: u32, mode: u32) -> Result<Source, Errno> {
-    match parse(m, name)? {
-        (Device::Terminal, _) => Ok(Source::Terminal),
-        (Device::Disc, path) => {
-            let entry = cd::find(m, &path).ok_or(Errno::NotFound)?;
-            Ok(Source::Disc {
-                first: entry.lba,
-                size: entry.size,
-            })
-        }
-        (Device::Card { .. }, _) => {
-            let (port, path) = card_path(m, name)?;
-            let card = card_at(m, port)?;
-            let name = match mode & CREATE {
-                0 => resolve(card, &path)?,
-                _ => card.create(&path, mode as usize >> 16)?.name,
-            };
-            let asynchronous = mode & ASYNCHRONOUS != 0;
-            Ok(Source::Card {
-                port,
-                name,
-                asynchronous,
-            })
-        }
-    }
+/// Makes the file's error the kernel's, and returns `failure`.
+fn fail(m: &mut Machine, file: FileBlock, failure: u32) -> u32 {
+    m.kernel.files.error = file.get(m, Field::Error);
+    failure
 }
 
-pub(super) fn open(m: &mut Machine, name: u32, mode: u32) -> u32 {
+pub(super) fn open(m: &mut Machine, name: u32, mode: u32) -> Flow {
     attempt(m, FAILED, |m| {
-        let free = m.kernel.files.open.iter().position(Option::is_none);
-        let handle = free.ok_or(Errno::NoHandles)?;
-        let source = open_source(m, name, mode)?;
-        m.kernel.files.open[handle] = Some(File {
-            source,
-            position: 0,
-        });
-        Ok(handle as u32)
+        let file = FileBlock::first_free(m)?;
+        let name = Name::at(m, name)?;
+        // A mode of 0 would leave the block free.
+        prepare(m, file, &name, mode.max(READ));
+        Ok(call_device(
+            m,
+            file,
+            Function::Open,
+            &[name.path, mode],
+            "end_open",
+        ))
     })
 }
 
-/// The whole of the file named at `name`, for the loader.
-pub(super) fn read_whole(m: &mut Machine, name: u32) -> Option<Vec<u8>> {
-    match open_source(m, name, 1).ok()? {
-        Source::Terminal => None,
-        Source::Disc { first, size } => cd::read(m, first, size),
-        Source::Card { port, name, .. } => card::at(m, port)?.read_file(&name),
+pub(super) fn end_open(m: &mut Machine, result: u32, block: u32) -> u32 {
+    let file = FileBlock(block);
+    if result == 0 {
+        return file.handle(m);
     }
+    file.set(m, Field::Mode, 0);
+    fail(m, file, FAILED)
 }
 
-pub(super) fn close(m: &mut Machine, handle: u32) -> u32 {
+pub(super) fn close(m: &mut Machine, handle: u32) -> Flow {
     attempt(m, FAILED, |m| {
-        file(m, handle)?;
-        m.kernel.files.open[handle as usize] = None;
-        Ok(handle)
+        let file = FileBlock::of(m, handle)?;
+        Ok(call_device(m, file, Function::Close, &[], "end_close"))
     })
+}
+
+pub(super) fn end_close(m: &mut Machine, result: u32, block: u32) -> u32 {
+    let file = FileBlock(block);
+    file.set(m, Field::Mode, 0);
+    match result {
+        0 => file.handle(m),
+        _ => fail(m, file, FAILED),
+    }
 }
 
 /// As on the console, seeking from the end does not move.
-pub(super) fn seek(m: &mut Machine, handle: u32, offset: u32, from: u32) -> u32 {
+pub(super) fn seek(m: &mut Machine, handle: u32, offset: u32, from: u32) -> Flow {
     attempt(m, FAILED, |m| {
-        let file = file(m, handle)?;
-        file.position = match from {
-            0 => offset,
-            1 => file.position.wrapping_add(offset),
-            2 => file.position,
-            _ => return Err(Errno::Invalid),
-        };
-        Ok(file.position)
+        let file = FileBlock::of(m, handle)?;
+        match from {
+            0 => file.set(m, Field::Position, offset),
+            1 => file.advance(m, offset),
+            2 => {}
+            _ => {
+                file.set_error(m, Errno::Invalid);
+                return Err(Errno::Invalid);
+            }
+        }
+        Ok(Flow::Return(file.get(m, Field::Position)))
     })
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Direction {
-    Read,
-    Write,
+pub(super) fn read(m: &mut Machine, handle: u32, to: u32, size: u32) -> Flow {
+    attempt(m, FAILED, |m| transfer(m, handle, to, size, READ))
 }
 
-pub(super) fn read(m: &mut Machine, handle: u32, to: u32, size: u32) -> u32 {
-    attempt(m, FAILED, |m| {
-        transfer(m, handle, to, size, Direction::Read)
-    })
-}
-
-pub(super) fn write(m: &mut Machine, handle: u32, from: u32, size: u32) -> u32 {
-    attempt(m, FAILED, |m| {
-        transfer(m, handle, from, size, Direction::Write)
-    })
+pub(super) fn write(m: &mut Machine, handle: u32, from: u32, size: u32) -> Flow {
+    attempt(m, FAILED, |m| transfer(m, handle, from, size, WRITE))
 }
 
 fn transfer(
@@ -209,152 +170,171 @@ fn transfer(
     handle: u32,
     buffer: u32,
     size: u32,
-    direction: Direction,
-) -> Result<u32, Errno> {
-    let File { source, position } = file(m, handle)?.clone();
-    let size = length(size);
-    let moved = match (&source, direction) {
-        (Source::Terminal, Direction::Write) => {
-            let bytes = m.bytes(buffer, size);
-            m.text.print(&bytes);
-            size
-        }
-        (Source::Terminal, Direction::Read) | (Source::Disc { .. }, Direction::Write) => 0,
-        (&Source::Disc { first, size: end }, Direction::Read) => {
-            if !(position | size).is_multiple_of(cd::SECTOR) || position >= end {
-                return Err(Errno::Invalid);
-            }
-            let moved = size.min(end - position);
-            let first = Lba(first.0.saturating_add(position / cd::SECTOR));
-            let bytes =
-                cd::read(m, first, moved.next_multiple_of(cd::SECTOR)).ok_or(Errno::Device)?;
-            m.set_bytes(buffer, &bytes);
-            moved
-        }
-        (Source::Card { port, name, .. }, _) => {
-            let found = card_at(m, *port)?.find(name).ok_or(Errno::Device)?;
-            if !(position | size).is_multiple_of(FRAME) || position as usize >= found.size() {
-                return Err(Errno::Invalid);
-            }
-            let offsets = (0..size).step_by(FRAME as usize);
-            let frames: Vec<u16> = offsets
-                .map_while(|offset| found.frame_at((position + offset) as usize))
-                .collect();
-            for (index, &frame) in (0..).zip(&frames) {
-                let at = buffer.wrapping_add(index * FRAME);
-                move_frame(m, *port, frame, at, direction)?;
-            }
-            frames.len() as u32 * FRAME
-        }
-    };
-    file(m, handle)?.position = position.wrapping_add(moved);
-    let Source::Card {
-        port,
-        asynchronous: true,
-        ..
-    } = source
-    else {
-        return Ok(moved);
-    };
-    card::end_operation(m, port);
-    events::deliver(m, handle, card::Ending::Done as u32);
-    Ok(0)
-}
-
-fn move_frame(
-    m: &mut Machine,
-    port: u32,
-    frame: u16,
-    buffer: u32,
-    direction: Direction,
-) -> Result<(), Errno> {
-    if direction == Direction::Write {
-        let bytes = m.bytes(buffer, FRAME);
-        card_at(m, port)?
-            .frame_mut(frame)
-            .ok_or(Errno::Device)?
-            .copy_from_slice(&bytes);
-    } else {
-        let bytes = *card_at(m, port)?.frame(frame).ok_or(Errno::Device)?;
-        m.set_bytes(buffer, &bytes);
+    direction: u32,
+) -> Result<Flow, Errno> {
+    let file = FileBlock::of(m, handle)?;
+    let flags = file.get(m, Field::DeviceFlags);
+    if flags & devices::FILE_SYSTEM != 0 {
+        let function = if direction == READ {
+            Function::Read
+        } else {
+            Function::Write
+        };
+        return Ok(call_device(
+            m,
+            file,
+            function,
+            &[buffer, size],
+            "end_transfer",
+        ));
     }
-    Ok(())
-}
-
-/// Nothing can be typed, and one byte is less than a sector of any other device.
-pub(super) fn get(_: &mut Machine) -> u32 {
-    FAILED
-}
-
-/// One byte is less than a sector, so only the terminal takes it.
-pub(super) fn put(m: &mut Machine, byte: u32, handle: u32) -> u32 {
-    attempt(m, FAILED, |m| match file(m, handle)?.source {
-        Source::Terminal => {
-            m.text.print(&[byte as u8]);
-            Ok(1)
-        }
-        _ => Err(Errno::Invalid),
-    })
-}
-
-pub(super) fn change_directory(m: &mut Machine, name: u32) -> u32 {
-    attempt(m, 0, |m| match parse(m, name)? {
-        (Device::Disc, path) => {
-            m.kernel.cd.directory = path;
-            Ok(1)
-        }
-        _ => Err(Errno::Invalid),
-    })
-}
-
-/// Changes the card that `name` is on, given the rest of the name.
-fn change_card(
-    m: &mut Machine,
-    name: u32,
-    change: impl FnOnce(&mut MemoryCard, &str) -> Result<(), Errno>,
-) -> u32 {
-    attempt(m, 0, |m| {
-        let (port, path) = card_path(m, name)?;
-        change(card_at(m, port)?, &path).map(|()| 1)
-    })
-}
-
-pub(super) fn format(m: &mut Machine, name: u32) -> u32 {
-    change_card(m, name, |card, _| {
-        card.format();
-        Ok(())
-    })
-}
-
-pub(super) fn erase(m: &mut Machine, name: u32) -> u32 {
-    change_card(
+    file.set(m, Field::Buffer, buffer);
+    file.set(m, Field::Count, size);
+    // Handle 1 is the text output still, when the program has put a terminal of its own there.
+    let in_out = Device(file.get(m, Field::Device)).function(m, Function::InOut);
+    if handle == 1 && flags & devices::CHARACTERS != 0 && in_out != label("dev_tty_in_out") {
+        terminal::in_out(m, file.0, direction);
+    }
+    Ok(call_device(
         m,
-        name,
-        |card, path| Ok(card.delete(&resolve(card, path)?)?),
-    )
+        file,
+        Function::InOut,
+        &[direction],
+        "end_in_out",
+    ))
 }
 
-pub(super) fn undelete(m: &mut Machine, name: u32) -> u32 {
-    change_card(m, name, |card, path| Ok(card.undelete(path)?))
+pub(super) fn end_transfer(m: &mut Machine, result: u32, block: u32) -> u32 {
+    if (result as i32) < 0 {
+        fail(m, FileBlock(block), result)
+    } else {
+        result
+    }
 }
 
-pub(super) fn rename(m: &mut Machine, old: u32, new: u32) -> u32 {
-    let old_port = card_path(m, old).map(|(port, _)| port);
-    let new = card_path(m, new);
-    change_card(m, old, |card, path| match new? {
-        (port, _) if port != old_port? => Err(Errno::AcrossDevices),
-        (_, new) => Ok(card.rename(&resolve(card, path)?, &new)?),
+pub(super) fn end_in_out(m: &mut Machine, result: u32, block: u32) -> u32 {
+    if result as i32 > 0 {
+        FileBlock(block).advance(m, result);
+    }
+    end_transfer(m, result, block)
+}
+
+pub(super) fn ioctl(m: &mut Machine, handle: u32, command: u32, argument: u32) -> Flow {
+    attempt(m, FAILED, |m| {
+        let file = FileBlock::of(m, handle)?;
+        Ok(call_device(
+            m,
+            file,
+            Function::Ioctl,
+            &[command, argument],
+            "end_ioctl",
+        ))
     })
+}
+
+pub(super) fn end_ioctl(m: &mut Machine, result: u32, block: u32) -> bool {
+    end_transfer(m, result, block) as i32 >= 0
+}
+
+pub(super) fn is_terminal(m: &mut Machine, handle: u32) -> bool {
+    FileBlock::of(m, handle)
+        .is_ok_and(|file| file.get(m, Field::DeviceFlags) & devices::TERMINAL != 0)
+}
+
+/// A call that takes a name and no handle. It borrows a block, and returns whether it succeeded.
+fn call_by_name(m: &mut Machine, name: u32, function: Function) -> Flow {
+    attempt(m, 0, |m| {
+        let file = FileBlock::first_free(m)?;
+        let name = Name::at(m, name)?;
+        prepare(m, file, &name, READ);
+        Ok(call_device(
+            m,
+            file,
+            function,
+            &[name.path],
+            "end_call_by_name",
+        ))
+    })
+}
+
+pub(super) fn end_call_by_name(m: &mut Machine, result: u32, block: u32) -> bool {
+    end_close(m, result, block) != FAILED
+}
+
+pub(super) fn change_directory(m: &mut Machine, name: u32) -> Flow {
+    call_by_name(m, name, Function::ChangeDirectory)
+}
+
+pub(super) fn format(m: &mut Machine, name: u32) -> Flow {
+    call_by_name(m, name, Function::Format)
+}
+
+pub(super) fn erase(m: &mut Machine, name: u32) -> Flow {
+    call_by_name(m, name, Function::Erase)
+}
+
+pub(super) fn undelete(m: &mut Machine, name: u32) -> Flow {
+    call_by_name(m, name, Function::Undelete)
+}
+
+pub(super) fn test_device(m: &mut Machine, name: u32) -> Flow {
+    call_by_name(m, name, Function::Test)
+}
+
+pub(super) fn rename(m: &mut Machine, old: u32, new: u32) -> Flow {
+    attempt(m, 0, |m| {
+        let file = FileBlock::first_free(m)?;
+        let old = Name::at(m, old)?;
+        let new = Name::at(m, new)?;
+        if old.device != new.device || old.port != new.port {
+            return Err(Errno::AcrossDevices);
+        }
+        prepare(m, file, &old, READ);
+        let arguments = [old.path, file.0, new.path];
+        Ok(call_device(
+            m,
+            file,
+            Function::Rename,
+            &arguments,
+            "end_call_by_name",
+        ))
+    })
+}
+
+/// A search has a block of its own, where a console's shares one with the next file opened.
+pub(super) fn first_file(m: &mut Machine, name: u32, entry: u32) -> Flow {
+    let Ok(name) = Name::at(m, name) else {
+        return Flow::Return(0);
+    };
+    prepare(m, FileBlock(SEARCH_BLOCK), &name, READ);
+    m.set_arguments(&[SEARCH_BLOCK, name.path, entry]);
+    Flow::Jump(name.device.function(m, Function::FirstFile))
+}
+
+pub(super) fn next_file(m: &mut Machine, entry: u32) -> Flow {
+    let device = FileBlock(SEARCH_BLOCK).get(m, Field::Device);
+    if device == 0 {
+        return Flow::Return(0);
+    }
+    m.set_arguments(&[SEARCH_BLOCK, entry]);
+    Flow::Jump(Device(device).function(m, Function::NextFile))
 }
 
 pub(super) fn last_error(m: &mut Machine) -> u32 {
-    m.kernel.files.error as u32
+    m.kernel.files.error
 }
 
-pub(super) fn error_of(m: &mut Machine, handle: u32) -> u32 {
-    if file(m, handle).is_ok() {
-        last_error(m)
-    } else {
-        FAILED
-    }
+pub(super) fn error_of(m: &mut Machine, handle: u32) -> Flow {
+    attempt(m, FAILED, |m| {
+        Ok(Flow::Return(FileBlock::of(m, handle)?.get(m, Field::Error)))
+    })
+}
+
+/// What our devices have for a function that makes no sense for them.
+pub(super) fn refuse(m: &mut Machine, block: u32) -> u32 {
+    FileBlock(block).conclude(m, Err(Errno::Invalid), FAILED)
+}
+
+pub(super) fn clear_error(m: &mut Machine, block: u32) {
+    FileBlock(block).set_error(m, Errno::None);
 }

@@ -1,60 +1,46 @@
-//! Listing files: `firstfile` and `nextfile`.
+//! Listing files: what `firstfile` and `nextfile` share on the disc and on the cards.
 
 use serde::{Deserialize, Serialize};
 
-use super::names::{Device, matches, parse};
-use crate::kernel::{card, cd};
 use crate::machine::Machine;
 
 /// A file that `firstfile` found.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Found {
-    name: String,
-    attributes: u32,
-    size: u32,
-    first_sector: u32,
+    pub name: String,
+    pub attributes: u32,
+    pub size: u32,
+    pub first_sector: u32,
 }
 
-fn search(m: &mut Machine, name: u32) -> Option<Vec<Found>> {
-    let (device, path) = parse(m, name).ok()?;
-    let (mut all, pattern): (Vec<Found>, String) = match device {
-        Device::Terminal => return None,
-        Device::Card { port } => {
-            let found = card::at(m, port)?.files().into_iter().map(|file| Found {
-                attributes: 0x50,
-                size: file.size() as u32,
-                first_sector: file.frame_at(0).unwrap_or(0).into(),
-                name: file.name,
-            });
-            (found.collect(), path)
+/// `?` stands for any character or for the end, and `*` for all the rest.
+pub(super) fn matches(pattern: &str, name: &str) -> bool {
+    let mut name = name.chars();
+    for wanted in pattern.chars() {
+        match (wanted, name.next()) {
+            ('*', _) | ('?', None) => return true,
+            ('?', _) => {}
+            (_, found) if found == Some(wanted) => {}
+            _ => return false,
         }
-        Device::Disc => {
-            let (directory, pattern) = path.split_at(path.rfind('\\').map_or(0, |slash| slash + 1));
-            let directory = cd::find(m, directory)?;
-            let entries = m.disc.as_ref()?.list(&directory).ok()?;
-            let found = entries.into_iter().map(|entry| Found {
-                name: format!("{}{}", entry.name(), if entry.is_dir() { "" } else { ";1" }),
-                attributes: 0,
-                size: entry.size,
-                first_sector: entry.lba.0,
-            });
-            (found.collect(), pattern.to_ascii_uppercase())
-        }
-    };
-    let unversioned = |name: &str| matches(&pattern, name.trim_end_matches(";1"));
-    all.retain(|found| {
-        pattern.is_empty() || matches(&pattern, &found.name) || unversioned(&found.name)
+    }
+    name.next().is_none()
+}
+
+/// Starts a listing of the files that match, and gives the first as [`next`] does.
+pub(super) fn begin(m: &mut Machine, mut files: Vec<Found>, pattern: &str, entry: u32) -> u32 {
+    files.retain(|Found { name, .. }| {
+        pattern.is_empty()
+            || matches(pattern, name)
+            || matches(pattern, name.trim_end_matches(";1"))
     });
-    all.reverse();
-    Some(all)
+    files.reverse();
+    m.kernel.files.found = files;
+    next(m, 0, entry)
 }
 
-pub fn first_file(m: &mut Machine, name: u32, entry: u32) -> u32 {
-    m.kernel.files.found = search(m, name).unwrap_or_default();
-    next_file(m, entry)
-}
-
-pub fn next_file(m: &mut Machine, entry: u32) -> u32 {
+/// Fills in `entry` and returns it, or returns 0 if there are no more.
+pub fn next(m: &mut Machine, _block: u32, entry: u32) -> u32 {
     let Some(found) = m.kernel.files.found.pop() else {
         return 0;
     };
