@@ -1,6 +1,7 @@
 //! Playing a whole game, from level to level.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::sync::Arc;
 
 use playpen_sim::level::{Condition, Count, Effect, LevelNumber};
@@ -153,19 +154,45 @@ fn exits(level: &Level) -> impl Iterator<Item = LevelNumber> {
         .chain(by_rule)
 }
 
-/// Whether a level has a goal of its own: one that does not wait on wins in other levels, as a hub's does.
-pub fn stands_alone(level: &Level) -> bool {
-    let needs_others = |condition: &Condition| {
-        matches!(
-            condition,
-            Condition::Won(_) | Condition::AtLeast(Count::LevelsWon | Count::Pieces, 1..)
-        )
-    };
-    let mut goals = level
-        .rules
-        .rules
-        .iter()
-        .filter(|rule| rule.effects.iter().any(reading::wins));
-    let is_hub = level.number == LevelNumber::HUB && exits(level).next().is_some();
-    !is_hub && goals.any(|rule| !rule.conditions.iter().any(needs_others))
+/// Why a level cannot be walked by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unwalked {
+    /// It is the hub, and leads to the others.
+    Hub,
+    /// No rule wins it.
+    NoGoal,
+    /// Every rule that wins it waits on wins in other levels.
+    NeedsOthers,
+}
+
+impl Unwalked {
+    /// The reason for a level, unless it has a goal of its own.
+    pub fn of(level: &Level) -> Option<Self> {
+        let needs_others = |condition: &Condition| {
+            matches!(
+                condition,
+                Condition::Won(_) | Condition::AtLeast(Count::LevelsWon | Count::Pieces, 1..)
+            )
+        };
+        let rules = level.rules.rules.iter();
+        let mut goals = rules.filter(|rule| rule.effects.iter().any(reading::wins));
+        if level.number == LevelNumber::HUB && exits(level).next().is_some() {
+            Some(Self::Hub)
+        } else if !level.rules.has_goal() {
+            Some(Self::NoGoal)
+        } else {
+            let waits = goals.all(|rule| rule.conditions.iter().any(needs_others));
+            waits.then_some(Self::NeedsOthers)
+        }
+    }
+}
+
+impl fmt::Display for Unwalked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Hub => "it is the hub, which a campaign goes through",
+            Self::NoGoal => "no rule wins it. Give it one that does `win`, or name the levels to walk",
+            Self::NeedsOthers => "its goal waits on wins in other levels. Walk the campaign, or name the levels to walk",
+        })
+    }
 }

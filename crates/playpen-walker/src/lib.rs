@@ -33,7 +33,7 @@ mod svg;
 mod trail;
 mod walker;
 
-pub use campaign::{Campaign, Visit, ends_the_game, stands_alone};
+pub use campaign::{Campaign, Unwalked, Visit, ends_the_game};
 pub use failure::{Cause, Failure};
 pub use sketch::sketch_map;
 pub use svg::draw_map;

@@ -114,6 +114,45 @@ fn with_no_level_it_walks_all_that_have_a_goal_and_fails_if_one_is_not_won() {
 }
 
 #[test]
+fn a_level_that_cannot_be_walked_by_itself_is_never_passed_over_in_silence() {
+    let shop = Workshop::new();
+    let high = shop.0.path().join("pack/levels/high.toml");
+    let near = shop
+        .read("pack/levels/near.toml")
+        .unwrap()
+        .replace("number = 2", "number = 4");
+    for (effect, status, words) in [
+        ("do = 'win'", 0, "hub not walked"),
+        ("do = 'hide lever'", 1, "high not won: no rule wins it"),
+        (
+            "if = 'won near', do = 'win'",
+            1,
+            "high not won: its goal waits on",
+        ),
+    ] {
+        fs::write(&high, near.replace("do = 'win'", effect)).unwrap();
+        let (got, said) = shop.run("walk");
+        assert!(got == status && said.contains(words), "{effect}: {said}");
+    }
+}
+
+#[test]
+fn neither_the_given_run_nor_a_file_that_is_no_map_is_replaced() {
+    let shop = Workshop::new();
+    let given = "level = 'near'\npad = '3 none'\n";
+    for name in ["near.toml", "map.near.svg"] {
+        fs::write(shop.0.path().join(name), given).unwrap();
+    }
+    assert_eq!(shop.run("walk --from near.toml --out .").0, 0);
+    assert_eq!(shop.json("replay near.2.toml")["result"], "won");
+    assert_eq!(shop.run("walk near last --map map.svg").0, 2);
+    assert_eq!(shop.run("walk near --map map.near.svg").0, 2);
+    for name in ["near.toml", "map.near.svg"] {
+        assert_eq!(shop.read(name).unwrap(), given);
+    }
+}
+
+#[test]
 fn several_seeds_get_a_file_each() {
     let shop = Workshop::new();
     assert_eq!(shop.run("walk near --seed 4 --seeds 2 --out runs").0, 0);

@@ -141,7 +141,8 @@ impl Update<'_, '_> {
             return Way::Open { slid: false };
         };
         let met = record.obstacle.object();
-        if self.is_player() && met.is_some_and(|id| squeeze::gives_way(self.frame.space(), id)) {
+        let gives_way = |id| squeeze::gives_way(self.frame.space(), id);
+        if self.is_player() && (self.body.squeeze.has_begun() || met.is_some_and(gives_way)) {
             self.body.squeeze.push(self.body.position, self.frame.dt);
         }
         if self.is_player() && met.is_some_and(|id| behaviour::touch(self.frame, id)) {

@@ -1,8 +1,8 @@
 //! Squeezing past a character that has shut the player in. The rule is ours.
 //!
 //! Characters are solid and never make way, so one that follows the player into a corner or a dead
-//! end would keep him there for ever. Once he has pushed against such characters for long enough in
-//! one place, he goes through them until he has left it.
+//! end would keep him there for ever. Once he has met one, and been blocked for long enough in that
+//! place, he goes through such characters until he has left it.
 
 use psx_math::Vec3;
 use serde::{Deserialize, Serialize};
@@ -27,9 +27,13 @@ impl Squeeze {
         self.pushed_for >= PUSH_TIME
     }
 
-    /// Counts a frame in which a character that gives way has blocked his step.
+    pub fn has_begun(&self) -> bool {
+        self.pushed_for > Ticks::ZERO
+    }
+
+    /// Counts a frame in which his step is blocked: first by such a character, and then by anything.
     pub fn push(&mut self, position: Vec3, dt: Ticks) {
-        if self.pushed_for == Ticks::ZERO {
+        if !self.has_begun() {
             self.began_at = position;
         }
         self.pushed_for += dt;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use playpen_content::{Detail, Library, Pack, Scenario};
 use playpen_sim::{Level, Outcome, Ticks};
-use playpen_walker::stands_alone;
+use playpen_walker::Unwalked;
 use psx_pad::Pad;
 
 use crate::{campaign, replay, retuned, start, win};
@@ -22,7 +22,7 @@ fn levels(library: &dyn Library) -> Vec<Level> {
     let levels: Vec<Level> = entries
         .map(|it| library.load(&it.name, Detail::Rules).unwrap())
         .collect();
-    assert!(levels.iter().all(stands_alone));
+    assert!(levels.iter().all(|level| Unwalked::of(level).is_none()));
     levels
 }
 

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use miette::miette;
 use playpen_content::{Detail, LevelEntry, Library, Scenario};
 use playpen_sim::{Game, Level, Progress};
-use playpen_walker::{Campaign, Cause, Failure, Trail, Walker, ends_the_game};
+use playpen_walker::{Campaign, Cause, Failure, Trail, Unwalked, Walker, ends_the_game};
 use psx_pad::Script;
 use rayon::prelude::*;
 
@@ -56,16 +56,43 @@ impl Drop for Meter {
     }
 }
 
-/// Walks each level on each seed, in parallel. The results are in the order asked for.
-pub fn levels(walk: &Walk, library: &dyn Library) -> miette::Result<Vec<Walked>> {
+/// What a walk came to.
+pub struct Results {
+    /// In the order asked for.
+    pub walks: Vec<Walked>,
+    /// The names of the levels that were passed over, each with the reason.
+    pub passed_over: Vec<(String, Unwalked)>,
+    /// False for a campaign in which all that can be won has been, and no level ends the game.
+    pub has_ending: bool,
+}
+
+impl Results {
+    /// Whether all that was asked for was won. A hub is gone through, and need not be.
+    pub fn are_won(&self) -> bool {
+        self.has_ending
+            && self.walks.iter().all(|walked| walked.failure.is_none())
+            && self
+                .passed_over
+                .iter()
+                .all(|(_, why)| *why == Unwalked::Hub)
+    }
+}
+
+/// Walks each level on each seed, in parallel.
+pub fn levels(walk: &Walk, library: &dyn Library) -> miette::Result<Results> {
+    let mut passed_over = Vec::new();
     let jobs = match &walk.from {
         Some(path) => vec![recorded(Scenario::open(path)?, library)?],
-        None => fresh(walk, library)?,
+        None => fresh(walk, library, &mut passed_over)?,
     };
     let meter = Meter::new(walk, jobs.len());
     let jobs = jobs.into_par_iter().with_max_len(1);
-    jobs.map(|(level, scenario)| walk_one(walk, level, scenario, &meter))
-        .collect()
+    let walks = jobs.map(|(level, scenario)| walk_one(walk, level, scenario, &meter));
+    Ok(Results {
+        walks: walks.collect::<miette::Result<_>>()?,
+        passed_over,
+        has_ending: true,
+    })
 }
 
 fn recorded(scenario: Scenario, library: &dyn Library) -> miette::Result<(Arc<Level>, Scenario)> {
@@ -79,7 +106,11 @@ fn recorded(scenario: Scenario, library: &dyn Library) -> miette::Result<(Arc<Le
     Ok((Arc::new(level), scenario))
 }
 
-fn fresh(walk: &Walk, library: &dyn Library) -> miette::Result<Vec<(Arc<Level>, Scenario)>> {
+fn fresh(
+    walk: &Walk,
+    library: &dyn Library,
+    passed_over: &mut Vec<(String, Unwalked)>,
+) -> miette::Result<Vec<(Arc<Level>, Scenario)>> {
     let mut entries = Vec::new();
     for name in &walk.levels {
         let entry = library.find(name)?;
@@ -91,22 +122,21 @@ fn fresh(walk: &Walk, library: &dyn Library) -> miette::Result<Vec<(Arc<Level>, 
         .par_iter()
         .map(|it| library.build(it, Detail::Rules.into()))
         .collect();
-    let (mut jobs, mut passed_over) = (Vec::new(), Vec::new());
+    let mut jobs = Vec::new();
     for level in built {
         let level = Arc::new(level?);
-        let wanted = !all || playpen_walker::stands_alone(&level);
-        passed_over.extend((!wanted).then(|| level.name.clone()));
-        for seed in (0..walk.seeds).filter(|_| wanted) {
+        if all && let Some(why) = Unwalked::of(&level) {
+            passed_over.push((level.name.clone(), why));
+            continue;
+        }
+        for seed in 0..walk.seeds {
             let mut scenario = Scenario::of_level(&level);
             scenario.seed = walk.seed.wrapping_add(seed);
             jobs.push((Arc::clone(&level), scenario));
         }
     }
     let is_retail = walk.source.disc.is_some();
-    if is_retail && !passed_over.is_empty() {
-        let names = passed_over.join(", ");
-        output::tell(format_args!("not walked, having no goal: {names}"));
-    }
+
     if jobs.is_empty() {
         let help = if is_retail {
             "`playpen disc check` says which levels' rules do not fit the disc"
@@ -178,9 +208,7 @@ fn split(result: Result<Script, Box<Failure>>) -> (Script, Option<Box<Failure>>)
 }
 
 /// Plays a new game to its end, or to the first visit that fails.
-///
-/// It also gives false if all that can be won has been, and no level ends the game.
-pub fn campaign(walk: &Walk, library: &dyn Library) -> miette::Result<(Vec<Walked>, bool)> {
+pub fn campaign(walk: &Walk, library: &dyn Library) -> miette::Result<Results> {
     let hub = library.hub()?.number;
     let mut campaign = Campaign::new(hub, Progress::seeded(walk.seed));
     let (meter, mut visits) = (Meter::new(walk, library.levels().len()), Vec::new());
@@ -211,5 +239,9 @@ pub fn campaign(walk: &Walk, library: &dyn Library) -> miette::Result<(Vec<Walke
     let may_end = |entry: &LevelEntry| load(entry.number).ok().is_none_or(|it| ends_the_game(&it));
     let needless =
         visits.pop_if(|last| has_nothing_left(last) && !library.all_levels().iter().any(may_end));
-    Ok((visits, needless.is_none()))
+    Ok(Results {
+        walks: visits,
+        passed_over: Vec::new(),
+        has_ending: needless.is_none(),
+    })
 }

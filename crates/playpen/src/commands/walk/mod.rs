@@ -17,14 +17,15 @@ const MOST_SECONDS: f64 = 604_800.0;
 /// Wins levels with nothing but the pad, and writes each run as a scenario
 ///
 /// It knows no level: it plans from the geometry and the rules, and the same seed always gives the same
-/// run. The exit status is 1 if a level was not won; it then says what it could not do, and from where.
+/// run. The exit status is 1 if a level was not won, or has no goal; it then says what it could not do,
+/// and from where.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  playpen walk --out runs\n  \
     playpen walk first --pack my-levels --out runs --map first.svg\n  \
     playpen walk --from runs/first.toml --pack my-levels --optimize 10 --out faster\n  \
     playpen walk --campaign --out runs")]
 pub struct Walk {
-    /// The levels to win; with none, every level that has a goal
+    /// The levels to win; with none, every level but the hub
     #[arg(value_name = "LEVEL")]
     levels: Vec<String>,
     /// What the game's random state is made from
@@ -86,11 +87,11 @@ impl Walk {
                 crate::output::tell("with no --out DIR, the faster run will not be kept");
             }
         }
-        let (walks, has_ending) = if self.campaign {
+        let results = if self.campaign {
             jobs::campaign(&self, &*library)?
         } else {
-            (jobs::levels(&self, &*library)?, true)
+            jobs::levels(&self, &*library)?
         };
-        report::deliver(&self, &library, &walks, has_ending)
+        report::deliver(&self, &library, &results)
     }
 }

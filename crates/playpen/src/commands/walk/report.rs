@@ -6,46 +6,77 @@ use std::sync::Arc;
 
 use playpen_content::{Library, RunFile, Scenario};
 use playpen_sim::{FULL_HEALTH, Ticks};
-use playpen_walker::{Trail, draw_map, sketch_map};
+use playpen_walker::{Trail, Unwalked, draw_map, sketch_map};
+use psx_files::{FileKind, Files, is_same_file};
 use serde_json::{Value, json};
 
 use super::Walk;
-use super::jobs::Walked;
-use crate::output::{Answer, check, make_folder, print, save};
+use super::jobs::{Results, Walked};
+use crate::output::{Answer, make_folder, print, save};
 
 /// Makes the folder for the runs, so that a bad one is reported before the work is done.
 pub fn prepare(walk: &Walk) -> miette::Result<()> {
     walk.out.as_deref().map_or(Ok(()), make_folder)?;
-    check(&walk.map)
+    Ok(Files::default().writes(&walk.map, FileKind::SVG).check()?)
+}
+
+/// A map takes the place of nothing but an earlier one.
+fn save_map(path: &Path, svg: &str) -> miette::Result<()> {
+    Files::default().writes([path], FileKind::SVG).check()?;
+    save(path, svg.as_bytes())
 }
 
 pub fn deliver(
     walk: &Walk,
     library: &Arc<dyn Library>,
-    walks: &[Walked],
-    has_ending: bool,
+    results: &Results,
 ) -> miette::Result<Answer> {
+    let Results {
+        walks,
+        passed_over,
+        has_ending,
+    } = results;
     let trail = |it: &Walked| Trail::of(&it.level, &it.start, &it.scenario.pad);
     let trails: Vec<Trail> = walks.iter().map(trail).collect();
-    let won = has_ending && walks.iter().all(|it| it.failure.is_none());
+    let won = results.are_won();
     let runs = || walks.iter().zip(&trails).enumerate();
     for (index, (walked, trail)) in runs() {
         write_files(walk, library, walked, trail, (index, walks.len()))?;
     }
     if let Some(folder) = walk.out.as_ref().filter(|_| walk.campaign) {
-        save_run(library, folder, "campaign", won, &whole_game(walk, walks))?;
+        save_run(
+            walk,
+            library,
+            folder,
+            "campaign",
+            won,
+            &whole_game(walk, walks),
+        )?;
+    }
+    for (name, why) in passed_over
+        .iter()
+        .filter(|(_, why)| *why == Unwalked::Hub && !walk.json)
+    {
+        crate::output::tell(format_args!("{name} not walked: {why}"));
     }
     let frames: usize = trails.iter().map(|trail| trail.frames).sum();
     print(|out| {
         if walk.json {
             let runs: Vec<Value> = runs().map(|(_, (it, trail))| summary(it, trail)).collect();
+            let names: Vec<Value> = passed_over
+                .iter()
+                .map(|(name, why)| json!({ "level": name, "reason": why.to_string() }))
+                .collect();
             return writeln!(
                 out,
                 "{:#}",
-                json!({ "won": won, "no_ending": !has_ending, "frames": frames, "runs": runs })
+                json!({ "won": won, "not_walked": names, "no_ending": !has_ending, "frames": frames, "runs": runs })
             );
         }
         runs().try_for_each(|(_, (walked, trail))| tell(out, walk, walked, trail))?;
+        for (name, why) in passed_over.iter().filter(|(_, why)| *why != Unwalked::Hub) {
+            writeln!(out, "{name} not won: {why}")?;
+        }
         if !has_ending {
             writeln!(
                 out,
@@ -80,25 +111,30 @@ fn write_files(
     let map = || draw_map(level, &walked.start, trail, failure);
     if let Some(path) = &walk.map {
         let each = path.with_extension(format!("{name}.svg"));
-        save(if count == 1 { path } else { &each }, map().as_bytes())?;
+        save_map(if count == 1 { path } else { &each }, &map())?;
     }
     let Some(folder) = &walk.out else {
         return Ok(());
     };
     if failure.is_some() {
-        save(
-            &folder.join(format!("{name}.unfinished.svg")),
-            map().as_bytes(),
-        )?;
+        save_map(&folder.join(format!("{name}.unfinished.svg")), &map())?;
     }
     if walk.campaign {
         return Ok(());
     }
-    save_run(library, folder, &name, failure.is_none(), &walked.scenario)
+    save_run(
+        walk,
+        library,
+        folder,
+        &name,
+        failure.is_none(),
+        &walked.scenario,
+    )
 }
 
-/// A run that does not win never takes the place of one that did.
+/// A run never takes the place of the one that it began from, or of a better one.
 fn save_run(
+    walk: &Walk,
     library: &Arc<dyn Library>,
     folder: &Path,
     name: &str,
@@ -107,7 +143,16 @@ fn save_run(
 ) -> miette::Result<()> {
     let ending = if won { "toml" } else { "unfinished.toml" };
     let mut file = RunFile::open(folder.join(format!("{name}.{ending}")))?;
-    if let Some(kept) = file.save(scenario, library)? {
+    let is_input = walk
+        .from
+        .as_ref()
+        .is_some_and(|from| is_same_file(from, file.path()));
+    let kept = if is_input {
+        Some("is the run that it began from".to_owned())
+    } else {
+        file.save(scenario, library)?.map(|kept| kept.to_string())
+    };
+    if let Some(kept) = kept {
         let mut other = file.beside();
         other.save(scenario, library)?;
         crate::output::tell(format_args!(
