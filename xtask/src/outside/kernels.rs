@@ -1,7 +1,7 @@
 //! A second opinion on the oracle's kernel: each program runs under ours and under a ROM.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use std::path::{Path, PathBuf};
 
 use miette::{Result, bail};
@@ -21,7 +21,7 @@ const UNCOMPARED: &str = "
     free InitHeap srand qsort FlushCache SetConf GetConf SetMem putchar puts printf
     DeliverEvent UnDeliverEvent ReturnFromException HookEntryInt ResetEntryInt SysEnqIntRP SysDeqIntRP
     SetIrqAutoAck GetB0Table GetC0Table alloc_kernel_memory InitCARD _bu_init _new_card _96_init _96_remove
-    StopPAD SendGP1Command send_gpu_linked_list";
+    StartPAD StopPAD StartCARD StopCARD cd_interrupt_setting SendGP1Command send_gpu_linked_list";
 
 /// Runs programs under our kernel and under a ROM, and compares them
 ///
@@ -55,11 +55,11 @@ struct Record {
     ending: String,
     last_picture: Picture,
     /// The hash of every picture shown.
-    pictures: HashSet<u64>,
+    pictures: HashSet<u32>,
 }
 
-fn hash(picture: &Picture) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(&picture.rgb)
+fn hash(picture: &Picture) -> u32 {
+    crc32fast::hash(&picture.rgb)
 }
 
 impl Record {

@@ -30,6 +30,8 @@ const PROGRAM_RETURNED: u32 = 0xbfc0_0104;
 const DRIVE_READY: u32 = 0xbfc0_0108;
 
 const PUTCHAR: u32 = 0x3c;
+/// More than `putchar` can have on the stack when it calls itself.
+const PUTCHAR_STACK: u32 = 0x100;
 const EXIT: u32 = 0x3a;
 const CD_INIT: u32 = 0x71;
 /// The bytes at a disc's entry point by which its program is told from the shell.
@@ -73,6 +75,13 @@ impl Bios {
     }
 }
 
+/// Where a call returns to.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Caller {
+    ra: u32,
+    sp: u32,
+}
+
 /// How far the ROM has got.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Stage {
@@ -80,8 +89,12 @@ pub(super) enum Stage {
     AwaitingShell { exe: Vec<u8> },
     /// The ROM is to load the disc's program, which begins with `signature`.
     AwaitingEntry { entry: u32, signature: Vec<u8> },
-    /// All of the ROM's own printing goes through its `putchar`.
-    Running { putchar: u32 },
+    /// All of the ROM's own printing goes through its `putchar`, which calls itself to expand line
+    /// ends and tabs. `printing` is the outer call, while there is one.
+    Running {
+        putchar: u32,
+        printing: Option<Caller>,
+    },
 }
 
 /// Leaves the console at the ROM's first instruction. Unless `exe` is the disc's own program, we
@@ -108,9 +121,10 @@ pub(super) fn mark_stops(m: &mut Machine) {
         None => return,
         Some(Stage::AwaitingShell { .. }) => vec![SHELL, DRIVE_READY],
         Some(Stage::AwaitingEntry { entry, .. }) => vec![entry],
-        Some(Stage::Running { putchar }) => {
+        Some(Stage::Running { putchar, printing }) => {
             vec![
                 putchar,
+                printing.map_or(putchar, |caller| caller.ra),
                 Table::A.address(),
                 Table::B.address(),
                 PROGRAM_RETURNED,
@@ -131,13 +145,20 @@ pub(super) fn mark_stops(m: &mut Machine) {
 
 /// Takes note of the instruction that is about to run. It may send the CPU elsewhere, or halt.
 pub(crate) fn follow(m: &mut Machine) {
+    let here = Place::of(m.cpu.pc);
+    let is_at = |address: u32| Place::of(address) == here;
+    if let Some(Stage::Running { printing, .. }) = &mut m.kernel.bios {
+        printing.take_if(|caller| is_at(caller.ra));
+    }
     let Some(stage) = &m.kernel.bios else {
         return;
     };
-    let here = Place::of(m.cpu.pc);
-    let is_at = |address: u32| Place::of(address) == here;
     match stage {
         _ if is_at(RETURN_TO_HOST) => m.halt = Some(Halt::Returned),
+        _ if is_at(PROGRAM_RETURNED) => {
+            m.cpu.set_reg(Reg::A0, m.cpu.settled_reg(Reg::V0));
+            call(m, EXIT);
+        }
         // A kernel sets up the drive only after its shell.
         Stage::AwaitingShell { .. } if is_at(SHELL) && m.disc.is_some() => {
             m.cpu.set_reg(Reg::RA, DRIVE_READY);
@@ -156,13 +177,10 @@ pub(crate) fn follow(m: &mut Machine) {
                 begin_running(m);
             }
         }
-        Stage::Running { putchar } if is_at(*putchar) => {
-            printf::putchar(m, m.cpu.settled_reg(Reg::A0));
+        &Stage::Running { putchar, printing } if is_at(putchar) => {
+            follow_putchar(m, putchar, printing)
         }
-        Stage::Running { .. } if is_at(PROGRAM_RETURNED) => {
-            m.cpu.set_reg(Reg::A0, m.cpu.settled_reg(Reg::V0));
-            call(m, EXIT);
-        }
+
         Stage::Running { .. } if is_at(Table::A.address()) => follow_call(m, Table::A),
         Stage::Running { .. } if is_at(Table::B.address()) => follow_call(m, Table::B),
         _ => {}
@@ -179,9 +197,26 @@ fn call(m: &mut Machine, number: u32) {
 
 fn begin_running(m: &mut Machine) {
     m.cpu.set_reg(Reg::RA, PROGRAM_RETURNED);
-    let putchar = m.field(A_TABLE, 4 * PUTCHAR);
-    m.kernel.bios = Some(Stage::Running { putchar });
+    run_on(m, m.field(A_TABLE, 4 * PUTCHAR), None);
+}
+
+fn run_on(m: &mut Machine, putchar: u32, printing: Option<Caller>) {
+    m.kernel.bios = Some(Stage::Running { putchar, printing });
     mark_stops(m);
+}
+
+fn follow_putchar(m: &mut Machine, putchar: u32, outer: Option<Caller>) {
+    let caller = Caller {
+        ra: m.cpu.settled_reg(Reg::RA),
+        sp: m.cpu.settled_reg(Reg::SP),
+    };
+    match outer {
+        Some(outer) if outer.sp.wrapping_sub(caller.sp) < PUTCHAR_STACK => return,
+        // An interrupt's handler is printing, on a stack of its own.
+        Some(_) => {}
+        None => run_on(m, putchar, Some(caller)),
+    }
+    printf::putchar(m, m.cpu.settled_reg(Reg::A0));
 }
 
 fn follow_call(m: &mut Machine, table: Table) {

@@ -26,8 +26,8 @@ pub(super) struct Driver {
     /// Where `PAD_init` wants both pads' buttons as one word.
     buttons: u32,
     enabled: bool,
-    /// The blank is left unacknowledged for the program's own handler.
-    shares_blank: bool,
+    /// If not, the blank is left for the program's own handler.
+    acknowledges: bool,
 }
 
 pub(super) fn init(
@@ -109,7 +109,7 @@ pub(super) fn buttons(m: &mut Machine) -> u32 {
 }
 
 pub(super) fn set_acknowledging(m: &mut Machine, on: u32) -> bool {
-    !std::mem::replace(&mut m.kernel.pads.shares_blank, on == 0)
+    std::mem::replace(&mut m.kernel.pads.acknowledges, on != 0)
 }
 
 /// Whether a library has blanked a word of the driver's code, to take away what it does there.
@@ -152,7 +152,7 @@ pub(super) fn poll(m: &mut Machine) -> u32 {
     if driver.enabled && driver.buttons != 0 {
         buttons(m);
     }
-    if !driver.shares_blank && !is_patched(m, "acknowledges_blank") {
+    if driver.acknowledges && !is_patched(m, "acknowledges_blank") {
         interrupts::acknowledge(m, Irq::VBlank.bit());
     }
     card::serve(m);

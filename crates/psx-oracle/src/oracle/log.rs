@@ -90,7 +90,7 @@ impl Oracle {
         let id = self.hooks.issue_id();
         for table in Table::ALL {
             let entry = move |oracle: &mut Oracle| {
-                if bios::is_own_call(&oracle.machine) {
+                if bios::is_own_call(&oracle.machine) || oracle.is_tail_call_by_rom() {
                     return Action::Continue;
                 }
                 let number = oracle.reg(Reg::T1);
@@ -111,6 +111,24 @@ impl Oracle {
     pub fn take_calls(&mut self) -> Vec<LoggedCall> {
         self.log.open.clear();
         std::mem::take(&mut self.log.calls)
+    }
+
+    /// Whether a user's ROM is ending one of its functions with a jump to another.
+    fn is_tail_call_by_rom(&self) -> bool {
+        let Some(&(index, sp)) = self.log.open.last() else {
+            return false;
+        };
+        let call = &self.log.calls[index];
+        let is_kernels = Table::ALL
+            .iter()
+            .any(|table| call.name.starts_with(&format!("{table}:")));
+        // This one goes back to the interrupted code, and so is left open.
+        let returns = !call.name.ends_with("ReturnFromException");
+        !self.machine.kernel.is_ours()
+            && is_kernels
+            && returns
+            && sp == self.reg(Reg::SP)
+            && call.caller == self.reg(Reg::RA).wrapping_sub(8)
     }
 
     fn log_entry(&mut self, id: HookId, name: String) -> Action {

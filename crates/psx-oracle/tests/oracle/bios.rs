@@ -9,7 +9,7 @@ use crate::rig::{BUFFER, CPUS, Rig, boot_on, disc_image, image, run_image};
 
 /// It waits for two blanks, sets up its vectors, prints, and runs a shell at 0x80030000. It then
 /// "loads the disc's program" from a copy after its code. `puts` goes through `putchar`, which
-/// goes through `write`.
+/// goes through `write` and puts a CR before an LF; it ends with a jump to `FlushCache`.
 const ROM: &str = r#"
             b boot; nop
             .org 0xbfc00200
@@ -36,16 +36,18 @@ const ROM: &str = r#"
     1:      lbu a0, 0(t7); addiu t7, t7, 1; beqz a0, 2f; nop
             jal putchar; nop
             b 1b; nop
-    2:      jr t8; nop
-    putchar: move t9, ra; sb a0, -1(sp); li a0, 1; addiu a1, sp, -1; li a2, 1; li t0, 0xb0; jalr t0; li t1, 0x35
-            jr t9; nop
+    2:      move ra, t8; li t0, 0xa0; jr t0; li t1, 0x44
+    putchar: addiu sp, sp, -8; sw ra, 4(sp); li t0, 10; bne a0, t0, 1f; sb a0, 0(sp)
+            jal putchar; li a0, 13
+    1:      li a0, 1; move a1, sp; li a2, 1; li t0, 0xb0; jalr t0; li t1, 0x35
+            lw ra, 4(sp); nop; jr ra; addiu sp, sp, 8
     program:"#;
 
 const MAIN: &str = "
     first: la a0, text; jal A; li t1, 0x3e
     li a0, 1; la a1, text; li a2, 1; jal B; li t1, 0x35
     li t0, BUFFER; sw v0, 0(t0)";
-const REST: &str = r#"double: jr ra; addu v0, a0, a0; text: .asciz "ab""#;
+const REST: &str = r#"double: jr ra; addu v0, a0, a0; text: .asciz "a\nb""#;
 
 fn rom(source: &str, program: &[u8]) -> Bios {
     let mut bytes = [assemble(0xbfc0_0000, source).unwrap().bytes(), program].concat();
@@ -76,7 +78,7 @@ fn the_rom_answers_the_calls_and_the_programs_text_is_kept_once() {
         assert_eq!((psx.pc(), psx.blanks()), (0x8001_0000, 2));
         let mut psx = run_image(&image);
         assert_eq!(psx.read::<u32>(BUFFER).unwrap(), 77);
-        assert_eq!(psx.take_text(), "aba");
+        assert_eq!(psx.take_text(), "a\nba");
         assert_eq!(psx.call(psx.at("double"), &[4]).unwrap(), 8);
         assert_eq!(psx.kernel(Table::A, 0x2f, &[]), 77);
     }
@@ -117,7 +119,7 @@ fn a_snapshot_belongs_to_the_roms_content_and_resumes_from_any_stage() {
             psx.run_to_blank(5).unwrap();
             assert_eq!(
                 (psx.state_hash(), psx.take_text()),
-                (whole.state_hash(), "aba".into())
+                (whole.state_hash(), "a\nba".into())
             );
         }
         let other_rom = image.with_bios(rom(ROM, &[1]));

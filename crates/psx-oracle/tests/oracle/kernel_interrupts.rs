@@ -255,7 +255,7 @@ fn a_patch_stops_the_pad_driver_acknowledging_the_blank() {
 fn starting_and_stopping_the_pads_sets_who_acknowledges_the_blank() {
     let mut psx = idle();
     for (start, stop) in [(0x13, 0x14), (0x4b, 0x4c)] {
-        psx.kernel(B, 0x5b, &[0]);
+        assert_eq!(psx.kernel(B, 0x5b, &[0]), 0);
         psx.kernel(B, start, &[]);
         assert_eq!(
             [psx.kernel(B, 0x5b, &[0]), psx.kernel(C, 0x0a, &[3, 0])],
