@@ -16,15 +16,15 @@ pub fn load(path: &Path) -> Result<Picture> {
         let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
         let frame = reader.next_frame(&mut samples)?;
         let pixels = samples.chunks_exact(frame.color_type.samples());
-        let rgb = pixels.flat_map(|pixel| match *pixel {
+        let pixels = pixels.map(|pixel| match *pixel {
             [r, g, b, ..] => [r, g, b],
             _ => [pixel[0]; 3],
         });
-        Ok(Picture {
-            width: frame.width,
-            height: frame.height,
-            rgb: rgb.collect(),
-        })
+        Ok(Picture::new(
+            frame.width as u16,
+            frame.height as u16,
+            pixels.collect(),
+        ))
     };
     decode(files::read(path)?).map_err(|error| files::unreadable(path, error))
 }

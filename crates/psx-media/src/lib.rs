@@ -32,7 +32,7 @@ pub mod wav;
 pub mod xa;
 
 pub use adpcm::History;
-pub use picture::Picture;
+pub use picture::{Picture, png};
 
 /// Limits a sum to the range of a sample.
 #[inline]

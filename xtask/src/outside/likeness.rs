@@ -8,15 +8,17 @@ use psx_oracle::Picture;
 const TOLERANCE: u8 = 2;
 
 fn pixel(picture: &Picture, x: i32, y: i32) -> Option<[u8; 3]> {
-    let (x, y) = (u32::try_from(x).ok()?, u32::try_from(y).ok()?);
-    let index =
-        (x < picture.width && y < picture.height).then(|| (y * picture.width + x) as usize)?;
-    Some(picture.rgb.as_chunks::<3>().0[index].map(|level| level >> 3))
+    let x = usize::try_from(x).ok()?;
+    let row = picture
+        .pixels()
+        .chunks(picture.width().into())
+        .nth(y.try_into().ok()?)?;
+    Some(row.get(x)?.map(|level| level >> 3))
 }
 
 fn places(picture: &Picture, step: usize) -> impl Iterator<Item = (i32, i32)> {
-    let width = picture.width as i32;
-    let rows = (0..picture.height as i32).step_by(step);
+    let width = i32::from(picture.width());
+    let rows = (0..i32::from(picture.height())).step_by(step);
     rows.flat_map(move |y| (0..width).step_by(step).map(move |x| (x, y)))
 }
 
@@ -30,7 +32,7 @@ pub fn differing(ours: &Picture, reference: &Picture) -> usize {
 ///
 /// The curve takes each of our levels to the one that the reference most often has in its place.
 pub fn differing_but_for_tone(ours: &Picture, reference: &Picture) -> usize {
-    let theirs = reference.rgb.as_chunks::<3>().0;
+    let theirs = reference.pixels();
     let pairs = || {
         places(reference, 1)
             .map(|(x, y)| pixel(ours, x, y))
@@ -61,7 +63,7 @@ pub fn differing_but_for_tone(ours: &Picture, reference: &Picture) -> usize {
 
 /// Whether a picture is all one colour.
 pub fn is_blank(picture: &Picture) -> bool {
-    let pixels = picture.rgb.as_chunks::<3>().0;
+    let pixels = picture.pixels();
     pixels.iter().all(|pixel| *pixel == pixels[0])
 }
 
@@ -111,11 +113,7 @@ mod tests {
     use super::*;
 
     fn row(levels: &[u8]) -> Picture {
-        Picture {
-            width: levels.len() as u32,
-            height: 1,
-            rgb: levels.iter().flat_map(|&level| [level; 3]).collect(),
-        }
+        Picture::from_fn(levels.len() as u16, 1, |x, _| [levels[usize::from(x)]; 3])
     }
 
     #[test]

@@ -100,14 +100,14 @@ impl Frontend {
                 [red, red - 5, 0].map(|shift| (u16::from_ne_bytes(bytes) >> shift) as u8 & 31);
             levels.map(|level| level << 3 | level >> 2)
         };
-        let rgb = if self.format == FORMAT_XRGB8888 {
+        let pixels = if self.format == FORMAT_XRGB8888 {
             let (pixels, _) = self.pixels.as_chunks();
-            pixels.iter().flat_map(|&[b, g, r, _]| [r, g, b]).collect()
+            pixels.iter().map(|&[b, g, r, _]| [r, g, b]).collect()
         } else {
             let (pixels, _) = self.pixels.as_chunks();
-            pixels.iter().flat_map(widen).collect()
+            pixels.iter().map(widen).collect()
         };
-        Some(Picture { width, height, rgb })
+        Some(Picture::new(width as u16, height as u16, pixels))
     }
 
     /// Takes an option declared as `Title; default|other|…`.

@@ -308,12 +308,10 @@ fn escape(text: &str) -> String {
 
 /// The picture as a PNG file in base 64, unless it has no pixels or the wrong number of them.
 fn png(picture: &Picture) -> Option<String> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width, picture.height);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(png::Compression::Fast);
-    let mut writer = encoder.write_header().ok()?;
-    writer.write_image_data(&picture.rgb).ok()?;
-    writer.finish().ok()?;
+    let (pixels, _) = picture.rgb.as_chunks::<3>();
+    if pixels.len() as u64 != u64::from(picture.width) * u64::from(picture.height) {
+        return None;
+    }
+    let bytes = psx_media::png(picture.width, pixels)?;
     Some(base64::engine::general_purpose::STANDARD.encode(bytes))
 }

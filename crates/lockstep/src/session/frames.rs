@@ -87,8 +87,12 @@ impl Session<'_> {
     /// Runs on until the frame just played is on the screen, and gives that.
     pub fn screen(&mut self) -> Flow<Picture> {
         self.run_blanks(self.plan.rules.report.screen_delay)?;
-        let psx_oracle::Picture { width, height, rgb } = self.guest.oracle.screenshot();
-        Ok(Picture { width, height, rgb })
+        let screen = self.guest.oracle.screenshot();
+        Ok(Picture {
+            width: screen.width().into(),
+            height: screen.height().into(),
+            rgb: screen.pixels().concat(),
+        })
     }
 
     pub(super) fn run_blanks(&mut self, count: u32) -> Flow {

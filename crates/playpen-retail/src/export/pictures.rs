@@ -85,22 +85,6 @@ impl Textures {
 }
 
 pub fn png(width: u16, pixels: &[[u8; 4]]) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(
-        &mut bytes,
-        width.into(),
-        pixels.len() as u32 / u32::from(width),
-    );
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
-    let written = encoder
-        .write_header()
-        .and_then(|mut it| it.write_image_data(pixels.as_flattened()));
-    written.map_err(|error| {
-        Error::new(
-            format!("a picture cannot be encoded: {error}"),
-            "report this",
-        )
-    })?;
-    Ok(bytes)
+    psx_media::png(width.into(), pixels)
+        .ok_or_else(|| Error::new("a picture has no pixels", REMEDY))
 }

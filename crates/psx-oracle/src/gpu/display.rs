@@ -1,9 +1,9 @@
 //! The part of video memory that goes to the television, and in what form.
 
+use psx_media::Picture;
 use serde::{Deserialize, Serialize};
 
 use super::vram::{HEIGHT, Vram, channels};
-use crate::picture::Picture;
 
 const TALL: u8 = 1 << 2;
 const PAL: u8 = 1 << 3;
@@ -114,19 +114,15 @@ impl Display {
     pub fn picture(&self, vram: &Vram) -> Picture {
         let width = usize::from((self.shown_ticks() / self.ticks_per_dot() + 2) & !3).max(4);
         let height = (usize::from(self.shown_lines()) << u32::from(self.is_tall())).min(HEIGHT);
-        let mut rgb = vec![0; width * height * 3];
+        let mut pixels = vec![[0; 3]; width * height];
         if !self.is_off {
-            for (y, line) in rgb.chunks_exact_mut(width * 3).enumerate() {
-                self.scan(line, |x| {
+            for (y, line) in pixels.chunks_exact_mut(width).enumerate() {
+                self.scan(line.as_flattened_mut(), |x| {
                     vram.get(usize::from(self.x) + x, usize::from(self.y) + y)
                 });
             }
         }
-        Picture {
-            width: width as u32,
-            height: height as u32,
-            rgb,
-        }
+        Picture::new(width as u16, height as u16, pixels)
     }
 
     fn scan(&self, line: &mut [u8], halfword: impl Fn(usize) -> u16) {

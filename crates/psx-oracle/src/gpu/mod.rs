@@ -18,11 +18,11 @@ mod tests;
 mod transfer;
 mod vram;
 
+use psx_media::Picture;
 use serde::{Deserialize, Serialize};
 
 use crate::device::Wires;
 use crate::irq::Irq;
-use crate::picture::Picture;
 use crate::time::Cycles;
 pub(crate) use beam::{Beam, Signal};
 use cost::Workload;

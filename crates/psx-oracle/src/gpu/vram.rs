@@ -1,9 +1,9 @@
 //! Video memory, and rectangles in it.
 
+use psx_media::Picture;
 use serde::{Deserialize, Serialize};
 
 use crate::memory::Memory;
-use crate::picture::Picture;
 
 pub const WIDTH: usize = 1024;
 pub const HEIGHT: usize = 512;
@@ -132,11 +132,9 @@ impl Vram {
     }
 
     pub fn picture(&self) -> Picture {
-        let rgb = self.pixels().flat_map(channels).map(|level| level << 3);
-        Picture {
-            width: WIDTH as u32,
-            height: HEIGHT as u32,
-            rgb: rgb.collect(),
-        }
+        let pixels = self
+            .pixels()
+            .map(|pixel| channels(pixel).map(|level| level << 3));
+        Picture::new(WIDTH as u16, HEIGHT as u16, pixels.collect())
     }
 }

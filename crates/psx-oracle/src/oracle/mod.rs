@@ -11,6 +11,8 @@ mod snapshot;
 mod stall;
 mod watch;
 
+use psx_media::Picture;
+
 use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
@@ -35,7 +37,6 @@ use crate::gpu::Rasteriser;
 use crate::image::Image;
 use crate::kernel::{self, Halt, bios::Bios, firmware::FIRMWARE};
 use crate::machine::Machine;
-use crate::picture::Picture;
 use crate::ram::Ram;
 use crate::symbols::Symbols;
 use crate::time::Cycles;

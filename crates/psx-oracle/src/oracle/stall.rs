@@ -124,7 +124,12 @@ impl Oracle {
             }
         }
         // A program that has shown something may well be waiting for its player.
-        if self.screenshot().rgb.iter().any(|&level| level != 0) {
+        if self
+            .screenshot()
+            .pixels()
+            .iter()
+            .any(|&pixel| pixel != [0; 3])
+        {
             return None;
         }
         let kernel_call = sample.kernel_call.and_then(|address| self.name_of(address));

@@ -14,6 +14,6 @@ fn a_program_that_resets_the_gpu_and_redraws_without_rest_is_never_black() {
     let mut psx = Oracle::boot(&image(main, ""));
     for blank in 1..=20 {
         psx.run_blanks(1).unwrap();
-        assert_eq!(psx.screenshot().rgb[..3], [255, 0, 0], "blank {blank}");
+        assert_eq!(psx.screenshot().pixels()[0], [255, 0, 0], "blank {blank}");
     }
 }

@@ -87,7 +87,7 @@ fn the_picture_has_the_size_of_the_display_ranges() {
         let mut bench = Bench::new();
         bench.gp1(0x0800_0000 | mode);
         let picture = bench.gpu.screenshot();
-        assert_eq!((picture.width, picture.height), size);
+        assert_eq!((picture.width(), picture.height()), size);
     }
 }
 
@@ -96,11 +96,14 @@ fn the_picture_is_black_when_off_and_otherwise_15_or_24_bits() {
     let mut bench = Bench::new();
     bench.put(100, 7, &[0x401f, 0x0605, 0x0807]);
     bench.gp1(0x0500_0000 | 7 << 10 | 100);
-    assert_eq!(bench.gpu.screenshot().rgb[..3], [0, 0, 0]);
+    assert_eq!(bench.gpu.screenshot().pixels()[0], [0, 0, 0]);
     bench.gp1(0x0300_0000);
-    assert_eq!(bench.gpu.screenshot().rgb[..3], [255, 0, 132]);
+    assert_eq!(bench.gpu.screenshot().pixels()[0], [255, 0, 132]);
     bench.gp1(0x0800_0010);
-    assert_eq!(bench.gpu.screenshot().rgb[..6], [0x1f, 0x40, 5, 6, 7, 8]);
+    assert_eq!(
+        bench.gpu.screenshot().pixels()[..2].concat(),
+        [0x1f, 0x40, 5, 6, 7, 8]
+    );
 }
 
 #[test]
@@ -110,7 +113,7 @@ fn a_reset_at_the_blank_darkens_the_screen_only_if_it_lasts() {
     bench.gp1(0x0300_0000);
     bench.next_blank();
     bench.gp1(0);
-    assert_eq!(bench.gpu.screenshot().rgb[0], 255);
+    assert_eq!(bench.gpu.screenshot().pixels()[0][0], 255);
     bench.next_blank();
-    assert_eq!(bench.gpu.screenshot().rgb[0], 0);
+    assert_eq!(bench.gpu.screenshot().pixels()[0][0], 0);
 }
