@@ -18,6 +18,6 @@ pub mod sound;
 mod storage;
 mod ui;
 
-pub use playback::{DEMO, Playback};
+pub use playback::{DEMO, Playback, departure};
 pub use shell::{Page, Request, Shell, Start};
-pub use storage::{Kept, Save, Settings, VERSION};
+pub use storage::{Kept, Save, SaveChange, Settings, SettingsChange, VERSION};

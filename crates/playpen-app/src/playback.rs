@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use playpen_content::{Detail, Library, Result, Run, Scenario};
+use playpen_content::{Departure, Detail, Library, Result, Run, Scenario};
 use playpen_render::{Size, View, space};
 use psx_pad::Frame;
 
@@ -14,6 +14,19 @@ use crate::ui::{Hud, Keys};
 
 /// A recorded run of the built-in game, as a scenario.
 pub const DEMO: &str = include_str!("demo.toml");
+
+/// Where a scenario's whole pad departs from its recording, if it has one and does.
+///
+/// # Errors
+/// If one of its levels cannot be built.
+pub fn departure(library: &Arc<dyn Library>, scenario: &Scenario) -> Result<Option<Departure>> {
+    if scenario.recorded.is_none() {
+        return Ok(None);
+    }
+    let mut run = Run::start(Arc::clone(library), scenario, Detail::Rules)?;
+    run.play(&scenario.pad)?;
+    Ok(run.final_departure())
+}
 
 /// A run, with its particles and messages.
 pub struct Playback {
@@ -47,7 +60,7 @@ impl Playback {
     /// As [`Run::step`].
     pub fn play_to(&mut self, frames: usize) -> Result<()> {
         while self.run.frames() < frames && !self.run.is_over() {
-            let frame = *self.pad.get(self.run.frames()).unwrap_or(&Frame::IDLE);
+            let frame = self.next_frame(&self.run);
             let level = Arc::clone(self.run.level());
             let events = self.run.step(frame)?.to_vec();
             if !Arc::ptr_eq(&level, self.run.level()) {
@@ -59,6 +72,22 @@ impl Playback {
             self.presentation.read_for(seconds);
         }
         Ok(())
+    }
+
+    /// The frame at which [`Self::play_to`] would stop.
+    ///
+    /// # Errors
+    /// As [`Run::step`].
+    pub fn last_frame(&self, frames: usize) -> Result<usize> {
+        let mut run = self.run.clone();
+        while run.frames() < frames && !run.is_over() {
+            run.step(self.next_frame(&run))?;
+        }
+        Ok(run.frames())
+    }
+
+    fn next_frame(&self, run: &Run) -> Frame {
+        *self.pad.get(run.frames()).unwrap_or(&Frame::IDLE)
     }
 
     /// Plays the whole pad, and gives four evenly spaced moments of it, each after its frame's number.

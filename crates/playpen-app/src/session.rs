@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use playpen_content::{Detail, Library, Recording, Result, Run, Scenario, Setting};
+use playpen_content::{Detail, Library, Result, Run, Scenario, Setting};
 use playpen_sim::level::LevelNumber;
 use playpen_sim::{Event, Game, Level, Progress};
 use psx_pad::Frame;
@@ -37,8 +37,9 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    /// Sets a scenario up, leaving out its pad.
+    /// Sets a scenario up, leaving out its pad and its recording.
     pub fn new(library: Arc<dyn Library>, mut scenario: Scenario) -> Result<Self> {
+        scenario.recorded = None;
         let run = Run::start(library, &scenario, Detail::Full)?;
         scenario.pad = Default::default();
         Ok(Self {
@@ -92,12 +93,8 @@ impl Session {
     }
 
     /// The scenario that replays it.
-    pub fn recording(&self) -> Scenario {
-        let mut scenario = self.scenario.clone();
-        scenario.recorded = Recording::of(&scenario, self.run.library())
-            .ok()
-            .map(Arc::new);
-        scenario
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
     }
 
     /// Plays a frame; after a level's last, the first of the next.

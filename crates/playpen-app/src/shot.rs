@@ -2,7 +2,7 @@
 
 use playpen_content::Error;
 use playpen_render::{Camera, ContactSheet, Look, OffscreenTarget, Size, View, space, studio};
-use playpen_sim::level::{CharacterId, Clip, RoomId};
+use playpen_sim::level::{CharacterId, Clip, RoomId, TRACKS};
 use psx_files::{fold, suggest};
 use psx_math::Vec3;
 use psx_media::Picture;
@@ -68,6 +68,13 @@ impl Shot {
         }
         if let Subject::From(eye, at) = self.subject {
             let at = at.unwrap_or(game.player().position());
+            if at == eye {
+                return Err(Error::new(
+                    "the eye is at the very point that it looks at",
+                    "move one of them",
+                )
+                .into());
+            }
             view.scene.camera = Camera::looking(space::point(eye), space::point(at));
         }
         if let Some(degrees) = self.lens {
@@ -113,6 +120,15 @@ impl Subject {
                 for name in clips {
                     let names = Clip::NAMED.iter().map(|(name, _)| *name);
                     let (_, clip) = Clip::NAMED[position("clip", name, names)?];
+                    let character = &level.characters[who];
+                    let has =
+                        |clip| (0..TRACKS).any(|track| character.animation(clip, track).is_some());
+                    if !has(clip) {
+                        let own = Clip::NAMED.iter().filter(|(_, clip)| has(*clip));
+                        let own: Vec<_> = own.map(|(name, _)| *name).collect();
+                        let cause = format!("{} has no clip `{name}`", character.name);
+                        return Err(Error::new(cause, format!("choose from {}", own.join(", "))));
+                    }
                     sheet.clip(who, clip, name);
                 }
                 if clips.is_empty() {

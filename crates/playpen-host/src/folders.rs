@@ -1,5 +1,6 @@
 //! The files that the settings and saves are kept in.
 
+use std::fmt::Display;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 use playpen_app::{Kept, Request, Save, Settings, VERSION};
 use playpen_content::{Error, Result};
 use psx_files::toml::Value;
+use psx_files::Lock;
 
 /// A quick save is a few kilobytes.
 const MAX_QUICK_BYTES: u64 = 16 << 20;
@@ -17,8 +19,6 @@ pub struct Folders {
     settings: PathBuf,
     save: PathBuf,
     quick_save: PathBuf,
-    /// Files that hold something that could not be read, and so must not be written.
-    spared: Vec<PathBuf>,
 }
 
 impl Folders {
@@ -42,90 +42,130 @@ impl Folders {
             settings: settings.join("settings.toml"),
             quick_save: save.with_extension("quick"),
             save,
-            spared: Vec::new(),
         }
     }
 
-    /// Reads what is there, and says what could not be read. A damaged file is set aside under
-    /// another name; one from a later version is left alone, and never written.
-    pub fn load(&mut self) -> (Kept, Vec<Error>) {
-        let mut troubles = Vec::new();
+    /// Reads what is there, and adds what could not be read to `faults`. A damaged file is set aside
+    /// under another name; one from a later version is left alone.
+    pub fn load(&self, faults: &mut Vec<Error>) -> Kept {
         let small = fs::metadata(&self.quick_save).is_ok_and(|file| file.len() <= MAX_QUICK_BYTES);
-        let kept = Kept {
-            settings: self.read(self.settings.clone(), Settings::read, &mut troubles),
-            save: self.read(self.save.clone(), Save::read, &mut troubles),
+        Kept {
+            settings: load(&self.settings, Settings::read, faults).unwrap_or_default(),
+            save: self.load_save(faults).unwrap_or_default(),
             quick_save: small.then(|| fs::read(&self.quick_save).ok()).flatten(),
-        };
-        (kept, troubles)
+        }
     }
 
-    /// Writes the file that `request` is about, if it is about one, whole or not at all.
+    /// The same for the save alone; none if there is none that can be read.
+    pub fn load_save(&self, faults: &mut Vec<Error>) -> Option<Save> {
+        load(&self.save, Save::read, faults)
+    }
+
+    /// Brings up to date the file that `request` is about, if it is about one. What other programs have
+    /// stored there is kept. A damaged file is set aside, as by [`Self::load`].
     ///
     /// # Errors
-    /// If it cannot be written. The old one is then as it was.
-    pub fn keep(&self, request: &Request) -> Result<()> {
-        let (path, bytes) = match request {
-            Request::KeepSettings(settings) => (&self.settings, settings.to_string().into_bytes()),
-            Request::KeepSave(save) => (&self.save, save.to_string().into_bytes()),
-            Request::KeepQuickSave(bytes) => (&self.quick_save, bytes.clone()),
-            _ => return Ok(()),
-        };
-        if self.spared.contains(path) {
-            return Ok(());
-        }
-        let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-        folder
-            .and_then(|()| psx_files::write(path, &bytes))
-            .map_err(|error| cannot_write(path, &error))
-    }
-
-    fn read<T: Default>(
-        &mut self,
-        path: PathBuf,
-        read: fn(&Value) -> Result<T>,
-        troubles: &mut Vec<Error>,
-    ) -> T {
-        if !path.exists() {
-            return T::default();
-        }
-        let source = Value::open(&path);
-        let version = source
-            .as_ref()
-            .ok()
-            .and_then(|source| source.peek("version")?.read::<u32>().ok());
-        let error = match source.and_then(|source| read(&source)) {
-            Ok(kept) => return kept,
-            Err(error) => error,
-        };
-        let damaged =
-            fs::File::open(&path).is_ok() && version.is_none_or(|version| version <= VERSION);
-        let mut names = (1..).map(|count| path.with_extension(format!("damaged-{count}.toml")));
-        let aside = names.find(|name| !name.exists());
-        let aside = aside.filter(|name| damaged && fs::rename(&path, name).is_ok());
-        troubles.push(error);
-        troubles.push(match aside {
-            Some(aside) => Error::new(
-                format!(
-                    "{} is damaged, and has been set aside as {}",
-                    path.display(),
-                    aside.display()
-                ),
-                "to use it again, mend it and give it back its name",
-            ),
-            None => {
-                let cause = format!(
-                    "{} cannot be read, so it will not be written",
-                    path.display()
-                );
-                self.spared.push(path);
-                Error::new(cause, "use the Playpen that wrote it, or move it away")
+    /// If it cannot be written, or is from a later version. It is then as it was.
+    pub fn keep(&self, request: &Request, faults: &mut Vec<Error>) -> Result<()> {
+        // Where a file has gone there is nothing to merge with, and all that this window has is written.
+        match request {
+            Request::KeepSettings(change) => {
+                update(&self.settings, Settings::read, faults, |stored| {
+                    let mut settings = stored.unwrap_or_else(|| change.before.clone());
+                    change.apply(&mut settings);
+                    settings
+                })
             }
-        });
-        T::default()
+            Request::KeepSave(change) => update(&self.save, Save::read, faults, |stored| {
+                let mut save = stored.unwrap_or_else(|| change.before.clone());
+                change.apply(&mut save);
+                save
+            }),
+            Request::KeepQuickSave(bytes) => {
+                let path = &self.quick_save;
+                let written = make_folder_for(path).and_then(|()| psx_files::write(path, bytes));
+                written.map_err(|error| cannot_write(path, &error))
+            }
+            _ => Ok(()),
+        }
     }
 }
 
-pub(crate) fn cannot_write(path: &Path, error: &io::Error) -> Error {
+type Parse<T> = fn(&Value) -> Result<T>;
+
+fn load<T>(path: &Path, parse: Parse<T>, faults: &mut Vec<Error>) -> Option<T> {
+    // Where no lock can be made, no file can be set aside either.
+    let _turn = Lock::take(path);
+    read(path, parse, faults).unwrap_or_else(|error| {
+        faults.push(error);
+        None
+    })
+}
+
+/// Reads, changes and writes a file, while no other process can.
+fn update<T: Display>(
+    path: &Path,
+    parse: Parse<T>,
+    faults: &mut Vec<Error>,
+    change: impl FnOnce(Option<T>) -> T,
+) -> Result<()> {
+    let unwritable = |error: io::Error| cannot_write(path, &error);
+    make_folder_for(path).map_err(unwritable)?;
+    let _turn = Lock::take(path).map_err(unwritable)?;
+    let changed = change(read(path, parse, faults)?);
+    psx_files::write(path, changed.to_string()).map_err(unwritable)
+}
+
+/// What a file holds; none if there is no file, or it was damaged and has been set aside. An error
+/// means that it holds something else, and must not be written.
+fn read<T>(path: &Path, parse: Parse<T>, faults: &mut Vec<Error>) -> Result<Option<T>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let source = Value::open(path);
+    let version = source
+        .as_ref()
+        .ok()
+        .and_then(|source| source.peek("version"));
+    let is_later = version.is_some_and(|version| {
+        version
+            .read()
+            .is_ok_and(|number: i64| number > VERSION.into())
+    });
+    let error = match source.and_then(|source| parse(&source)) {
+        Ok(kept) => return Ok(Some(kept)),
+        Err(error) => error,
+    };
+    let name = path.display();
+    let is_damaged = !is_later && path.is_file() && fs::File::open(path).is_ok();
+    let mut names = (1..).map(|count| path.with_extension(format!("damaged-{count}.toml")));
+    if is_damaged
+        && let Some(aside) = names.find(|aside| !aside.exists())
+        && fs::rename(path, &aside).is_ok()
+    {
+        let cause = format!(
+            "{name} is damaged, and has been set aside as {}",
+            aside.display()
+        );
+        let remedy = "to use it again, mend it and give it back its name";
+        faults.extend([error, Error::new(cause, remedy)]);
+        return Ok(None);
+    }
+    let cause = format!(
+        "{name} will not be written, since it cannot be read: {}",
+        error.cause()
+    );
+    Err(Error::new(
+        cause,
+        "use the Playpen that wrote it, or move it away",
+    ))
+}
+
+fn make_folder_for(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+fn cannot_write(path: &Path, error: &io::Error) -> Error {
     Error::new(
         format!("cannot write {}: {error}", path.display()),
         "check that the folder exists, may be written to and has room",

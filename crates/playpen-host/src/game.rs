@@ -8,12 +8,12 @@ use std::time::Duration;
 use playpen_app::input::Input;
 use playpen_app::sound::{Speaker, TuneJob};
 use playpen_app::{Request, Shell, Start};
-use playpen_content::{Error, Library};
+use playpen_content::{Error, Library, RunFile};
 use playpen_render::{GraphicsError, Size, WindowTarget};
 
 use crate::watcher::Watcher;
-use crate::writer::Writer;
-use crate::{Display, Folders, Program, Status, audio};
+use crate::writer::{Reply, Writer};
+use crate::{Display, Diversion, Folders, Program, Recorder, Status, audio};
 
 /// What to play.
 pub struct Launch {
@@ -24,48 +24,59 @@ pub struct Launch {
     /// The folder of sources that the levels came from, which is read again when it changes.
     pub pack: Option<PathBuf>,
     /// The file to record the run in, as a scenario.
-    pub record: Option<PathBuf>,
+    pub record: Option<RunFile>,
     /// Is given each fault that the game carries on after.
     pub report: fn(Error),
     /// Is asked before each picture whether to end as if the window had been closed.
     pub should_quit: fn() -> bool,
 }
 
-/// Plays in a window until the player quits.
+/// Plays in a window until the player quits. Says where a recording went, if not to its file.
 ///
 /// # Errors
-/// If the game cannot be started, or the window fails, or a recording cannot be written.
-pub fn play(display: Display, launch: Launch) -> miette::Result<()> {
+/// If the game cannot be started, or the window fails, or something is still not stored at the end.
+pub fn play(display: Display, launch: Launch) -> miette::Result<Option<Diversion>> {
+    let Launch {
+        library,
+        record,
+        report,
+        ..
+    } = launch;
     let origin = if launch.pack.is_some() { "pack" } else { "" };
-    let title = launch.library.title().to_owned();
-    let mut folders = Folders::usual(&format!("{origin} {title}"));
-    let (kept, faults) = folders.as_mut().map(Folders::load).unwrap_or_default();
-    let shell = Shell::new(launch.library, launch.start, kept, launch.record.is_some());
-    let mut shell = shell.inspect_err(|_| faults.iter().cloned().for_each(launch.report))?;
-    faults.into_iter().for_each(|error| shell.report(error));
-    if folders.is_none() {
+    let folders = Folders::usual(&format!("{origin} {}", library.title()));
+    let mut faults = Vec::new();
+    let kept = folders.as_ref().map(|folders| folders.load(&mut faults));
+    if kept.is_none() {
         let cause = "there is no home folder, so nothing will be saved";
-        shell.report(Error::new(cause, "name a folder in PLAYPEN_HOME"));
+        faults.push(Error::new(cause, "name a folder in PLAYPEN_HOME"));
     }
+    faults.iter().cloned().for_each(report);
+    let mut shell = Shell::new(
+        Arc::clone(&library),
+        launch.start,
+        kept.unwrap_or_default(),
+        record.is_some(),
+    )?;
+    if let Some(fault) = faults.last() {
+        shell.show_fault(fault);
+    }
+    let recorder = record.map(|file| Recorder::new(file, shell.scenario(), Arc::clone(&library)));
+    let writer = Writer::new(folders, recorder.transpose()?);
     let (speaker, mut output) = Speaker::new();
-    let device = audio::open(move |frames| output.fill(frames));
+    let has_device = audio::play(move |frames| output.fill(frames));
     let mut game = Game {
         shell,
-        speaker: device.is_some().then_some(speaker),
+        speaker: has_device.then_some(speaker),
         tunes: tune_renderer(),
-        writer: Writer::new(folders, launch.record)?,
+        writer: Some(writer),
+        stored: Ok(None),
         watcher: launch.pack.map(Watcher::new),
-        report: launch.report,
+        report,
         should_quit: launch.should_quit,
         has_quit: false,
     };
-    let ran = display.run(&title, &mut game);
-    game.shell.close();
-    game.serve();
-    let (failures, recorded) = game.writer.finish();
-    failures.into_iter().for_each(game.report);
-    ran?;
-    Ok(recorded?)
+    display.run(library.title(), &mut game)?;
+    Ok(game.stored?)
 }
 
 /// Starts a thread that renders the latest tune that it has been sent, so that no frame waits for one.
@@ -84,7 +95,10 @@ struct Game {
     /// None if there is no sound device.
     speaker: Option<Speaker>,
     tunes: Sender<TuneJob>,
-    writer: Writer,
+    /// None once the game has closed.
+    writer: Option<Writer>,
+    /// How the writer ended.
+    stored: Result<Option<Diversion>, Error>,
     watcher: Option<Watcher>,
     report: fn(Error),
     should_quit: fn() -> bool,
@@ -103,7 +117,11 @@ impl Game {
                 }
                 Request::Report(error) => (self.report)(error),
                 Request::Quit => self.has_quit = true,
-                file => self.writer.keep(file),
+                file => {
+                    if let Some(writer) = &self.writer {
+                        writer.send(file);
+                    }
+                }
             }
         }
         if let Some(speaker) = &mut self.speaker
@@ -124,8 +142,11 @@ impl Program for Game {
         if let Some(library) = self.watcher.as_mut().and_then(Watcher::poll) {
             self.shell.reload(library);
         }
-        for error in self.writer.failures() {
-            self.shell.report(error);
+        for reply in self.writer.iter().flat_map(Writer::replies) {
+            match reply {
+                Reply::Fault(error) => self.shell.report(error),
+                Reply::Save(save) => self.shell.adopt(*save),
+            }
         }
         self.shell.advance(elapsed);
         self.serve();
@@ -139,5 +160,13 @@ impl Program for Game {
     fn draw(&mut self, target: &mut WindowTarget, size: Size) -> Result<(), GraphicsError> {
         self.shell.input(Input::Resized(size));
         target.draw(&self.shell.view())
+    }
+
+    fn close(&mut self) {
+        self.shell.close();
+        self.serve();
+        if let Some(writer) = self.writer.take() {
+            self.stored = writer.finish(self.report);
+        }
     }
 }

@@ -13,10 +13,12 @@ mod game;
 #[cfg_attr(target_os = "linux", path = "gamepads/evdev.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "gamepads/gilrs.rs")]
 mod gamepads;
+mod recorder;
 mod watcher;
 mod window;
 mod writer;
 
 pub use folders::Folders;
 pub use game::{Launch, play};
+pub use recorder::{Diversion, Recorder};
 pub use window::{Display, Program, Status, WindowError};

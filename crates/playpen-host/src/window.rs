@@ -7,7 +7,7 @@ use glam::Vec2;
 use playpen_app::input::{Input, Key};
 use playpen_render::{GraphicsError, Size, WindowTarget};
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
+use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::PhysicalKey;
@@ -31,6 +31,9 @@ pub trait Program {
     /// # Errors
     /// If the adapter fails, which closes the window.
     fn draw(&mut self, target: &mut WindowTarget, size: Size) -> Result<(), GraphicsError>;
+    /// Stores what must not be lost. It is called once if the window has opened, however that ends, and
+    /// the process may then end with no return from [`Display::run`].
+    fn close(&mut self);
 }
 
 /// What a [`Program`] wants of its window.
@@ -51,6 +54,17 @@ pub enum WindowError {
     #[error("there is no display to open a window on")]
     #[diagnostic(help("to play, run playpen on a desktop"))]
     NoDisplay,
+    /// A display is named, and cannot be used.
+    #[error("cannot open the display {variable}={value}: {cause}")]
+    #[diagnostic(help("name one that is running, or unset {variable}"))]
+    BadDisplay {
+        /// The variable that names it.
+        variable: &'static str,
+        /// Its name.
+        value: String,
+        /// What went wrong.
+        cause: String,
+    },
     /// The window system refused.
     #[error("the window failed: {0}")]
     #[diagnostic(help("check that other programs can open windows"))]
@@ -68,15 +82,31 @@ impl Display {
     /// Connects. It can be called once, from the main thread.
     ///
     /// # Errors
-    /// If there is no display.
+    /// If there is no display, or it cannot be used.
     pub fn connect() -> Result<Self, WindowError> {
         // With a display but without one of its libraries, winit panics, and names the library.
-        let event_loop = std::panic::catch_unwind(|| EventLoop::new().ok());
-        event_loop
-            .ok()
-            .flatten()
-            .map(Self)
-            .ok_or(WindowError::NoDisplay)
+        let cause =
+            match std::panic::catch_unwind(|| EventLoop::new().map_err(without_source_place)) {
+                Ok(Ok(event_loop)) => return Ok(Self(event_loop)),
+                Ok(Err(cause)) => cause,
+                Err(_) => "one of its libraries is missing".to_owned(),
+            };
+        if cfg!(any(windows, target_os = "macos")) {
+            return Err(WindowError::Failed(cause));
+        }
+        // winit tries only the first of these that is set.
+        for variable in ["WAYLAND_DISPLAY", "WAYLAND_SOCKET", "DISPLAY"] {
+            if let Ok(value) = std::env::var(variable)
+                && !value.is_empty()
+            {
+                return Err(WindowError::BadDisplay {
+                    variable,
+                    value,
+                    cause,
+                });
+            }
+        }
+        Err(WindowError::NoDisplay)
     }
 
     /// Runs `program` in a window until that is closed.
@@ -96,17 +126,28 @@ impl Display {
             outcome: Ok(()),
         };
         self.0.run_app(&mut driver).map_err(failed)?;
-        driver.outcome
+        std::mem::replace(&mut driver.outcome, Ok(()))
     }
 }
 
 fn failed(cause: impl ToString) -> WindowError {
-    WindowError::Failed(cause.to_string())
+    WindowError::Failed(without_source_place(cause))
+}
+
+/// winit starts some errors with the file and line of its own that made them.
+fn without_source_place(error: impl ToString) -> String {
+    let text = error.to_string();
+    let placed = text
+        .strip_prefix("os error at ")
+        .and_then(|rest| rest.split_once(": "));
+    placed.map_or(&*text, |(_, cause)| cause).to_owned()
 }
 
 struct Opened {
     window: Arc<Window>,
     target: WindowTarget,
+    /// The last that the window said. Asking again panics if it has just been destroyed.
+    size: PhysicalSize<u32>,
     /// The time between pictures, should the display not set the pace itself.
     period: Duration,
 }
@@ -141,6 +182,7 @@ impl Driver<'_> {
         let window = Arc::new(event_loop.create_window(attributes).map_err(failed)?);
         self.opened = Some(Opened {
             target: WindowTarget::new(event_loop.owned_display_handle(), Arc::clone(&window))?,
+            size: window.inner_size(),
             period: period_of(&window),
             window,
         });
@@ -218,6 +260,21 @@ impl Driver<'_> {
         self.outcome = Err(error);
         event_loop.exit();
     }
+
+    /// The program is closed before the window, whose driver may hang or crash on the way out.
+    fn close(&mut self) {
+        if let Some(opened) = self.opened.take() {
+            self.program.close();
+            drop(opened);
+        }
+    }
+}
+
+/// For when the loop fails or panics.
+impl Drop for Driver<'_> {
+    fn drop(&mut self) {
+        self.close();
+    }
 }
 
 /// Both sides name a key by the W3C's list of key codes.
@@ -249,9 +306,9 @@ impl ApplicationHandler for Driver<'_> {
             return;
         };
         match event {
-            WindowEvent::CloseRequested => event_loop.exit(),
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
-                let (width, height) = opened.window.inner_size().into();
+                let (width, height) = opened.size.into();
                 let size = Size::new(width, height);
                 if width > 0
                     && height > 0
@@ -260,11 +317,18 @@ impl ApplicationHandler for Driver<'_> {
                     self.fail(event_loop, error.into());
                 }
             }
-            WindowEvent::Moved(_) | WindowEvent::Resized(_) => {
-                opened.period = period_of(&opened.window)
+            WindowEvent::Moved(_) => opened.period = period_of(&opened.window),
+            WindowEvent::Resized(size) => {
+                opened.size = size;
+                opened.period = period_of(&opened.window);
             }
             _ => self.feed(event),
         }
+    }
+
+    /// Quitting on macOS ends the process from within the loop, with only this for notice.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.close();
     }
 
     /// The program moves on here and not when it is drawn, so that it keeps its pace in a hidden window.

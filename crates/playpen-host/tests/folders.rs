@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use playpen_app::{Kept, Request, Save, Settings};
-use playpen_host::Folders;
+use playpen_app::{Kept, Request, Save, SaveChange, Settings, SettingsChange};
 use psx_files::toml::Value;
+use playpen_host::Folders;
+use playpen_sim::Ticks;
 
 const SETTINGS: &str = include_str!("../../playpen/tests/version-1/settings.toml");
 const SAVE: &str = include_str!("../../playpen/tests/version-1/save.toml");
@@ -18,6 +19,20 @@ fn folders(home: &Path) -> Folders {
     Folders::new(home, home, "../My Game")
 }
 
+fn keep_settings(after: Settings) -> Request {
+    let before = Settings::default();
+    Request::KeepSettings(Box::new(SettingsChange { before, after }))
+}
+
+fn keep_save(after: Save) -> Request {
+    let before = Save::default();
+    Request::KeepSave(Box::new(SaveChange {
+        before,
+        after,
+        pieces: 0,
+    }))
+}
+
 #[test]
 fn what_is_kept_is_there_next_time() {
     let home = tempfile::tempdir().unwrap();
@@ -27,58 +42,80 @@ fn what_is_kept_is_there_next_time() {
         quick_save: Some(vec![1, 2]),
     };
     let requests = [
-        Request::KeepSettings(kept.settings.clone()),
-        Request::KeepSave(Box::new(kept.save.clone())),
+        keep_settings(kept.settings.clone()),
+        keep_save(kept.save.clone()),
         Request::KeepQuickSave(vec![1, 2]),
     ];
-    requests
-        .iter()
-        .for_each(|request| folders(home.path()).keep(request).unwrap());
-    let (found, troubles) = folders(home.path()).load();
-    assert_eq!((found, troubles.len()), (kept, 0));
+    let mut faults = Vec::new();
+    for request in requests {
+        folders(home.path()).keep(&request, &mut faults).unwrap();
+    }
+    assert_eq!(folders(home.path()).load(&mut faults), kept);
+    assert!(faults.is_empty());
     assert_eq!(fs::read_dir(home.path().join("saves")).unwrap().count(), 2);
 }
 
 #[test]
-fn each_damaged_save_is_set_aside_and_reported() {
+fn writers_at_the_same_moment_lose_nothing_of_each_other() {
     let home = tempfile::tempdir().unwrap();
+    let home = home.path();
+    std::thread::scope(|scope| {
+        for window in 0..4 {
+            scope.spawn(move || {
+                for level in 0..10 {
+                    let best_times = [(format!("{window}-{level}"), Ticks(100))].into();
+                    let request = keep_save(Save {
+                        game: None,
+                        best_times,
+                    });
+                    folders(home).keep(&request, &mut Vec::new()).unwrap();
+                }
+            });
+        }
+    });
+    assert_eq!(
+        folders(home).load(&mut Vec::new()).save.best_times.len(),
+        40
+    );
+}
+
+#[test]
+fn a_damaged_save_is_set_aside_and_reported_whether_it_is_met_in_loading_or_in_saving() {
+    let home = tempfile::tempdir().unwrap();
+    let folders = folders(home.path());
     let saves = home.path().join("saves");
     fs::create_dir(&saves).unwrap();
     let damages: [&[u8]; 2] = [&SAVE.as_bytes()[..90], &[0xff, 0, 0xfe]];
-    for (damage, aside) in damages
-        .iter()
-        .zip(["my-game.damaged-1.toml", "my-game.damaged-2.toml"])
-    {
+    for (count, damage) in (1..).zip(damages) {
         fs::write(saves.join("my-game.toml"), damage).unwrap();
-        let mut folders = folders(home.path());
-        let (kept, troubles) = folders.load();
-        assert_eq!(kept, Kept::default());
-        assert!(troubles.last().unwrap().cause().ends_with(aside));
-        folders.keep(&Request::KeepSave(Box::default())).unwrap();
-        assert_eq!(&fs::read(saves.join(aside)).unwrap(), damage);
+        let mut faults = Vec::new();
+        if count == 1 {
+            assert_eq!(folders.load(&mut faults), Kept::default());
+        }
+        folders
+            .keep(&keep_save(Save::default()), &mut faults)
+            .unwrap();
+        let aside = format!("my-game.damaged-{count}.toml");
+        assert!(faults.last().unwrap().cause().ends_with(&aside));
+        assert_eq!(fs::read(saves.join(aside)).unwrap(), damage);
     }
 }
 
 #[test]
-fn a_file_of_a_later_version_is_left_exactly_as_it_is() {
+fn a_file_of_a_later_version_is_left_exactly_as_it_is_whenever_it_appears() {
+    const LATER: &str = "version = 2\nsmell = true\n";
     let home = tempfile::tempdir().unwrap();
     let path = home.path().join("settings.toml");
-    fs::write(&path, "version = 2\nsmell = true\n").unwrap();
-    let mut folders = folders(home.path());
+    let folders = folders(home.path());
+    let mut faults = Vec::new();
+    folders.load(&mut faults);
+    fs::write(&path, LATER).unwrap();
     assert!(
         folders
-            .load()
-            .1
-            .last()
-            .unwrap()
-            .cause()
-            .contains("will not be written")
+            .keep(&keep_settings(Settings::default()), &mut faults)
+            .is_err()
     );
-    folders
-        .keep(&Request::KeepSettings(Settings::default()))
-        .unwrap();
-    assert_eq!(
-        fs::read_to_string(path).unwrap(),
-        "version = 2\nsmell = true\n"
-    );
+    folders.load(&mut faults);
+    assert!(faults[0].cause().contains("will not be written"));
+    assert_eq!(fs::read_to_string(path).unwrap(), LATER);
 }

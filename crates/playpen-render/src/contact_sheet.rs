@@ -54,7 +54,7 @@ impl ContactSheet {
         let mut shown = Vec::new();
         for template in &self.level.templates {
             if let Some(model) = template.model
-                && template.name.contains(part)
+                && template.name.to_lowercase().contains(&part.to_lowercase())
                 && !shown.contains(&model)
             {
                 shown.push(model);
@@ -99,7 +99,7 @@ impl ContactSheet {
     /// Draws the scenes in as many columns as shows them largest.
     ///
     /// # Errors
-    /// As [`OffscreenTarget::draw`].
+    /// If `size` has no room for them all, and as [`OffscreenTarget::draw`].
     pub fn draw(
         &self,
         target: &mut OffscreenTarget,
@@ -117,7 +117,10 @@ impl ContactSheet {
         });
         let columns = self.columns.or(largest).unwrap_or(1);
         let (width, height) = cell(columns);
-        let inner = Size::new(width.saturating_sub(GUTTER), height.saturating_sub(GUTTER));
+        if width.min(height) <= GUTTER {
+            return Err(GraphicsError::TooSmall(size, count));
+        }
+        let inner = Size::new(width - GUTTER, height - GUTTER);
         let Colour([r, g, b, _]) = INK;
         let mut sheet =
             Picture::from_fn(size.width() as u16, size.height() as u16, |_, _| [r, g, b]);

@@ -21,10 +21,20 @@ pub fn defer() {
     let catch = |signal: c_int| _ = flag::register_usize(signal, CAUGHT.clone(), signal as usize);
     catch(SIGINT);
     catch(SIGTERM);
-    // Under `nohup`, which ignores this one, stderr is never a terminal.
     #[cfg(unix)]
-    if std::io::IsTerminal::is_terminal(&std::io::stderr()) {
-        catch(signal_hook::consts::SIGHUP);
+    if !is_ignored(libc::SIGHUP) {
+        catch(libc::SIGHUP);
+    }
+}
+
+/// Whether a signal is ignored, as `nohup` has the one for a hang-up.
+#[cfg(unix)]
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action given the call only writes to it.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action);
+        action.sa_sigaction == libc::SIG_IGN
     }
 }
 

@@ -17,12 +17,24 @@ struct Ran {
 
 /// Runs with no display in a new folder, which is also where it keeps and leaves things.
 fn run(line: &str, adapter: bool) -> Ran {
+    run_with(line, adapter, &[])
+}
+
+fn run_with(line: &str, adapter: bool, variables: &[(&str, &str)]) -> Ran {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(
-        folder.path().join("run.toml"),
-        "level = 'hub'\npad = '20 up'",
-    )
-    .unwrap();
+    let files = [
+        ("run.toml", "level = 'hub'\npad = '20 up'"),
+        ("won.toml", playpen_app::DEMO),
+        (
+            "cut.toml",
+            "level = 'hub'\npad = '20 up'\nrecorded = { outcome = 'won', frames = 25 }",
+        ),
+        ("notes", "Mine."),
+        ("00020.png", "Not a picture."),
+    ];
+    for (name, text) in files {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
     let mut command = Command::new(env!("CARGO_BIN_EXE_playpen"));
     command.args(line.split_whitespace()).current_dir(&folder);
     command
@@ -32,6 +44,7 @@ fn run(line: &str, adapter: bool) -> Ran {
         .env_remove("DISPLAY")
         .env_remove("WAYLAND_DISPLAY")
         .env_remove("WAYLAND_SOCKET");
+    command.envs(variables.iter().copied());
     if !adapter {
         command.env("WGPU_BACKEND", "noop");
     }
@@ -80,18 +93,18 @@ fn picture(path: &Path, [width, height]: [u32; 2]) -> Vec<u8> {
 #[test]
 fn a_scenarios_frames_differ_and_its_last_is_the_usual_one() {
     let (Some(several), Some(one)) = (
-        draw("shot run.toml -o {}.png --every 10 --size 150x200"),
+        draw("shot run.toml -o a{}.png --every 10 --size 150x200"),
         draw("shot run.toml -o a.png --size 150x200"),
     ) else {
         return;
     };
     let of = |ran: &Ran, name| picture(&ran.folder.path().join(name), [150, 200]);
-    assert_ne!(of(&several, "00010.png"), of(&several, "00020.png"));
-    assert_eq!(of(&several, "00020.png"), of(&one, "a.png"));
+    assert_ne!(of(&several, "a00010.png"), of(&several, "a00020.png"));
+    assert_eq!(of(&several, "a00020.png"), of(&one, "a.png"));
 }
 
 #[test]
-fn a_frame_past_the_pads_end_is_drawn_with_a_warning() {
+fn a_frame_past_the_pads_end_is_drawn_with_a_note() {
     for (frame, warns) in [(20, false), (21, true)] {
         if let Some(ran) = draw(&format!(
             "shot run.toml -o a.png --size 32x32 --frame {frame}"
@@ -120,6 +133,35 @@ fn bad_input_is_refused_with_a_remedy() {
         ("shot hub -o a.JPG", "name it a.png"),
         ("shot run.toml -o run.toml", "name it run.png"),
         ("shot run.toml -o {}.png --every 21", "would draw nothing"),
+        (
+            "shot won.toml -o a.png --frame 9999",
+            "the run is over at frame",
+        ),
+        (
+            "shot won.toml -o a{}.png --every 100 --frame 9999",
+            "the run is over at frame",
+        ),
+        ("shot hub -o notes", "not a PNG"),
+        ("shot run.toml -o {}.png --every 10", "not a PNG"),
+        ("shot hub -o a.png --rooms --hud", "cannot be used with"),
+        (
+            "shot hub -o a.png --cast --collision",
+            "cannot be used with",
+        ),
+        ("shot hub -o a.png --above --lens 30", "cannot be used with"),
+        (
+            "shot hub -o a.png --props --frame 9",
+            "the same at every frame",
+        ),
+        ("shot hub -o a.png --above --look 1,2,3", "only with --eye"),
+        ("shot hub -o a.png --rooms --cut 5", "only with --above"),
+        (
+            "shot hub -o a.png --cast --clip run",
+            "only with --character",
+        ),
+        ("play hub --slot 1", "cannot be used with"),
+        ("play --record notes", "holds no run"),
+        ("play --record lost/new.toml", "folder exists"),
         ("play hubb", "`hub`"),
         ("play --replay lost.toml", "lost.toml"),
     ];
@@ -133,10 +175,80 @@ fn bad_input_is_refused_with_a_remedy() {
     }
 }
 
+#[test]
+fn a_view_that_cannot_be_drawn_is_an_error_and_a_run_that_departs_is_a_no() {
+    if draw("shot cut.toml -o a.png --size 32x32 --frame 19").is_none() {
+        return;
+    }
+    let cases = [
+        ("shot cut.toml -o a.png --size 32x32", 1, "at frame 21"),
+        ("shot hub -o a.png --character pip --size 4x4", 2, "no room"),
+        (
+            "shot hub -o a.png --eye 1,2,3 --look 1,2,3",
+            2,
+            "the very point",
+        ),
+    ];
+    for (line, status, words) in cases {
+        let ran = run(line, true);
+        assert!(
+            ran.status == status && ran.stderr.contains(words),
+            "{line}: {}",
+            ran.stderr
+        );
+    }
+}
+
 /// Other systems always have a display.
 #[cfg(target_os = "linux")]
 mod with_no_display {
     use super::*;
+
+    #[test]
+    fn what_needs_a_window_is_an_error() {
+        let pack = concat!(
+            "play --pack ",
+            env!("CARGO_MANIFEST_DIR"),
+            "/tests/version-1/pack"
+        );
+        for line in [
+            "play --record new.toml",
+            "play --replay run.toml --record new.toml",
+            "play hub",
+            pack,
+        ] {
+            let ran = run(line, false);
+            assert!(
+                ran.status == 2 && ran.stderr.contains("no display"),
+                "{line}: {}",
+                ran.stderr
+            );
+            assert!(!ran.folder.path().join("new.toml").exists());
+        }
+    }
+
+    #[test]
+    fn a_display_that_is_named_and_fails_is_an_error_that_names_it() {
+        for variable in ["DISPLAY", "WAYLAND_DISPLAY"] {
+            let ran = run_with("", false, &[(variable, "/no/such")]);
+            assert!(
+                ran.status == 2 && ran.stderr.contains(&format!("unset {variable}")),
+                "{}",
+                ran.stderr
+            );
+        }
+    }
+
+    #[test]
+    fn a_replay_that_departs_names_the_frame_and_is_a_no() {
+        assert_eq!(run("play --replay run.toml", false).status, 0);
+        let ran = run("play --replay cut.toml", false);
+        assert!(
+            ran.status == 1 && ran.stderr.contains("at frame 21"),
+            "{}",
+            ran.stderr
+        );
+    }
 
     #[test]
     fn the_demo_is_played_and_its_pictures_are_listed() {

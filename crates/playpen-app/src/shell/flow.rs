@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use playpen_content::{Error, Library, Result};
+use playpen_content::{Departure, Library, Result, Verdict};
 use playpen_sim::level::LevelNumber;
 use playpen_sim::{Exit, Outcome, Progress};
 
@@ -13,14 +13,14 @@ use super::{Mode, Request, Shell, describe};
 use crate::input::Controls;
 use crate::session::Session;
 use crate::sound::Effect;
-use crate::ui;
+use crate::{Save, SaveChange, ui};
 
 /// Seconds from a win or a loss to its card.
 const AFTERGLOW: f32 = 1.4;
 /// Seconds for which a replay shows a card.
 const GLANCE: f32 = 2.5;
-/// Frames between the writings of a recording, which bounds what a kill can lose.
-const RECORDING_STRIDE: usize = 150;
+/// Frames between the times that a recording or new progress is stored: all that a kill can lose.
+const AUTOSAVE_FRAMES: usize = 30;
 
 impl Shell {
     /// Takes up a library that has been read again, or shows why it could not be. A recording or a
@@ -43,6 +43,14 @@ impl Shell {
                     self.requests.push(Request::Report(error));
                 }
             }
+        }
+    }
+
+    /// Takes up the save as it is now stored, unless a game is being played.
+    pub fn adopt(&mut self, save: Save) {
+        if self.mode == Mode::Title {
+            self.stored_save = save.clone();
+            self.kept.save = save;
         }
     }
 
@@ -74,13 +82,20 @@ impl Shell {
             }
             self.playing.presentation.read_for(seconds);
             self.after_steps(sounds);
-            if self.recording
-                && frames / RECORDING_STRIDE != self.playing.session.frames() / RECORDING_STRIDE
-            {
+            let is_due =
+                frames / AUTOSAVE_FRAMES != self.playing.session.frames() / AUTOSAVE_FRAMES;
+            if is_due && (self.recording || self.has_new_progress()) {
                 self.keep_progress();
             }
             if replaying && !self.playing.is_replaying() && self.run().game().exit().is_none() {
                 self.tell("The replay is over: it's your turn");
+            }
+            // A pad that stops short departs on the frame after its last.
+            let is_reached = |departure: &mut Departure| {
+                departure.frame <= self.playing.session.frames() || !self.playing.is_replaying()
+            };
+            if let Some(departure) = self.departure.take_if(is_reached) {
+                self.tell_at_length(&departure.to_string());
             }
         }
         if let [Menu { page, age, .. }] = self.menus[..]
@@ -140,11 +155,7 @@ impl Shell {
             self.open(Page::Title);
             return Ok(());
         }
-        if let Some(departure) = self.run().departure()
-            && self.playing.is_replaying()
-        {
-            self.report(Error::new(departure.to_string(), "record it again"));
-        }
+
         if self.run().level().rules.has_goal() {
             self.open(Page::Goal);
         } else if self.run().game().progress().previous.is_none() {
@@ -199,20 +210,38 @@ impl Shell {
             Some(exit) => exit.to.unwrap_or(LevelNumber::HUB),
             None => self.run().level().number,
         };
-        let now = Some((next, game.progress().clone()));
-        let moved_on = self.mode == Mode::Saved && self.kept.save.game != now;
-        if moved_on {
-            self.kept.save.game = now;
+        if self.mode == Mode::Saved {
+            self.kept.save.game = Some((next, game.progress().clone()));
         }
-        if moved_on || self.new_best {
-            self.requests
-                .push(Request::KeepSave(Box::new(self.kept.save.clone())));
-        }
+        self.keep_save();
         if self.recording {
-            self.requests.push(Request::KeepRecording(
-                self.playing.session.recording().to_string(),
-            ));
+            self.requests.push(Request::KeepRecording {
+                scenario: Box::new(self.scenario().clone()),
+                won: self.run().verdict() == Verdict::Won,
+            });
         }
+    }
+
+    /// Asks for whatever has changed in the save to be stored.
+    pub(super) fn keep_save(&mut self) {
+        if self.stored_save != self.kept.save {
+            let change = SaveChange {
+                before: std::mem::replace(&mut self.stored_save, self.kept.save.clone()),
+                after: self.kept.save.clone(),
+                pieces: self.run().level().settings.campaign.pieces,
+            };
+            self.requests.push(Request::KeepSave(Box::new(change)));
+        }
+    }
+
+    /// Whether the saved game has moved on, other than in its random state, which is always moving.
+    fn has_new_progress(&self) -> bool {
+        let Some((_, saved)) = &self.kept.save.game else {
+            return false;
+        };
+        let mut progress = self.run().game().progress().clone();
+        progress.random = saved.random;
+        self.mode == Mode::Saved && progress != *saved
     }
 
     pub(super) fn quick_save(&mut self) {

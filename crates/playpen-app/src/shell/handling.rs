@@ -7,10 +7,10 @@ use playpen_sim::level::LevelNumber;
 
 use super::menu::{Dial, Item, Menu, Move, Page};
 use super::{Mode, Request, Shell, pages};
-use crate::Settings;
 use crate::input::{Action, Control, Device, Input, Key};
 use crate::sound::Effect;
 use crate::ui::Layout;
+use crate::{Settings, SettingsChange};
 
 /// Seconds for which a card that came up by itself cannot be dismissed, by a press meant for the game.
 const GRACE: f32 = 0.35;
@@ -20,6 +20,7 @@ impl Shell {
     pub fn input(&mut self, input: Input) {
         match input {
             Input::Press(control) => self.press(control),
+            Input::Focus(true) if self.mode == Mode::Title => self.requests.push(Request::ReadSave),
             Input::Focus(true) => {}
             Input::Release(control) => self.controls.release(control),
             Input::Stick(push) => {
@@ -206,10 +207,13 @@ impl Shell {
                 self.travel(Mode::Saved, level, progress)?;
             }
             Item::Continue | Item::NewGame => {
-                self.travel(Mode::Saved, LevelNumber::HUB, Progress::default())?
+                self.kept.save.game = None;
+                self.keep_save();
+                self.travel(Mode::Saved, LevelNumber::HUB, Progress::default())?;
             }
             Item::ToTitle => {
                 self.keep_progress();
+                self.requests.push(Request::ReadSave);
                 self.playing.frozen = false;
                 self.travel(Mode::Title, LevelNumber::HUB, Progress::default())?;
             }
@@ -240,8 +244,9 @@ impl Shell {
         let before = self.kept.settings.clone();
         change(&mut self.kept.settings);
         if self.kept.settings != before {
-            self.requests
-                .push(Request::KeepSettings(self.kept.settings.clone()));
+            let after = self.kept.settings.clone();
+            let change = Box::new(SettingsChange { before, after });
+            self.requests.push(Request::KeepSettings(change));
             self.sound(Effect::MenuMove);
         }
     }

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 use playpen_content::soundtrack::Sound;
-use playpen_content::{Detail, Error, Library, Result, Run, Scenario, Setting};
+use playpen_content::{Departure, Detail, Error, Library, Result, Run, Scenario, Setting};
 use playpen_render::{Size, View};
 use playpen_sim::Progress;
 use playpen_sim::level::LevelNumber;
@@ -25,7 +25,7 @@ use crate::input::Controls;
 use crate::session::Session;
 use crate::sound::{Effect, Music, Pcm, Placing, Tune, Volume};
 use crate::ui::Keys;
-use crate::{Kept, Save, Settings};
+use crate::{Kept, Save, SaveChange, Settings, SettingsChange};
 
 /// Where the game opens.
 #[derive(Clone, Debug)]
@@ -50,14 +50,21 @@ pub enum Request {
     Sound(Sound, Placing),
     /// Stop any speech, and start this.
     Speak(Option<Pcm>),
-    /// Store the settings.
-    KeepSettings(Settings),
-    /// Store the saved game.
-    KeepSave(Box<Save>),
+    /// Apply a change to the stored settings.
+    KeepSettings(Box<SettingsChange>),
+    /// Apply a change to the stored save.
+    KeepSave(Box<SaveChange>),
+    /// Give the stored save to [`Shell::adopt`], since another window may have changed it.
+    ReadSave,
     /// Store a quick save.
     KeepQuickSave(Vec<u8>),
-    /// Store the text of the recording so far.
-    KeepRecording(String),
+    /// Store the run so far.
+    KeepRecording {
+        /// What replays it.
+        scenario: Box<Scenario>,
+        /// It is a whole, winning run, which no later attempt should wipe.
+        won: bool,
+    },
     /// Tell whoever started the program of a fault, in full.
     Report(Error),
     /// Close the window.
@@ -79,6 +86,8 @@ enum Mode {
 pub struct Shell {
     library: Arc<dyn Library>,
     kept: Kept,
+    /// The save as it was when it was last read or stored.
+    stored_save: Save,
     mode: Mode,
     playing: Playing,
     /// The open pages, the one on top last.
@@ -91,6 +100,8 @@ pub struct Shell {
     bookmark: Option<Session>,
     /// A replay has been played, and so no time counts.
     replayed: bool,
+    /// Where the replay will depart from its recording, until the player has been told.
+    departure: Option<Departure>,
     /// The level has just been won in the best time.
     new_best: bool,
 
@@ -147,6 +158,7 @@ impl Shell {
             Start::Replay(replay) => scenario = *replay,
             Start::Imported(progress) => imported = Some(*progress),
         }
+        let departure = crate::departure(&library, &scenario)?;
         let replay = std::mem::take(&mut scenario.pad);
         let kept_apart = imported.is_some() && mode == Mode::Unsaved;
         let session = match imported {
@@ -158,6 +170,7 @@ impl Shell {
             playing: Playing::new(session, &replay),
             title_song: title.song,
             library,
+            stored_save: kept.save.clone(),
             kept,
             mode,
             menus: Vec::new(),
@@ -165,6 +178,7 @@ impl Shell {
             recording,
             bookmark: None,
             replayed: !replay.is_empty(),
+            departure,
             new_best: false,
             controls: Controls::default(),
             repeater: Repeater::default(),
@@ -254,6 +268,11 @@ impl Shell {
         self.playing.run()
     }
 
+    /// The scenario that replays what has been played.
+    pub fn scenario(&self) -> &Scenario {
+        self.playing.session.scenario()
+    }
+
     /// The settings as they now are.
     pub fn settings(&self) -> &Settings {
         &self.kept.settings
@@ -261,14 +280,23 @@ impl Shell {
 
     /// Shows a fault to the player, and asks for it to be reported.
     pub fn report(&mut self, error: Error) {
-        self.tell(&describe(&error));
-        self.notice_left *= 4.0;
+        self.show_fault(&error);
         self.requests.push(Request::Report(error));
+    }
+
+    /// Shows a fault to the player.
+    pub fn show_fault(&mut self, error: &Error) {
+        self.tell_at_length(&describe(error));
     }
 
     fn tell(&mut self, text: &str) {
         self.notice = text.to_owned();
         self.notice_left = view::NOTICE;
+    }
+
+    fn tell_at_length(&mut self, text: &str) {
+        self.tell(text);
+        self.notice_left *= 4.0;
     }
 
     fn sound(&mut self, effect: Effect) {

@@ -1,9 +1,11 @@
 //! What is kept from one sitting to the next, and its formats.
 
+mod change;
 mod quick;
 mod save;
 mod settings;
 
+pub use self::change::{SaveChange, SettingsChange};
 pub(crate) use self::quick::QuickSave;
 pub use self::save::Save;
 pub use self::settings::Settings;

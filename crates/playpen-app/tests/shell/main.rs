@@ -5,3 +5,4 @@ mod journey;
 mod options;
 mod player;
 mod time;
+mod two_windows;

@@ -30,6 +30,7 @@ pub fn edited(from: &str, to: &str) -> playpen_content::Result<Arc<dyn Library>>
 /// A shell, and all that it has asked for.
 pub struct Player {
     pub shell: Shell,
+    /// Stands for the files, which a test may change as another window would.
     pub kept: Kept,
     pub heard: Vec<Effect>,
     pub reports: Vec<String>,
@@ -67,10 +68,11 @@ impl Player {
         for request in self.shell.take_requests() {
             match request {
                 Request::Play(effect, _) => self.heard.push(effect),
-                Request::KeepSettings(settings) => self.kept.settings = settings,
-                Request::KeepSave(save) => self.kept.save = *save,
+                Request::KeepSettings(change) => change.apply(&mut self.kept.settings),
+                Request::KeepSave(change) => change.apply(&mut self.kept.save),
+                Request::ReadSave => self.shell.adopt(self.kept.save.clone()),
                 Request::KeepQuickSave(bytes) => self.kept.quick_save = Some(bytes),
-                Request::KeepRecording(text) => self.recording = text,
+                Request::KeepRecording { scenario, .. } => self.recording = scenario.to_string(),
                 Request::Report(error) => self.reports.push(error.cause().to_owned()),
                 Request::Quit => self.has_quit = true,
                 other => panic!("{other:?}"),

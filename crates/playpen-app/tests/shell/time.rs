@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use playpen_content::{Detail, Run, Scenario};
+use playpen_content::{Detail, Recording, Run, Scenario};
 use playpen_sim::Ticks;
 
 use crate::player::*;
@@ -211,4 +211,23 @@ fn a_packs_only_level_is_not_played_as_a_campaign() {
     let start = Start::Level("only".into());
     let shell = playpen_app::Shell::new(Arc::new(pack), start, Kept::default(), true).unwrap();
     assert!(!shell.run().is_campaign());
+}
+
+#[test]
+fn a_replay_says_where_it_departs_when_it_gets_there_and_rewinding_is_no_departure() {
+    let replay = |pad: &str| {
+        let mut scenario = Scenario::parse("run.toml", "level = 'hub'\npad = '60 left'").unwrap();
+        scenario.recorded = Some(Arc::new(Recording::of(&scenario, &PACK).unwrap()));
+        scenario.pad = pad.parse().unwrap();
+        let mut watcher = Player::new(Start::Replay(Box::new(scenario)), Kept::default(), false);
+        watcher.wait(20);
+        watcher.hold(Key::Backspace, 5);
+        watcher.wait(10);
+        assert!(!watcher.words().concat().contains("departs"));
+        watcher.wait(60);
+        watcher
+    };
+    replay("60 left").sees("it's your turn");
+    replay("40 left\n20 right").sees("departs from its recording at frame 41");
+    replay("50 left").sees("departs from its recording at frame 51");
 }

@@ -80,6 +80,13 @@ impl RunFile {
         &self.path
     }
 
+    /// Whether it holds a run of another level, game or set-up, which no pad for `run` could replace.
+    pub fn holds_other_level(&self, run: &Scenario, library: &dyn Library) -> bool {
+        self.theirs
+            .as_ref()
+            .is_some_and(|old| is_other_level(old, run, library))
+    }
+
     /// The first of `NAME.2.toml`, `NAME.3.toml` and so on that is not there yet.
     #[must_use]
     pub fn beside(&self) -> Self {
@@ -174,11 +181,7 @@ fn reason_to_keep(
     recording: &Recording,
     library: &Arc<dyn Library>,
 ) -> Result<Option<Kept>> {
-    let is_other_game = old
-        .recorded
-        .as_ref()
-        .is_some_and(|old| !old.game.is_empty() && old.game != recording.game);
-    if is_other_game || set_up(old, &**library) != set_up(new, &**library) {
+    if is_other_level(old, new, &**library) {
         return Ok(Some(Kept::OtherLevel));
     }
     let shares_start =
@@ -201,6 +204,12 @@ fn reason_to_keep(
     }
     let is_hand_written = old.recorded.is_none() && !old.has_level_hash() && !old.pad.is_empty();
     Ok(is_hand_written.then_some(Kept::HandWritten))
+}
+
+fn is_other_level(old: &Scenario, new: &Scenario, library: &dyn Library) -> bool {
+    let is_other_game = |old: &Recording| !old.game.is_empty() && old.game != library.title();
+    old.recorded.as_deref().is_some_and(is_other_game)
+        || set_up(old, library) != set_up(new, library)
 }
 
 /// All that decides what a pad does, other than the seed.

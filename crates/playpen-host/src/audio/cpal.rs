@@ -4,7 +4,7 @@ use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, Stream, StreamConfig};
 
 /// Plays what `fill` writes, at 44,100 frames a second, for as long as the result is kept.
-pub fn open(mut fill: impl FnMut(&mut [[f32; 2]]) + Send + 'static) -> Option<Stream> {
+pub fn open(mut fill: super::Fill) -> Option<Stream> {
     let config = StreamConfig {
         channels: 2,
         sample_rate: playpen_app::sound::RATE,

@@ -21,7 +21,7 @@ fn backends() -> Vec<Backend> {
 }
 
 /// Plays what `fill` writes, at 44,100 frames a second, for as long as the result is kept.
-pub fn open(mut fill: impl FnMut(&mut [[f32; 2]]) + Send + 'static) -> Option<Device<f32>> {
+pub fn open(mut fill: super::Fill) -> Option<Device<f32>> {
     let context = ContextBuilder::new()
         .preferred_backends(backends())
         .build()

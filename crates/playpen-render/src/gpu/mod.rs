@@ -37,6 +37,10 @@ pub enum GraphicsError {
     #[error("this graphics adapter cannot draw a picture of {0}")]
     #[diagnostic(help("ask for at most {1} pixels each way"))]
     TooLarge(Size, u32),
+    /// A contact sheet's cells would have no pixels.
+    #[error("a picture of {0} has no room for {1} views")]
+    #[diagnostic(help("ask for a larger one"))]
+    TooSmall(Size, u32),
     /// The level's textures do not fit the adapter's largest image.
     #[error("the level's textures do not fit in an image {max_side} texels square")]
     #[diagnostic(help("use fewer textures, or fewer palettes with each"))]

@@ -71,7 +71,7 @@ fn it_becomes_the_saved_game_only_if_there_is_none() {
         let mut shell = Shell::new(Arc::new(hub()), start, kept, false).unwrap();
         shell.close();
         shell.take_requests().into_iter().find_map(|it| match it {
-            Request::KeepSave(save) => Some(save.game?.1.main_wins),
+            Request::KeepSave(change) => Some(change.after.game?.1.main_wins),
             _ => None,
         })
     };

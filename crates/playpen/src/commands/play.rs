@@ -5,15 +5,22 @@ use std::sync::Arc;
 
 use miette::{Diagnostic, miette};
 use playpen_app::{DEMO, Playback, Start};
-use playpen_content::{Library, Pack, RunFile, Scenario};
-use playpen_host::{Display, Launch};
+use playpen_content::{Library, RunFile, Scenario};
+use playpen_host::{Display, Launch, WindowError};
 use playpen_render::{OffscreenTarget, Size};
+use psx_files::{FileKind, Files};
 
 use crate::interrupt;
 use crate::output::{self, Answer, file_of, tell};
 use crate::source::Source;
 
+/// [`RunFile`] judges what a file holds, and says more of it than the rule for outputs could.
+const RUN: FileKind = FileKind::new("a run", |_, _| true);
+
 /// Opens the game
+///
+/// The exit status is 1 if a replay departs from its recording, or a new run had to be put beside the file
+/// that was named.
 #[derive(Default, clap::Args)]
 #[command(after_help = "Examples:
   playpen play
@@ -35,7 +42,7 @@ pub struct Play {
     #[arg(long, value_name = "FILE", requires = "disc", conflicts_with_all = ["level", "record", "replay", "pack"])]
     card: Option<PathBuf>,
     /// Which of the card's games [default: the one last used]
-    #[arg(long, value_name = "N", requires = "card", value_parser = clap::value_parser!(u8).range(1..=15))]
+    #[arg(long, value_name = "N", requires = "card", conflicts_with_all = ["level", "record", "replay", "pack"], value_parser = clap::value_parser!(u8).range(1..=15))]
     slot: Option<u8>,
     #[command(flatten)]
     source: Source,
@@ -52,7 +59,18 @@ impl Play {
             _ => (self.source.open()?, Start::Title),
         };
         let replay = self.replay.as_deref().map(Scenario::open).transpose()?;
-        self.record.as_deref().map(RunFile::open).transpose()?;
+        // The run that is replayed may be carried on in its own file, and so is not among the inputs.
+        Files::default()
+            .reads(&self.source.disc)
+            .writes(&self.record, RUN)
+            .check()?;
+        let record = self.record.as_deref().map(RunFile::open).transpose()?;
+        let mut answer = Answer::Yes;
+        if let Some(scenario) = &replay {
+            let departure = playpen_app::departure(&library, scenario)?;
+            super::replay::report_recording(scenario, departure.as_ref());
+            answer = departure.is_none().into();
+        }
         let start = match (&self.level, &replay) {
             (Some(level), _) => Start::Level(library.find(level)?.name.clone()),
             (None, Some(scenario)) => Start::Replay(Box::new(scenario.clone())),
@@ -60,39 +78,59 @@ impl Play {
         };
         let display = match Display::connect() {
             Ok(display) => display,
-            Err(why) => {
-                tell(format_args!(
+            Err(why @ WindowError::NoDisplay) => {
+                if let Some(flag) = self.needs_window() {
+                    return Err(miette!(
+                        help = "run it on a desktop; with no window there are `playpen shot`, `replay` and `walk`",
+                        "{why}, which {flag} needs"
+                    ));
+                }
+                tell(format!(
                     "playpen: {why}; playing a recorded run with no window"
                 ));
-                return match replay {
-                    Some(scenario) => without_window(library, &scenario),
-                    None => without_window(
-                        Arc::new(Pack::built_in()?),
-                        &Scenario::parse("demo.toml", DEMO)?,
-                    ),
-                };
+                let scenario = replay.map_or_else(|| Scenario::parse("demo.toml", DEMO), Ok)?;
+                without_window(library, &scenario)?;
+                return Ok(answer);
             }
+            Err(error) => return Err(error.into()),
         };
         let launch = Launch {
             library,
             start,
             pack: self.source.pack,
-            record: self.record,
+            record,
             report: |error| tell(format_args!("{:?}", miette::Report::new(error))),
             should_quit: interrupt::is_pending,
         };
         interrupt::defer();
-        playpen_host::play(display, launch)?;
-        Ok(Answer::Yes)
+        if let Some(diversion) = playpen_host::play(display, launch)? {
+            tell(&diversion);
+            if diversion.beside.is_some() {
+                answer = Answer::No;
+            }
+        }
+        Ok(answer)
+    }
+
+    /// What has been asked for that playing a recorded run would pass over.
+    fn needs_window(&self) -> Option<&'static str> {
+        let has_source = self.source.pack.is_some() || self.source.disc.is_some();
+        if self.record.is_some() {
+            Some("--record")
+        } else if self.level.is_some() || (has_source && self.replay.is_none()) {
+            Some("playing a level")
+        } else {
+            None
+        }
     }
 }
 
 /// Plays a scenario and, if anything can draw, writes pictures of it in a new temporary folder.
-fn without_window(library: Arc<dyn Library>, scenario: &Scenario) -> miette::Result<Answer> {
+fn without_window(library: Arc<dyn Library>, scenario: &Scenario) -> miette::Result<()> {
     let mut playback = Playback::new(library, scenario)?;
     let views = playback.highlights(Size::new(960, 540))?;
     let run = playback.run();
-    super::replay::report_recording(scenario, run.final_departure().as_ref());
+
     let summary = format!("{} frames of {}", run.frames(), run.level().name);
     output::print(|out| writeln!(out, "played {summary}: {}", run.verdict()))?;
 
@@ -101,7 +139,7 @@ fn without_window(library: Arc<dyn Library>, scenario: &Scenario) -> miette::Res
         Err(error) => {
             let remedy = error.help().map(|help| format!("; for pictures, {help}"));
             tell(format!("playpen: {error}{}", remedy.unwrap_or_default()));
-            return Ok(Answer::Yes);
+            return Ok(());
         }
     };
     let folder = tempfile::TempDir::with_prefix("playpen-demo-").map_err(|error| {
@@ -117,5 +155,5 @@ fn without_window(library: Arc<dyn Library>, scenario: &Scenario) -> miette::Res
         output::save(&path, &target.draw(&view)?.to_png())?;
         output::print(|out| writeln!(out, "{}", path.display()))?;
     }
-    Ok(Answer::Yes)
+    Ok(())
 }

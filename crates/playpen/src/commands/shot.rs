@@ -1,12 +1,14 @@
 //! `playpen shot`: pictures with no window.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use clap::builder::RangedU64ValueParser;
 use miette::miette;
 use playpen_app::Playback;
 use playpen_app::shot::{self, Subject};
 use playpen_content::{Library, Scenario, Setting};
 use playpen_render::{Look, OffscreenTarget, Size};
+use psx_files::{FileKind, Files};
 use psx_math::Vec3;
 use psx_pad::Script;
 
@@ -18,7 +20,14 @@ const NUMBER: &str = "{}";
 /// The farthest that a point may be along an axis: sixteen times the reach of any level.
 const FARTHEST: i32 = 1 << 24;
 
+/// The contact sheets, which choose their own cameras and have captions in place of the game's figures.
+const SHEETS: [&str; 5] = ["room", "rooms", "props", "cast", "character"];
+/// Those that show models by themselves, and nothing of the moment.
+const MODEL_SHEETS: [&str; 3] = ["props", "cast", "character"];
+
 /// Draws one picture, with no window
+///
+/// The exit status is 1 if the scenario has departed from its recording by then.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   playpen shot hub -o hub.png
@@ -34,11 +43,11 @@ pub struct Shot {
     output: PathBuf,
     /// Draws the moment after this frame, with nothing held once the pad has run out
     /// [default: a scenario's last, a level's first]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=Script::MAX_FRAMES as u64))]
-    frame: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = frames(0))]
+    frame: Option<usize>,
     /// Draws every Nth frame up to that one, each in a file with its number in place of {} in the name
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    every: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = frames(1))]
+    every: Option<usize>,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720")]
     size: Size,
@@ -46,10 +55,10 @@ pub struct Shot {
     #[arg(long)]
     dithered: bool,
     /// Adds the figures, prompts and messages that a player would see
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = SHEETS)]
     hud: bool,
     /// Adds the collision near the player, and his probes
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = MODEL_SHEETS)]
     collision: bool,
     #[command(flatten)]
     source: Source,
@@ -67,7 +76,7 @@ struct Views {
     #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, requires = "eye")]
     look: Option<Vec3>,
     /// The field of view across a 4:3 picture
-    #[arg(long, value_name = "DEGREES", value_parser = clap::value_parser!(u8).range(5..=150))]
+    #[arg(long, value_name = "DEGREES", value_parser = clap::value_parser!(u8).range(5..=150), conflicts_with = "above", conflicts_with_all = SHEETS)]
     lens: Option<u8>,
     /// Draws a plan of the whole level, with north up
     #[arg(long, group = "view")]
@@ -100,6 +109,10 @@ struct Views {
     clip: Vec<String>,
 }
 
+fn frames(least: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(least..=Script::MAX_FRAMES as u64)
+}
+
 fn point(text: &str) -> Result<Vec3, &'static str> {
     let numbers: Result<Vec<i32>, _> = text.split(',').map(|n| n.trim().parse()).collect();
     let is_far = |c: &i32| !(-FARTHEST..=FARTHEST).contains(c);
@@ -111,7 +124,23 @@ fn point(text: &str) -> Result<Vec3, &'static str> {
 }
 
 impl Views {
-    fn subject(self) -> Subject {
+    fn subject(self) -> miette::Result<Subject> {
+        // clap waives a flag that is required if one that conflicts with it has been given.
+        let dependents = [
+            ("--look", "--eye", self.look.is_some() && self.eye.is_none()),
+            ("--cut", "--above", self.cut.is_some() && !self.above),
+            (
+                "--clip",
+                "--character",
+                !self.clip.is_empty() && self.character.is_none(),
+            ),
+        ];
+        if let Some((flag, needed, _)) = dependents.iter().find(|(.., is_alone)| *is_alone) {
+            return Err(miette!(
+                help = format!("leave it out, or choose the view {needed}"),
+                "{flag} acts only with {needed}"
+            ));
+        }
         let asked = [
             self.eye.map(|eye| Subject::From(eye, self.look)),
             self.above.then_some(Subject::Above(self.cut)),
@@ -122,7 +151,7 @@ impl Views {
             self.character
                 .map(|name| Subject::Character(name, self.clip)),
         ];
-        asked.into_iter().flatten().next().unwrap_or(Subject::Game)
+        Ok(asked.into_iter().flatten().next().unwrap_or(Subject::Game))
     }
 }
 
@@ -131,25 +160,15 @@ impl Shot {
         let library = self.source.open()?;
         let scenario = self.scenario(&*library)?;
         let mut playback = Playback::new(library, &scenario)?;
-        let name = self.output.to_string_lossy();
-        if self.every.is_some() && !name.contains(NUMBER) {
-            return Err(miette!(
-                help = format!(
-                    "put {NUMBER} where the frame's number should go, as in frames/{NUMBER}.png"
-                ),
-                "--every writes several pictures, but {name} is the name of one"
-            ));
-        }
-        let last = self.frame.unwrap_or(scenario.pad.len().max(1) as u64);
-        if let Some(every) = self.every.filter(|every| *every > last) {
-            return Err(miette!(
-                help = "lower --every, or give a later --frame",
-                "--every {every} would draw nothing, since the last frame is {last}"
-            ));
-        }
+        let pictures = self.pictures(&playback, &scenario)?;
+        let mut files = Files::default();
+        files.reads([&self.subject]).reads(&self.source.disc);
+        files
+            .writes(pictures.iter().map(|(_, path)| path), FileKind::PNG)
+            .check()?;
         let shot = shot::Shot {
             lens: self.views.lens,
-            subject: self.views.subject(),
+            subject: self.views.subject()?,
             size: self.size,
             look: if self.dithered {
                 Look::Dithered
@@ -160,35 +179,75 @@ impl Shot {
             collision: self.collision,
         };
         let mut target = OffscreenTarget::new()?;
-        if let Some(every) = self.every {
-            for number in (every..=last).step_by(every as usize) {
-                playback.play_to(number as usize)?;
-                if playback.run().frames() as u64 == number {
-                    let path = name.replace(NUMBER, &format!("{number:05}"));
-                    output::save(
-                        Path::new(&path),
-                        &shot.draw(&playback, &mut target)?.to_png(),
-                    )?;
-                }
-            }
+        for (frame, path) in &pictures {
+            playback.play_to(*frame)?;
+            output::save(path, &shot.draw(&playback, &mut target)?.to_png())?;
         }
-        playback.play_to(last as usize)?;
-        super::replay::report_recording(&scenario, playback.run().departure());
-        let played = playback.run().frames();
+        let run = playback.run();
         let scripted = scenario.pad.len();
-        if self.frame.is_some() && (played as u64) < last {
-            tell(format_args!(
-                "warning: the run is over at frame {played}, so no later one is drawn"
-            ));
-        } else if scripted > 0 && played > scripted {
-            tell(format_args!(
-                "warning: the pad ends at frame {scripted}; nothing is held after it"
+        let departure = if run.frames() >= scripted {
+            playpen_app::departure(run.library(), &scenario)?
+        } else {
+            run.departure().cloned()
+        };
+        super::replay::report_recording(&scenario, departure.as_ref());
+        if scripted > 0 && run.frames() > scripted {
+            tell(format!(
+                "the pad ends at frame {scripted}; nothing is held after it"
             ));
         }
-        if self.every.is_none() {
-            output::save(&self.output, &shot.draw(&playback, &mut target)?.to_png())?;
+        Ok(departure.is_none().into())
+    }
+
+    /// Each frame to draw, and its file.
+    fn pictures(
+        &self,
+        playback: &Playback,
+        scenario: &Scenario,
+    ) -> miette::Result<Vec<(usize, PathBuf)>> {
+        let Views {
+            props,
+            cast,
+            character,
+            ..
+        } = &self.views;
+        let shows_models = props.is_some() || *cast || character.is_some();
+        // In a campaign the frame chooses the level.
+        if shows_models && !scenario.campaign && self.frame.or(self.every).is_some() {
+            return Err(miette!(
+                help = "leave out --frame and --every",
+                "a sheet of objects or characters is the same at every frame"
+            ));
         }
-        Ok(Answer::Yes)
+        let last = playback.last_frame(self.frame.unwrap_or(scenario.pad.len().max(1)))?;
+        if let Some(frame) = self.frame
+            && last < frame
+        {
+            return Err(miette!(
+                help = "give an earlier --frame, or none for the last",
+                "there is no frame {frame}, since the run is over at frame {last}"
+            ));
+        }
+        let Some(every) = self.every else {
+            return Ok(vec![(last, self.output.clone())]);
+        };
+        let Some(name) = self.output.to_str().filter(|name| name.contains(NUMBER)) else {
+            return Err(miette!(
+                help = format!(
+                    "put {NUMBER} where the frame's number should go, as in frames/{NUMBER}.png"
+                ),
+                "--every writes several pictures, but {} is the name of one",
+                self.output.display()
+            ));
+        };
+        if every > last {
+            return Err(miette!(
+                help = "lower --every, or give a later --frame",
+                "--every {every} would draw nothing, since the last frame is {last}"
+            ));
+        }
+        let picture = |frame| (frame, name.replace(NUMBER, &format!("{frame:05}")).into());
+        Ok((every..=last).step_by(every).map(picture).collect())
     }
 
     /// The level that is named or, failing that, the scenario if the name could be a file's.
