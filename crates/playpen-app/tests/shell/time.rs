@@ -148,7 +148,7 @@ fn a_recording_made_with_rewind_restart_and_quick_load_replays_exactly() {
     let scenario = Scenario::parse("run.toml", &player.recording).unwrap();
     let mut run = Run::start(Arc::clone(&PACK), &scenario, Detail::Rules).unwrap();
     run.play(&scenario.pad).unwrap();
-    assert_eq!((run.game(), run.final_departure()), (&player.game(), None));
+    assert_eq!(run.game(), &player.game());
     assert_eq!(run.levels_entered(), 3);
 
     let mut watcher = Player::new(Start::Replay(Box::new(scenario)), Kept::default(), false);

@@ -36,13 +36,15 @@ pub enum Kept {
         /// For how long.
         frames: usize,
     },
-    /// Its run wins sooner or, if neither wins, goes further.
+    /// Its run wins, and the new one does not, or not as soon.
     Better {
         /// How that run turns out.
         outcome: Verdict,
         /// After how long.
         frames: usize,
     },
+    /// Neither run wins, so nothing says that the new one is the better.
+    Different,
     /// Its pad was not recorded, and the new one does not start with it.
     HandWritten,
 }
@@ -55,6 +57,7 @@ impl fmt::Display for Kept {
             Self::Better { outcome, frames } => {
                 write!(f, "holds a better run ({outcome}, {frames} frames)")
             }
+            Self::Different => f.write_str("holds another run, which only a win replaces"),
             Self::HandWritten => f.write_str("holds a pad that was written by hand"),
         }
     }
@@ -193,17 +196,17 @@ fn reason_to_keep(
     let Recording {
         outcome, frames, ..
     } = Recording::of(old, library)?;
-    let is_better = match (outcome, recording.outcome) {
-        (Verdict::Won, Verdict::Won) => frames < recording.frames,
-        (Verdict::Won, _) => true,
-        (_, Verdict::Won) => false,
-        _ => frames > recording.frames,
-    };
-    if is_better {
+    let wins = recording.outcome == Verdict::Won;
+    if outcome == Verdict::Won && (!wins || frames < recording.frames) {
         return Ok(Some(Kept::Better { outcome, frames }));
     }
-    let is_hand_written = old.recorded.is_none() && !old.has_level_hash() && !old.pad.is_empty();
-    Ok(is_hand_written.then_some(Kept::HandWritten))
+    if old.pad.is_empty() {
+        return Ok(None);
+    }
+    if old.recorded.is_none() && !old.has_level_hash() {
+        return Ok(Some(Kept::HandWritten));
+    }
+    Ok((!wins).then_some(Kept::Different))
 }
 
 fn is_other_level(old: &Scenario, new: &Scenario, library: &dyn Library) -> bool {

@@ -103,6 +103,8 @@ fn a_run_does_not_replace_a_better_one_a_longer_one_or_another_levels() {
         Some(Kept::OtherLevel)
     );
     assert_eq!(kept("9 none\n200 up", &run("200 up")), None);
+    assert_eq!(kept("3 down", &run("9 none")), Some(Kept::Different));
+    assert_eq!(kept("3 down", &run("200 up")), None);
 }
 
 #[test]
