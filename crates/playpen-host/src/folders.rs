@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use playpen_app::{Kept, Request, Save, Settings, VERSION};
 use playpen_content::{Error, Result};
-use psx_files::toml::Value;
 use psx_files::Lock;
+use psx_files::toml::Value;
 
 /// A quick save is a few kilobytes.
 const MAX_QUICK_BYTES: u64 = 16 << 20;

@@ -13,7 +13,7 @@ use crate::{Diversion, Folders, Recorder};
 const RETRY: Duration = Duration::from_secs(1);
 /// A run is played from its start each time that it is stored. So that a long one costs little, the next
 /// time is put off by this many times as long as the last took.
-const RECORDING_REST: u32 = 10;
+const RECORDING_REST: u32 = 4;
 
 /// What the thread has to say.
 pub(crate) enum Reply {

@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use playpen_app::{Kept, Request, Save, SaveChange, Settings, SettingsChange};
-use psx_files::toml::Value;
 use playpen_host::Folders;
 use playpen_sim::Ticks;
+use psx_files::toml::Value;
 
 const SETTINGS: &str = include_str!("../../playpen/tests/version-1/settings.toml");
 const SAVE: &str = include_str!("../../playpen/tests/version-1/save.toml");

@@ -87,7 +87,9 @@ impl Shell {
             if is_due && (self.recording || self.has_new_progress()) {
                 self.keep_progress();
             }
-            if replaying && !self.playing.is_replaying() && self.run().game().exit().is_none() {
+            // Word of a departure matters more.
+            let is_quiet = self.notice_left <= 0.0;
+            if is_quiet && replaying && !self.playing.is_replaying() && self.is_in_play() {
                 self.tell("The replay is over: it's your turn");
             }
             // A pad that stops short departs on the frame after its last.
