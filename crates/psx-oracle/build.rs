@@ -7,17 +7,6 @@ use std::{env, fs, io};
 /// The second is there only in the workspace; a published copy goes by its version.
 const SOURCES: [&str; 2] = ["src", "../psx-media/src"];
 
-fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
-    if path.is_file() {
-        fs::read(path)?.hash(hasher);
-        return Ok(());
-    }
-    let entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
-    let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
-    paths.sort();
-    paths.iter().try_for_each(|path| hash_tree(path, hasher))
-}
-
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     env::var("CARGO_PKG_VERSION").ok().hash(&mut hasher);
@@ -27,7 +16,12 @@ fn main() -> io::Result<()> {
         .filter(|path| path.is_dir())
     {
         println!("cargo::rerun-if-changed={}", folder.display());
-        hash_tree(folder, &mut hasher)?;
+        for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
+            let path = entry?.into_path();
+            if path.is_file() {
+                fs::read(path)?.hash(&mut hasher);
+            }
+        }
     }
     println!("cargo::rustc-env=PSX_ORACLE_BUILD={:016x}", hasher.finish());
     Ok(())

@@ -5,7 +5,7 @@
 //! `Port` that is a program in any language.
 //!
 //! ```
-//! use lockstep_port::{Buttons, Error, Frame, Parameter, Port, Result, Trace, Value};
+//! use lockstep_port::{Buttons, Error, Frame, Parameter, Port, Result, Value, serve};
 //!
 //! #[derive(Default)]
 //! struct Slider(i64);
@@ -28,19 +28,21 @@
 //!     }
 //! }
 //!
-//! let trace = Trace::play(&mut Slider::default(), &"2 right".parse()?, &["x".into()])?;
-//! assert_eq!(trace.to_string(), "frame,x\n1,1\n2,2\n");
+//! let mut replies = Vec::new();
+//! let requests = "step 32 127 127 127 127 10\nget x\n";
+//! serve(&mut Slider::default(), requests.as_bytes(), &mut replies)?;
+//! assert_eq!(replies, b"ok\nok 1\n");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 #![forbid(unsafe_code)]
 
 mod group;
+mod pipes;
 mod port;
 mod process;
 mod protocol;
 mod server;
-mod trace;
 mod value;
 
 pub use port::{Error, Parameter, Picture, Port, Result, Slot};
@@ -48,7 +50,6 @@ pub use process::{Launch, Process};
 pub use protocol::{MAX_LINE, Request, VERSION};
 pub use psx_pad::{Buttons, Frame, Pad, Script, Stick};
 pub use server::serve;
-pub use trace::Trace;
 pub use value::Value;
 
 /// Reads the results of a reply to `picture`, which otherwise come only from another process.

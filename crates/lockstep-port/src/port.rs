@@ -36,6 +36,23 @@ impl Error {
     }
 }
 
+impl From<Error> for psx_files::Error {
+    fn from(error: Error) -> Self {
+        let kind = psx_files::ErrorKind::Port;
+        match error {
+            Error::Lost { cause, remedy } => kind.error(cause, remedy),
+            Error::Unsupported(_) => kind.error(
+                error.to_string(),
+                "add that request to the port, or take out the step that needs it",
+            ),
+            Error::Refused(why) => kind.error(
+                format!("the port refused: {why}"),
+                "the port must know the same fields, parameters and actions as the profile",
+            ),
+        }
+    }
+}
+
 /// What a port's methods return.
 pub type Result<T> = std::result::Result<T, Error>;
 

@@ -1,9 +1,9 @@
 //! The harness's end of the line protocol: a port that is another program.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -12,13 +12,12 @@ use psx_files::{FileKind, NewFile};
 use psx_pad::Frame;
 
 use crate::group::Group;
-use crate::protocol::{MAX_WORDS, all, excerpt, is_comment, read_line, read_picture};
+use crate::pipes::{keep_end, read_lines, write_lines};
+use crate::protocol::{MAX_WORDS, all, excerpt, is_comment, read_picture};
 use crate::{Error, Parameter, Picture, Port, Request, Result, Slot, VERSION, Value};
 
 /// Fields in one request, so that it fits a line even with the longest names.
 const FIELDS_A_LINE: usize = 50_000;
-/// How much of the end of a port's stderr is kept for an error message.
-const STDERR_KEPT: usize = 2000;
 /// Lines of a port's stderr that are shown when it has ended well.
 const STDERR_NOTED: usize = 3;
 /// How long a port has to exit once its pipes have closed.
@@ -360,51 +359,4 @@ fn within_grace<T>(mut poll: impl FnMut() -> Option<T>) -> Option<T> {
             result => return result,
         }
     }
-}
-
-fn write_lines(mut pipe: impl Write + Send + 'static) -> Sender<String> {
-    let (sender, lines) = mpsc::channel::<String>();
-    thread::spawn(move || {
-        lines
-            .iter()
-            .try_for_each(|line| pipe.write_all(line.as_bytes()))
-    });
-    sender
-}
-
-fn read_lines(pipe: impl Read + Send + 'static) -> Receiver<io::Result<String>> {
-    let (sender, lines) = mpsc::sync_channel(1);
-    thread::spawn(move || {
-        let mut pipe = BufReader::new(pipe);
-        while let Some(line) = read_line(&mut pipe).transpose() {
-            let failed = line.is_err();
-            if sender.send(line).is_err() || failed {
-                break;
-            }
-        }
-    });
-    lines
-}
-
-fn keep_end(
-    pipe: impl Read + Send + 'static,
-    kept: Arc<Mutex<Vec<u8>>>,
-    log: Option<fn(&str)>,
-) -> JoinHandle<()> {
-    thread::spawn(move || {
-        let mut pipe = BufReader::new(pipe);
-        let mut line = Vec::new();
-        while let Ok(1..) = (&mut pipe)
-            .take(STDERR_KEPT as u64)
-            .read_until(b'\n', &mut line)
-        {
-            if let Some(log) = log {
-                log(String::from_utf8_lossy(&line).trim_end());
-            }
-            let Ok(mut kept) = kept.lock() else { return };
-            kept.append(&mut line);
-            let excess = kept.len().saturating_sub(STDERR_KEPT);
-            kept.drain(..excess);
-        }
-    })
 }

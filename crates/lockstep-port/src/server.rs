@@ -44,11 +44,8 @@ fn answer(port: &mut dyn Port, request: Request) -> Result<String> {
         }
         Request::Set(values) => port.set(&values).map(nothing),
         Request::Call(action, arguments) => {
-            let result = port.call(&action, &arguments)?;
-            Ok(result
-                .0
-                .map(|number| number.to_string())
-                .unwrap_or_default())
+            let Value(result) = port.call(&action, &arguments)?;
+            Ok(result.map(|number| number.to_string()).unwrap_or_default())
         }
         Request::Save(slot) => port.save(slot).map(nothing),
         Request::Restore(slot) => port.restore(slot).map(nothing),

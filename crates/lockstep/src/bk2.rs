@@ -10,12 +10,12 @@ use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use psx_files::{Error, ErrorKind, Origin, Result};
 use psx_pad::{Buttons, Frame, Pad, Script, Stick};
 use zip::ZipArchive;
 
-use crate::document::{check_lines, check_size};
-use crate::error::{Error, Result, excerpt};
 use crate::limits;
+use crate::phrases::excerpt;
 
 /// The most controls that a key may name: eight pads on two multitaps have under 200.
 const MAX_CONTROLS: usize = 1000;
@@ -45,13 +45,9 @@ impl Movie {
     /// Reads a `.bk2` file, or an `Input Log.txt` taken out of one.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().to_string_lossy();
-        let unreadable = |error| {
-            Error::new(
-                format!("cannot read {name}: {error}"),
-                "check the file's name",
-            )
-        };
-        let mut file = BufReader::new(File::open(&path).map_err(unreadable)?);
+        let path = path.as_ref();
+        let unreadable = |error| Error::unreadable(path, &error);
+        let mut file = BufReader::new(File::open(path).map_err(unreadable)?);
         let mut magic = Vec::new();
         (&mut file)
             .take(2)
@@ -60,10 +56,7 @@ impl Movie {
         if magic == b"PK" {
             return Self::read(&name, file);
         }
-        Self::from_log(
-            &name,
-            &crate::document::read_text(path.as_ref(), limits::LOG_BYTES)?,
-        )
+        Self::from_log(&name, Origin::open(path, limits::LOG_BYTES)?.text())
     }
 
     /// Reads a movie's bytes. `name` is for messages.
@@ -103,15 +96,20 @@ impl Movie {
             starts_with_card: false,
             is_cut_short: log.contains("[Input]") && !log.contains("[/Input]"),
         };
-        check_lines(name, log)?;
         let mut key = None;
         for (number, line) in (1..).zip(log.lines()) {
             let fault = |cause: String| {
-                Error::new(
+                ErrorKind::Syntax.error(
                     format!("{name}, line {number} of the input log: {cause}"),
                     SAVE_AGAIN,
                 )
             };
+            if line.len() > limits::LINE_BYTES {
+                return Err(fault(format!(
+                    "it is longer than {} MiB",
+                    limits::LINE_BYTES >> 20
+                )));
+            }
             let line = line.trim_start();
             if let Some(names) = line.strip_prefix("LogKey:") {
                 key = Some(Key::read(names).map_err(fault)?);
@@ -163,7 +161,7 @@ impl Movie {
         }
         for (control, rows) in &self.unheld {
             if *rows.end() >= skip {
-                let (first, last) = (rows.start(), rows.end());
+                let (first, last) = rows.clone().into_inner();
                 losses.push(format!(
                     "`{control}`, which is used from row {first} to row {last}"
                 ));
@@ -233,11 +231,14 @@ fn member(
         });
         if is_it {
             let file = zip.by_index(index).map_err(|error| damaged(&error))?;
-            let (size, mut bytes) = (file.size(), Vec::new());
-            let claimed = size.try_into().unwrap_or(usize::MAX);
-            check_size(&format!("`{stem}` in {name}"), claimed, limit)?;
+            let size = file.size();
+            if size > limit as u64 {
+                let cause = format!("`{stem}` in {name} is larger than {} MiB", limit >> 20);
+                return Err(ErrorKind::Limit.error(cause, "check that it is the right file"));
+            }
+            let mut bytes = Vec::new();
             (file.take(size + 1).read_to_end(&mut bytes)).map_err(|error| damaged(&error))?;
-            if bytes.len() > claimed {
+            if bytes.len() as u64 > size {
                 return Err(damaged(&"it is longer than the archive says"));
             }
             return Ok(psx_files::decode(&bytes));
@@ -291,7 +292,8 @@ impl Key {
     }
 
     fn row(&mut self, mut row: &str, mut unheld: impl FnMut(&str)) -> Result<Pad, String> {
-        let (mut buttons, mut axes) = (Buttons::NONE, [128; 4]);
+        let mut buttons = Buttons::NONE;
+        let mut axes = [128; 4];
         for (name, control, first) in &mut self.controls {
             row = row.trim_start_matches('|');
             let number = excerpt(row).split_once(',');

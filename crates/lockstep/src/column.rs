@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use lockstep_port::Value;
+use psx_files::{Error, Result};
 
-use crate::error::{Error, Result};
 use crate::outcome::HISTORY;
 use crate::plan::Plan;
 use crate::tolerance::{Tolerance, difference};

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use lockstep_port::Value;
+use psx_files::{Error, ErrorKind, Result};
 
-use crate::error::{Error, Result};
 use crate::limits;
 use crate::profile::{Binding, Rules};
 use crate::script::{Expr, Kind, Names, Part, Template};
@@ -125,7 +125,7 @@ impl Rules {
 
 pub(crate) fn too_many_fields() -> Error {
     let cause = format!("this comes to more than {} fields", limits::FIELDS);
-    Error::new(cause, "narrow the range, or split the scenario")
+    ErrorKind::Limit.error(cause, "narrow the range, or split the scenario")
 }
 
 impl<'n> Expansion<'_, 'n> {
@@ -187,7 +187,7 @@ impl<'n> Expansion<'_, 'n> {
         };
         if context.depth == limits::NESTING {
             let cause = format!("groups are nested more than {} deep", context.depth);
-            return Err(Error::new(cause, "list the fields themselves"));
+            return Err(ErrorKind::Limit.error(cause, "list the fields themselves"));
         }
         let (pattern, members) = &rules.groups.items[index];
         let locals = pattern.locals(&bindings);
@@ -276,7 +276,7 @@ fn join(starts: &[String], ends: &[String]) -> Result<Vec<String>> {
     let longest = |texts: &[String]| texts.iter().map(String::len).max().unwrap_or(0);
     if longest(starts) + longest(ends) > limits::NAME_BYTES {
         let cause = format!("this comes to a name of over {} bytes", limits::NAME_BYTES);
-        return Err(Error::new(cause, "shorten it"));
+        return Err(ErrorKind::Limit.error(cause, "shorten it"));
     }
     let mut names = Vec::new();
     for start in starts {

@@ -4,7 +4,7 @@
 const HASTE: u32 = if cfg!(fuzzing) { 250 } else { 1 };
 
 /// Bytes in a profile or a scenario.
-pub const TEXT_BYTES: usize = 16 << 20;
+pub const TEXT_BYTES: usize = psx_files::toml::MAX_FILE_BYTES;
 /// Bytes of scripts, expressions and other text in a profile, and in a scenario's `[compare]`.
 pub const SCRIPT_BYTES: usize = 2 << 20;
 /// Parameters, tables and ignored keys in a profile, and keys in one of its tables; each by itself.

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use lockstep_port::{Port, Value};
+use psx_files::{Error, Result};
 use psx_pad::{Frame, Script};
 
 use crate::column::{Column, Sample, check_coverage};
-use crate::error::{Error, Result};
 use crate::plan::Plan;
 
 /// The frames that are shown of a divergence: its own, and those before.

@@ -4,22 +4,20 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
 use lockstep_port::{Parameter, Value};
-use psx_files::suggest;
+use psx_files::toml::{self, Data, Entry};
+use psx_files::{Error, ErrorKind, Result, fold, suggest};
 use psx_pad::Script;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::digest::Digests;
-use crate::document::{Data, Entry, Node, fold};
-use crate::error::{Error, Result, excerpt};
 use crate::fields::Literals;
 use crate::limits;
-use crate::profile::{Checker, Profile, Rules, Table};
+use crate::phrases::excerpt;
+use crate::profile::{Checker, Locals, Profile, Rules, unknown_key};
 use crate::scenario::Scenario;
 use crate::script::Names;
 use crate::tolerance::Tolerance;
-
-/// Local names and their values.
-pub(crate) type Locals = Vec<(String, Value)>;
+use crate::tree::text_value;
 
 /// One comparison, ready to run: a scenario and the profile that gives its words a meaning.
 #[derive(Debug)]
@@ -64,21 +62,24 @@ impl Plan {
                 .or_default()
                 .extend(words.clone());
         }
-        let uses_dt = check(&rules, scenario)?;
+        let checker = Checker::new(&rules)?;
+        let uses_dt = checker.uses_dt.get();
+        checker.scenario(scenario)?;
         let settings = settings(&rules, scenario)?;
 
-        let (mut parameters, mut parameter_values) = (Vec::new(), HashMap::new());
+        let mut parameters = Vec::new();
+        let mut parameter_values = HashMap::new();
         for default in &rules.parameters {
-            let given = settings.get(&fold(&default.key)).unwrap_or(&default);
-            let (value, number) = parameter(&rules, default, &given.node)?;
-            let name = default.key.clone();
+            let given = settings.get(&default.name).unwrap_or(&default);
+            let (value, number) = parameter(&rules, default, &given.value)?;
+            let name = default.written().to_owned();
             parameter_values.insert(name.clone(), number);
             parameters.push(Parameter { name, value });
         }
         let mut tables = Vec::new();
         for (index, table) in rules.tables.iter().enumerate() {
             if let Some(given) = settings.get(&table.name) {
-                tables.push((index, table_locals(table, Some(&given.node))?));
+                tables.push((index, table.locals(Some(&given.value))?));
             }
         }
         let mut tolerances = HashMap::new();
@@ -126,7 +127,7 @@ impl Plan {
         if self.scenario.may_stop.iter().any(|allowed| allowed == why) {
             return Ok(());
         }
-        Err(Error::new(
+        Err(ErrorKind::Original.error(
             format!("a script stopped the run early: {why}"),
             format!(
                 "the rest was not checked; to accept that, write `may_stop = {why:?}` under [compare]"
@@ -137,7 +138,7 @@ impl Plan {
 
 pub(crate) fn too_many_frames() -> Error {
     let cause = format!("the scenario is longer than {} frames", limits::FRAMES);
-    Error::new(cause, "split it, or look for a loop that never ends")
+    ErrorKind::Limit.error(cause, "split it, or look for a loop that never ends")
 }
 
 /// The group `default`, or else every field without a placeholder.
@@ -159,7 +160,7 @@ fn failing_fields(rules: &Rules, scenario: &Scenario) -> HashSet<String> {
         .iter()
         .flat_map(|known| &known.fields)
     {
-        let names = Names::read(Node::of_text("known_failure", text));
+        let names = Names::read(&text_value("known_failure", text));
         match names.and_then(|names| rules.expand(&names, &mut Literals)) {
             Ok(expanded) => fields.extend(expanded.fields.into_iter().map(|field| field.name)),
             Err(_) => drop(fields.insert(text.clone())),
@@ -168,17 +169,9 @@ fn failing_fields(rules: &Rules, scenario: &Scenario) -> HashSet<String> {
     fields
 }
 
-/// Checks the scripts of both files, and says whether the profile's use `dt`.
-fn check(rules: &Rules, scenario: &Scenario) -> Result<bool> {
-    let checker = Checker::new(rules)?;
-    let uses_dt = checker.uses_dt.get();
-    checker.scenario(scenario)?;
-    Ok(uses_dt)
-}
-
 /// The scenario's parameters and tables by their folded names, all of them known to the profile.
 fn settings<'s>(rules: &Rules, scenario: &'s Scenario) -> Result<HashMap<String, &'s Entry>> {
-    let parameters = rules.parameters.iter().map(|entry| fold(&entry.key));
+    let parameters = rules.parameters.iter().map(|entry| entry.name.clone());
     let tables = rules.tables.iter().map(|table| table.name.clone());
     let known: Vec<String> = parameters
         .chain(tables)
@@ -186,74 +179,50 @@ fn settings<'s>(rules: &Rules, scenario: &'s Scenario) -> Result<HashMap<String,
         .collect();
     let mut settings = HashMap::new();
     for entry in &scenario.settings {
-        let key = fold(&entry.key);
+        let key = entry.name.clone();
         if !known.contains(&key) {
             let own = ["version", "pad", "compare"];
-            return Err(entry.unknown(known.iter().map(String::as_str).chain(own), false));
+            return Err(unknown_key(
+                entry,
+                known.iter().map(String::as_str).chain(own),
+                false,
+            ));
         }
         if settings.insert(key, entry).is_some() {
-            let cause = format!("`{}` is given twice", entry.key);
-            return Err(entry.place.error(cause, "remove one of them"));
+            let cause = format!("`{}` is given twice", entry.written());
+            return Err(entry.key.error(cause, "remove one of them"));
         }
     }
     Ok(settings)
 }
 
 /// A parameter as the port is told it, and as scripts see it.
-fn parameter(rules: &Rules, default: &Entry, given: &Node) -> Result<(String, Value)> {
+fn parameter(rules: &Rules, default: &Entry, given: &toml::Value) -> Result<(String, Value)> {
     let number = match (
         &given.data,
-        &default.node.data,
-        rules.words.get(&default.key),
+        &default.value.data,
+        rules.words.get(default.written()),
     ) {
-        (Data::Integer(number), ..) => *number,
-        (Data::Flag(flag), Data::Flag(_), _) => (*flag).into(),
+        (Data::Integer(_) | Data::Float(_), ..) => given.read::<i64>()?,
+        (Data::Bool(flag), Data::Bool(_), _) => (*flag).into(),
         (Data::Text(text), _, Some(words)) => {
             let alike = || words.iter().find(|(word, _)| fold(word) == fold(text));
             let (word, number) = words.get_key_value(text).or_else(alike).ok_or_else(|| {
-                let cause = format!("the profile has no {} `{}`", default.key, excerpt(text));
-                given
-                    .place
-                    .error(cause, suggest(text, words.keys().map(String::as_str)))
+                let cause = format!(
+                    "the profile has no {} `{}`",
+                    default.written(),
+                    excerpt(text)
+                );
+                ErrorKind::Unknown
+                    .error(cause, suggest(text, words.keys()))
+                    .at(&given.origin)
             })?;
             return Ok((word.clone(), (*number).into()));
         }
         (Data::Text(text), Data::Text(_), None) => return Ok((text.clone(), Value::NONE)),
-        (_, Data::Flag(_), _) => return Err(given.is_not("true or false")),
-        (_, Data::Integer(_), _) => return Err(given.is_not("a whole number")),
-        _ => return Err(given.is_not("a word in quotes, or a whole number")),
+        (_, Data::Bool(_), _) => return Err(given.mismatch("true or false")),
+        (_, Data::Integer(_), _) => return Err(given.mismatch("a whole number")),
+        _ => return Err(given.mismatch("a word in quotes, or a whole number")),
     };
     Ok((number.to_string(), number.into()))
-}
-
-/// The locals of a table's script: `key`, or `key.0`, `key.1` and so on for a list.
-pub(crate) fn table_locals(table: &Table, given: Option<&Node>) -> Result<Locals> {
-    let keys: Vec<String> = table.keys.iter().map(|entry| fold(&entry.key)).collect();
-    let known: Vec<&str> = keys.iter().map(String::as_str).collect();
-    let mut given = given.map(|node| node.clone().keyed(&known)).transpose()?;
-    let number = |node: Node| match node.data {
-        Data::Flag(flag) => Ok(Value::from(flag)),
-        _ => node.integer().map(Value::from),
-    };
-    let mut locals = Locals::new();
-    for (default, key) in table.keys.iter().zip(known) {
-        let node = given.as_mut().and_then(|given| given.take(key));
-        let node = node.unwrap_or_else(|| default.node.clone());
-        let Data::List(shape) = &default.node.data else {
-            locals.push((default.key.clone(), number(node)?));
-            continue;
-        };
-        let place = node.place.clone();
-        let values = node.each(number)?;
-        if values.len() != shape.len() {
-            let cause = format!("`{key}` has {} numbers", values.len());
-            return Err(Error::new(cause, format!("give {}", shape.len())).at(&place));
-        }
-        locals.extend(
-            (0..)
-                .map(|index| format!("{}.{index}", default.key))
-                .zip(values),
-        );
-    }
-    Ok(locals)
 }

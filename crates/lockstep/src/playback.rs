@@ -4,15 +4,15 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::ControlFlow;
 
 use lockstep_port::{Port, Value};
+use psx_files::{Error, Result};
 use psx_pad::Frame;
 
 use crate::column::{Column, Sample};
-use crate::error::{Error, Result};
 use crate::event::{Compared, Event};
 use crate::outcome::{Difference, Divergence, HISTORY, Moment, Outcome};
+use crate::phrases::LISTED_NAMES;
 use crate::plan::Plan;
 use crate::recording::Source;
-use crate::summary::LEADING_FIELDS;
 
 /// The most frames of a field that are kept for its plot, which is under 300 pixels wide.
 const PLOTTED_FRAMES: u32 = 1024;
@@ -302,7 +302,7 @@ impl<'p> Playback<'p> {
 
     fn divergence(&self, differences: Vec<Difference>, between_frames: bool) -> Divergence {
         let frame = self.outcome.frames;
-        let leading = differences.iter().take(LEADING_FIELDS);
+        let leading = differences.iter().take(LISTED_NAMES);
         let columns: Vec<_> = leading
             .map(|each| self.outcome.column(&each.field))
             .collect();

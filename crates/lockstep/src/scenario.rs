@@ -2,34 +2,27 @@
 
 use std::path::Path;
 
+use psx_files::toml::{Entry, Table, Value};
+use psx_files::{Error, Origin, Result, fold};
 use psx_pad::Script;
 use toml_edit::DocumentMut;
 
-use crate::document::{Data, Entry, Keyed, Node, fold, read_text};
-use crate::error::{Error, Place, Result};
 use crate::limits;
 use crate::outcome::KnownFailure;
 use crate::profile::{Profile, Words, read_words};
-use crate::script::{Block, Expr, Locator, Names};
+use crate::script::{Block, Expr, Names};
 use crate::tolerance::Tolerance;
+use crate::tree::{check_scripts, dotted_entries, each, or_default, section};
 
-const COMPARE_KEYS: [&str; 10] = [
-    "steps",
-    "fields",
-    "after",
-    "sees",
-    "known_failure",
-    "may_stop",
-    "tolerance",
-    "parameters",
-    "names",
-    "profile",
-];
+/// The top-level keys that mean the same under every profile.
+const OWN_KEYS: [&str; 4] = ["version", "pad", "compare", "recorded"];
+/// The keys of `[compare]` that bear on what the original does.
+const ASKING_KEYS: [&str; 5] = ["steps", "fields", "after", "sees", "names"];
 
 /// A pad, with the steps that lead up to it and the fields to compare during it.
 #[derive(Clone, Debug)]
 pub struct Scenario {
-    file: Place,
+    file: Origin,
     /// The top-level keys that the profile gives a meaning to, then `[compare.parameters]`.
     pub(crate) settings: Vec<Entry>,
     pub(crate) pad: Script,
@@ -45,55 +38,53 @@ pub struct Scenario {
     pub(crate) words: Words,
     pub(crate) amendment: Option<Profile>,
     /// What `[compare]` asks of the original, for telling whether a recording is of this scenario.
-    pub(crate) meaning: String,
+    pub(crate) asked: Vec<Entry>,
 }
 
 impl Scenario {
     /// Parses a scenario's text. `name` is for messages and results.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let root = Node::parse(name, text)?;
-        root.check_version("scenario")?;
-        let file = root.place.clone();
-        let (mut top, mut settings) = root.split(&["version", "pad", "compare", "recorded"])?;
-        top.get("compare")
-            .map_or(Ok(()), |it| it.node.check_scripts())?;
-        let mut compare = top.table("compare", &COMPARE_KEYS)?;
-        let asked = ["steps", "fields", "after", "sees", "names"];
-        let meaning = asked
-            .iter()
-            .flat_map(|key| compare.get(key))
-            .map(Entry::canonical)
-            .collect();
-        settings.extend(compare.or_default("parameters", Node::entries)?);
-        Ok(Self {
-            file,
-            settings,
-            pad: top.or_default("pad", pad)?,
-            steps: compare.or_default("steps", Block::read)?,
-            fields: compare.read("fields", Names::read)?,
-            after: compare.or_default("after", Block::read)?,
-            sees: compare.or_default("sees", |node| node.each(sight))?,
-            known_failure: compare.read("known_failure", known_failure)?,
-            may_stop: compare.or_default("may_stop", |node| node.each(Node::text))?,
-            tolerances: tolerances(&mut compare)?,
-            words: compare.or_default("names", read_words)?,
-            amendment: compare.take("profile").map(Profile::of),
-            meaning,
-        })
+        Self::read(&Value::parse(name, text.as_bytes())?)
     }
 
     /// Reads a scenario's file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        Self::parse(
-            &path.to_string_lossy(),
-            &read_text(path, limits::TEXT_BYTES)?,
-        )
+        Self::read(&Value::open(path.as_ref())?)
+    }
+
+    fn read(root: &Value) -> Result<Self> {
+        // The other keys are the profile's to check.
+        let top = &mut Table::new(root)?;
+        top.version(1)?;
+        top.with("compare", check_scripts)?;
+        let pad = or_default(top, "pad", Value::parse_code)?;
+        let mut settings = root.entries()?.to_vec();
+        settings.retain(|entry| !OWN_KEYS.contains(&entry.name.as_str()));
+        section(top, "compare", |compare| {
+            settings.extend_from_slice(or_default(compare, "parameters", Value::entries)?);
+            let entries = root.peek("compare").map_or(Ok(&[][..]), Value::entries)?;
+            let entry = |key: &&str| entries.iter().find(|entry| entry.name == *key).cloned();
+            Ok(Self {
+                file: root.origin.clone(),
+                settings,
+                pad,
+                steps: or_default(compare, "steps", Block::read)?,
+                fields: compare.with("fields", Names::read)?,
+                after: or_default(compare, "after", Block::read)?,
+                sees: or_default(compare, "sees", |sights| each(sights, sight))?,
+                known_failure: compare.with("known_failure", known_failure)?,
+                may_stop: or_default(compare, "may_stop", texts)?,
+                tolerances: or_default(compare, "tolerance", tolerances)?,
+                words: or_default(compare, "names", read_words)?,
+                amendment: compare.with("profile", |root| Profile::of(root.clone()))?,
+                asked: ASKING_KEYS.iter().filter_map(entry).collect(),
+            })
+        })
     }
 
     /// The name that it was parsed under.
     pub fn name(&self) -> &str {
-        self.file.file_name()
+        self.file.file()
     }
 
     /// The text that it was parsed from.
@@ -136,7 +127,7 @@ impl Scenario {
         if let Some(compare) = compare.and_then(|(_, item)| item.as_table_like_mut()) {
             let keys: Vec<String> = compare.iter().map(|(key, _)| key.to_owned()).collect();
             for key in keys {
-                if ["after", "sees", "known_failure"].contains(&fold(&key).as_str()) {
+                if ["after", "sees", "known-failure"].contains(&fold(&key).as_str()) {
                     compare.remove(&key);
                 }
             }
@@ -145,49 +136,41 @@ impl Scenario {
     }
 }
 
-fn pad(node: Node) -> Result<Script> {
-    let whole = node.place.clone();
-    let text = node.text()?;
-    text.parse().map_err(|error: psx_pad::Error| {
-        let span = error
-            .origin()
-            .map(psx_files::Origin::span)
-            .unwrap_or_default();
-        let place = Locator::new(whole, &text).place(span);
-        place.error(error.cause(), error.remedy())
+fn texts(list: &Value) -> Result<Vec<String>> {
+    each(list, |text| text.read())
+}
+
+fn sight(value: &Value) -> Result<(Expr, u32)> {
+    if !value.is_table() {
+        return Ok((Expr::read(value)?, 1));
+    }
+    value.table(|table| {
+        let condition = Expr::read(table.require("when")?)?;
+        Ok((condition, table.within("frames", 1..=limits::FRAMES, 1)?))
     })
 }
 
-fn sight(node: Node) -> Result<(Expr, u32)> {
-    let Data::Table(_) = node.data else {
-        return Ok((Expr::read(node)?, 1));
-    };
-    let mut table = node.keyed(&["when", "frames"])?;
-    let condition = Expr::read(table.require("when", "when = \"state == 9\"")?)?;
-    let frames = table.read("frames", |node| node.within(1..=limits::FRAMES))?;
-    Ok((condition, frames.unwrap_or(1)))
-}
-
-fn known_failure(node: Node) -> Result<KnownFailure> {
-    let Data::Table(_) = node.data else {
+fn known_failure(value: &Value) -> Result<KnownFailure> {
+    if !value.is_table() {
         return Ok(KnownFailure {
-            reason: node.text()?,
+            reason: value.read()?,
             frame: None,
             fields: Vec::new(),
         });
-    };
-    let mut table = node.keyed(&["reason", "frame", "field"])?;
-    Ok(KnownFailure {
-        reason: table
-            .require("reason", "reason = \"why it diverges\"")?
-            .text()?,
-        frame: table.read("frame", |node| node.within(0..=limits::FRAMES))?,
-        fields: table.or_default("field", |node| node.each(Node::text))?,
+    }
+    value.table(|table| {
+        Ok(KnownFailure {
+            reason: table.require("reason")?,
+            frame: table.with("frame", |frame| frame.within(0..=limits::FRAMES))?,
+            fields: or_default(table, "field", texts)?,
+        })
     })
 }
 
-fn tolerances(compare: &mut Keyed) -> Result<Vec<(Names, Tolerance)>> {
-    let entries = compare.or_default("tolerance", |node| node.dotted_entries(&Tolerance::KEYS))?;
-    let read = |entry: Entry| Ok((Names::read(entry.key_node())?, Tolerance::read(entry.node)?));
-    entries.into_iter().map(read).collect()
+fn tolerances(table: &Value) -> Result<Vec<(Names, Tolerance)>> {
+    let read = |entry: &Entry| Ok((Names::read(&entry.key)?, Tolerance::read(&entry.value)?));
+    dotted_entries(table, &Tolerance::KEYS)?
+        .iter()
+        .map(read)
+        .collect()
 }

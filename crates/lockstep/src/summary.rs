@@ -4,40 +4,13 @@ use std::fmt;
 
 use crate::column::Column;
 use crate::outcome::{Divergence, Outcome, Verdict};
+use crate::phrases::{LISTED_NAMES, counted, first_few, never_changed};
 use crate::tolerance::difference;
 
-/// Fields named in the first line, and followed through the frames before.
-pub(crate) const LEADING_FIELDS: usize = 3;
 /// Fields listed with both their values.
 const LISTED_FIELDS: usize = 20;
 /// Lines of the pad that are shown.
 const PAD_LINES: usize = 12;
-
-/// `count` and `noun`, in the plural if need be.
-pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    match count.try_into().unwrap_or(u64::MAX) {
-        1 => format!("1 {noun}"),
-        count => format!("{count} {noun}s"),
-    }
-}
-
-/// The first few of `names`, and how many more there are.
-pub(crate) fn first_few<'n>(names: impl Iterator<Item = &'n str>) -> String {
-    let names: Vec<&str> = names.collect();
-    let (leading, rest) = names.split_at(names.len().min(LEADING_FIELDS));
-    match rest.len() {
-        0 => leading.join(", "),
-        more => format!("{} and {more} more", leading.join(", ")),
-    }
-}
-
-/// How many fields never changed, with their names if they are few.
-pub(crate) fn never_changed(names: &[&str]) -> String {
-    match names.len() {
-        count @ 1..=LEADING_FIELDS => format!("{count} never changed ({})", names.join(", ")),
-        count => format!("{count} never changed"),
-    }
-}
 
 impl Outcome {
     /// The result in one line, without the scenario's name.
@@ -158,7 +131,7 @@ impl Divergence {
             lag => format!("input ({} after the pad)", counted(lag, "frame")),
         };
         let mut heading = vec!["frame".to_owned(), input];
-        for name in self.fields().take(LEADING_FIELDS) {
+        for name in self.fields().take(LISTED_NAMES) {
             heading.extend([name.to_owned(), "port's".to_owned()]);
         }
         let mut rows = vec![heading];
@@ -232,11 +205,15 @@ impl fmt::Display for Outcome {
             writeln!(f, "    note: {}", note.replace('\n', "\n          "))?;
         }
         for column in self.tolerated() {
-            let (tolerance, most) = (column.tolerance, column.most_forgiven);
+            let Column {
+                name,
+                tolerance,
+                most_forgiven,
+                ..
+            } = column;
             writeln!(
                 f,
-                "    tolerance of {}: {tolerance}; largest difference forgiven {most}",
-                column.name
+                "    tolerance of {name}: {tolerance}; largest difference forgiven {most_forgiven}"
             )?;
         }
         match &self.divergence {

@@ -3,9 +3,7 @@
 use std::fmt;
 
 use lockstep_port::Value;
-
-use crate::document::{Data, Node};
-use crate::error::Result;
+use psx_files::{Result, toml};
 
 /// What a scenario forgives in one field. The default forgives nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,19 +31,19 @@ pub(crate) fn difference(original: Value, port: Value, wraps: Option<u32>) -> Op
 impl Tolerance {
     pub(crate) const KEYS: [&str; 3] = ["by", "late", "only"];
 
-    pub(crate) fn read(node: Node) -> Result<Self> {
-        let Data::Table(_) = node.data else {
-            let by = node.word()?;
+    pub(crate) fn read(value: &toml::Value) -> Result<Self> {
+        if !value.is_table() {
             return Ok(Self {
-                by,
+                by: value.read()?,
                 ..Self::default()
             });
-        };
-        let mut table = node.keyed(&Self::KEYS)?;
-        Ok(Self {
-            by: table.or_default("by", Node::word)?,
-            late: table.or_default("late", |node| node.within(0..=16))?,
-            only: table.read("only", Node::integer)?,
+        }
+        value.table(|table| {
+            Ok(Self {
+                by: table.or("by", 0)?,
+                late: table.within("late", 0..=16, 0)?,
+                only: table.get("only")?,
+            })
         })
     }
 

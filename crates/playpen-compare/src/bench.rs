@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use lockstep::{Fuzzed, Recording, Section, Source};
-use miette::miette;
-use psx_files::{Files, NewFile, shell};
+use psx_files::{Error, Files, NewFile, shell};
 
 use crate::suite::{Entry, in_order, recording_paths};
 use crate::{Case, Ports, Subject};
@@ -152,27 +151,20 @@ impl Subject {
     }
 
     pub(crate) fn record(&self, case: &Case, path: &Path) -> miette::Result<Done> {
-        let mut file = NewFile::create(path).map_err(unwritable(path))?;
+        let mut file = NewFile::create(path).map_err(|error| Error::unwritable(path, &error))?;
         let notes = self
             .original(case)?
             .write_recording(&case.plan, &mut file)?;
-        file.finish().map_err(unwritable(path))?;
+        file.finish()
+            .map_err(|error| Error::unwritable(path, &error))?;
         Ok(Done::Recorded(path.to_owned(), notes))
     }
 }
 
 /// Makes the folders that these files will be in.
 pub(crate) fn make_folders(files: &[PathBuf]) -> miette::Result<()> {
-    let mut folders = files.iter().filter_map(|file| file.parent());
-    folders.try_for_each(|folder| std::fs::create_dir_all(folder).map_err(unwritable(folder)))
-}
-
-pub(crate) fn unwritable(path: &Path) -> impl Fn(std::io::Error) -> miette::Report {
-    move |error| {
-        miette!(
-            help = "check that the folder exists, may be written to and has room",
-            "cannot write {}: {error}",
-            path.display()
-        )
+    for folder in files.iter().filter_map(|file| file.parent()) {
+        std::fs::create_dir_all(folder).map_err(|error| Error::unwritable(folder, &error))?;
     }
+    Ok(())
 }

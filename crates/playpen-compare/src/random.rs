@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use lockstep::{Fuzz, Recording, Scenario};
 use miette::miette;
-use psx_files::FileKind;
+use psx_files::{Error, FileKind};
 
-use crate::bench::{Done, Take, make_folders, unwritable};
+use crate::bench::{Done, Take, make_folders};
 use crate::suite::{Entry, MAX_SCENARIOS, in_order, recordings_in};
 use crate::{Bench, Case, Subject};
 
@@ -79,7 +79,8 @@ impl Bench<'_> {
             return Ok(Done::Fuzzed(fuzzed));
         };
         let path = out.map_or_else(|| unused_name(&entry.path), Path::to_owned);
-        psx_files::write(&path, &finding.scenario).map_err(unwritable(&path))?;
+        psx_files::write(&path, &finding.scenario)
+            .map_err(|error| Error::unwritable(&path, &error))?;
         let shrunk = Scenario::parse(&path.to_string_lossy(), &finding.scenario)?;
         Ok(Done::Shrunk {
             section: self
@@ -132,7 +133,8 @@ impl Subject {
             let pad = &pads[index];
             let (case, text) = pad.case(self)?;
             if let Some(text) = text {
-                psx_files::write(&pad.entry.path, text).map_err(unwritable(&pad.entry.path))?;
+                psx_files::write(&pad.entry.path, text)
+                    .map_err(|error| Error::unwritable(&pad.entry.path, &error))?;
             }
             self.record(&case, &pad.recording)
         };

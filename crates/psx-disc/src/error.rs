@@ -114,6 +114,12 @@ impl Error {
     }
 }
 
+impl From<Error> for psx_files::Error {
+    fn from(error: Error) -> Self {
+        Self::new(error.to_string(), error.remedy)
+    }
+}
+
 /// Text from a file, with the control characters that could drive a terminal replaced.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, "\u{fffd}")

@@ -96,6 +96,18 @@ pub enum Error {
     TooDeep(u32),
 }
 
+impl From<Error> for psx_files::Error {
+    fn from(error: Error) -> Self {
+        use psx_files::ErrorKind;
+        let kind = match error {
+            Error::Fault(_) | Error::Timeout { .. } | Error::TooDeep(_) => ErrorKind::Original,
+            Error::UnknownSymbol { .. } => ErrorKind::Unknown,
+            _ => ErrorKind::Invalid,
+        };
+        Self::from_diagnostic(kind, &error)
+    }
+}
+
 impl Error {
     pub(crate) fn input(place: impl ToString, cause: impl ToString, remedy: impl ToString) -> Self {
         Self::Input {

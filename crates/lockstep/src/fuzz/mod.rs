@@ -2,24 +2,24 @@
 
 mod pads;
 mod shrink;
+mod tally;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::thread;
 
 use lockstep_port::{Port, Slot};
+use psx_files::Result;
 use psx_pad::Script;
 
-use crate::column::{Coverage, check_coverage};
-use crate::error::{Error, Result};
+use self::tally::{Played, Tally};
 use crate::original::{Original, Start};
-use crate::outcome::{Divergence, Outcome};
+use crate::outcome::Divergence;
+use crate::phrases::{counted, never_changed};
 use crate::plan::Plan;
 use crate::playback::Playback;
 use crate::session::Session;
-use crate::summary::{counted, never_changed};
 
 /// Makes a port. Each thread has one of its own.
 pub type NewPort<'a> = dyn Fn() -> Result<Box<dyn Port + 'a>> + Sync + 'a;
@@ -180,9 +180,10 @@ impl Fuzz {
 
     fn scenario_with(&self, plan: &Plan, pad: &Script, verb: &str, index: u32) -> Result<String> {
         let text = plan.scenario.text_with_pad(pad, &plan.rules.ignored_keys)?;
-        let (number, seed) = (index + 1, self.seed);
         Ok(format!(
-            "# {verb} from random pad {number} of seed {seed}.\n{text}"
+            "# {verb} from random pad {} of seed {}.\n{text}",
+            index + 1,
+            self.seed
         ))
     }
 }
@@ -198,101 +199,6 @@ impl fmt::Display for Fuzzed {
             counted(self.fields, "field"),
             never_changed(&unchanged)
         )
-    }
-}
-
-/// What came of one pad.
-struct Played {
-    /// The number of the pad's frames up to the divergence.
-    diverged_after: Option<usize>,
-    /// Of the pad's own frames.
-    compared_frames: u32,
-    outcome: Outcome,
-}
-
-/// What came of many pads, whichever threads played them.
-#[derive(Default)]
-struct Tally {
-    /// The first pad that failed, with its frames up to the divergence or its error.
-    failure: Option<(u32, Result<usize>)>,
-    /// The pads that were not compared to their ends.
-    short: Vec<Short>,
-    fields: BTreeMap<String, Coverage>,
-    notes: BTreeSet<String>,
-}
-
-struct Short {
-    index: u32,
-    frames_missed: u32,
-    was_stopped: bool,
-}
-
-impl Tally {
-    fn add(&mut self, index: u32, frames: u32, played: Result<Played>) {
-        let played = match played {
-            Ok(played) => played,
-            Err(error) => return self.failure = Some((index, Err(error))),
-        };
-        self.failure = played.diverged_after.map(|frames| (index, Ok(frames)));
-        if played.compared_frames < frames {
-            self.short.push(Short {
-                index,
-                frames_missed: frames - played.compared_frames,
-                was_stopped: played.outcome.stop.is_some(),
-            });
-        }
-        for column in played.outcome.columns {
-            self.fields
-                .entry(column.name)
-                .or_default()
-                .merge(column.coverage);
-        }
-        self.notes.extend(played.outcome.notes);
-    }
-
-    fn merge(&mut self, other: Self) {
-        let failures = self.failure.take().into_iter().chain(other.failure);
-        self.failure = failures.min_by_key(|(index, _)| *index);
-        self.short.extend(other.short);
-        for (name, coverage) in other.fields {
-            self.fields.entry(name).or_default().merge(coverage);
-        }
-        self.notes.extend(other.notes);
-    }
-
-    /// The counts for the first `pads`, each of `frames`.
-    fn before(&self, pads: u32, frames: u32) -> Fuzzed {
-        let mut fuzzed = Fuzzed {
-            pads,
-            frames: u64::from(pads) * u64::from(frames),
-            ..Fuzzed::default()
-        };
-        for short in self.short.iter().filter(|short| short.index < pads) {
-            fuzzed.frames -= u64::from(short.frames_missed);
-            fuzzed.stopped += u32::from(short.was_stopped);
-        }
-        fuzzed
-    }
-
-    /// The result when every pad agreed, if together they showed as much as one comparison must.
-    fn pass(self, pads: u32, frames: u32) -> Result<Fuzzed> {
-        let mut fuzzed = self.before(pads, frames);
-        if fuzzed.frames == 0 {
-            return Err(Error::new(
-                "no frame of any random pad was compared",
-                "ask for at least one pad of one frame, with at least one field",
-            ));
-        }
-        let fields = self.fields.iter();
-        check_coverage(fields.map(|(name, seen)| (name.as_str(), *seen)), false)?;
-        fuzzed.fields = self.fields.len();
-        let unchanged = self
-            .fields
-            .into_iter()
-            .filter(|(_, seen)| !seen.has_changed);
-        fuzzed.unchanged = unchanged.map(|(name, _)| name).collect();
-        fuzzed.notes = self.notes.into_iter().collect();
-        Ok(fuzzed)
     }
 }
 

@@ -106,7 +106,8 @@ fn simplifications() -> Vec<Box<dyn Fn(Frame) -> Frame>> {
     let mut all: Vec<Box<dyn Fn(Frame) -> Frame>> = vec![
         Box::new(|frame| frame.pad.into()),
         Box::new(|mut frame| {
-            (frame.pad.stick, frame.pad.right_stick) = (Stick::CENTRE, Stick::CENTRE);
+            frame.pad.stick = Stick::CENTRE;
+            frame.pad.right_stick = Stick::CENTRE;
             frame
         }),
     ];

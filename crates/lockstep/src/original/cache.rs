@@ -79,7 +79,7 @@ impl Cache {
             else {
                 continue;
             };
-            if path.extension().is_some_and(|it| it == ENTRY)
+            if path.extension().is_some_and(|extension| extension == ENTRY)
                 && path.file_stem().is_some_and(|stem| stem.len() == 32)
             {
                 entries.push((used, size, path));

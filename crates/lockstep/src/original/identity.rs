@@ -1,8 +1,8 @@
 //! A profile's `[recognise]`.
 
+use psx_files::{Error, Result};
 use psx_oracle::Image;
 
-use crate::error::{Error, Result};
 use crate::session::Session;
 
 /// Refuses an image that is not the one which the session's profile is for.

@@ -14,6 +14,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use lockstep_port::Picture;
+use psx_files::{Error, Result};
 use psx_oracle::Image;
 use psx_pad::{Frame, Script};
 use xxhash_rust::xxh3::Xxh3;
@@ -21,14 +22,10 @@ use xxhash_rust::xxh3::Xxh3;
 pub use self::cache::Cache;
 pub use self::replica::Replica;
 pub use self::trace::TraceLine;
-use crate::error::{Error, Result};
 use crate::event::{Event, Follower};
 use crate::plan::Plan;
 use crate::profile::Media;
-use crate::session::{Checkpoint, Guest, Halt, Output, Session};
-
-/// Takes what scripts `log` and what the program prints, a line at a time.
-pub(crate) type Log = dyn Fn(&str) + Send + Sync;
+use crate::session::{Checkpoint, Guest, Halt, Log, Output, Session};
 
 /// A boot as bytes, or why it failed, once somebody has tried it.
 type Booted = Arc<Mutex<Option<Result<Vec<u8>>>>>;

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use lockstep_port::{Parameter, Picture, Port, Slot, Value};
+use psx_files::{Error, Result};
 use psx_pad::Frame;
 
 use super::Original;
-use crate::error::{Error, Result};
 use crate::fields::Chosen;
 use crate::plan::Plan;
 use crate::session::{Checkpoint, Session};

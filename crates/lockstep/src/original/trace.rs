@@ -4,15 +4,15 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use lockstep_port::Value;
+use psx_files::Result;
 
 use super::{Original, blame};
-use crate::document::Node;
-use crate::error::Result;
 use crate::fields::Chosen;
 use crate::plan::Plan;
 use crate::profile::Checker;
 use crate::script::{Expr, Kind, Names, Width};
 use crate::session::{Flow, Halt, Selection, Session, add_fields};
+use crate::tree::text_value;
 
 /// What [`Original::trace`] gives, in this order.
 #[derive(Clone, Copy, Debug)]
@@ -177,12 +177,12 @@ fn split(list: &str) -> impl Iterator<Item = &str> {
 
 fn read_item(session: &mut Session<'_>, item: &str) -> Result<Item> {
     let rules = &session.plan.rules;
-    let node = Node::of_text("the list of fields", item);
-    let named = Names::read(node.clone()).and_then(|names| {
+    let written = text_value("the list of fields", item);
+    let named = Names::read(&written).and_then(|names| {
         Selection::default().change(session, &names, &[], true)?;
         Ok(names)
     });
-    let mut expr = match (named, Expr::read(node)) {
+    let mut expr = match (named, Expr::read(&written)) {
         (Ok(names), _) => return Ok(Item::Names(names)),
         (Err(unknown), Err(_)) if item.contains('{') => return Err(unknown),
         (Err(_), expr) => expr?,

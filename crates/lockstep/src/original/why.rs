@@ -3,22 +3,23 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use psx_disc::Exe;
+use psx_files::Result;
 use psx_oracle::asm::disassemble;
 use psx_oracle::{Access, Action, Agent, HookId, Oracle, Watch};
 
 use super::Original;
-use crate::error::Result;
 use crate::outcome::Divergence;
+use crate::phrases::counted;
 use crate::plan::Plan;
 use crate::session::{Address, Session};
-use crate::summary::counted;
 
 /// The most fields that are looked into.
 const FIELDS: usize = 3;
 /// The most writes shown for one of them: the last.
 const WRITES: usize = 3;
-/// Instructions shown before a store, and after it.
-const LISTED: (u32, u32) = (10, 1);
+/// Instructions shown before a store. The one after it is shown too.
+const LISTED: u32 = 10;
 const CALLERS: usize = 8;
 /// Two programs that differ in more words than this are different builds, not a patch apart.
 const PATCHED_WORDS: usize = 256;
@@ -57,7 +58,7 @@ impl Original {
             ));
         }
         let patches = second
-            .map(|second| patches(self, second))
+            .map(|second| patches(self.image.exe(), second.image.exe()))
             .unwrap_or_default();
         let mut inquiries = Vec::new();
         for (side, original) in [
@@ -74,11 +75,8 @@ impl Original {
                 .iter()
                 .any(|(_, inquiry)| inquiry.runs[index].load(Relaxed) > 0)
             {
-                let at = inquiries[0]
-                    .1
-                    .session
-                    .guest
-                    .describe(Address(patch.address));
+                let (_, inquiry) = &inquiries[0];
+                let at = inquiry.session.guest.describe(Address(patch.address));
                 let [first, second] = patch
                     .words
                     .map(|word| disassemble(patch.address, word).text);
@@ -157,14 +155,9 @@ fn count_runs(oracle: &mut Oracle, address: u32) -> Result<Arc<AtomicU32>> {
     Ok(runs)
 }
 
-fn patches(first: &Original, second: &Original) -> Vec<Patch> {
-    let (first, second) = (first.image.exe(), second.image.exe());
-    let words = first
-        .text
-        .as_chunks()
-        .0
-        .iter()
-        .zip(second.text.as_chunks().0);
+fn patches(first: &Exe, second: &Exe) -> Vec<Patch> {
+    let [(old, _), (new, _)] = [first, second].map(|exe| exe.text.as_chunks());
+    let words = old.iter().zip(new);
     let differing = (first.load_address..)
         .step_by(4)
         .zip(words)
@@ -252,9 +245,9 @@ impl Inquiry<'_> {
                 .and_then(|frame| frame.function);
             let first = write
                 .pc
-                .saturating_sub(4 * LISTED.0)
+                .saturating_sub(4 * LISTED)
                 .max(function.filter(|start| *start <= write.pc).unwrap_or(0));
-            let addresses = (first..=write.pc.saturating_add(4 * LISTED.1)).step_by(4);
+            let addresses = (first..=write.pc.saturating_add(4)).step_by(4);
             for line in addresses.flat_map(|address| self.session.guest.oracle.disassemble(address))
             {
                 let mark = if line.address == write.pc { ">" } else { " " };

@@ -3,11 +3,10 @@
 use std::cell::Cell;
 use std::collections::HashSet;
 
-use psx_files::suggest;
+use psx_files::{Error, ErrorKind, Origin, Result, suggest};
 
 use super::Rules;
-use crate::error::{Error, Place, Result, excerpt};
-use crate::plan::table_locals;
+use crate::phrases::excerpt;
 use crate::scenario::Scenario;
 use crate::script::{Action, Block, Builtin, Expr, Kind, Names, Part, Signature, Statement};
 
@@ -57,7 +56,7 @@ impl Rules {
             .take(8)
             .flat_map(|(hole, word)| written().map(move |name| name.replace(&hole, word)))
             .collect();
-        Error::new(
+        ErrorKind::Unknown.error(
             format!("the profile has no field or group `{}`", excerpt(name)),
             suggest(name, written().chain(filled.iter().map(String::as_str))),
         )
@@ -68,10 +67,17 @@ impl<'r> Checker<'r> {
     /// Checks all of the profile's own scripts.
     pub fn new(rules: &'r Rules) -> Result<Self> {
         let hits = rules.hooks.iter().map(|hook| format!("hits.{}", hook.name));
-        let parameters = rules.parameters.iter().map(|entry| entry.key.clone());
+        let parameters = rules
+            .parameters
+            .iter()
+            .map(|entry| entry.written().to_owned());
         let checker = Self {
             rules,
-            variables: rules.variables.iter().map(|each| each.0.as_str()).collect(),
+            variables: rules
+                .variables
+                .iter()
+                .map(|(name, _)| name.as_str())
+                .collect(),
             globals: ALWAYS
                 .map(String::from)
                 .into_iter()
@@ -104,7 +110,7 @@ impl<'r> Checker<'r> {
             self.names(members, &Scope::of(pattern.placeholders(), false))?;
         }
         for table in &rules.tables {
-            let locals = table_locals(table, None)?.into_iter().map(|local| local.0);
+            let locals = table.locals(None)?.into_iter().map(|(name, _)| name);
             self.block(&table.script, &mut Scope::of(locals, true))?;
         }
         Ok(())
@@ -151,7 +157,7 @@ impl<'r> Checker<'r> {
             .defaults()
             .try_for_each(|default| self.condition(default))?;
         Ok(Scope::of(
-            signature.parameters.iter().map(|each| &each.0),
+            signature.parameters.iter().map(|(name, _)| name),
             may_act,
         ))
     }
@@ -205,7 +211,7 @@ impl<'r> Checker<'r> {
                         .chain(self.rules.procedures.keys());
                     let known = own
                         .map(String::as_str)
-                        .chain(Builtin::NAMED.map(|each| each.0));
+                        .chain(Builtin::NAMED.map(|(name, ..)| name));
                     return Err(unknown("function or procedure", name, known).at(&expr.place));
                 };
                 signature.check_count(arguments.len(), &expr.place)?;
@@ -215,7 +221,7 @@ impl<'r> Checker<'r> {
         self.exprs(expr.children(), scope)
     }
 
-    fn variable(&self, name: &str, place: &Place) -> Result<()> {
+    fn variable(&self, name: &str, place: &Origin) -> Result<()> {
         if self.variables.contains(name) {
             return Ok(());
         }
@@ -228,7 +234,7 @@ impl<'r> Checker<'r> {
         .at(place))
     }
 
-    fn name(&self, name: &str, place: &Place, scope: &Scope) -> Result<()> {
+    fn name(&self, name: &str, place: &Origin, scope: &Scope) -> Result<()> {
         let rules = self.rules;
         if name == "dt" && !scope.locals.contains(name) {
             self.uses_dt.set(true);
@@ -263,7 +269,7 @@ impl<'r> Checker<'r> {
         .map(String::as_str)
         .chain(self.variables.iter().copied())
         .chain(rules.fields.names())
-        .chain(rules.symbols.iter().map(|symbol| symbol.0));
+        .chain(rules.symbols.iter().map(|(name, _)| name));
         Err(unknown("name", name, known).at(place))
     }
 
@@ -310,7 +316,7 @@ fn unknown<'k>(what: &str, name: &str, known: impl Iterator<Item = &'k str>) -> 
             "the port's answers can only be checked, as in `expect port.x == 12`",
         );
     }
-    Error::new(
+    ErrorKind::Unknown.error(
         format!("there is no {what} `{}`", excerpt(name)),
         suggest(name, known),
     )

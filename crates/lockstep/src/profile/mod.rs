@@ -3,28 +3,30 @@
 mod check;
 mod pattern;
 mod read;
+mod table;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use psx_files::toml::{self, Entry, Value};
+use psx_files::{Origin, Result};
 use psx_oracle::{Controller, Symbols};
 use psx_pad::Buttons;
 
-use crate::document::{Data, Entry, Node, read_text};
-use crate::error::{Place, Result};
-use crate::limits;
 use crate::script::{Block, Expr, Names, Signature};
+use crate::tree;
 pub(crate) use check::Checker;
 pub(crate) use pattern::{Binding, Pattern, Patterns, Words};
 pub(crate) use read::{FIELD_KEYS, read_words};
+pub(crate) use table::{Locals, Table, unknown_key};
 
 /// How to drive one original: how to recognise and boot it, where its frames end, and its fields.
 ///
 /// A profile may be built up in parts, so it is checked as a whole by [`Plan::new`](crate::Plan::new).
 #[derive(Clone, Debug)]
 pub struct Profile {
-    pub(crate) root: Node,
+    pub(crate) root: Value,
     /// Whether it comes with the program, and so changes from release to release.
     pub(crate) is_built_in: bool,
     /// Read once for all the scenarios of a suite.
@@ -34,9 +36,7 @@ pub struct Profile {
 impl Profile {
     /// Parses a profile's text. `name` is for messages, and a symbol file is looked for beside it.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let root = Node::parse(name, text)?;
-        root.check_version("profile")?;
-        Ok(Self::of(root))
+        Self::of(Value::parse(name, text.as_bytes())?)
     }
 
     /// Parses a profile that comes with the program. A recording of version 1 holds a hash of the
@@ -48,54 +48,42 @@ impl Profile {
         })
     }
 
-    pub(crate) fn of(root: Node) -> Self {
-        Self {
+    pub(crate) fn of(root: Value) -> Result<Self> {
+        // This comes first, since another version may have other keys.
+        toml::Table::new(&root)?.version(1)?;
+        Ok(Self {
             root,
             is_built_in: false,
             symbols: Arc::default(),
-        }
+        })
     }
 
     /// Reads a profile's file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        Self::parse(
-            &path.to_string_lossy(),
-            &read_text(path, limits::TEXT_BYTES)?,
-        )
+        Self::of(Value::open(path.as_ref())?)
     }
 
     /// What it wants said under every result.
     pub fn note(&self) -> Option<&str> {
-        match &self.root.get("note")?.data {
-            Data::Text(note) => Some(note),
-            _ => None,
-        }
+        self.root.peek("note")?.code().ok()
     }
 
     /// Lays `other` over this profile: each of its settings, fields, hooks and so on replaces the one
     /// of that name.
     pub fn amend(&mut self, other: Profile) {
-        if other.root.get("symbols").is_some() {
+        if other.root.peek("symbols").is_some() {
             self.symbols = Arc::default();
         }
         self.is_built_in = false;
         // These are two ways to say where a frame ends, so either replaces the other.
-        let gives = |key| {
-            other
-                .root
-                .get("frame")
-                .is_some_and(|frame| frame.get(key).is_some())
-        };
-        if let Some(frame) = self.root.get_mut("frame") {
-            if gives("blanks") {
-                frame.remove(&["boundary", "when"]);
-            } else if gives("boundary") {
-                frame.remove(&["blanks"]);
-            }
+        let gives = |key| other.root.peek("frame").and_then(|frame| frame.peek(key));
+        if gives("blanks").is_some() {
+            tree::remove_from(&mut self.root, "frame", &["boundary", "when"]);
+        } else if gives("boundary").is_some() {
+            tree::remove_from(&mut self.root, "frame", &["blanks"]);
         }
-        self.root
-            .amend(other.root, &|key| if key == "names" { 2 } else { 1 });
+        let levels = |key: &str| if key == "names" { 2 } else { 1 };
+        tree::amend(&mut self.root, other.root, &levels);
     }
 }
 
@@ -149,7 +137,7 @@ impl Rules {
 #[derive(Debug)]
 pub(crate) struct Identity {
     /// The values wanted, by the keys of `[recognise]`.
-    pub facts: BTreeMap<&'static str, (String, Place)>,
+    pub facts: BTreeMap<&'static str, (String, Origin)>,
     pub checks: Vec<Expr>,
 }
 
@@ -197,7 +185,7 @@ pub(crate) struct Boot {
 #[derive(Debug)]
 pub(crate) struct Framing {
     /// Where the boundaries are written.
-    pub place: Place,
+    pub place: Origin,
     pub boundaries: Vec<Boundary>,
     /// What must hold at any of them.
     pub when: Option<Expr>,
@@ -224,15 +212,6 @@ pub(crate) struct Boundary {
 pub(crate) struct Field {
     pub value: Expr,
     pub wraps: Option<u32>,
-}
-
-/// What one of a scenario's top-level tables does.
-#[derive(Debug)]
-pub(crate) struct Table {
-    pub name: String,
-    /// Each key with its default: a number, or a list of them.
-    pub keys: Vec<Entry>,
-    pub script: Block,
 }
 
 #[derive(Debug)]

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use lockstep_port::Value;
+use psx_files::Result;
+use psx_files::toml::{self, Entry};
 
-use crate::document::Entry;
-use crate::error::{Result, excerpt};
 use crate::limits;
+use crate::phrases::excerpt;
 use crate::script::check_name;
 
 /// The numbers that words stand for, by the name of the placeholder or parameter.
@@ -32,12 +33,12 @@ pub(crate) struct Pattern {
 
 impl Pattern {
     fn read(entry: &Entry) -> Result<Self> {
-        let text = entry.key.trim().to_owned();
+        let text = entry.written().trim().to_owned();
         let pieces: Vec<String> = text.split(['{', '}']).map(str::to_owned).collect();
         let braces = text.matches(['{', '}']).collect::<String>();
         let count = pieces.len() / 2;
         if braces != "{}".repeat(count) || count > limits::PLACEHOLDERS {
-            return Err(entry.place.error(
+            return Err(entry.key.origin.error(
                 format!("the placeholders in `{}` cannot be read", excerpt(&text)),
                 format!(
                     "use up to {}, as in `track{{i}}.frame`",
@@ -45,7 +46,7 @@ impl Pattern {
                 ),
             ));
         }
-        check_name(&pieces.concat()).map_err(|error| error.at(&entry.place))?;
+        check_name(&pieces.concat()).map_err(|error| error.at(&entry.key.origin))?;
         Ok(Self { text, pieces })
     }
 
@@ -96,19 +97,24 @@ pub(crate) struct Patterns<T> {
 }
 
 impl<T> Patterns<T> {
-    pub fn read(entries: Vec<Entry>, read: impl Fn(Entry) -> Result<T>) -> Result<Self> {
-        let (mut items, mut plain, mut patterned) = (Vec::new(), HashMap::new(), Vec::new());
+    pub fn read(entries: &[Entry], read: impl Fn(&toml::Value) -> Result<T>) -> Result<Self> {
+        let mut items = Vec::new();
+        let mut plain = HashMap::new();
+        let mut patterned = Vec::new();
         for entry in entries {
-            let pattern = Pattern::read(&entry)?;
+            let pattern = Pattern::read(entry)?;
             if pattern.is_plain() {
                 plain.insert(pattern.text.clone(), items.len());
             } else if patterned.len() < limits::PATTERNS {
                 patterned.push(items.len());
             } else {
                 let cause = format!("more than {} names have placeholders", limits::PATTERNS);
-                return Err(entry.place.error(cause, "let one pattern cover more"));
+                return Err(entry
+                    .key
+                    .origin
+                    .over_limit(cause, "let one pattern cover more"));
             }
-            items.push((pattern, read(entry)?));
+            items.push((pattern, read(&entry.value)?));
         }
         Ok(Self {
             items,
@@ -122,9 +128,13 @@ impl<T> Patterns<T> {
         if let Some(&index) = self.plain.get(name) {
             return Some((index, Vec::new()));
         }
-        let matched =
-            |&index: &usize| Some((index, bind(&self.items[index].0.pieces, name, lookup)?));
-        (name.len() <= limits::NAME_BYTES).then(|| self.patterned.iter().find_map(matched))?
+        if name.len() > limits::NAME_BYTES {
+            return None;
+        }
+        self.patterned.iter().find_map(|&index| {
+            let (pattern, _) = &self.items[index];
+            Some((index, bind(&pattern.pieces, name, lookup)?))
+        })
     }
 
     /// The definitions that could cover a name with this start and this end.

@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use psx_files::toml::{self, Entry, Value};
+use psx_files::{Error, Result, fold};
 use psx_oracle::{Controller, Symbols};
 use psx_pad::{Buttons, Frame};
 
@@ -12,349 +14,290 @@ use super::{
     Boot, Boundary, Drawing, Field, Framing, Fuzz, Hardware, Hook, Identity, Media, Patterns,
     Phase, Profile, Rules, Table, Words,
 };
-use crate::document::{Data, Entry, Keyed, Node, fold};
-use crate::error::{Error, Result};
 use crate::limits;
 use crate::script::{Block, Expr, Names, Signature, check_name};
+use crate::tree::{check_scripts, dotted_entries, each, few, or_default, section};
 
-const TOP_KEYS: [&str; 20] = [
-    "version",
-    "name",
-    "note",
-    "symbols",
-    "ignore",
-    "recognise",
-    "machine",
-    "parameters",
-    "names",
-    "define",
-    "variables",
-    "hooks",
-    "boot",
-    "frame",
-    "fields",
-    "groups",
-    "procedures",
-    "tables",
-    "fuzz",
-    "report",
-];
 /// The vertical blanks that a frame may be said to last.
 const BLANKS: RangeInclusive<u32> = 1..=60;
+/// Any other count of frames or blanks.
+const COUNT: RangeInclusive<u32> = 1..=limits::FRAMES;
 pub(crate) const FIELD_KEYS: [&str; 2] = ["value", "wraps"];
 
 impl Rules {
     pub fn read(profile: &Profile) -> Result<Self> {
-        let root = profile.root.clone();
-        let file_name = root.place.file_name().to_owned();
-        root.check_version("profile")?;
-        root.check_scripts()?;
-        let mut top = root.keyed(&TOP_KEYS)?;
-        for entry in ["parameters", "tables", "ignore"]
-            .into_iter()
-            .flat_map(|key| top.get(key))
-        {
-            entry.node.check_count()?;
-        }
-        top.require("version", "version = 1")?;
-        top.read("note", Node::text)?;
-        let fields = top.require("fields", "[fields]")?;
-        let groups = top.or_default("groups", |node| node.dotted_entries(&[]))?;
-        Ok(Self {
-            name: top.read("name", Node::text)?.unwrap_or(file_name),
-            symbols: (profile
-                .symbols
-                .get_or_init(|| top.or_default("symbols", symbols).map(Arc::new)))
-            .clone()?,
-            ignored_keys: top
-                .or_default("ignore", |node| node.each(|key| Ok(fold(&key.text()?))))?,
-            identity: identity(&mut top)?,
-            machine: hardware(&mut top)?,
-            parameters: each_entry(&mut top, "parameters", Ok)?,
-            words: top.or_default("names", read_words)?,
-            functions: callables(&mut top, "define", Expr::read)?,
-            variables: each_entry(&mut top, "variables", |each| {
-                Ok((each.key, Expr::read(each.node)?))
-            })?,
-            hooks: each_entry(&mut top, "hooks", hook)?,
-            boot: boot(&mut top)?,
-            frame: framing(top.require("frame", "[frame]")?)?,
-            fields: Patterns::read(fields.dotted_entries(&FIELD_KEYS)?, field)?,
-            groups: Patterns::read(groups, |entry| Names::read(entry.node))?,
-            procedures: callables(&mut top, "procedures", Block::read)?,
-            tables: each_entry(&mut top, "tables", table)?,
-            fuzz: fuzz(&mut top)?,
-            report: drawing(&mut top)?,
+        check_scripts(&profile.root)?;
+        profile.root.table(|top| {
+            top.version(1)?;
+            top.require::<u32>("version")?;
+            top.get::<&str>("note")?;
+            let named = top.value("symbols");
+            let open = || named.map_or(Ok(Symbols::default()), symbols).map(Arc::new);
+            let fields = dotted_entries(top.require("fields")?, &FIELD_KEYS)?;
+            let groups = or_default(top, "groups", |value| dotted_entries(value, &[]))?;
+            Ok(Self {
+                name: top.or("name", profile.root.origin.file().to_owned())?,
+                symbols: profile.symbols.get_or_init(open).clone()?,
+                ignored_keys: or_default(top, "ignore", |keys| {
+                    each(few(keys)?, |key| key.read().map(fold))
+                })?,
+                identity: section(top, "recognise", identity)?,
+                machine: section(top, "machine", hardware)?,
+                parameters: or_default(top, "parameters", |table| {
+                    each_entry(few(table)?, |entry| Ok(entry.clone()))
+                })?,
+                words: or_default(top, "names", read_words)?,
+                functions: or_default(top, "define", |table| callables(table, Expr::read))?,
+                variables: or_default(top, "variables", |table| each_entry(table, variable))?,
+                hooks: or_default(top, "hooks", |table| each_entry(table, hook))?,
+                boot: section(top, "boot", boot)?,
+                frame: top.require::<&Value>("frame")?.table(framing)?,
+                fields: Patterns::read(&fields, field)?,
+                groups: Patterns::read(&groups, Names::read)?,
+                procedures: or_default(top, "procedures", |table| callables(table, Block::read))?,
+                tables: or_default(top, "tables", |tables| each_entry(few(tables)?, table))?,
+                fuzz: section(top, "fuzz", fuzz)?,
+                report: section(top, "report", drawing)?,
+            })
         })
     }
 }
 
-fn each_entry<T>(top: &mut Keyed, key: &str, read: impl Fn(Entry) -> Result<T>) -> Result<Vec<T>> {
-    let named = |entry: Entry| {
-        check_name(&entry.key).map_err(|error| error.at(&entry.place))?;
+fn each_entry<T>(table: &Value, read: impl Fn(&Entry) -> Result<T>) -> Result<Vec<T>> {
+    let named = |entry: &Entry| {
+        check_name(entry.written()).map_err(|error| error.at(&entry.key.origin))?;
         read(entry)
     };
-    top.or_default(key, Node::entries)?
-        .into_iter()
-        .map(named)
-        .collect()
+    table.entries()?.iter().map(named).collect()
 }
 
 /// Functions or procedures by name. An amendment may change one's parameters, so the last wins.
 fn callables<T>(
-    top: &mut Keyed,
-    key: &str,
-    body: impl Fn(Node) -> Result<T>,
+    table: &Value,
+    body: impl Fn(&Value) -> Result<T>,
 ) -> Result<HashMap<String, (Signature, T)>> {
-    let read = |entry: Entry| {
-        let signature = Signature::read(entry.key_node())?;
-        Ok((signature.name.clone(), (signature, body(entry.node)?)))
+    let read = |entry: &Entry| {
+        let signature = Signature::read(&entry.key)?;
+        Ok((signature.name.clone(), (signature, body(&entry.value)?)))
     };
-    let entries = top.or_default(key, |node| node.dotted_entries(&[]))?;
-    entries.into_iter().map(read).collect()
+    dotted_entries(table, &[])?.iter().map(read).collect()
 }
 
-pub(crate) fn read_words(node: Node) -> Result<Words> {
-    let word = |entry: Entry| Ok((entry.key, entry.node.integer()?));
-    let list = |entry: Entry| {
-        let words = entry.node.dotted_entries(&[])?.into_iter().map(word);
-        Ok((entry.key, words.collect::<Result<_>>()?))
-    };
-    node.entries()?.into_iter().map(list).collect()
+fn variable(entry: &Entry) -> Result<(String, Expr)> {
+    Ok((entry.written().to_owned(), Expr::read(&entry.value)?))
+}
+
+/// A table of names and numbers.
+fn numbers<T: for<'v> toml::Read<'v>>(table: &Value) -> Result<BTreeMap<String, T>> {
+    let number = |entry: &Entry| Ok((entry.written().to_owned(), entry.value.read()?));
+    dotted_entries(table, &[])?.iter().map(number).collect()
+}
+
+pub(crate) fn read_words(table: &Value) -> Result<Words> {
+    let list = |entry: &Entry| Ok((entry.written().to_owned(), numbers(&entry.value)?));
+    table.entries()?.iter().map(list).collect()
 }
 
 /// A file's path, from the folder of the file that names it.
-fn path(node: Node) -> Result<PathBuf> {
-    let folder = Path::new(node.place.file_name()).with_file_name("");
-    Ok(folder.join(node.text()?.replace('\\', "/")))
+fn path(value: &Value) -> Result<PathBuf> {
+    let folder = Path::new(value.origin.file()).with_file_name("");
+    Ok(folder.join(value.read::<&str>()?.replace('\\', "/")))
 }
 
-fn symbols(node: Node) -> Result<Symbols> {
-    if let Data::Text(_) | Data::List(_) = node.data {
-        let place = node.place.clone();
-        let opened = Symbols::open_all(node.each(path)?);
-        return opened.map_err(|error| Error::from(error).at(&place));
+fn symbols(value: &Value) -> Result<Symbols> {
+    if value.is_table() {
+        let symbols = numbers::<u32>(value)?;
+        return Ok(symbols
+            .iter()
+            .map(|(name, at)| (name.as_str(), *at))
+            .collect());
     }
-    let symbol = |entry: Entry| Ok((entry.key, entry.node.word()?));
-    let entries = node.dotted_entries(&[])?.into_iter();
-    let symbols: Vec<(String, u32)> = entries.map(symbol).collect::<Result<_>>()?;
-    Ok(symbols
-        .iter()
-        .map(|(name, at)| (name.as_str(), *at))
-        .collect())
+    Symbols::open_all(each(value, path)?).map_err(|error| Error::from(error).at(&value.origin))
 }
 
-fn identity(top: &mut Keyed) -> Result<Identity> {
-    const FACTS: [&str; 5] = ["volume", "executable", "size", "entry", "crc32"];
-    let mut table = top.table("recognise", &[&FACTS[..], &["checks"]].concat())?;
+fn identity(table: &mut toml::Table<'_>) -> Result<Identity> {
     let mut facts = BTreeMap::new();
-    for key in FACTS {
-        let Some(node) = table.take(key) else {
+    for key in ["volume", "executable", "size", "entry", "crc32"] {
+        let Some(value) = table.value(key) else {
             continue;
         };
-        let place = node.place.clone();
         let wanted = match key {
-            "volume" | "executable" => node.text()?,
-            "size" => node.word()?.to_string(),
-            _ => format!("{:#010x}", node.word()?),
+            "volume" | "executable" => value.read()?,
+            "size" => value.read::<u32>()?.to_string(),
+            _ => format!("{:#010x}", value.read::<u32>()?),
         };
-        facts.insert(key, (wanted, place));
+        facts.insert(key, (wanted, value.origin.clone()));
     }
-    let checks = table.or_default("checks", |node| node.each(Expr::read))?;
+    let checks = or_default(table, "checks", |checks| each(checks, Expr::read))?;
     Ok(Identity { facts, checks })
 }
 
-fn hardware(top: &mut Keyed) -> Result<Hardware> {
-    let keys = [
-        "controller",
-        "controller2",
-        "card",
-        "card2",
-        "insert",
-        "draw",
-        "gp",
-        "overclock",
-    ];
-    let mut table = top.table("machine", &keys)?;
+fn hardware(table: &mut toml::Table<'_>) -> Result<Hardware> {
     let kinds = [
         ("digital", Controller::Digital),
         ("analog", Controller::Analog),
         ("dualshock", Controller::DualShock),
         ("none", Controller::None),
     ];
-    let first = table.read("controller", |node| node.choice(&kinds[..3]))?;
-    let second = table.read("controller2", |node| node.choice(&kinds))?;
     Ok(Hardware {
         controllers: [
-            first.unwrap_or(Controller::Digital),
-            second.unwrap_or(Controller::None),
+            table.choose("controller", &kinds[..3], Controller::Digital)?,
+            table.choose("controller2", &kinds, Controller::None)?,
         ],
-        cards: [
-            table.or_default("card", Node::flag)?,
-            table.or_default("card2", Node::flag)?,
-        ],
+        cards: [table.or("card", false)?, table.or("card2", false)?],
         media: Media {
-            discs: table.or_default("insert", |node| node.each(path))?,
+            discs: or_default(table, "insert", |discs| each(discs, path))?,
         },
-        draw: table.or_default("draw", Node::flag)?,
-        gp: table.read("gp", Expr::read)?,
-        overclock: table.read("overclock", Expr::read)?,
+        draw: table.or("draw", false)?,
+        gp: table.with("gp", Expr::read)?,
+        overclock: table.with("overclock", Expr::read)?,
     })
 }
 
-fn hook(entry: Entry) -> Result<Hook> {
-    let mut table = entry
-        .node
-        .keyed(&["at", "during", "when", "required", "do"])?;
-    let phases = [("boot", Phase::Boot), ("play", Phase::Play)];
-    Ok(Hook {
-        name: entry.key,
-        at: Expr::read(table.require("at", "at = 0x80017c0c")?)?,
-        during: table.read("during", |node| node.choice(&phases))?,
-        when: table.read("when", Expr::read)?,
-        required: table.or_default("required", Node::flag)?,
-        script: table.or_default("do", Block::read)?,
+fn hook(entry: &Entry) -> Result<Hook> {
+    let phases = [("boot", Some(Phase::Boot)), ("play", Some(Phase::Play))];
+    entry.value.table(|table| {
+        Ok(Hook {
+            name: entry.written().to_owned(),
+            at: Expr::read(table.require("at")?)?,
+            during: table.choose("during", &phases, None)?,
+            when: table.with("when", Expr::read)?,
+            required: table.or("required", false)?,
+            script: or_default(table, "do", Block::read)?,
+        })
     })
 }
 
-fn count(node: Node) -> Result<u32> {
-    node.within(1..=limits::FRAMES)
-}
-
-fn boot(top: &mut Keyed) -> Result<Boot> {
-    let mut table = top.table("boot", &["limit", "do", "start"])?;
+fn boot(table: &mut toml::Table<'_>) -> Result<Boot> {
     Ok(Boot {
-        limit: table.read("limit", count)?.unwrap_or(3600),
-        script: table.or_default("do", Block::read)?,
-        start: table.or_default("start", Block::read)?,
+        limit: table.within("limit", COUNT, 3600)?,
+        script: or_default(table, "do", Block::read)?,
+        start: or_default(table, "start", Block::read)?,
     })
 }
 
-fn framing(node: Node) -> Result<Framing> {
-    let place = node.place.clone();
-    let keys = [
-        "boundary", "blanks", "when", "limit", "latency", "latch", "before", "after",
-    ];
-    let mut table = node.keyed(&keys)?;
-    let when = table.read("when", Expr::read)?;
-    let (place, boundaries) = match (table.take("boundary"), table.take("blanks")) {
-        (Some(node), None) => (node.place.clone(), node.each(boundary)?),
-        (None, Some(node)) if when.is_none() => {
-            let place = node.place.clone();
+fn framing(table: &mut toml::Table<'_>) -> Result<Framing> {
+    let when = table.with("when", Expr::read)?;
+    let (written, boundaries) = match (table.value("boundary"), table.value("blanks")) {
+        (Some(list), None) => (list, each(few(list)?, boundary)?),
+        (None, Some(blanks)) if when.is_none() => {
             let boundary = Boundary {
                 at: None,
                 when: None,
-                blanks: node.within(BLANKS)?,
+                blanks: blanks.within(BLANKS)?,
             };
-            (place, vec![boundary])
+            (blanks, vec![boundary])
         }
-        _ => (place, Vec::new()),
+        _ => (table.source(), Vec::new()),
     };
-    if !(1..=limits::KEYS).contains(&boundaries.len()) {
-        return Err(place.error(
+    let latency = table.within("latency", 0..=16, 0)?;
+    let latch = match (table.value("latch"), latency) {
+        (None, _) => None,
+        // With no latency there is nothing to latch, and the script is only checked.
+        (Some(script), 0) => Block::read(script).map(|_| None)?,
+        (Some(script), 1) => Some(Block::read(script)?),
+        (Some(script), _) => {
+            let cause = format!("a latch holds one frame's input, and the latency is {latency}");
+            return Err(script.error(cause, "remove `latch`"));
+        }
+    };
+    let framing = Framing {
+        place: written.origin.clone(),
+        boundaries,
+        when,
+        limit: table.within("limit", COUNT, 600)?,
+        latency,
+        latch,
+        before: or_default(table, "before", Block::read)?,
+        after: or_default(table, "after", Block::read)?,
+    };
+    // A misspelt key is the likelier fault, so it is named first.
+    table.check()?;
+    if framing.boundaries.is_empty() {
+        return Err(written.error(
             "`[frame]` must say in one way where a frame ends",
             "give either `boundary = ADDRESS` or a list of boundaries, with `when` if need be, or `blanks = 2`",
         ));
     }
-    let latency = table.or_default("latency", |node| node.within(0..=16))?;
-    if let Some(latch) = table.get("latch").filter(|_| latency > 1) {
-        let cause = format!("a latch holds one frame's input, and the latency is {latency}");
-        return Err(latch.place.error(cause, "remove `latch`"));
-    }
-    Ok(Framing {
-        place,
-        boundaries,
-        when,
-        limit: table.read("limit", count)?.unwrap_or(600),
-        latency,
-        latch: table.read("latch", Block::read)?.filter(|_| latency == 1),
-        before: table.or_default("before", Block::read)?,
-        after: table.or_default("after", Block::read)?,
-    })
+    Ok(framing)
 }
 
-fn boundary(node: Node) -> Result<Boundary> {
-    let Data::Table(_) = node.data else {
+fn boundary(value: &Value) -> Result<Boundary> {
+    if !value.is_table() {
         return Ok(Boundary {
-            at: Some(Expr::read(node)?),
+            at: Some(Expr::read(value)?),
             when: None,
             blanks: 0,
         });
-    };
-    let mut table = node.keyed(&["at", "when", "blanks"])?;
-    let blanks = table.or_default("blanks", |node| node.within(BLANKS))?;
-    let at = match blanks {
-        0 => Some(table.require("at", "at = 0x8001d440")?),
-        _ => table.take("at"),
-    };
-    Ok(Boundary {
-        at: at.map(Expr::read).transpose()?,
-        when: table.read("when", Expr::read)?,
-        blanks,
+    }
+    value.table(|table| {
+        let blanks = table.within("blanks", BLANKS, 0)?;
+        let at = match blanks {
+            0 => Some(table.require("at")?),
+            _ => table.value("at"),
+        };
+        Ok(Boundary {
+            at: at.map(Expr::read).transpose()?,
+            when: table.with("when", Expr::read)?,
+            blanks,
+        })
     })
 }
 
-fn field(entry: Entry) -> Result<Field> {
-    let Data::Table(_) = entry.node.data else {
-        let value = Expr::read(entry.node)?;
+fn field(value: &Value) -> Result<Field> {
+    if !value.is_table() {
+        let value = Expr::read(value)?;
         return Ok(Field { value, wraps: None });
-    };
-    let mut table = entry.node.keyed(&FIELD_KEYS)?;
-    Ok(Field {
-        value: Expr::read(table.require("value", "value = \"s32[0x800e2b60]\"")?)?,
-        wraps: table.read("wraps", |node| node.within(2..=u32::MAX))?,
+    }
+    value.table(|table| {
+        Ok(Field {
+            value: Expr::read(table.require("value")?)?,
+            wraps: table.with("wraps", |turn| turn.within(2..=u32::MAX))?,
+        })
     })
 }
 
-fn table(entry: Entry) -> Result<Table> {
-    let mut table = entry.node.keyed(&["keys", "do"])?;
-    Ok(Table {
-        name: fold(&entry.key),
-        keys: table.or_default("keys", |node| {
-            node.check_count().and_then(|()| node.entries())
-        })?,
-        script: Block::read(table.require("do", "do = \"port.put(position.0)\"")?)?,
+fn table(entry: &Entry) -> Result<Table> {
+    entry.value.table(|table| {
+        Ok(Table {
+            name: entry.name.clone(),
+            keys: or_default(table, "keys", |keys| Ok(few(keys)?.entries()?.to_vec()))?,
+            script: Block::read(table.require("do")?)?,
+        })
     })
 }
 
-fn buttons(node: Node) -> Result<Vec<Buttons>> {
-    let lists = node.each(|item| {
-        let place = item.place.clone();
-        let text = item.text()?;
-        let names = text.split([',', ' ', '\n']).filter(|name| !name.is_empty());
+fn buttons(value: &Value) -> Result<Vec<Buttons>> {
+    let lists = each(value, |item| {
+        let names = item.code()?.split([',', ' ', '\n']);
         let button = |name: &str| match name.parse::<Frame>() {
             Ok(frame) => Ok(frame.pad.buttons),
-            Err(error) => Err(place.error(error.cause(), error.remedy())),
+            Err(error) => Err(item.error(error.cause(), error.remedy())),
         };
-        names.map(button).collect::<Result<Vec<_>>>()
+        names
+            .filter(|name| !name.is_empty())
+            .map(button)
+            .collect::<Result<Vec<_>>>()
     })?;
     Ok(lists.concat())
 }
 
-fn fuzz(top: &mut Keyed) -> Result<Fuzz> {
-    let mut table = top.table("fuzz", &["buttons", "sticks", "dt", "frames"])?;
+fn fuzz(table: &mut toml::Table<'_>) -> Result<Fuzz> {
     let all = Buttons::NAMED.iter().map(|(_, button)| *button);
     let usual = all.filter(|button| !(Buttons::START | Buttons::SELECT).contains(*button));
-    let (least, most) = Frame::DT_RANGE.into_inner();
-    let dt = |node: Node| Ok(node.within(least.into()..=most.into())? as u8);
     Ok(Fuzz {
-        buttons: table.read("buttons", buttons)?.unwrap_or(usual.collect()),
-        sticks: table.or_default("sticks", Node::flag)?,
-        dts: table.or_default("dt", |node| node.each(dt))?,
-        frames: table.read("frames", count)?.unwrap_or(600),
+        buttons: table.with("buttons", buttons)?.unwrap_or(usual.collect()),
+        sticks: table.or("sticks", false)?,
+        dts: or_default(table, "dt", |dts| {
+            each(dts, |dt| dt.within(Frame::DT_RANGE))
+        })?,
+        frames: table.within("frames", COUNT, 600)?,
     })
 }
 
-fn drawing(top: &mut Keyed) -> Result<Drawing> {
-    let mut table = top.table("report", &["path", "screen_delay"])?;
-    let path = |node: Node| {
-        let fault = node
-            .place
-            .error("a path has two fields", "write `path = [\"x\", \"z\"]`");
-        node.each(Node::text)?.try_into().map_err(|_| fault)
-    };
+fn drawing(table: &mut toml::Table<'_>) -> Result<Drawing> {
     Ok(Drawing {
-        path: table.read("path", path)?,
-        screen_delay: table.or_default("screen_delay", |node| node.within(0..=16))?,
+        path: table.get("path")?,
+        screen_delay: table.within("screen_delay", 0..=16, 0)?,
     })
 }

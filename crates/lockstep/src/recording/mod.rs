@@ -19,14 +19,13 @@ mod write;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use psx_files::FileKind;
+use psx_files::{Error, FileKind, Result};
 
 use self::read::Reader;
 use self::write::Writer;
 use crate::digest::Digests;
-use crate::error::{Error, Result};
 use crate::event::{Compared, Event, Follower};
 use crate::original::Original;
 use crate::plan::Plan;
@@ -165,7 +164,9 @@ impl Recording {
         self.check_finished()?;
         let mut bytes = Vec::new();
         match &self.0 {
-            Store::File(path) => bytes = std::fs::read(path).map_err(unreadable(path))?,
+            Store::File(path) => {
+                bytes = std::fs::read(path).map_err(|error| Error::unreadable(path, &error))?
+            }
             Store::Memory {
                 events, digests, ..
             } => {
@@ -214,7 +215,8 @@ impl Recording {
         Ok(match &self.0 {
             Store::Memory { events, .. } => Box::new(events.iter().cloned().map(Ok)),
             Store::File(path) => {
-                let file: Box<dyn Read> = Box::new(File::open(path).map_err(unreadable(path))?);
+                let file: Box<dyn Read> =
+                    Box::new(File::open(path).map_err(|error| Error::unreadable(path, &error))?);
                 Box::new(Reader::new(&path.to_string_lossy(), file, plan)?)
             }
         })
@@ -241,12 +243,5 @@ fn substance(event: Event) -> Option<Event> {
         Event::Absent(_) | Event::Pad | Event::Note(_) => None,
         Event::Compare(fields) => Some(Event::Compare(fields.into_iter().map(unmarked).collect())),
         event => Some(event),
-    }
-}
-
-fn unreadable(path: &Path) -> impl Fn(std::io::Error) -> Error {
-    move |error| {
-        let cause = format!("cannot read {}: {error}", path.display());
-        Error::new(cause, "check the file's name, and that it may be read")
     }
 }

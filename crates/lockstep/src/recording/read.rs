@@ -5,11 +5,12 @@ use std::io::{self, Cursor, Read, Take};
 
 use csv::{ByteRecord, StringRecord};
 use encoding_rs_io::DecodeReaderBytes;
+use psx_files::{Error, Result};
 
 use super::{RECORD_AGAIN, VERSION, step};
-use crate::error::{Error, Result, excerpt};
 use crate::event::{Compared, Event};
 use crate::limits;
+use crate::phrases::excerpt;
 use crate::plan::Plan;
 
 /// The header must start within this many bytes.

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::{Seek, Write};
 
+use psx_files::{Error, ErrorKind, Result};
 use tempfile::SpooledTempFile;
 
 use super::{VERSION, step};
 use crate::digest::Digests;
-use crate::error::{Error, Result};
 use crate::event::Event;
 use crate::fields::too_many_fields;
 use crate::limits;
@@ -101,7 +101,7 @@ impl Writer {
 }
 
 fn unwritable(error: impl Display) -> Error {
-    Error::new(
+    ErrorKind::Io.error(
         format!("cannot write the recording: {error}"),
         "check that its disk, and that of the temporary folder, have room",
     )

@@ -6,15 +6,15 @@ use std::io::{self, Seek, Write};
 
 use base64::Engine;
 use lockstep_port::{Picture, Port};
+use psx_files::Result;
 use tempfile::SpooledTempFile;
 
 use crate::column::Column;
-use crate::error::Result;
 use crate::outcome::{Outcome, Verdict};
+use crate::phrases::counted;
 use crate::plan::Plan;
 use crate::playback::Playback;
 use crate::recording::Source;
-use crate::summary::counted;
 
 /// The most fields plotted for one scenario. Those that differ come first.
 const MAX_PLOTS: usize = 300;
@@ -64,7 +64,7 @@ impl Section {
     ) {
         let source = source.into();
         let frame = self.frame();
-        let cause = |error: crate::Error| error.cause().to_owned();
+        let cause = |error: psx_files::Error| error.cause().to_owned();
         let of_the_original = match source {
             Source::Original(original) => original.screen(plan, frame).map_err(cause),
             Source::Recording(_) => Err("a recording holds no pictures".to_owned()),

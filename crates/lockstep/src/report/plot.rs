@@ -10,8 +10,14 @@ struct Axes {
     top: f64,
     width: f64,
     height: f64,
-    across: (f64, f64),
-    up: (f64, f64),
+    across: Span,
+    up: Span,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Span {
+    low: f64,
+    high: f64,
 }
 
 type Point = (f64, f64);
@@ -26,7 +32,7 @@ const INSET: f64 = 6.0;
 
 impl Axes {
     fn place(&self, (x, y): Point) -> Point {
-        let share = |value: f64, (low, high): (f64, f64)| {
+        let share = |value: f64, Span { low, high }| {
             if high > low {
                 (value - low) / (high - low)
             } else {
@@ -49,18 +55,18 @@ impl Axes {
             across,
             up,
         } = *self;
-        let (beside, below, right) = (left - 4.0, top + height + 12.0, left + width);
+        let beside = left - 4.0;
+        let below = top + height + 12.0;
+        let right = left + width;
         let mut svg = format!(
             r#"<rect x="{left}" y="{top}" width="{width}" height="{height}"/><text x="{left}" y="{below}">{:.0}</text><text class="end" x="{right}" y="{below}">{:.0}</text>"#,
-            across.0, across.1
+            across.low, across.high
         );
-        let labels = if up.0 == up.1 {
-            vec![up.0]
-        } else {
-            vec![up.0, up.1]
-        };
+        let mut labels = vec![up.low, up.high];
+        labels.dedup();
         for value in labels {
-            let y = self.place((0.0, value)).1 + 3.0;
+            let (_, middle) = self.place((0.0, value));
+            let y = middle + 3.0;
             svg += &format!(r#"<text class="end" x="{beside}" y="{y:.1}">{value:.0}</text>"#);
         }
         svg
@@ -68,11 +74,12 @@ impl Axes {
 
     /// A line through the points, broken where one is missing. Points that add nothing are left out.
     fn line(&self, class: &str, points: impl Iterator<Item = Option<Point>>) -> String {
-        let (mut path, mut last) = (String::new(), None::<Point>);
+        let mut path = String::new();
+        let mut last: Option<Point> = None;
         for point in points {
             let point = point.map(|point| self.place(point));
             match (last, point) {
-                (Some(from), Some(to)) if (from.0 - to.0).abs() + (from.1 - to.1).abs() < 0.7 => {
+                (Some((x0, y0)), Some((x, y))) if (x - x0).abs() + (y - y0).abs() < 0.7 => {
                     continue;
                 }
                 (Some(_), Some((x, y))) => path += &format!("L{x:.1} {y:.1}"),
@@ -85,7 +92,7 @@ impl Axes {
     }
 }
 
-fn range(column: &Column) -> Option<(f64, f64)> {
+fn range(column: &Column) -> Option<Span> {
     let values = || {
         column
             .samples
@@ -93,7 +100,10 @@ fn range(column: &Column) -> Option<(f64, f64)> {
             .flat_map(|sample| [sample.original.0, sample.port.0])
             .flatten()
     };
-    Some((values().min()? as f64, values().max()? as f64))
+    Some(Span {
+        low: values().min()? as f64,
+        high: values().max()? as f64,
+    })
 }
 
 /// One field against time, for both sides, with a mark at the frame `mark`.
@@ -104,7 +114,10 @@ pub(super) fn field(column: &Column, frames: u32, stride: u32, mark: Option<u32>
         top: 2.0,
         width: 288.0,
         height: 104.0,
-        across: (1.0, frames.into()),
+        across: Span {
+            low: 1.0,
+            high: frames.into(),
+        },
         up,
     };
     let mut svg = axes.frame();
@@ -120,7 +133,7 @@ pub(super) fn field(column: &Column, frames: u32, stride: u32, mark: Option<u32>
         svg += &axes.line(class, points);
     }
     if let Some(frame) = mark {
-        let x = axes.place((frame.into(), 0.0)).0;
+        let (x, _) = axes.place((frame.into(), 0.0));
         svg += &format!(
             r#"<path class="mark" d="M{x:.1} {}v{}"/>"#,
             axes.top, axes.height
@@ -131,15 +144,14 @@ pub(super) fn field(column: &Column, frames: u32, stride: u32, mark: Option<u32>
 
 /// Both paths from above, at one scale across and up, with a ring round the frame `mark`.
 pub(super) fn paths(across: &Column, up: &Column, mark: Option<u32>) -> Option<String> {
-    let (width, height) = (288.0, 252.0);
-    let (x, y) = (range(across)?, range(up)?);
-    let (inner_width, inner_height) = (width - 2.0 * INSET, height - 2.0 * INSET);
-    let scale = ((x.1 - x.0) / inner_width).max((y.1 - y.0) / inner_height) * 1.1;
-    let about = |(low, high): (f64, f64), size: f64| {
-        (
-            (low + high - scale * size) / 2.0,
-            (low + high + scale * size) / 2.0,
-        )
+    let [width, height] = [288.0, 252.0];
+    let [inner_width, inner_height] = [width, height].map(|side| side - 2.0 * INSET);
+    let x = range(across)?;
+    let y = range(up)?;
+    let scale = ((x.high - x.low) / inner_width).max((y.high - y.low) / inner_height) * 1.1;
+    let about = |Span { low, high }, size: f64| Span {
+        low: (low + high - scale * size) / 2.0,
+        high: (low + high + scale * size) / 2.0,
     };
     let axes = Axes {
         left: 70.0,
@@ -168,7 +180,7 @@ pub(super) fn paths(across: &Column, up: &Column, mark: Option<u32>) -> Option<S
     let first = across.samples.first().map(|sample| sample.frame);
     for (class, radius, frame) in [("start", 3, first), ("mark", 9, mark)] {
         if let Some((x, y)) = frame
-            .and_then(|frame| point(frame, SIDES[0].1))
+            .and_then(|frame| point(frame, |sample| sample.original))
             .map(|at| axes.place(at))
         {
             svg += &format!(r#"<circle class="{class}" cx="{x:.1}" cy="{y:.1}" r="{radius}"/>"#);

@@ -2,49 +2,11 @@
 
 use std::ops::Range;
 
-use crate::document::Node;
-use crate::error::{Error, Place, Result, excerpt};
+use psx_files::toml::Value;
+use psx_files::{Error, ErrorKind, Origin, Result};
+
 use crate::limits;
-
-/// Finds the parts of a TOML string in its file, where escapes and quotes have moved them.
-pub(crate) struct Locator {
-    whole: Place,
-    /// Where each line starts, in the string and in the file, as far as the two are the same.
-    lines: Vec<(usize, usize)>,
-    found_up_to: usize,
-}
-
-impl Locator {
-    pub fn new(whole: Place, text: &str) -> Self {
-        let (mut lines, mut in_text, mut in_file) = (Vec::new(), 0, 0);
-        for line in text.split('\n') {
-            let Some(offset) = whole.text()[in_file..].find(line) else {
-                break;
-            };
-            lines.push((in_text, whole.range.start + in_file + offset));
-            in_text += line.len() + 1;
-            in_file += offset + line.len();
-        }
-        Self {
-            whole,
-            lines,
-            found_up_to: in_text,
-        }
-    }
-
-    pub fn place(&self, range: Range<usize>) -> Place {
-        let in_file = |at: usize| {
-            let line = self.lines.partition_point(|(start, _)| *start <= at);
-            let (in_text, in_file) = self.lines[line - 1];
-            in_file + at - in_text
-        };
-        if range.end < self.found_up_to {
-            self.whole.part(in_file(range.start)..in_file(range.end))
-        } else {
-            self.whole.clone()
-        }
-    }
-}
+use crate::phrases::excerpt;
 
 pub(super) struct Cursor<'t> {
     text: &'t str,
@@ -54,23 +16,26 @@ pub(super) struct Cursor<'t> {
     /// Brackets now open. Inside any, a line's end is only space.
     pub brackets: usize,
     nesting: usize,
-    locator: Locator,
+    /// Where the text is in its file. If escapes make the two differ, every place is all of it.
+    whole: Origin,
+    has_escapes: bool,
 }
 
 /// Parses the whole of a string with `parse`.
 pub(super) fn read_all<T>(
-    node: Node,
+    value: &Value,
     parse: impl FnOnce(&mut Cursor<'_>) -> Result<T>,
 ) -> Result<T> {
-    let whole = node.place.clone();
-    let text = node.text()?;
+    let text = value.code()?;
+    let whole = value.origin_of(0..text.len());
     let mut cursor = Cursor {
-        text: &text,
+        text,
         at: 0,
         taken_to: 0,
         brackets: 0,
         nesting: 0,
-        locator: Locator::new(whole, &text),
+        has_escapes: whole.text() != text,
+        whole,
     };
     let parsed = parse(&mut cursor)?;
     cursor.skip_lines();
@@ -236,17 +201,21 @@ impl<'t> Cursor<'t> {
         if self.nesting > limits::NESTING {
             let cause = format!("this is nested more than {} deep", limits::NESTING);
             let remedy = "move a part of it into a function or a procedure";
-            return Err(self.place(self.at..self.at).error(cause, remedy));
+            return Err(self.place(self.at..self.at).over_limit(cause, remedy));
         }
         Ok(())
     }
 
-    pub fn place(&self, range: Range<usize>) -> Place {
-        self.locator.place(range)
+    pub fn place(&self, range: Range<usize>) -> Origin {
+        if self.has_escapes {
+            self.whole.clone()
+        } else {
+            self.whole.part(range)
+        }
     }
 
     /// The place of all that has been taken since `start`.
-    pub fn since(&self, start: usize) -> Place {
+    pub fn since(&self, start: usize) -> Origin {
         self.place(start..self.taken_to.max(start))
     }
 
@@ -259,6 +228,7 @@ impl<'t> Cursor<'t> {
             _ => format!("found `{}` where {wanted} should be", excerpt(next)),
         };
         let remedy = "docs/lockstep-profiles.md lists the statements and expressions";
-        self.place(start..start + next.len()).error(cause, remedy)
+        let place = self.place(start..start + next.len());
+        ErrorKind::Syntax.error(cause, remedy).at(&place)
     }
 }

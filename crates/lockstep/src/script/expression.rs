@@ -1,28 +1,31 @@
 //! Reading expressions.
 
 use lockstep_port::Value;
+use psx_files::Result;
+use psx_files::toml::{self, Data};
 
 use super::cursor::{Cursor, read_all};
 use super::{Binary, Builtin, Expr, Kind, Unary, Width};
-use crate::document::{Data, Node};
-use crate::error::{Result, excerpt};
+use crate::phrases::excerpt;
 
 impl Expr {
     /// Reads a number, or an expression in a string.
-    pub fn read(node: Node) -> Result<Self> {
-        let literal = |value: Value| {
-            let (kind, place) = (Kind::Literal(value), node.place.clone());
-            Ok(Self { kind, place })
+    pub fn read(written: &toml::Value) -> Result<Self> {
+        let value = match written.data {
+            Data::Integer(_) | Data::Float(_) => Value::from(written.read::<i64>()?),
+            Data::Bool(flag) => Value::from(flag),
+            Data::Text(_) => {
+                return read_all(written, |cursor| {
+                    cursor.brackets = 1;
+                    cursor.expression()
+                });
+            }
+            _ => return Err(written.mismatch("a number, or an expression in quotes")),
         };
-        match node.data {
-            Data::Integer(number) => literal(number.into()),
-            Data::Flag(flag) => literal(flag.into()),
-            Data::Text(_) => read_all(node, |cursor| {
-                cursor.brackets = 1;
-                cursor.expression()
-            }),
-            _ => Err(node.is_not("a number, or an expression in quotes")),
-        }
+        Ok(Self {
+            kind: Kind::Literal(value),
+            place: written.origin.clone(),
+        })
     }
 }
 
@@ -37,7 +40,9 @@ impl Cursor<'_> {
             let mut left = cursor.operand()?;
             loop {
                 let next = Binary::SIGNS.iter().find(|(sign, ..)| cursor.sees(sign));
-                let Some(&(sign, operator, binding)) = next.filter(|next| next.2 > least) else {
+                let Some(&(sign, operator, binding)) =
+                    next.filter(|(.., binding)| *binding > least)
+                else {
                     return Ok(left);
                 };
                 cursor.take(sign.len());
@@ -150,7 +155,7 @@ impl Cursor<'_> {
                 arguments.try_into().map_err(|_| miscounted(3, 3))?,
             ));
         }
-        match Builtin::NAMED.iter().find(|builtin| builtin.0 == name) {
+        match Builtin::NAMED.iter().find(|(known, ..)| *known == name) {
             Some(&(_, _, least, most)) if !(least..=most).contains(&given) => {
                 Err(miscounted(least, most))
             }

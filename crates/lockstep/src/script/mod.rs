@@ -7,18 +7,16 @@ mod operators;
 mod statement;
 
 use lockstep_port::Value;
-use psx_oracle::Reg;
-use psx_pad::{Controls, Frame};
-
-use crate::error::{Error, Place};
-pub(crate) use cursor::Locator;
 pub(crate) use names::{Names, Part, Signature, Template, check_name};
 pub(crate) use operators::{Binary, Builtin, Unary, Width, holds};
+use psx_files::{Error, Origin};
+use psx_oracle::Reg;
+use psx_pad::{Controls, Frame};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Expr {
     pub kind: Kind,
-    pub place: Place,
+    pub place: Origin,
 }
 
 #[derive(Clone, Debug)]
@@ -47,7 +45,7 @@ pub(crate) struct Block(pub Vec<Statement>);
 #[derive(Clone, Debug)]
 pub(crate) struct Statement {
     pub action: Action,
-    pub place: Place,
+    pub place: Origin,
 }
 
 #[derive(Clone, Debug)]

@@ -1,10 +1,13 @@
 //! Reading lists of fields and groups, and the headings of functions.
 
+use psx_files::toml::Value;
+use psx_files::{Error, Origin, Result};
+
 use super::cursor::{Cursor, read_all};
 use super::{Builtin, Expr, Width};
-use crate::document::Node;
-use crate::error::{Error, Place, Result, excerpt};
 use crate::limits;
+use crate::phrases::excerpt;
+use crate::tree::each;
 
 /// Fields and groups, such as `x, track{0..3}.frame`.
 #[derive(Clone, Debug, Default)]
@@ -14,7 +17,7 @@ pub(crate) struct Names(pub Vec<Template>);
 #[derive(Clone, Debug)]
 pub(crate) struct Template {
     pub parts: Vec<Part>,
-    pub place: Place,
+    pub place: Origin,
 }
 
 #[derive(Clone, Debug)]
@@ -55,8 +58,8 @@ pub(crate) fn check_name(name: &str) -> Result<()> {
 
 impl Names {
     /// Names with nothing to fill in.
-    pub fn plain<'n>(names: impl Iterator<Item = (&'n String, &'n Place)>) -> Self {
-        let template = |(name, place): (&String, &Place)| Template {
+    pub fn plain<'n>(names: impl Iterator<Item = (&'n String, &'n Origin)>) -> Self {
+        let template = |(name, place): (&String, &Origin)| Template {
             parts: vec![Part::Text(name.clone())],
             place: place.clone(),
         };
@@ -64,14 +67,16 @@ impl Names {
     }
 
     /// Reads a string of names, or a list of such strings.
-    pub fn read(node: Node) -> Result<Self> {
-        let lists = node.each(|item| {
+    pub fn read(value: &Value) -> Result<Self> {
+        let lists = each(value, |item| {
             read_all(item, |cursor| {
                 cursor.brackets = 1;
                 cursor.names()
             })
         })?;
-        Ok(Self(lists.into_iter().flat_map(|list| list.0).collect()))
+        Ok(Self(
+            lists.into_iter().flat_map(|Self(list)| list).collect(),
+        ))
     }
 }
 
@@ -102,10 +107,10 @@ impl Signature {
         self.parameters.iter().flat_map(|(_, default)| default)
     }
 
-    pub fn read(node: Node) -> Result<Self> {
-        read_all(node, |cursor| {
+    pub fn read(value: &Value) -> Result<Self> {
+        read_all(value, |cursor| {
             let name = cursor.name()?.to_owned();
-            let is_builtin = Builtin::NAMED.iter().any(|builtin| builtin.0 == name);
+            let is_builtin = Builtin::NAMED.iter().any(|(known, ..)| *known == name);
             if is_builtin || name == "if" || Width::named(&name).is_some() {
                 let cause = format!("`{name}` is a built-in function");
                 return Err(cursor.since(0).error(cause, "choose another name"));
@@ -123,12 +128,16 @@ impl Signature {
     }
 
     /// Refuses a call with too few or too many arguments.
-    pub fn check_count(&self, given: usize, place: &Place) -> Result<()> {
+    pub fn check_count(&self, given: usize, place: &Origin) -> Result<()> {
         let rest = self.parameters.get(given..);
         if rest.is_some_and(|rest| rest.iter().all(|(_, default)| default.is_some())) {
             return Ok(());
         }
-        let names: Vec<&str> = self.parameters.iter().map(|each| each.0.as_str()).collect();
+        let names: Vec<&str> = self
+            .parameters
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .collect();
         Err(place.error(
             format!("`{}` is given {given} arguments", self.name),
             format!("it is `{}({})`", self.name, names.join(", ")),

@@ -1,14 +1,15 @@
 //! Reading statements.
 
-use psx_files::suggest;
+use psx_files::toml::Value;
+use psx_files::{Result, suggest};
 use psx_pad::{ConsoleScript, Controls, Frame};
 
 use super::cursor::{Cursor, read_all};
 use super::{
     Action, Binary, Block, Expr, Held, Item, Kind, Names, Side, Statement, Step, check_name,
 };
-use crate::document::Node;
-use crate::error::{Result, excerpt};
+use crate::phrases::excerpt;
+use crate::tree::each;
 
 const KEYWORDS: [&str; 15] = [
     "let", "if", "while", "repeat", "return", "expect", "stop", "log", "clear", "play", "idle",
@@ -17,9 +18,11 @@ const KEYWORDS: [&str; 15] = [
 
 impl Block {
     /// Reads a script in a string, or in a list of strings.
-    pub fn read(node: Node) -> Result<Self> {
-        let blocks = node.each(|item| read_all(item, |cursor| cursor.block()))?;
-        Ok(Self(blocks.into_iter().flat_map(|block| block.0).collect()))
+    pub fn read(value: &Value) -> Result<Self> {
+        let blocks = each(value, |item| read_all(item, |cursor| cursor.block()))?;
+        Ok(Self(
+            blocks.into_iter().flat_map(|Self(block)| block).collect(),
+        ))
     }
 }
 
@@ -228,7 +231,7 @@ impl Cursor<'_> {
     }
 }
 
-fn read_held(text: &str) -> psx_files::Result<Held> {
+fn read_held(text: &str) -> Result<Held> {
     let refusal = match text.parse::<Frame>() {
         Ok(frame) => {
             let controls = Controls::default();

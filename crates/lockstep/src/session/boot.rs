@@ -2,13 +2,13 @@
 
 use std::num::NonZeroU8;
 
+use psx_files::{Error, Result};
 use psx_pad::Pad;
 
-use super::{Address, Flow, Kept, Scope, Session};
-use crate::error::{Error, Result};
+use super::{Address, Flow, Kept, PlacedHook, Scope, Session};
+use crate::phrases::counted;
 use crate::profile::Phase;
 use crate::script::{Expr, holds};
-use crate::summary::counted;
 
 impl<'p> Session<'p> {
     /// The first of `[recognise]`'s checks that does not hold.
@@ -53,9 +53,12 @@ impl<'p> Session<'p> {
     /// Takes up a boot from [`to_bytes`](Self::to_bytes), if the bytes can be used.
     pub fn resume(&mut self, bytes: &[u8]) -> Option<()> {
         let (kept, console) = postcard::take_from_bytes::<Kept>(bytes).ok()?;
-        (kept.hooks.len() == self.plan.rules.hooks.len()).then_some(())?;
+        if kept.hooks.len() != self.plan.rules.hooks.len() {
+            return None;
+        }
         self.guest.load(console)?;
-        (self.state.kept, self.state.phase) = (kept, Phase::Play);
+        self.state.kept = kept;
+        self.state.phase = Phase::Play;
         Some(())
     }
 
@@ -67,7 +70,7 @@ impl<'p> Session<'p> {
         }
         for hook in &rules.hooks {
             let address = self.code_address(&hook.at)?;
-            self.state.kept.hooks.push((address, 0));
+            self.state.kept.hooks.push(PlacedHook { address, hits: 0 });
         }
         for boundary in &rules.frame.boundaries {
             let address = boundary.at.as_ref().map(|at| self.code_address(at));
@@ -101,7 +104,7 @@ impl<'p> Session<'p> {
             self.reach_boundary(self.blanks_left())?;
         }
         let mut hooks = rules.hooks.iter().zip(&self.state.kept.hooks);
-        match hooks.find(|(hook, (_, hits))| hook.required && *hits == 0) {
+        match hooks.find(|(hook, placed)| hook.required && placed.hits == 0) {
             Some((hook, _)) => Err(hook
                 .at
                 .place
@@ -155,11 +158,10 @@ impl<'p> Session<'p> {
     /// Adds to an error how far the boot got.
     fn explain(&self, mut error: Error) -> Error {
         let hooks = self.plan.rules.hooks.iter().zip(&self.state.kept.hooks);
-        let (mut reached, mut missed) = (Vec::new(), Vec::new());
-        for (hook, (_, hits)) in hooks.filter(|(hook, _)| hook.during != Some(Phase::Play)) {
-            if *hits > 0 { &mut reached } else { &mut missed }.push(hook.name.as_str());
-        }
-        for (names, what) in [(reached, "reached"), (missed, "never reached")] {
+        let hooks = hooks.filter(|(hook, _)| hook.during != Some(Phase::Play));
+        let (reached, missed): (Vec<_>, Vec<_>) = hooks.partition(|(_, placed)| placed.hits > 0);
+        for (hooks, what) in [(reached, "reached"), (missed, "never reached")] {
+            let names: Vec<&str> = hooks.iter().map(|(hook, _)| hook.name.as_str()).collect();
             if !names.is_empty() {
                 error = error.noting(format_args!("hooks {what}: {}", names.join(", ")));
             }

@@ -1,11 +1,11 @@
 //! Where a frame of the original ends.
 
+use psx_files::Error;
 use psx_oracle::Reg;
 
 use super::{Address, Flow, Session, vsync};
-use crate::error::Error;
+use crate::phrases::counted;
 use crate::script::holds;
-use crate::summary::counted;
 
 /// So many frames in one vertical blank, each ending on a call with -1, are `VSync(-1)`'s.
 const QUERIES: u32 = 8;

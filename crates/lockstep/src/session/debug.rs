@@ -39,7 +39,7 @@ impl Session<'_> {
                 }
             }
         });
-        served.map_err(crate::error::Error::from)?;
+        served.map_err(psx_files::Error::from)?;
         hooks
     }
 }

@@ -1,15 +1,15 @@
 //! The values of expressions.
 
 use lockstep_port::Value;
+use psx_files::{Error, ErrorKind, Origin};
 
 use super::{Address, Flow, Halt, Scope, Session};
-use crate::error::{Error, Place};
 use crate::fields::Chosen;
 use crate::limits;
 use crate::script::{Binary, Builtin, Expr, Kind, Signature, Width, holds};
 
 /// Gives an error the place of the script that met it, unless it has one.
-pub(super) fn at(place: &Place) -> impl Fn(Halt) -> Halt {
+pub(super) fn at(place: &Origin) -> impl Fn(Halt) -> Halt {
     move |halt| match halt {
         Halt::Error(error) => error.at(place).into(),
         other => other,
@@ -24,7 +24,7 @@ impl<'p> Session<'p> {
             let cause = format!("calls are nested more than {} deep", limits::DEPTH);
             let remedy =
                 "make the function end with its call to itself, carrying its result in a parameter";
-            return Err(Error::new(cause, remedy).into());
+            return Err(ErrorKind::Limit.error(cause, remedy).into());
         }
         self.depth += 1;
         let result = run(self);
@@ -36,7 +36,9 @@ impl<'p> Session<'p> {
         self.work += 1;
         if self.work > limits::WORK {
             let cause = format!("scripts took {} steps with no frame played", limits::WORK);
-            return Err(Error::new(cause, "look for a loop or a list that never ends").into());
+            return Err(ErrorKind::Limit
+                .error(cause, "look for a loop or a list that never ends")
+                .into());
         }
         Ok(())
     }
@@ -69,7 +71,8 @@ impl<'p> Session<'p> {
                 Kind::Call(name, arguments) if self.plan.rules.functions.contains_key(name) => {
                     let (signature, body) = &self.plan.rules.functions[name];
                     let values = self.values(arguments, scope)?;
-                    (inner, expr) = (Some(self.bind(signature, &values)?), body);
+                    inner = Some(self.bind(signature, &values)?);
+                    expr = body;
                 }
                 _ => return self.operate(expr, scope).map_err(at(&expr.place)),
             }
@@ -225,18 +228,10 @@ impl<'p> Session<'p> {
             "pictures" => self.guest.draws().into(),
             _ => {
                 let hook = name.strip_prefix("hits.")?;
-                let index = self
-                    .plan
-                    .rules
-                    .hooks
-                    .iter()
-                    .position(|other| other.name == hook)?;
-                self.state
-                    .kept
-                    .hooks
-                    .get(index)
-                    .map_or(0, |(_, hits)| *hits)
-                    .into()
+                let mut hooks = self.plan.rules.hooks.iter();
+                let index = hooks.position(|other| other.name == hook)?;
+                let placed = self.state.kept.hooks.get(index);
+                placed.map_or(0, |hook| hook.hits).into()
             }
         })
     }

@@ -1,14 +1,14 @@
 //! Carrying out statements.
 
 use lockstep_port::Value;
-use psx_files::suggest;
+use psx_files::{Error, Origin, suggest};
 use psx_pad::Frame;
 
 use super::evaluate::at;
 use super::{Address, Flow, Halt, Scope, Session};
-use crate::error::{Error, Place, excerpt};
 use crate::fields::Chosen;
 use crate::limits;
+use crate::phrases::excerpt;
 use crate::script::{Action, Binary, Block, Expr, Item, Kind, Statement, Unary, holds};
 
 /// The most of a C string that `log` reads.
@@ -39,14 +39,10 @@ impl<'p> Session<'p> {
         script: &'p Block,
         mut scope: Scope<'p>,
     ) -> Flow<Exit> {
-        self.without_steps(|session| session.script(script, &mut scope))
-    }
-
-    fn without_steps<T>(&mut self, run: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         let may_step = std::mem::replace(&mut self.may_step, false);
-        let result = run(self);
+        let exit = self.script(script, &mut scope);
         self.may_step = may_step;
-        result
+        exit
     }
 
     pub fn procedure(&mut self, name: &str, arguments: &[Value]) -> Flow<Value> {
@@ -79,7 +75,7 @@ impl<'p> Session<'p> {
         match &statement.action {
             Action::Let(name, value) => {
                 let value = self.value(value, scope)?;
-                scope.retain(|local| local.0 != name);
+                scope.retain(|(local, _)| local != name);
                 scope.push((name, value));
             }
             Action::Assign(target, value) => {
@@ -164,7 +160,7 @@ impl<'p> Session<'p> {
                 Item::Text(text) => text.clone(),
                 Item::Value(expr) => readable(self.value(expr, scope)?),
                 Item::GuestText(address) => {
-                    let start = self.address(address, scope)?.0;
+                    let Address(start) = self.address(address, scope)?;
                     let byte = |offset| {
                         let mut byte = [0];
                         let read = self
@@ -198,7 +194,8 @@ impl<'p> Session<'p> {
             Kind::Unary(Unary::Cut(_), whole) => self.assign(whole, value, scope)?,
             Kind::Binary(Binary::BitAnd, sides) => {
                 let [whole, mask] = &**sides;
-                let (old, mask) = (self.number(whole, scope)?, self.number(mask, scope)?);
+                let old = self.number(whole, scope)?;
+                let mask = self.number(mask, scope)?;
                 self.assign(whole, (old & !mask | number()? & mask).into(), scope)?;
             }
             _ => {
@@ -211,8 +208,8 @@ impl<'p> Session<'p> {
 
     fn assign_name(&mut self, name: &str, value: Value, scope: &mut Scope<'p>) -> Flow {
         let rules = &self.plan.rules;
-        if let Some(local) = scope.iter_mut().rfind(|local| local.0 == name) {
-            local.1 = value;
+        if let Some((_, held)) = scope.iter_mut().rfind(|(local, _)| *local == name) {
+            *held = value;
         } else if self.state.kept.variables.get(name).is_some() {
             self.state.kept.variables.declare(name, value);
         } else if name == "dt" {
@@ -241,7 +238,7 @@ impl<'p> Session<'p> {
     }
 }
 
-fn needed(value: Value, place: &Place) -> Result<i64, Error> {
+fn needed(value: Value, place: &Origin) -> Result<i64, Error> {
     let remedy = "only a local or a variable can hold `none`";
     value
         .0

@@ -1,12 +1,12 @@
 //! Running the original: its input and its hooks.
 
 use lockstep_port::Picture;
+use psx_files::{Error, Result};
 use psx_oracle::{Controller, Reg};
 use psx_pad::{Controls, Frame, Pad};
 
 use super::execute::Exit;
 use super::{Address, Flow, Scope, Session, vsync};
-use crate::error::{Error, Result};
 use crate::script::holds;
 
 impl Session<'_> {
@@ -139,7 +139,7 @@ impl Session<'_> {
         let hooks = self.plan.rules.hooks.iter().zip(&self.state.kept.hooks);
         let hooks =
             hooks.filter(|(hook, _)| hook.during.is_none_or(|phase| phase == self.state.phase));
-        let stops = hooks.map(|(_, (address, _))| address).chain(goals);
+        let stops = hooks.map(|(_, placed)| &placed.address).chain(goals);
         self.guest.stop_at(stops.copied().collect())
     }
 
@@ -147,7 +147,8 @@ impl Session<'_> {
     pub(super) fn run_hooks(&mut self, address: Address) -> Flow {
         self.spend()?;
         for (index, hook) in self.plan.rules.hooks.iter().enumerate() {
-            let is_here = self.state.kept.hooks[index].0.is(address) && self.guest.pc() == address;
+            let is_here =
+                self.state.kept.hooks[index].address.is(address) && self.guest.pc() == address;
             if !is_here || hook.during.is_some_and(|phase| phase != self.state.phase) {
                 continue;
             }
@@ -156,7 +157,7 @@ impl Session<'_> {
             {
                 continue;
             }
-            let hits = &mut self.state.kept.hooks[index].1;
+            let hits = &mut self.state.kept.hooks[index].hits;
             *hits = hits.saturating_add(1);
             if let Exit::Return(value) = self.script_in_frame(&hook.script, Scope::new())? {
                 if let Some(number) = value.and_then(|value| value.0) {

@@ -4,11 +4,11 @@ use std::fmt;
 use std::num::NonZeroU8;
 
 use psx_disc::{Disc, Lba, MemoryCard};
+use psx_files::{Error, ErrorKind, Result};
 use psx_oracle::{Access, Call, Config, HookId, Image, Oracle, Reg, Snapshot, Stop, Symbols};
 use serde::{Deserialize, Serialize};
 
 use super::vsync;
-use crate::error::{Error, Result};
 use crate::limits;
 use crate::profile::Rules;
 
@@ -208,6 +208,7 @@ impl Guest {
 
     /// Adds to the error of a wait that ran out what the program is waiting for, if that can be told.
     pub fn explain_stall(&self, error: Error) -> Error {
+        let error = error.of_kind(ErrorKind::Original);
         match self.oracle.stall() {
             Some(stall) => error.noting(stall),
             None => error,
@@ -217,7 +218,7 @@ impl Guest {
     /// Refuses a run in which the program has ended, and so can no longer differ from anything.
     pub fn check_running(&self) -> Result<()> {
         match self.oracle.exit_code() {
-            Some(status) => Err(Error::new(
+            Some(status) => Err(ErrorKind::Original.error(
                 format!("the program has exited, with status {status}"),
                 "check that it is the right image, and that the pad does not quit the game",
             )),

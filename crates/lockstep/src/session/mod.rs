@@ -15,20 +15,22 @@ mod vsync;
 use std::collections::VecDeque;
 
 use lockstep_port::Value;
+use psx_files::{Error, Result};
 use psx_oracle::Snapshot;
 use psx_pad::{Controls, Frame, Pad};
+use variables::Variables;
 
-use crate::error::{Error, Result};
 use crate::event::{Event, Follower};
-use crate::original::Log;
 use crate::plan::Plan;
 use crate::profile::Phase;
 pub(crate) use guest::{Address, Guest};
 pub(crate) use selection::{Selection, add_fields};
-use variables::Variables;
 
 /// Lines of the log that are kept for an error message.
 const LOG_LINES: usize = 6;
+
+/// Takes what scripts `log` and what the program prints, a line at a time.
+pub(crate) type Log = dyn Fn(&str) + Send + Sync;
 
 /// Why a script did not run to its end.
 pub(crate) enum Halt {
@@ -140,14 +142,21 @@ struct State<'p> {
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
 struct Kept {
     variables: Variables,
-    /// For each hook: its address, and how often it has acted.
-    hooks: Vec<(Address, u32)>,
+    /// In the order of the profile's.
+    hooks: Vec<PlacedHook>,
     /// For each frame boundary, its address if it has one.
     boundaries: Vec<Option<Address>>,
     /// Whether `run to` has just left the original where it is.
     has_arrived: bool,
     /// What the user should know of the run, each thing once.
     notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+struct PlacedHook {
+    address: Address,
+    /// How often it has acted.
+    hits: u32,
 }
 
 impl<'p> Session<'p> {

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use lockstep_port::Value;
+use psx_files::Result;
 
 use super::{Flow, Scope, Session};
-use crate::error::Result;
 use crate::fields::{Chosen, Number, Numbers, too_many_fields};
 use crate::limits;
 use crate::script::{Expr, Names, Part};

@@ -1,16 +1,16 @@
 //! The statements that play frames or address the port, and a scenario from start to end.
 
 use lockstep_port::Value;
+use psx_files::{Error, ErrorKind, Result};
 use psx_pad::{Frame, Pad, Script};
 
 use super::{Flow, Halt, Output, Scope, Selection, Session};
-use crate::error::{Error, Result};
 use crate::event::{Compared, Event};
 use crate::limits;
+use crate::phrases::counted;
 use crate::plan::too_many_frames;
 use crate::profile::{Phase, Rules};
 use crate::script::{Expr, Names, Side, Step, holds};
-use crate::summary::counted;
 
 /// What a request between frames counts for against [`limits::VALUES`].
 const REQUEST_VALUES: usize = 4;
@@ -396,7 +396,7 @@ impl<'p> Session<'p> {
 fn check_values(values: usize) -> Result<()> {
     if values > limits::VALUES {
         let cause = format!("the scenario comes to more than {} values", limits::VALUES);
-        return Err(Error::new(cause, "compare fewer fields, or split it"));
+        return Err(ErrorKind::Limit.error(cause, "compare fewer fields, or split it"));
     }
     Ok(())
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use lockstep_port::Value;
+use psx_files::{ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
 use crate::limits;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ impl Variables {
         self.entries += usize::from(variable.entries.insert(index, value.0).is_none());
         if self.entries > limits::ENTRIES {
             let cause = format!("the variables have more than {} entries", limits::ENTRIES);
-            return Err(Error::new(
+            return Err(ErrorKind::Limit.error(
                 cause,
                 format!("`clear {name}` when its entries have been used"),
             ));

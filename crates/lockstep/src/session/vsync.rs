@@ -1,8 +1,7 @@
 //! The SDK's `VSync`, which a faster processor or a careless frame boundary would trip over.
 
+use psx_files::Result;
 use psx_oracle::{Action, Image, Oracle, Reg};
-
-use crate::error::Result;
 
 /// What `VSync` prints when it gives up waiting.
 pub(super) const TIMEOUT: &str = "VSync: timeout";

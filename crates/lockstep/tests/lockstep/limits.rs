@@ -11,7 +11,10 @@ use crate::ball::{Fault, assert_says, plan, try_compare, try_plan};
 fn bulky_toml_and_scripts_are_refused_before_they_are_parsed() {
     let refusal = |amendment: &str, scenario: &str| try_plan(amendment, scenario).unwrap_err();
     assert_says(
-        refusal("", &"a.a.a = {".repeat(70)),
+        refusal(
+            "",
+            &format!("{}a = 1{}", "a.a.a = {".repeat(12), "}".repeat(12)),
+        ),
         &["run.toml:1", "32 deep"],
     );
     let script = "1\n".repeat(limits::SCRIPT_BYTES / 2);

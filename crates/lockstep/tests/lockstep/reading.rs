@@ -59,7 +59,7 @@ fn other_faults_name_their_line_and_cause() {
         ("fields.a = 'min(1)'", "", "it takes 2"),
         ("symbols = 'missing.map'", "", "missing.map"),
         ("", "start = 1.5", "a whole number"),
-        ("", "put.to = [1, 2]", "found a list"),
+        ("", "put.to = [1, 2]", "a list of 2"),
         ("", "pad = '''\n1 up\n\n2 up up'''", "run.toml:4"),
         (
             "",

@@ -52,10 +52,11 @@ impl Import {
         let movie = Movie::open(&self.movie)?;
         let script = movie.script(self.skip, self.every);
         if script.is_empty() {
-            let (name, blanks) = (self.movie.display(), movie.blanks());
             return Err(miette!(
                 help = "lower `--skip`",
-                "{name} has only {blanks} vertical blanks"
+                "{} has only {} vertical blanks",
+                self.movie.display(),
+                movie.blanks()
             ));
         }
         match &self.output {

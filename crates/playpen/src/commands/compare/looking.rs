@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use lockstep::{Original, Plan};
-use miette::miette;
 use playpen_compare::Subject;
-use psx_files::NewFile;
+use psx_files::{Error, NewFile};
 
 use super::results::Results;
 use crate::output::{file_of, tell};
@@ -35,13 +34,8 @@ impl Looking {
                 report.write(subject.profile.note(), &mut file)?;
                 file.finish()
             };
-            NewFile::create(path).and_then(write).map_err(|error| {
-                miette!(
-                    help = "check that its disk has room",
-                    "cannot write {}: {error}",
-                    path.display()
-                )
-            })?;
+            let written = NewFile::create(path).and_then(write);
+            written.map_err(|error| Error::unwritable(path, &error))?;
             tell(format_args!("wrote {}", path.display()));
         }
         if !self.gdb {

@@ -1,14 +1,12 @@
 //! `playpen trace --original`.
 
-use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use lockstep::TraceLine;
-use lockstep_port::Value;
 use miette::miette;
 use playpen_compare::Subject;
-use serde_json::json;
+use psx_files::TraceWriter;
 
 use super::driving::Driving;
 use crate::output::{Answer, print, tell};
@@ -71,51 +69,32 @@ impl OfTheOriginal {
         let original = subject.original(&case)?;
         let mut traced = Ok(());
         print(|out| {
-            let mut headings = Vec::new();
-            let mut frames = 1..;
+            let mut out = Some(out);
+            let mut writer = None;
             let mut written = Ok(());
             traced = original.trace(&case.plan, &fields.join(","), &mut |line| {
-                match line {
-                    TraceLine::Headings(names) => {
-                        headings = names.to_vec();
-                        if !json {
-                            written =
-                                write!(out, "{}", lockstep_port::Trace::new(headings.clone()));
-                        }
+                match (line, out.take(), &mut writer) {
+                    (TraceLine::Headings(names), Some(out), _) if json => {
+                        writer = Some(TraceWriter::json(out, names))
                     }
-                    TraceLine::Row(row) => {
-                        let frame = frames.next().unwrap_or_default();
-                        written = write_row(out, json.then_some(&headings), frame, row);
+                    (TraceLine::Headings(names), Some(out), _) => {
+                        written =
+                            TraceWriter::csv(out, names, "none").map(|csv| writer = Some(csv));
                     }
-                    TraceLine::Note(note) => tell(format_args!("note: {note}")),
+                    (TraceLine::Row(row), _, Some(writer)) => {
+                        written = writer.row(row.iter().map(|value| value.0))
+                    }
+                    (TraceLine::Note(note), ..) => tell(format_args!("note: {note}")),
+                    _ => {}
                 }
                 match written {
                     Ok(()) => ControlFlow::Continue(()),
                     Err(_) => ControlFlow::Break(()),
                 }
             });
-            written
+            written.and(writer.map_or(Ok(()), TraceWriter::finish))
         })?;
         traced?;
         Ok(Some(Answer::Yes))
     }
-}
-
-/// Writes a row of CSV, or with the fields' `names` a line of JSON.
-fn write_row(
-    out: &mut dyn Write,
-    names: Option<&Vec<String>>,
-    frame: u32,
-    row: &[Value],
-) -> io::Result<()> {
-    let Some(names) = names else {
-        write!(out, "{frame}")?;
-        row.iter().try_for_each(|value| write!(out, ",{value}"))?;
-        return writeln!(out);
-    };
-    write!(out, "{{\"frame\":{frame}")?;
-    for (name, value) in names.iter().zip(row) {
-        write!(out, ",{}:{}", json!(name), json!(value.0))?;
-    }
-    writeln!(out, "}}")
 }

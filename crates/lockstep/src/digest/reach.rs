@@ -1,146 +1,20 @@
-//! What a recording depends on, as hashes that are stored in it.
-//!
-//! The text that is hashed is part of the format: a change to it makes every recording stale.
+//! The definitions and symbols of a profile that a scenario can come upon.
 
 use std::collections::{BTreeSet, HashSet};
 
-use lockstep_port::Parameter;
-use xxhash_rust::xxh3::xxh3_64;
-
-use crate::document::{Data, Entry, Node, fold};
 use crate::plan::Plan;
-use crate::profile::{FIELD_KEYS, Pattern, Rules};
+use crate::profile::{Pattern, Rules};
 use crate::script::{Action, Block, Expr, Kind, Names, Part, Signature, Step, Template};
 
-/// The profile's keys that never bear on what the original does.
-const INERT: [&str; 5] = ["name", "note", "ignore", "fuzz", "report"];
-
-/// Hashes of what the profile and the scenario ask of the original, whatever their layout.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Digests {
-    pub profile: u64,
-    pub scenario: u64,
-}
-
-impl Plan {
-    /// The profile's hash covers only the definitions that the run can reach, with the addresses
-    /// of the symbols among them.
-    pub(crate) fn work_out_digests(&self) -> Digests {
-        let reach = Reach::of(self);
-        let mut parts = BTreeSet::new();
-        for section in entries(&self.profile.root) {
-            let key = fold(&section.key);
-            let kept: Vec<Entry> = match key.as_str() {
-                "machine" | "hooks" | "boot" | "frame" => entries(&section.node).to_vec(),
-                "tables" => {
-                    let is_given =
-                        |entry: &&Entry| self.tables().any(|name| name == fold(&entry.key));
-                    entries(&section.node)
-                        .iter()
-                        .filter(is_given)
-                        .cloned()
-                        .collect()
-                }
-                "variables" | "fields" | "groups" | "define" | "procedures" => {
-                    let inner: &[&str] = if key == "fields" { &FIELD_KEYS } else { &[] };
-                    let mut all = section
-                        .node
-                        .clone()
-                        .dotted_entries(inner)
-                        .unwrap_or_default();
-                    all.retain(|entry| reach.has(&key, entry.key.trim()));
-                    all
-                }
-                _ => continue,
-            };
-            parts.extend(
-                kept.iter()
-                    .map(|entry| format!("{key}.{}", entry.canonical())),
-            );
-        }
-        let rules = &self.rules;
-        for name in &reach.names {
-            parts.extend(rules.symbols.get(name).map(|at| format!("{name}@{at:x}")));
-        }
-        for placeholder in &reach.placeholders {
-            let words = rules.words.get(*placeholder).into_iter().flatten();
-            parts.extend(words.map(|(word, number)| format!("{placeholder}:{word}={number}")));
-        }
-        let mut text: String = parts.into_iter().map(|part| part + "\n").collect();
-        // Hooks at one address, and tables, act in the order in which they are written.
-        let hooks = rules.hooks.iter().map(|hook| hook.name.as_str());
-        text.extend(hooks.chain(self.tables()).map(|name| format!("{name},")));
-        for parameter in &self.parameters {
-            text += &format!("{},", self.parameter_values[&parameter.name]);
-        }
-        Digests {
-            profile: xxh3_64(text.as_bytes()),
-            scenario: self.scenario_digest(false),
-        }
-    }
-
-    /// Version 1 hashed all of the profile's text, and nothing of a symbol file.
-    pub(crate) fn digests_of_version_1(&self) -> Digests {
-        let acts = |entry: &&Entry| !INERT.contains(&fold(&entry.key).as_str());
-        let acting = Node {
-            place: self.profile.root.place.clone(),
-            data: Data::Table(
-                entries(&self.profile.root)
-                    .iter()
-                    .filter(acts)
-                    .cloned()
-                    .collect(),
-            ),
-        };
-        Digests {
-            profile: xxh3_64(acting.canonical().as_bytes()),
-            scenario: self.scenario_digest(true),
-        }
-    }
-
-    /// Version 1 knew a table by its number in the profile, and not by its name.
-    fn scenario_digest(&self, numbers_tables: bool) -> u64 {
-        let mut text = format!("{}{}", self.scenario.meaning, self.scenario.pad);
-        for Parameter { name, value } in &self.parameters {
-            text += &format!("{name}={value},");
-        }
-        for (index, locals) in &self.tables {
-            text += &if numbers_tables {
-                format!("[{index}]")
-            } else {
-                format!("[{}]", self.rules.tables[*index].name)
-            };
-            text.extend(
-                locals
-                    .iter()
-                    .map(|(name, value)| format!("{name}={value},")),
-            );
-        }
-        xxh3_64(text.as_bytes())
-    }
-
-    fn tables(&self) -> impl Iterator<Item = &str> {
-        let name = |(index, _): &(usize, _)| self.rules.tables[*index].name.as_str();
-        self.tables.iter().map(name)
-    }
-}
-
-fn entries(node: &Node) -> &[Entry] {
-    match &node.data {
-        Data::Table(entries) => entries,
-        _ => &[],
-    }
-}
-
 /// The names that a run can come upon. It may hold too many, and never too few.
-struct Reach<'p> {
+pub(super) struct Reach<'p> {
     rules: &'p Rules,
-    names: BTreeSet<&'p str>,
+    pub names: BTreeSet<&'p str>,
     /// The section and the key of each field and group among them.
     keys: HashSet<(&'p str, &'p str)>,
     /// The starts and ends of the templates that have been followed.
     ends: HashSet<(&'p str, &'p str)>,
-    placeholders: BTreeSet<&'p str>,
+    pub placeholders: BTreeSet<&'p str>,
     /// What is still to be looked through. A chain of definitions may be too long for the stack.
     pending: Vec<Code<'p>>,
     /// Whether the fields that are compared by default can be.
@@ -155,7 +29,7 @@ enum Code<'p> {
 }
 
 impl<'p> Reach<'p> {
-    fn of(plan: &'p Plan) -> Self {
+    pub fn of(plan: &'p Plan) -> Self {
         let Plan {
             rules, scenario, ..
         } = plan;
@@ -188,7 +62,7 @@ impl<'p> Reach<'p> {
     }
 
     /// Whether the definition under this key is among them.
-    fn has(&self, section: &str, key: &str) -> bool {
+    pub fn has(&self, section: &str, key: &str) -> bool {
         if let "fields" | "groups" = section {
             return self.keys.contains(&(section, key));
         }
