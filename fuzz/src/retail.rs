@@ -1,17 +1,9 @@
 //! A disc in the retail formats, made by the writer that `playpen-retail` is tested with.
 
-#[path = "../../crates/playpen-retail/src/tests/stand_in.rs"]
-#[allow(dead_code, reason = "only a part is used")]
-mod stand_in;
-#[path = "../../crates/playpen-retail/src/tests/writer/mod.rs"]
-#[allow(dead_code, reason = "only a part is used")]
-mod writer;
-
 use playpen_sim::level::{Behaviour, Hinge, Travel};
-
-use self::stand_in::StandIn;
-pub use self::writer::Press;
-use self::writer::sound::{ORGAN, tone};
+pub use playpen_stand_in::Press;
+use playpen_stand_in::StandIn;
+use playpen_stand_in::sound::{ORGAN, tone};
 
 /// The number of the disc's one level.
 pub const LEVEL: u8 = 3;

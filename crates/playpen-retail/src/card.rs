@@ -9,7 +9,7 @@ use psx_disc::MemoryCard;
 use psx_math::Heading;
 
 use crate::Retail;
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 use crate::format::save::{self, State};
 
 const REMEDY: &str = "copy the card again, or choose another slot; the file has been left as it is";

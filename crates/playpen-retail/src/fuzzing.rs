@@ -6,7 +6,7 @@ use std::sync::Arc;
 use playpen_content::Result;
 use psx_disc::{Sector, Submode};
 
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 use crate::format::*;
 use crate::sound::{Instruments, Repeat, blanks, perform};
 

@@ -9,19 +9,16 @@
 
 #![forbid(unsafe_code)]
 
-mod bytes;
 mod card;
 mod check;
-mod executable;
+mod decode;
+mod disc;
 mod export;
-mod files;
 mod format;
 #[cfg(fuzzing)]
 pub mod fuzzing;
-mod image;
+mod levels;
 mod library;
-mod rules;
-mod scene;
 mod sound;
 #[cfg(test)]
 mod tests;

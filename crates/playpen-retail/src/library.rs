@@ -8,10 +8,10 @@ use playpen_sim::Level;
 use playpen_sim::level::{LevelNumber, MessageId, Stage};
 use psx_disc::Disc;
 
-use crate::files::Part;
-use crate::image::Image;
-use crate::rules::RuleFile;
-use crate::scene::{self, Scene};
+use crate::decode::{self, Scene};
+use crate::disc::files::Part;
+use crate::disc::image::Image;
+use crate::levels::{self, Builder};
 use crate::sound;
 
 /// A user's own disc. Its levels are named `hub` and `level-2` to `level-31`.
@@ -37,11 +37,11 @@ impl Retail {
     pub fn new(disc: Disc) -> Result<Self> {
         let image = Image::recognise(disc)?;
         let mut levels = Vec::new();
-        for number in scene::playable().filter(|it| image.has(Part::Rooms.of(*it))) {
-            let lacks = RuleFile::of(number)?.map(|it| it.missing()).transpose()?;
-            let standing = match &lacks {
+        for number in levels::playable().filter(|it| image.has(Part::Rooms.of(*it))) {
+            let code = levels::code(number);
+            let standing = match code.rules {
                 None => " (rules missing)",
-                Some(lacks) if lacks.is_empty() => "",
+                Some(_) if code.lacks.is_empty() => "",
                 Some(_) => " (rules partial)",
             };
             let name = if number == 1 {
@@ -51,7 +51,7 @@ impl Retail {
             };
             let title = title(&image, number) + standing;
             let mut entry = LevelEntry::new(name, LevelNumber(number), title);
-            entry.lacks = lacks.unwrap_or_default();
+            entry.lacks = code.lacks.iter().map(|lack| lack.to_string()).collect();
             levels.push(entry);
         }
         Ok(Self { image, levels })
@@ -75,16 +75,18 @@ impl Retail {
         repairs.chain(streams).collect()
     }
 
-    /// A level as the disc has it, and the same with its rule file laid on if it has one.
+    /// A level as the disc has it, and the same with its rules if it has any.
     pub(crate) fn decode(
         &self,
         entry: &LevelEntry,
         request: Request,
     ) -> Result<(Scene, Option<Result<Level>>)> {
         let number = entry.number.0;
-        let mut scene = scene::build(&self.image, number, request)?;
+        let mut scene = decode::build(&self.image, number, request)?;
         (scene.level.name, scene.level.title) = (entry.name.clone(), title(&self.image, number));
-        let ruled = RuleFile::of(number)?.map(|file| file.lay_on(&scene, &self.levels));
+        let ruled = levels::code(number)
+            .rules
+            .map(|rules| Builder::build(&scene.level, &scene.spots, rules));
         Ok((scene, ruled))
     }
 }

@@ -1,18 +1,10 @@
 //! `--disc`, `disc check` and `disc export`, end to end, on a stand-in for the retail disc.
 
-#[allow(dead_code, reason = "the reader's own tests use the rest")]
-#[path = "../../playpen-retail/src/tests/stand_in.rs"]
-mod stand_in;
-#[allow(dead_code, reason = "the reader's own tests use the rest")]
-#[path = "../../playpen-retail/src/tests/writer/mod.rs"]
-mod writer;
-
 use std::process::Command;
 
 use playpen_sim::level::{Behaviour, Flight, Hinge};
+use playpen_stand_in::StandIn;
 use tempfile::TempDir;
-
-use self::stand_in::StandIn;
 
 /// A folder with `game.cue`, whose only level is number 7: won by reaching room 6.
 fn folder() -> TempDir {

@@ -8,14 +8,14 @@ use psx_math::Vec3;
 
 use super::Report;
 use super::layout::read_listed;
-use crate::bytes::{Blob, REMEDY};
-use crate::files::{File, Part, usable_databases};
+use crate::disc::bytes::{Blob, REMEDY};
+use crate::disc::files::{File, Part, usable_databases};
+use crate::disc::image::Image;
 use crate::format::models::{self, Models};
 use crate::format::placements::{self, Placements, RECORD_BYTES, RoomSound};
 use crate::format::rooms::{self, Rooms};
 use crate::format::templates::{self, Type};
 use crate::format::{animation, collision, skeletons, video};
-use crate::image::Image;
 
 pub fn check(report: &mut Report, image: &Image) {
     let files = Files(image);

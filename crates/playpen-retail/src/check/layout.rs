@@ -6,10 +6,10 @@ use playpen_content::{Error, Result};
 use psx_disc::{Entry, Lba, Storage};
 
 use super::Report;
-use crate::bytes::{Blob, REMEDY};
-use crate::executable::{self, Extent};
-use crate::files::File;
-use crate::image::{Image, unreadable};
+use crate::disc::bytes::{Blob, REMEDY};
+use crate::disc::executable::{self, Extent};
+use crate::disc::files::File;
+use crate::disc::image::{Image, unreadable};
 
 pub fn check(report: &mut Report, image: &Image) {
     volume(report, image);

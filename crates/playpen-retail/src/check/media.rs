@@ -7,10 +7,10 @@ use psx_media::xa::Coding;
 
 use super::Report;
 use super::layout::read_listed;
-use crate::bytes::REMEDY;
-use crate::files::{File, Part, usable_databases};
+use crate::disc::bytes::REMEDY;
+use crate::disc::files::{File, Part, usable_databases};
+use crate::disc::image::{Image, STREAM_SECTOR_BYTES};
 use crate::format::{movie, song, sound, speech};
-use crate::image::{Image, STREAM_SECTOR_BYTES};
 
 const SECTORS_A_SECOND: usize = 150;
 

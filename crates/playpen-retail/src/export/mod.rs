@@ -15,8 +15,8 @@ use psx_files::{FileKind, Files};
 
 use self::pictures::Textures;
 use crate::Retail;
-use crate::bytes::REMEDY;
-use crate::files::{File, Part};
+use crate::disc::bytes::REMEDY;
+use crate::disc::files::{File, Part};
 
 /// The most that one export writes. A file table can name the same sectors any number of times.
 const MAX_BYTES: u64 = 8 << 30;

@@ -4,9 +4,9 @@ use playpen_content::Result;
 use psx_media::{Picture, wav};
 
 use super::{Output, pictures};
-use crate::files::File;
+use crate::disc::files::File;
+use crate::disc::image::Image;
 use crate::format::movie;
-use crate::image::Image;
 
 const COLUMNS: usize = 6;
 /// The most frames on a sheet.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use playpen_content::{Error, Result};
 use playpen_sim::level::{Texture, VideoBlock};
 
-use crate::bytes::REMEDY;
+use crate::disc::bytes::REMEDY;
 use crate::format::video;
 
 /// The most pairs of page and palette in a level.

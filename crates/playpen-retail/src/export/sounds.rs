@@ -8,10 +8,10 @@ use playpen_content::{Error, LevelEntry, Result};
 use psx_media::wav;
 
 use super::Output;
-use crate::bytes::REMEDY;
-use crate::files::{File, Part};
+use crate::disc::bytes::REMEDY;
+use crate::disc::files::{File, Part};
+use crate::disc::image::Image;
 use crate::format::{song, speech};
-use crate::image::Image;
 use crate::sound::{self, BLANKS_A_SECOND, Instruments, Repeat};
 
 const MAX_SONG_MINUTES: usize = 10;

@@ -6,7 +6,7 @@ use playpen_content::Result;
 use playpen_sim::Quaternion;
 use playpen_sim::level::{Animation, Animations, Cues};
 
-use crate::bytes::{Bytes, signed_bits};
+use crate::disc::bytes::{Bytes, signed_bits};
 
 /// The most keys in a frame, which has 32 channels and a root.
 const MAX_KEYS: usize = 255;

@@ -4,7 +4,7 @@ use playpen_content::{Error, Result};
 use psx_disc::{Sector, Submode};
 use psx_math::Vec3;
 
-use crate::bytes::{Bytes, REMEDY, signed_bits};
+use crate::disc::bytes::{Bytes, REMEDY, signed_bits};
 
 const MAGICS: [u32; 2] = [0xf00d_babe, 0xbabe_d00d];
 const END: u32 = 0xdddd_dddd;

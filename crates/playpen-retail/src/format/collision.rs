@@ -6,7 +6,7 @@ use playpen_content::Result;
 use playpen_sim::level::{CELL, Grid, Half, Span, Surface};
 use psx_math::Vec3;
 
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 
 const COLUMNS: usize = 0x2c;
 const CELLS: usize = 0x102c;

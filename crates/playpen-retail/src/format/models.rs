@@ -6,7 +6,7 @@ use playpen_content::Result;
 use playpen_sim::level::{Blend, Bounds, Face, Mesh, Rgb};
 
 use super::video::texture;
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 
 pub const MAGIC: u32 = 0xc0de_0001;
 /// The most vertices and faces in a file, a model counting once for each id that leads to it.

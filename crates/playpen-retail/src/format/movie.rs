@@ -6,7 +6,7 @@ use psx_media::movie::{Demuxer, Frame};
 use psx_media::{Picture, bs};
 
 use super::speech::Recording;
-use crate::bytes::{Bytes, REMEDY};
+use crate::disc::bytes::{Bytes, REMEDY};
 
 /// Five minutes of disc. The longest movie has two.
 pub const MAX_SECTORS: u32 = 45_000;

@@ -5,7 +5,7 @@ use playpen_sim::level::{MAX_OBJECTS, MAX_SPOTS, Spot, Waypoint, WaypointId};
 use psx_math::{Angles, Vec3};
 
 use super::rotation;
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 
 pub const RECORD_BYTES: usize = 96;
 const MAX_SOUNDS: usize = 256;

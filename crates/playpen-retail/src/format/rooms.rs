@@ -5,7 +5,7 @@ use playpen_sim::level::{Face, Mesh, Portal, Room, RoomId, RoomScenery, Texture}
 use psx_math::Vec3;
 
 use super::video::{TEXTURE_BYTES, texture};
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 
 /// The lists of rooms seen number them in a byte, from 1.
 const MAX_ROOMS: usize = 255;

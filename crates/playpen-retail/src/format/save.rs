@@ -3,7 +3,7 @@
 use playpen_content::Result;
 use psx_math::Vec3;
 
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 
 pub const NAME: &str = "BASLUS-00650Games   ";
 /// The slots that the game uses. There is a slot 0 too.

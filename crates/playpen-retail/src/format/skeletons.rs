@@ -3,7 +3,7 @@
 use playpen_content::Result;
 use playpen_sim::level::{CHANNELS, Part, Skeleton};
 
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 
 /// A skeleton whose parts have no models yet, and the id of each part's.
 #[derive(Debug)]

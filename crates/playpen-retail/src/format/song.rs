@@ -2,7 +2,7 @@
 
 use playpen_content::Result;
 
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 
 const MAX_SONGS: usize = 16;
 const MAX_EVENTS: usize = 1 << 17;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use playpen_content::Result;
 use psx_media::spu::{self, Sample};
 
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 
 /// A volume and a place, each from 0 to 127.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

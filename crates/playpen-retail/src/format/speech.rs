@@ -4,7 +4,7 @@ use playpen_content::Result;
 use psx_disc::Sector;
 use psx_media::xa::{Coding, Decoder, Resampler};
 
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 
 /// The channels that take turns in a file of speech.
 const CHANNELS: u32 = 8;

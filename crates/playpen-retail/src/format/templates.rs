@@ -2,7 +2,7 @@
 
 use playpen_content::Result;
 
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 
 /// One type, as it is stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use playpen_content::Result;
 use playpen_sim::level::{Texture, VideoBlock};
 
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 
 /// A rectangle of video memory, in words.
 #[derive(Clone, Copy, Debug)]

@@ -10,13 +10,13 @@ use playpen_sim::{Event, Level};
 
 use super::effect::{self, Hold};
 use super::{Instruments, Repeat, perform};
-use crate::executable::SoundSet;
-use crate::files::{File, Part};
+use crate::decode;
+use crate::disc::executable::SoundSet;
+use crate::disc::files::{File, Part};
+use crate::disc::image::Image;
 use crate::format::placements::{self, Placements, RoomSound};
 use crate::format::templates::{self, Type};
 use crate::format::{song, speech};
-use crate::image::Image;
-use crate::scene;
 
 /// From this level on a set's first song starts at once. The others take theirs from their rooms.
 const FIRST_WITH_OWN_SONG: u8 = 22;
@@ -154,7 +154,7 @@ impl Data {
         let file = image.read(Part::Placements.of(level.number.0))?;
         Ok(Self {
             placed: placements::read(file.bytes(), types.len())?,
-            objects: scene::records(image, level)?,
+            objects: decode::records(image, level)?,
             types,
         })
     }

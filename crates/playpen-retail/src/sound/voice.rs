@@ -5,9 +5,9 @@ use playpen_content::soundtrack::{Frames, RATE};
 use psx_media::envelope::Envelope;
 use psx_media::spu::Sample;
 
-use crate::files::File;
+use crate::disc::files::File;
+use crate::disc::image::Image;
 use crate::format::sound::{self, Bank, Mix, Program, Tone};
-use crate::image::Image;
 
 /// The game steps its music once in each vertical blank.
 pub const BLANKS_A_SECOND: usize = 60;

@@ -6,12 +6,11 @@ use playpen_app::{Kept, Request, Shell, Start};
 use playpen_content::Result;
 use playpen_sim::Progress;
 use playpen_sim::level::{Behaviour, LevelNumber, ObjectId, Prize};
+use playpen_stand_in::{Poke, StandIn, at, middle};
 use psx_disc::MemoryCard;
 
 use super::fixtures::hex;
 use super::fixtures::media::SAVE;
-use super::stand_in::{StandIn, middle};
-use super::writer::{Poke, at};
 use crate::Retail;
 
 /// A hub with four bars, to which level 5 returns in the middle of room 4.

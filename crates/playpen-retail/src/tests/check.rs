@@ -1,13 +1,12 @@
 //! The check of a disc. A stand-in fails most of it, as it should.
 
 use playpen_sim::level::Behaviour;
+use playpen_stand_in::sound::movie;
+use playpen_stand_in::{Poke, StandIn, at};
 use psx_media::Picture;
 use psx_media::bs::Version;
 
-use super::stand_in::StandIn;
-use super::writer::sound::movie;
-use super::writer::{Poke, at};
-use crate::files::File;
+use crate::disc::files::File;
 use crate::{Report, Verdict};
 
 fn verdict(report: &Report, subject: &str) -> Verdict {
@@ -57,7 +56,7 @@ fn each_figure_passes_or_fails_by_itself() {
     let lines = [
         "FAIL  CRC-32 of the arc tangent table: expected \"522a946b\"; found \"",
         "FAIL  DB05's rooms: expected 76; found LEVEL05.BIN is not in the disc's file table",
-        "FAIL  level-16's rules fit: expected true; found rules/16.toml:",
+        "FAIL  level-16's rules fit: expected true; found the disc has no object of type 121",
         "warn  SHA-1 of the raw image",
         "warn  hub, inert objects by type: expected {}; found {200: 1}",
     ];

@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use super::stand_in::StandIn;
+use playpen_stand_in::StandIn;
 
 #[test]
 fn an_export_follows_no_link_that_is_in_its_folder() {

@@ -5,15 +5,14 @@ use std::sync::Arc;
 use playpen_content::{Detail, Library, Result};
 use playpen_sim::level::{Behaviour, Hinge, Travel};
 use playpen_sim::{Game, Progress, Random, Ticks};
+use playpen_stand_in::sound::{ORGAN, tone};
+use playpen_stand_in::{Poke, Press, StandIn};
 use psx_pad::Script;
 
 use super::fixtures::hex;
 use super::fixtures::media::{BANK, SAVE, SONGS, movie_sectors};
 use super::open;
-use super::stand_in::StandIn;
-use super::writer::sound::{ORGAN, tone};
-use super::writer::{Poke, Press};
-use crate::bytes::Bytes;
+use crate::disc::bytes::Bytes;
 use crate::format::{movie, save, song, sound};
 use crate::sound::{Instruments, Repeat, perform};
 

@@ -3,15 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use playpen_sim::level::{Face, Mesh, RoomScenery, Texture, VideoBlock};
+use playpen_stand_in::sound::{ORGAN, movie, tone};
+use playpen_stand_in::{Poke, StandIn, at};
 use psx_disc::StreamSector;
 use psx_media::{Picture, bs, spu, wav, xa};
 use serde_json::Value;
 
 use super::fixtures::hex;
 use super::fixtures::media::{BANK, SPEECH};
-use super::stand_in::StandIn;
-use super::writer::sound::{ORGAN, movie, tone};
-use super::writer::{Poke, at};
 
 fn document(path: &Path) -> Value {
     let bytes = std::fs::read(path).unwrap();

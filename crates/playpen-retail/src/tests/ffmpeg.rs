@@ -6,16 +6,16 @@ use std::io::{ErrorKind, Write};
 use std::process::Command;
 
 use playpen_sim::Random;
+use playpen_stand_in::StandIn;
+use playpen_stand_in::sound::{movie, sine};
 use psx_disc::{Extractor, StreamSector};
 use psx_media::mdec::STANDARD_QUANTISER;
 use psx_media::movie::Demuxer;
 use psx_media::{Picture, bs, xa};
 
-use super::stand_in::StandIn;
-use super::writer::sound::{movie, sine};
-use crate::files::File;
+use crate::disc::files::File;
+use crate::disc::image::Image;
 use crate::format::speech::Recording;
-use crate::image::Image;
 
 const MOVIE: File = File(92);
 const CODINGS: [xa::Coding; 4] = [

@@ -7,12 +7,11 @@ use playpen_app::input::{Input, Key};
 use playpen_app::sound::{Effect, Output, Speaker};
 use playpen_app::{Kept, Request, Shell, Start};
 use playpen_sim::level::{Behaviour, Bounds, Hinge, Prize, Shape, Slide, SlideControl};
+use playpen_stand_in::sound::{ORGAN, PEAK, tone};
+use playpen_stand_in::{Poke, Press, StandIn, at, middle};
 use psx_math::{Heading, Vec3};
 
 use super::songs::{height, pitch};
-use super::stand_in::{StandIn, middle};
-use super::writer::sound::{ORGAN, PEAK, tone};
-use super::writer::{Poke, Press, at};
 use crate::Retail;
 
 /// The pitches of the lines of speech.

@@ -1,5 +1,5 @@
 //! No retail disc is to hand. `fixtures` spell each format out byte by byte, so that a misreading which
-//! the reader shared with `writer` would show; the rest run on discs that `writer` makes.
+//! the reader shared with `playpen-stand-in` would show; the rest run on discs that `playpen-stand-in` makes.
 
 mod card;
 mod check;
@@ -15,20 +15,19 @@ mod round_trip;
 mod rules;
 mod scene;
 mod songs;
-mod stand_in;
-mod writer;
 
 use playpen_content::{Detail, Library};
 use playpen_sim::Level;
+use playpen_stand_in::Press;
 
 use crate::Retail;
 
-fn open(press: &writer::Press) -> Retail {
+fn open(press: &Press) -> Retail {
     Retail::new(press.disc()).unwrap()
 }
 
 /// The same from an image of 2048-byte sectors, made in `folder`.
-fn open_cooked(press: &writer::Press, folder: &std::path::Path) -> Retail {
+fn open_cooked(press: &Press, folder: &std::path::Path) -> Retail {
     let (disc, path) = (press.disc(), folder.join("game.iso"));
     let sectors = disc.sectors(psx_disc::Lba(0), disc.end().0);
     let bytes: Vec<_> = sectors.map(|it| it.unwrap().data().to_vec()).collect();
@@ -36,6 +35,6 @@ fn open_cooked(press: &writer::Press, folder: &std::path::Path) -> Retail {
     Retail::open(&path).unwrap()
 }
 
-fn load(press: &writer::Press, number: u8) -> Level {
+fn load(press: &Press, number: u8) -> Level {
     open(press).load(&number.to_string(), Detail::Full).unwrap()
 }

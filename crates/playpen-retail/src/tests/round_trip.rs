@@ -3,10 +3,8 @@
 use playpen_content::{Detail, Library, Pack, Request, Scenario};
 use playpen_sim::level::*;
 use playpen_sim::{Field, Game, Level, Outcome, Progress, Random, Ticks};
+use playpen_stand_in::{CLIP_TABLES, Press};
 use psx_pad::Script;
-
-use super::writer::Press;
-use super::writer::animation::CLIP_TABLES;
 
 /// A database with no rule file, and no exceptions in its objects.
 const DATABASE: u8 = 3;

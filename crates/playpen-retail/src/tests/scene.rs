@@ -2,11 +2,10 @@
 
 use playpen_content::{Detail, Library, Request};
 use playpen_sim::level::*;
+use playpen_stand_in::{Poke, Press, StandIn, at, middle};
 use psx_disc::{DiscBuilder, Exe, Region, StreamSector};
 use psx_math::{Heading, Vec3};
 
-use super::stand_in::{StandIn, middle};
-use super::writer::{Poke, Press, at};
 use super::{load, open};
 use crate::Retail;
 

@@ -3,10 +3,11 @@
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
+use playpen_stand_in::StandIn;
+use playpen_stand_in::sound::{CENTRE_HZ, ORGAN, PEAK, tone};
+
 use super::fixtures::hex;
-use super::stand_in::StandIn;
-use super::writer::sound::{CENTRE_HZ, ORGAN, PEAK, tone};
-use crate::files::File;
+use crate::disc::files::File;
 use crate::format::song;
 use crate::sound::{Instruments, Repeat, perform};
 

@@ -4,17 +4,12 @@
 
 mod memory;
 mod replay;
-#[allow(dead_code, reason = "the reader's own tests use the rest")]
-#[path = "../../../playpen-retail/src/tests/stand_in.rs"]
-mod stand_in;
 mod suite;
-#[allow(dead_code, reason = "the reader's own tests use the rest")]
-#[path = "../../../playpen-retail/src/tests/writer/mod.rs"]
-mod writer;
 
 use std::process::Command;
 
 use playpen_sim::level::{Behaviour, Flight, LevelNumber, ObjectId};
+use playpen_stand_in::StandIn;
 use psx_disc::Disc;
 use psx_math::Vec3;
 use serde_json::{Value, json};
@@ -22,7 +17,6 @@ use tempfile::TempDir;
 
 use self::memory::PLAYER;
 use self::replay::{PROGRAM, Replay};
-use self::stand_in::StandIn;
 
 /// The exit status, stdout, and stderr on one line. `own` is the text of `own.toml`.
 fn compare(disc: &Disc, arguments: &str, own: &str) -> (i32, String, String) {

@@ -4,13 +4,12 @@ use playpen_content::{Detail, Library};
 use playpen_retail::Retail;
 use playpen_sim::level::Place;
 use playpen_sim::{Game, Level, Progress, Ticks};
+use playpen_stand_in::{Poke, Press, StandIn, at};
 use psx_disc::Disc;
 use psx_math::{Heading, Vec3};
 use psx_pad::{Pad, Script};
 
 use crate::memory::{self, Memory};
-use crate::stand_in::StandIn;
-use crate::writer::{Poke, Press, at};
 
 pub const PROGRAM: &str = include_str!("stand_in.s");
 const FIRST_ROUTINE: u32 = 0x8001_7c0c;

@@ -8,11 +8,11 @@ use playpen_compare::{Edition, Engine, add_names};
 use playpen_content::{Library, Setting};
 use playpen_retail::Retail;
 use playpen_sim::level::{Behaviour, Flight, ObjectId, Slide};
+use playpen_stand_in::StandIn;
 use psx_oracle::Image;
 
 use crate::memory::address;
 use crate::replay::{PROGRAM, Replay};
-use crate::stand_in::StandIn;
 
 /// The port, of which nothing may be asked that it refuses. A divergence would otherwise hide that.
 struct Strict<'a>(Engine, &'a str);

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use playpen_content::{Run, Scenario};
+use playpen_stand_in::{Poke, at};
 
 use super::*;
-use crate::tests::writer::{Poke, at};
 
 #[test]
 fn the_hubs_gated_entrances_work_once_level_15_has_been_started() {

@@ -1,4 +1,4 @@
-//! Each rule file, played on a stand-in level that has been through the retail formats.
+//! Each level's rules, played on a stand-in level that has been through the retail formats.
 
 mod activities;
 mod episodes;
@@ -8,10 +8,9 @@ mod hub;
 use playpen_content::{Detail, Library};
 use playpen_sim::level::*;
 use playpen_sim::{Exit, Game, Level, Outcome, Progress, Ticks};
+use playpen_stand_in::{StandIn, middle};
 use psx_math::{Heading, Vec3};
 use psx_pad::Script;
-
-use crate::tests::stand_in::{StandIn, middle};
 
 const PROP: Behaviour = Behaviour::Prop;
 const TOKEN: Behaviour = Behaviour::Collectible(Prize::Token);
@@ -24,10 +23,7 @@ struct Play {
 
 impl Play {
     fn new(stand_in: &StandIn) -> Self {
-        let mut press = stand_in.press();
-        // Rules may name the hub, so it has to be on the list.
-        press.files.entry(435).or_insert(vec![0]);
-        let retail = crate::tests::open(&press);
+        let retail = crate::tests::open(&stand_in.press());
         let (_, ruled) = retail
             .decode(retail.levels().last().unwrap(), Detail::Rules.into())
             .unwrap();
