@@ -6,24 +6,17 @@
 #![forbid(unsafe_code)]
 
 mod art;
-mod budget;
-mod coordinates;
-mod draft;
-mod library;
-mod pack;
-mod plan;
-mod rules;
-mod run;
-mod scenario;
-pub mod soundtrack;
-mod terrain;
-mod trace;
+mod compile;
+mod play;
 
-pub use budget::Budget;
-pub use draft::{TUNES, amend};
-pub use library::{Detail, LevelEntry, Library, Request};
-pub use pack::{Pack, STARTER, starter};
+pub use compile::budget::Budget;
+pub use compile::draft::TUNES;
+pub use compile::pack::{Pack, STARTER, starter};
+pub use play::library::{Detail, LevelEntry, Library, Request};
+pub use play::run::{Run, Verdict};
+pub use play::scenario::{
+    Arena, CameraReset, Departure, Kept, Recording, RunFile, Scenario, Setting,
+};
+pub use play::soundtrack;
+pub use play::trace::{Columns, all_fields};
 pub use psx_files::{Error, ErrorKind, Result};
-pub use run::{Run, Verdict};
-pub use scenario::{Arena, CameraReset, Departure, Kept, Recording, RunFile, Scenario, Setting};
-pub use trace::{Columns, all_fields};

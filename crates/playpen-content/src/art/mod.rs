@@ -1,40 +1,26 @@
 //! What is drawn: textures, props, characters, and the floors, walls and light of rooms.
 //!
-//! `.kit` files are indexed once into a library of definitions. A [`Studio`] reads those that one
+//! `.kit` files are indexed once into a library of definitions. A [`SceneryBuilder`] reads those that one
 //! level uses into geometry, lights it, and packs its textures into video memory.
 
-mod block;
-mod build;
-mod canvas;
-mod character;
-mod clip;
-mod figure;
-mod geometry;
-mod library;
-mod light;
-mod mesh;
-mod model;
+mod builder;
+mod figures;
+mod kit;
 mod paint;
-mod room;
-mod round;
-mod sky;
-mod space;
-mod studio;
-mod style;
-mod syntax;
-mod terrain;
+mod scenery;
+mod shapes;
 #[cfg(test)]
 mod tests;
-mod video;
 
 use playpen_sim::level::{Bounds, RoomId};
 use psx_files::{Origin, Result};
 use psx_math::{Angles, Vec3};
 
-use self::library::{Kind, Library};
-pub(crate) use self::studio::Studio;
+pub(crate) use self::builder::SceneryBuilder;
+use self::figures::character;
+use self::kit::library::{Kind, Library};
 
-/// One of the props that a [`Studio`] has read.
+/// One of the props that a [`SceneryBuilder`] has read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PropId(usize);
 

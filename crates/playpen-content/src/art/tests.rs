@@ -8,13 +8,12 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::paint::{Paints, Swaps};
-use super::style::Style;
+use super::scenery::style::Style;
 use super::*;
-use crate::plan::Plan;
+use crate::compile::plan::Plan;
 
 static BUILT_IN: LazyLock<Art> = LazyLock::new(|| {
-    let files: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/game.rs"));
-    let kits = files.iter().filter(|(name, _)| name.ends_with(".kit"));
+    let kits = crate::compile::pack::built_in_files().filter(|(name, _)| name.ends_with(".kit"));
     let kits = kits.map(|(name, text)| Origin::decode(name, text, usize::MAX).unwrap());
     Art::load(&kits.collect::<Vec<_>>(), &[]).unwrap()
 });
@@ -73,18 +72,18 @@ fn kit(text: &str) -> Result<Art> {
     Art::load(&[], &[Origin::new("test.kit", text)])
 }
 
-fn finished(studio: Studio<'_>) -> Result<Scenery> {
+fn finished(builder: SceneryBuilder<'_>) -> Result<Scenery> {
     let mut level = Level::default();
-    studio.finish(None, &Plan::default(), &[], &mut level)?;
+    builder.finish(None, &Plan::default(), &[], &mut level)?;
     Ok(level.scenery)
 }
 
 fn prop(art: &Art, name: &str) -> Result<(Prop, Scenery)> {
-    let mut studio = Studio::new(art);
+    let mut builder = SceneryBuilder::new(art);
     let name = art.library.name(Kind::Prop, name).unwrap();
-    let prop = studio.read_prop(name, glam::Vec3::ONE, &Swaps::default())?;
-    studio.model(prop.id);
-    Ok((prop, finished(studio)?))
+    let prop = builder.read_prop(name, glam::Vec3::ONE, &Swaps::default())?;
+    builder.model(prop.id);
+    Ok((prop, finished(builder)?))
 }
 
 /// Compiles every definition, used or not, and gives the scenery of the props and characters.
@@ -108,9 +107,9 @@ fn everything(art: &Art) -> Result<Vec<Scenery>> {
         all.push(prop(art, name)?.1);
     }
     for (name, _) in art.cast() {
-        let mut studio = Studio::new(art);
-        studio.character(CharacterId(0), name, &mut Animations::default())?;
-        all.push(finished(studio)?);
+        let mut builder = SceneryBuilder::new(art);
+        builder.character(CharacterId(0), name, &mut Animations::default())?;
+        all.push(finished(builder)?);
     }
     Ok(all)
 }
@@ -146,9 +145,9 @@ fn every_built_in_definition_compiles() {
 #[test]
 fn every_character_blinks_has_every_clip_and_two_hands_and_is_light() {
     for (name, _) in BUILT_IN.cast() {
-        let mut studio = Studio::new(&BUILT_IN);
-        let built = studio.character(CharacterId(0), name, &mut Animations::default());
-        let (character, scenery) = (built.unwrap(), finished(studio).unwrap());
+        let mut builder = SceneryBuilder::new(&BUILT_IN);
+        let built = builder.character(CharacterId(0), name, &mut Animations::default());
+        let (character, scenery) = (built.unwrap(), finished(builder).unwrap());
         for (act, clip) in Clip::NAMED {
             let moves = character
                 .animation(*clip, 1)

@@ -51,10 +51,7 @@ fn a_source_reads_the_same_however_it_was_saved() {
         SOURCE.replace('\n', "  \n\n\t").into(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
-        SOURCE
-            .chars()
-            .map(|c| if c == '’' { 0x92 } else { c as u8 })
-            .collect(),
+        [b"# caf\xe9\n", SOURCE.as_bytes()].concat(),
         SOURCE
             .replace("two_way", "Two-Way")
             .replace("hinged-door", "Hinged Door")

@@ -7,7 +7,6 @@ mod goals;
 mod home;
 mod limits;
 mod maps;
-mod measured;
 mod mistakes;
 mod objects;
 mod play;

@@ -1,0 +1,149 @@
+//! A level's stages and rules.
+
+mod phrase;
+mod vocabulary;
+
+use playpen_sim::level::{Rule, Rules, Stage, StageId};
+use psx_files::toml::{Table, Value, Word};
+use psx_files::{Result, fold};
+
+use crate::compile::draft::Draft;
+
+/// The most stages.
+const MAX_STAGES: usize = 64;
+/// The most conditions, and the most effects, of one rule.
+const MAX_PHRASES: usize = 64;
+
+/// Reads `counters`, `goal`, `tally`, `rules` and `stages`.
+pub(crate) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<()> {
+    for counter in source.names("counters", Rules::MAX_COUNTERS)? {
+        let taken = vocabulary::COUNTS.iter().map(|(name, _)| *name);
+        let name = new_name(
+            &counter,
+            taken.chain(draft.level.rules.counters.iter().map(|it| &**it)),
+        )?;
+        draft.level.rules.counters.push(name);
+    }
+    let stages = source.list("stages", MAX_STAGES)?;
+    for stage in stages {
+        let taken = draft.level.rules.stages.iter().map(|it| &*it.name);
+        let name = new_name(&Table::new(stage)?.require("name")?, taken)?;
+        draft.level.rules.stages.push(Stage {
+            name,
+            ..Stage::default()
+        });
+    }
+    let goal = [source.value("goal"), source.value("tally")]
+        .into_iter()
+        .flatten()
+        .next();
+    match goal {
+        Some(goal) if !stages.is_empty() => {
+            return Err(goal.error(
+                "this level has stages",
+                "move this into the stage that it is for",
+            ));
+        }
+        Some(_) => {
+            draft.level.rules.stages.push(Stage {
+                name: "main".into(),
+                ..Stage::default()
+            });
+            read_goal(
+                source,
+                StageId::new(draft.level.rules.stages.len() - 1),
+                draft,
+            )?;
+        }
+        None => {}
+    }
+    read_rules(source, None, draft)?;
+    let first = draft.level.rules.stages.len() - stages.len();
+    for (id, stage) in (first..).map(StageId::new).zip(stages) {
+        stage.table(|keys| {
+            keys.value("name");
+            read_goal(keys, id, draft)?;
+            read_rules(keys, Some(id), draft)
+        })?;
+    }
+    Ok(())
+}
+
+fn new_name<'n>(word: &Word<'_>, mut taken: impl Iterator<Item = &'n str>) -> Result<String> {
+    let name = fold(word.text);
+    if taken.any(|it| it == name) {
+        return Err(word
+            .origin
+            .error(format!("`{name}` is taken"), "choose another name"));
+    }
+    Ok(name)
+}
+
+fn read_goal<'v>(keys: &mut Table<'v>, stage: StageId, draft: &mut Draft<'v>) -> Result<()> {
+    let goal = keys
+        .get::<Word<'v>>("goal")?
+        .map(|it| vocabulary::message(&it, draft));
+    let tally = keys.value("tally").map(|it| vocabulary::tally(it, draft));
+    let stage = &mut draft.level.rules.stages[stage];
+    (stage.goal, stage.tally) = (goal.transpose()?, tally.transpose()?);
+    Ok(())
+}
+
+fn read_rules<'v>(
+    keys: &mut Table<'v>,
+    stage: Option<StageId>,
+    draft: &mut Draft<'v>,
+) -> Result<()> {
+    for source in keys.list("rules", Rules::MAX_RULES)? {
+        let rule = source.table(|keys| read_rule(keys, stage, draft))?;
+        if draft.level.rules.rules.len() == Rules::MAX_RULES {
+            return Err(source.error(
+                "there are too many rules",
+                format!("keep to {}", Rules::MAX_RULES),
+            ));
+        }
+        draft.level.rules.rules.push(rule);
+    }
+    Ok(())
+}
+
+fn read_rule<'v>(
+    keys: &mut Table<'v>,
+    stage: Option<StageId>,
+    draft: &mut Draft<'v>,
+) -> Result<Rule> {
+    let mut rule = Rule {
+        once: keys.or("once", false)?,
+        ..Rule::default()
+    };
+    rule.stages.extend(stage);
+    if stage.is_none() {
+        for name in keys.with("in", Value::names)?.unwrap_or_default() {
+            rule.stages.push(vocabulary::stage(&name, draft)?);
+        }
+    }
+    rule.trigger = keys
+        .value("on")
+        .map(|it| vocabulary::trigger(it, draft))
+        .transpose()?;
+    for phrase in phrases(keys, "if")? {
+        rule.conditions.push(vocabulary::condition(phrase, draft)?);
+    }
+    for phrase in phrases(keys, "do")? {
+        rule.effects.push(vocabulary::effect(phrase, draft)?);
+    }
+    if rule.effects.is_empty() {
+        return Err(keys.missing("do", "say what happens: `do = \"win\"`"));
+    }
+    if rule.trigger.is_none() && rule.conditions.is_empty() {
+        return Err(keys.missing("on", "say when it happens, with `on`, `if` or both"));
+    }
+    Ok(rule)
+}
+
+fn phrases<'v>(keys: &mut Table<'v>, key: &'static str) -> Result<&'v [Value]> {
+    match keys.value(key) {
+        Some(one) if !one.is_list() => Ok(std::slice::from_ref(one)),
+        _ => keys.list(key, MAX_PHRASES),
+    }
+}
