@@ -22,7 +22,8 @@ impl Retail {
     /// If the file is not a card, or has no such game, or the game is damaged.
     pub fn saved_game(&self, card: &Path, slot: Option<u8>) -> Result<Progress> {
         let remedy = "name an image of a memory card: raw, DexDrive or Virtual Game Station";
-        let opened = MemoryCard::open(card).map_err(|it| Error::new(it.to_string(), remedy))?;
+        let opened =
+            MemoryCard::open(card).map_err(|error| Error::new(error.to_string(), remedy))?;
         let file = opened.read_file(save::NAME).ok_or_else(|| {
             Error::new(
                 format!("{} has no save of SLUS-00650", card.display()),
@@ -32,20 +33,28 @@ impl Retail {
         let name = format!("{} on {}", save::NAME.trim_end(), card.display());
         let damaged = |error: Error| Error::new(error.cause(), REMEDY);
         let save = save::read(Bytes::new(&name, &file)).map_err(damaged)?;
-        let numbered = |wanted: u32| save.slots.iter().find(|it| u32::from(it.0) == wanted);
+        let numbered = |wanted: u32| {
+            save.slots
+                .iter()
+                .find(|(slot, _)| u32::from(*slot) == wanted)
+        };
         let found = match slot {
             Some(slot) => numbered(slot.into()),
             // The game last used may since have been deleted.
             None => numbered(save.last).or(save.slots.first()),
         };
         let Some((_, state)) = found else {
-            let used: Vec<_> = save.slots.iter().map(|it| it.0.to_string()).collect();
-            return Err(match slot.filter(|_| !used.is_empty()) {
-                Some(slot) => Error::new(
+            let used: Vec<_> = save
+                .slots
+                .iter()
+                .map(|(slot, _)| slot.to_string())
+                .collect();
+            return Err(match slot {
+                Some(slot) if !used.is_empty() => Error::new(
                     format!("{name} has no game in slot {slot}"),
                     format!("choose one of {}", used.join(", ")),
                 ),
-                None => Error::new(format!("{name} holds no game"), "name another card"),
+                _ => Error::new(format!("{name} holds no game"), "name another card"),
             });
         };
         Ok(self.progress(&state.clone().map_err(damaged)?))
@@ -70,10 +79,12 @@ impl Retail {
     /// The level beside whose entrance the game goes on. A save keeps that place, and two levels.
     fn level_left(&self, state: &State) -> Option<LevelNumber> {
         let named = [state.level, state.previous].into_iter();
-        let mut levels = named.filter_map(|it| u8::try_from(it).ok()).chain(2..32);
+        let mut levels = named
+            .filter_map(|level| u8::try_from(level).ok())
+            .chain(2..32);
         let returns_here = |level: &u8| {
             let place = self.image.exe.hub_return(*level, Heading::default());
-            (2..32).contains(level) && place.is_ok_and(|it| it.position == state.respawn)
+            (2..32).contains(level) && place.is_ok_and(|place| place.position == state.respawn)
         };
         levels.find(returns_here).map(LevelNumber)
     }

@@ -31,7 +31,9 @@ pub const READERS: &[Reader] = &[
     |data| sound::bank(file(data))?.decode(file(data)).map(drop),
     |data| {
         let mut lines = speech::lines(file(data))?.into_iter().take(4);
-        lines.try_for_each(|line| speech::sound(sectors(data), line).map(|it| _ = it.resampled()))
+        lines.try_for_each(|line| {
+            speech::sound(sectors(data), line).map(|sound| _ = sound.resampled())
+        })
     },
     |data| templates::read(file(data)).map(drop),
     |data| video::texture(file(data)).map(drop),
@@ -62,7 +64,8 @@ pub fn play(songs: &[u8], header: &[u8], body: &[u8]) -> Result<()> {
 fn sectors(data: &[u8]) -> impl Iterator<Item = Result<Sector>> {
     data.chunks(256).map(|start| {
         let mut sector = Sector([0; Sector::SIZE]);
-        (sector.0[15], sector.0[18]) = (2, Submode::DATA.0);
+        sector.0[15] = 2;
+        sector.0[18] = Submode::DATA.0;
         sector.0[24..][..start.len()].copy_from_slice(start);
         if let [.., channel, coding, 0xff] = *start {
             sector.0[16..20].copy_from_slice(&[1, channel, 0x64, coding]);

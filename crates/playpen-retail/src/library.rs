@@ -37,7 +37,7 @@ impl Retail {
     pub fn new(disc: Disc) -> Result<Self> {
         let image = Image::recognise(disc)?;
         let mut levels = Vec::new();
-        for number in levels::playable().filter(|it| image.has(Part::Rooms.of(*it))) {
+        for number in levels::playable().filter(|number| image.has(Part::Rooms.of(*number))) {
             let code = levels::code(number);
             let standing = match code.rules {
                 None => " (rules missing)",
@@ -64,7 +64,7 @@ impl Retail {
             .disc
             .repairs()
             .iter()
-            .map(|it| format!("repaired: {it}"));
+            .map(|repair| format!("repaired: {repair}"));
         let streams = self.image.need_streams().err().map(|error| {
             format!(
                 "{}, so nobody speaks and objects start where they are placed; {}",
@@ -83,7 +83,8 @@ impl Retail {
     ) -> Result<(Scene, Option<Result<Level>>)> {
         let number = entry.number.0;
         let mut scene = decode::build(&self.image, number, request)?;
-        (scene.level.name, scene.level.title) = (entry.name.clone(), title(&self.image, number));
+        scene.level.name = entry.name.clone();
+        scene.level.title = title(&self.image, number);
         let ruled = levels::code(number)
             .rules
             .map(|rules| Builder::build(&scene.level, &scene.spots, rules));
@@ -109,7 +110,7 @@ impl Library for Retail {
 
     fn soundtrack(&self, level: Option<&Level>) -> Soundtrack {
         // An arena is not from the disc, whatever its number.
-        let is_own = |level: &Level| self.levels.iter().any(|it| it.name == level.name);
+        let is_own = |level: &Level| self.levels.iter().any(|entry| entry.name == level.name);
         match level {
             None => sound::of_title(&self.image).track,
             Some(level) if is_own(level) => sound::of_level(&self.image, level).track,

@@ -43,8 +43,8 @@ impl StandIn {
             bounds: span(index, 1),
             neighbours: [index - 1, index + 1]
                 .iter()
-                .filter(|it| (0..ROOMS).contains(it))
-                .map(|it| RoomId(*it as u16))
+                .filter(|other| (0..ROOMS).contains(other))
+                .map(|other| RoomId(*other as u16))
                 .collect(),
             ..Room::default()
         };
@@ -79,7 +79,8 @@ impl StandIn {
 
     /// Places a small box of a type in the middle of a room.
     pub fn add(&mut self, kind: usize, behaviour: Behaviour, room: i32) -> &mut Placement {
-        let (name, shape) = (format!("type-{kind}"), Shape::new(vec![Bounds::cube(240)]));
+        let name = format!("type-{kind}");
+        let shape = Shape::new(vec![Bounds::cube(240)]);
         let template = TemplateId::new(self.level.templates.len());
         self.level.templates.push(Template {
             name,
@@ -151,12 +152,18 @@ impl StandIn {
         for room in &mut level.rooms {
             room.bounds = room.bounds.shifted(by);
         }
-        let objects = level.placements.iter_mut().map(|it| &mut it.position);
-        let waypoints = level.waypoints.iter_mut().map(|it| &mut it.position);
+        let objects = level
+            .placements
+            .iter_mut()
+            .map(|placement| &mut placement.position);
+        let waypoints = level
+            .waypoints
+            .iter_mut()
+            .map(|waypoint| &mut waypoint.position);
         let spots = level.spot_groups.iter_mut().flatten();
         objects
             .chain(waypoints)
-            .chain(spots.map(|it| &mut it.position))
+            .chain(spots.map(|spot| &mut spot.position))
             .chain([&mut level.start.position])
             .for_each(|position| *position += by);
     }

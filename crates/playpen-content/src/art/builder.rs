@@ -106,14 +106,17 @@ impl<'v> SceneryBuilder<'v> {
 
     pub(super) fn read_prop(&mut self, name: &Word, scale: Vec3, swaps: &Swaps) -> Result<Prop> {
         let mut block = self.library.get(Kind::Prop, name)?;
-        let (centred, decor) = (block.header.flag("centred"), block.header.flag("decor"));
+        let centred = block.header.flag("centred");
+        let decor = block.header.flag("decor");
         block.header.finish()?;
         let shapes = Modeller::new(self.library, &mut self.paints).model(block.body, swaps)?;
         let [least, most] = shapes.extent().unwrap_or_default();
         self.faces += shapes.polygons.len() + shapes.masses.len() + shapes.solids.len();
         if self.faces > MAX_FACES {
             let cause = format!("with this one, the level's props have over {MAX_FACES} faces");
-            return Err(name.fault(cause, "use fewer props, scales and swaps"));
+            return Err(name
+                .origin
+                .over_limit(cause, "use fewer props, scales and swaps"));
         }
         let middle = if centred {
             least.midpoint(most)
@@ -162,8 +165,8 @@ impl<'v> SceneryBuilder<'v> {
 
     /// The model of a prop that can move or hide; the same each time it is asked for.
     pub fn model(&mut self, prop: PropId) -> ModelId {
-        let sits = |(_, source): &&(usize, ModelSource)| matches!(source, ModelSource::Prop(it) if *it == prop);
-        if let Some((model, _)) = self.model_sources.iter().find(sits) {
+        let is_wanted = |(_, source): &&(usize, ModelSource)| matches!(source, ModelSource::Prop(id) if *id == prop);
+        if let Some((model, _)) = self.model_sources.iter().find(is_wanted) {
             return ModelId::new(*model);
         }
         self.model_sources
@@ -236,7 +239,8 @@ impl<'v> SceneryBuilder<'v> {
     }
 
     fn add_models(&mut self, lighting: Lighting, scenery: &mut Scenery) -> Result<()> {
-        let (library, paints) = (self.library, &mut self.paints);
+        let library = self.library;
+        let paints = &mut self.paints;
         let lit = |geometry: &Geometry, paints: &mut Paints| -> Result<Mesh> {
             let mut polygons = Vec::new();
             Baker::new(lighting, geometry, &[]).bake(&geometry.polygons, &mut polygons);
@@ -297,7 +301,8 @@ impl<'v> SceneryBuilder<'v> {
         scenery.rooms.resize_with(rooms.len(), Default::default);
         for (room, slot) in rooms.into_iter().zip(&mut scenery.rooms) {
             let made = room.scenery(self.library, &mut self.paints)?;
-            (slot.origin, slot.meshes) = (made.origin, made.meshes);
+            slot.origin = made.origin;
+            slot.meshes = made.meshes;
         }
         Ok(())
     }

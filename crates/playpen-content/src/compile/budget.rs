@@ -3,11 +3,11 @@
 use playpen_sim::level::{Animation, CELL, Face, Mesh, Placement, TRACKS, Template};
 use playpen_sim::{Level, Quaternion};
 use psx_files::{Error, Result};
+use psx_files::{ErrorKind, Result};
 
 /// The bytes of the console's main memory that a level takes. Textures go straight to video
 /// memory, which has its own limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Budget {
     /// The collision grid.
     pub terrain: usize,
@@ -41,13 +41,20 @@ impl Budget {
         let keys: u32 = animations
             .frames()
             .iter()
-            .map(|it| it.channels().count_ones())
+            .map(|frame| frame.channels().count_ones())
             .sum();
-        let clips: usize = characters.iter().map(|it| it.clips.len()).sum();
-        let skeletons: usize = characters.iter().map(|it| packed(&it.skeleton)).sum();
+        let clips: usize = characters
+            .iter()
+            .map(|character| character.clips.len())
+            .sum();
+        let skeletons: usize = characters
+            .iter()
+            .map(|character| packed(&character.skeleton))
+            .sum();
         let rooms = scenery.rooms.iter().flat_map(|room| &room.meshes);
         let meshes = rooms.chain(&scenery.models).chain(&scenery.sky);
-        let mesh = |it: &Mesh| size_of_val(&it.vertices[..]) + it.faces.len() * size_of::<Face>();
+        let mesh =
+            |mesh: &Mesh| size_of_val(&mesh.vertices[..]) + mesh.faces.len() * size_of::<Face>();
         Self {
             // A cell's index is one byte serialised and two in memory.
             terrain: 2 * packed(grid).max(cells),
@@ -87,7 +94,7 @@ impl Budget {
             self.scenery,
         ]
         .map(|bytes| bytes.div_ceil(1024));
-        Err(Error::new(
+        Err(ErrorKind::Limit.error(
             format!("the level needs {total} KiB, and the console has {limit} KiB for one"),
             format!(
                 "cut down the largest part: scenery {scenery} KiB, characters {characters} KiB, \

@@ -85,7 +85,8 @@ impl Tile<'_> {
 
     /// The y of its floor's plane over a point.
     pub fn floor_at(&self, [x, z]: Point) -> i32 {
-        let (x, z) = (x - self.cell[0] * CELL, z - self.cell[1] * CELL);
+        let x = x - self.cell[0] * CELL;
+        let z = z - self.cell[1] * CELL;
         self.floor + (self.slope[0] * x + self.slope[1] * z) / CELL
     }
 

@@ -6,7 +6,7 @@ use playpen_sim::Level;
 use playpen_sim::level::LevelNumber;
 use psx_files::nearest;
 use psx_files::toml::Word;
-use psx_files::{Error, Result, fold, suggest};
+use psx_files::{Error, ErrorKind, Result, fold, suggest};
 
 use crate::play::soundtrack::Soundtrack;
 use crate::{Arena, Pack};
@@ -76,7 +76,7 @@ pub trait Library: Send + Sync {
         let hub = self
             .levels()
             .iter()
-            .find(|it| it.number == LevelNumber::HUB);
+            .find(|entry| entry.number == LevelNumber::HUB);
         hub.or(self.levels().first()).ok_or_else(|| {
             Error::new(
                 format!("{} has no levels", self.title()),
@@ -104,7 +104,6 @@ pub trait Library: Send + Sync {
 
 /// What is known of a level without building it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct LevelEntry {
     /// The name that commands and scenarios use.
     pub name: String,
@@ -140,7 +139,6 @@ pub enum Detail {
 
 /// How to build a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Request {
     /// How much of it is wanted.
     pub detail: Detail,
@@ -161,15 +159,20 @@ impl From<Detail> for Request {
 }
 
 fn find<'l>(levels: &'l [LevelEntry], name: &str) -> Result<&'l LevelEntry> {
-    let (folded, number) = (fold(name), name.trim().parse().ok().map(LevelNumber));
-    let numbered = levels.iter().find(|it| Some(it.number) == number);
-    let found = numbered.or_else(|| levels.iter().find(|it| fold(&it.name) == folded));
+    let folded = fold(name);
+    let number = name.trim().parse().ok().map(LevelNumber);
+    let numbered = levels.iter().find(|entry| Some(entry.number) == number);
+    let found = numbered.or_else(|| levels.iter().find(|entry| fold(&entry.name) == folded));
     found.ok_or_else(|| {
-        let names = levels.iter().map(|it| &it.name);
+        let names = levels.iter().map(|entry| &entry.name);
         let remedy = match Path::new(name) {
             _ if nearest(name, names.clone()).is_some() => suggest(name, names),
             path if path.is_dir() => "a folder of levels is given with `--pack DIR`".into(),
-            path if path.is_file() && path.extension().is_some_and(|it| it == "toml") => {
+            path if path.is_file()
+                && path
+                    .extension()
+                    .is_some_and(|extension| extension == "toml") =>
+            {
                 "a level's source is named without its folder, after `--pack DIR`; a run is given \
                  to `play --replay` or `walk --from`"
                     .into()
@@ -180,7 +183,7 @@ fn find<'l>(levels: &'l [LevelEntry], name: &str) -> Result<&'l LevelEntry> {
                 suggest(name, names)
             ),
         };
-        Error::new(format!("there is no level `{name}`"), remedy)
+        ErrorKind::Unknown.error(format!("there is no level `{name}`"), remedy)
     })
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use playpen_sim::level::LevelNumber;
-use playpen_sim::{Event, Exit, Game, Level, Outcome, Progress};
+use playpen_sim::level::{LevelNumber, Place};
+use playpen_sim::{Event, Game, Level, Outcome, Progress};
 use psx_files::{Error, Result};
 use psx_math::Vec3;
 use psx_pad::{Frame, Script};
@@ -68,13 +68,13 @@ impl Scenario {
     /// # Errors
     /// If the player is put where there is no space.
     pub fn begin(&self, level: &Level) -> Result<Game> {
-        if let Some(put) = self.put.filter(|it| {
-            level
+        if let Some(Place { position, .. }) = self.put
+            && level
                 .grid
-                .storey_at(it.position)
-                .is_none_or(|storey| it.position.y > storey.floor)
-        }) {
-            let Vec3 { x, y, z } = put.position;
+                .storey_at(position)
+                .is_none_or(|storey| position.y > storey.floor)
+        {
+            let Vec3 { x, y, z } = position;
             return Err(self.blame("put")(Error::new(
                 format!("[{x}, {y}, {z}] is in a wall, under a floor, or outside the level"),
                 "put the player over open floor; y grows downward, and the child stands 245 above it",
@@ -85,9 +85,9 @@ impl Scenario {
             game.put(level, place);
         }
         if self.put.is_some() || self.camera.is_some() {
-            game.reset_camera(level, self.camera.map(|it| it.height));
+            game.reset_camera(level, self.camera.map(|camera| camera.height));
         }
-        game.pin_camera(self.camera.and_then(|it| it.heading));
+        game.pin_camera(self.camera.and_then(|camera| camera.heading));
         Ok(game)
     }
 }
@@ -191,15 +191,9 @@ impl Run {
 
     /// How it has turned out.
     pub fn verdict(&self) -> Verdict {
-        match self.game.exit().filter(|_| self.is_over()) {
-            Some(Exit {
-                outcome: Outcome::Won,
-                ..
-            }) => Verdict::Won,
-            Some(Exit {
-                outcome: Outcome::Lost,
-                ..
-            }) => Verdict::Lost,
+        match self.game.exit().map(|exit| exit.outcome) {
+            Some(Outcome::Won) if self.is_over() => Verdict::Won,
+            Some(Outcome::Lost) if self.is_over() => Verdict::Lost,
             _ => Verdict::Unfinished,
         }
     }
@@ -220,7 +214,11 @@ impl Run {
     }
 
     fn next_level(&self) -> Option<LevelNumber> {
-        self.game.exit().filter(|_| self.campaign)?.to
+        if self.campaign {
+            self.game.exit()?.to
+        } else {
+            None
+        }
     }
 
     fn enter(&mut self, number: LevelNumber) -> Result<()> {

@@ -19,7 +19,6 @@ pub type Frames = Box<dyn Iterator<Item = [i16; 2]> + Send>;
 
 /// All that is heard of a level besides the built-in sounds. The default is nothing.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Soundtrack {
     /// What plays from the start, in place of the level's tune.
     pub song: Option<Sound>,
@@ -33,7 +32,6 @@ pub struct Soundtrack {
 
 /// When a cue is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Moment {
     /// This happens.
     Event(Event),
@@ -43,7 +41,6 @@ pub enum Moment {
 
 /// Something to start.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Cue {
     /// A sound that ends, heard from where this object is.
     Effect(Sound, ObjectId),
@@ -128,7 +125,6 @@ impl fmt::Debug for Line {
 ///
 /// Remoteness is the original's: (dx² >> 14) + (dy² >> 12) + (dz² >> 14), so 64 for a cell along the floor.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Ambience {
     /// What is heard. It should not end.
     pub sound: Sound,
@@ -158,7 +154,8 @@ impl Ambience {
     pub fn gain_at(&self, listener: Vec3) -> f32 {
         let [x, y, z] = (self.position - listener).to_array().map(i64::from);
         let remoteness = ((x * x) >> 14) + ((y * y) >> 12) + ((z * z) >> 14);
-        let (near, far) = (i64::from(self.near), i64::from(self.far));
+        let near = i64::from(self.near);
+        let far = i64::from(self.far);
         let share = (far - remoteness) as f32 / (far - near).max(1) as f32;
         self.gain * share.clamp(0.0, 1.0)
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use playpen_sim::level::ObjectId;
 use playpen_sim::{Field, Level};
-use psx_files::{Error, Result, fold, suggest};
+use psx_files::{ErrorKind, Result, fold, suggest};
 
 use crate::{Detail, Run, Scenario, Setting};
 
@@ -34,7 +34,7 @@ impl Columns {
                 .level()
                 .placements
                 .iter()
-                .filter(|it| !it.name.is_empty())
+                .filter(|placement| !placement.name.is_empty())
             {
                 names.extend(USUAL_OF_OBJECTS.map(|field| format!("{}.{field}", object.name)));
             }
@@ -47,7 +47,8 @@ impl Columns {
     /// # Errors
     /// If one is not of the run's level nor, in a campaign, of any other.
     pub fn chosen(names: &[String], run: &Run) -> Result<Self> {
-        let (mut found, mut others) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut others = Vec::new();
         for name in names
             .iter()
             .filter(|name| !["", "frame"].contains(&&*fold(name)))
@@ -78,7 +79,7 @@ impl Columns {
         }
         self.fields
             .iter()
-            .map(|field| field.map(|it| it.get(run.game())))
+            .map(|field| field.map(|field| field.get(run.game())))
     }
 
     /// The fields with exactly these names. One that the level lacks reads as none.
@@ -105,14 +106,12 @@ pub fn all_fields(level: &Level) -> impl Iterator<Item = Field> + '_ {
 /// A field's name as the level has it, from any case.
 fn spelling(level: &Level, name: &str) -> Result<String> {
     let known = || all_fields(level).map(|field| field.name(level));
-    let (exact, folded) = (
-        Field::find(level, name).map(|_| name.to_owned()),
-        fold(name),
-    );
+    let exact = Field::find(level, name).map(|_| name.to_owned());
+    let folded = fold(name);
     exact
-        .or_else(|| known().find(|it| fold(it) == folded))
+        .or_else(|| known().find(|known| fold(known) == folded))
         .ok_or_else(|| {
             let remedy = format!("{} (--list-fields shows them all)", suggest(name, known()));
-            Error::new(format!("there is no field `{name}`"), remedy)
+            ErrorKind::Unknown.error(format!("there is no field `{name}`"), remedy)
         })
 }

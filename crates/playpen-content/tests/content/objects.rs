@@ -1,8 +1,7 @@
 //! Objects, routes and spots.
 
-use playpen_content::{Detail, Library, Pack, amend};
+use playpen_content::{Detail, Pack, Scenario};
 use playpen_sim::level::*;
-use psx_files::toml::Value;
 use psx_math::{Heading, Vec3};
 
 use crate::compile::{ROOM, room_with};
@@ -284,21 +283,15 @@ fn spots_share_out_a_hundred_by_their_chances() {
 }
 
 #[test]
-fn a_level_from_elsewhere_is_amended_by_numbers() {
-    let pack = Pack::from_files([("levels/test.toml", ROOM)]).unwrap();
-    let mut level = pack.load("test", Detail::Rules).unwrap();
-    level.templates.push(Template {
-        name: "496".into(),
-        ..Template::default()
-    });
-    level.placements = vec![Placement::default(); 3];
-    let source = "settings.tries = 3
-        changes = [{ of = '496#2', hidden = true, damage = 5, name = 'gold' }]
-        rules = [{ on = 'enter 0', if = '2 of 496', do = ['show gold', 'become 1'] }]";
-    let source = Value::parse("17.toml", source.as_bytes()).unwrap();
-    let level = source
-        .table(|keys| amend(level, keys, pack.levels()))
-        .unwrap();
+fn a_scenario_amends_a_level_by_numbers() {
+    let room = format!("{ROOM}objects = [{{ kind = 'beacon', at = [[1, 1], [2, 1], [3, 1]] }}]");
+    let source = "level = 'test'
+        settings.tries = 3
+        changes = [{ of = 'beacon#2', hidden = true, damage = 5, name = 'gold' }]
+        rules = [{ on = 'enter 0', if = '2 of beacon', do = ['show gold', 'become 1'] }]";
+    let pack = Pack::from_files([("levels/test.toml", room.as_str())]).unwrap();
+    let scenario = Scenario::parse("run.toml", source).unwrap();
+    let level = scenario.build(&pack, Detail::Rules).unwrap();
     let facts = |it: &Placement| (it.hidden, level.templates[it.template].damage);
     assert_eq!(
         level.placements.iter().map(facts).collect::<Vec<_>>(),

@@ -86,16 +86,18 @@ impl Files<'_> {
     }
 
     fn check_rooms(&self, report: &mut Report) {
-        let (mut meshes, mut triangles, mut most) = (0, 0, 0);
-        for database in (0..32).filter(|it| *it != 8) {
+        let mut meshes = 0;
+        let mut triangles = 0;
+        let mut most = 0;
+        for database in (0..32).filter(|database| *database != 8) {
             report.measured(
                 format_args!("LEVEL{database:02}.BIN's spare bytes and spare textures"),
                 (0, 0),
                 || {
                     let all = self.rooms(database)?;
-                    for mesh in all.scenery.iter().flat_map(|it| &it.meshes) {
+                    for mesh in all.scenery.iter().flat_map(|room| &room.meshes) {
                         meshes += 1;
-                        triangles += mesh.faces.iter().filter(|it| !it.quad).count();
+                        triangles += mesh.faces.iter().filter(|face| !face.quad).count();
                     }
                     most = most.max(all.rooms.len());
                     Ok((all.spare_bytes, all.textures - all.textures_used))
@@ -142,7 +144,7 @@ impl Files<'_> {
                 ))
             },
         );
-        for database in usable_databases().filter(|it| *it <= 18) {
+        for database in usable_databases().filter(|database| *database <= 18) {
             report.measured(format_args!("LEVEL{database:02}.COL parses"), true, || {
                 self.grid(database).map(|_| true)
             });
@@ -156,13 +158,14 @@ impl Files<'_> {
                 self.rooms(1)?
                     .rooms
                     .iter()
-                    .position(|it| it.bounds.contains(point)),
+                    .position(|room| room.bounds.contains(point)),
             )
         });
     }
 
     fn check_models(&self, report: &mut Report) {
-        let (mut count, mut faces) = (0, BTreeMap::<u16, usize>::new());
+        let mut count = 0;
+        let mut faces = BTreeMap::<u16, usize>::new();
         for database in usable_databases() {
             report.measured(
                 format_args!("DB{database:02}MOD.BIN's spare bytes"),
@@ -212,7 +215,7 @@ impl Files<'_> {
                         self.models(1)?
                             .by_id
                             .get(&id)
-                            .and_then(|it| it.boxes.first()),
+                            .and_then(|model| model.boxes.first()),
                     )?))
                 },
             );
@@ -225,7 +228,7 @@ impl Files<'_> {
                 self.read(Part::Skeletons, database)?.bytes(),
                 number,
             )?)
-            .map(|it| it.skeleton)
+            .map(|bones| bones.skeleton)
         };
         report.measured("character 1's standing height in DB01", -245, || {
             Ok(skeleton(1, 1)?.feet)
@@ -246,7 +249,11 @@ impl Files<'_> {
                 let (index, _) = self.animations(0)?;
                 Ok((
                     index.iter().flatten().count(),
-                    index.get(239).copied().flatten().map(|it| it.count),
+                    index
+                        .get(239)
+                        .copied()
+                        .flatten()
+                        .map(|animation| animation.count),
                 ))
             },
         );
@@ -266,7 +273,7 @@ impl Files<'_> {
             || {
                 [1, 2, 3, 6, 7, 9, 11, 12, 13]
                     .into_iter()
-                    .map(|it| present(kind(it)?.skeleton()))
+                    .map(|number| present(kind(number)?.skeleton()))
                     .collect()
             },
         );
@@ -274,7 +281,7 @@ impl Files<'_> {
             report.measured(
                 format_args!("type {number}'s class and model"),
                 expected,
-                || kind(number).map(|it| (it.class, it.shape)),
+                || kind(number).map(|kind| (kind.class, kind.shape)),
             );
         }
         for database in usable_databases() {
@@ -293,15 +300,16 @@ impl Files<'_> {
             "absent models that DB22 names",
             BTreeSet::from([519, 761, 818, 819, 905]),
             || {
-                let (types, models, placed) =
-                    (self.types()?, self.models(22)?, self.placements(22)?);
+                let types = self.types()?;
+                let models = self.models(22)?;
+                let placed = self.placements(22)?;
                 let plain = placed
                     .objects
                     .iter()
-                    .map(|it| types[it.kind])
-                    .filter(|it| !it.has(Type::SKELETON));
+                    .map(|object| types[object.kind])
+                    .filter(|kind| !kind.has(Type::SKELETON));
                 Ok(plain
-                    .map(|it| it.shape)
+                    .map(|kind| kind.shape)
                     .filter(|id| !models.by_id.contains_key(id))
                     .collect())
             },
@@ -328,13 +336,13 @@ impl Files<'_> {
                     self.placements(1)?
                         .objects
                         .into_iter()
-                        .find(|it| it.record == record),
+                        .find(|object| object.record == record),
                 )
             };
             report.measured(
                 format_args!("its record {record}'s type, id and place"),
                 expected,
-                || object().map(|it| (it.kind, it.id, it.position.to_array())),
+                || object().map(|object| (object.kind, object.id, object.position.to_array())),
             );
             report.measured(
                 format_args!("that record's heading is in {headings:?}"),
@@ -350,14 +358,15 @@ impl Files<'_> {
             present(
                 rooms
                     .iter()
-                    .find(|it| it.room == 23)
-                    .and_then(|it| it.sound),
+                    .find(|room| room.room == 23)
+                    .and_then(|room| room.sound),
             )
         });
     }
 
     fn check_textures(&self, report: &mut Report) {
-        let size = |part: Part, database| self.0.extent(part.of(database)).map(|it| it.size);
+        let size =
+            |part: Part, database| self.0.extent(part.of(database)).map(|extent| extent.size);
         report.measured(
             "the sizes of DB00A.RAW and DB01A.RAW",
             [262_144, 294_912],
@@ -369,7 +378,7 @@ impl Files<'_> {
         report.measured("its sprite 261's page and palette", (0x1b, 0x7dec), || {
             let file = self.read(Part::Sprites, 1)?;
             video::texture(file.bytes().rest(261 * video::TEXTURE_BYTES)?)
-                .map(|it| (it.page, it.palette))
+                .map(|texture| (texture.page, texture.palette))
         });
         report.measured(
             "sprite animations, and two of their periods",

@@ -22,15 +22,18 @@ fn listing(image: &Image) -> Result<Vec<Entry>> {
     let entries = image
         .disc
         .entries()
-        .map_err(|it| unreadable("the directory", &it))?;
-    Ok(entries.into_iter().filter(|it| !it.is_dir()).collect())
+        .map_err(|error| unreadable("the directory", &error))?;
+    Ok(entries
+        .into_iter()
+        .filter(|entry| !entry.is_dir())
+        .collect())
 }
 
 /// The first file in the ISO directory whose name starts with this.
 fn listed(image: &Image, name: &str) -> Result<Entry> {
     let found = listing(image)?
         .into_iter()
-        .find(|it| it.name().starts_with(name));
+        .find(|entry| entry.name().starts_with(name));
     found.ok_or_else(|| Error::new(format!("the directory has no {name}"), REMEDY))
 }
 
@@ -48,7 +51,9 @@ fn volume(report: &mut Report, image: &Image) {
         "volume, publisher and date",
         "SLUS_00650 THQ 1998-11-01".to_owned(),
         || {
-            let volume = disc.volume().map_err(|it| unreadable("the volume", &it))?;
+            let volume = disc
+                .volume()
+                .map_err(|error| unreadable("the volume", &error))?;
             Ok(format!(
                 "{} {} {}",
                 volume.id,
@@ -60,7 +65,7 @@ fn volume(report: &mut Report, image: &Image) {
     let files_in = |folder: &str| {
         Ok(listing(image)?
             .iter()
-            .filter(|it| it.path.contains(folder))
+            .filter(|entry| entry.path.contains(folder))
             .count())
     };
     let folders = [
@@ -80,13 +85,13 @@ fn volume(report: &mut Report, image: &Image) {
         });
     }
     report.measured("empty files in DATA/CINEMAT/", 82, || {
-        let is_empty = |it: &&Entry| it.path.contains("DATA/CINEMAT/") && it.size == 0;
+        let is_empty = |entry: &&Entry| entry.path.contains("DATA/CINEMAT/") && entry.size == 0;
         Ok(listing(image)?.iter().filter(is_empty).count())
     });
     report.measured("interleaved files", 58, || {
         Ok(listing(image)?
             .iter()
-            .filter(|it| it.storage == Storage::Stream)
+            .filter(|entry| entry.storage == Storage::Stream)
             .count())
     });
     report.measured("CDFIX.DAT's sector", 243_174, || {
@@ -119,10 +124,11 @@ struct Survey {
 fn sectors(report: &mut Report, image: &Image) {
     const ENDS: u8 = 0x81;
     let pass = image.need_streams().and_then(|()| {
-        let (mut hash, mut submodes) = (sha1_smol::Sha1::new(), BTreeMap::<u8, u32>::new());
+        let mut hash = sha1_smol::Sha1::new();
+        let mut submodes = BTreeMap::new();
         let mut damaged = 0;
         for sector in image.disc.sectors(Lba(0), image.disc.end().0) {
-            let sector = sector.map_err(|it| unreadable("the disc", &it))?;
+            let sector = sector.map_err(|error| unreadable("the disc", &error))?;
             hash.update(&sector.0);
             damaged += u32::from(!sector.is_intact());
             *submodes
@@ -151,14 +157,14 @@ fn sectors(report: &mut Report, image: &Image) {
 
 fn file_table(report: &mut Report, image: &Image) {
     let absent: Vec<u16> = (0..File::COUNT)
-        .filter(|it| !image.has(File(*it)))
+        .filter(|number| !image.has(File(*number)))
         .collect();
     report.measured("unused entries of the file table", 29, || Ok(absent.len()));
     report.measured("entries that should be unused and are not", vec![], || {
         let known = [261, 293, 325, 328, 357, 360, 389, 421, 453, 485, 518, 572];
         Ok(known
             .into_iter()
-            .filter(|it| !absent.contains(it))
+            .filter(|number| !absent.contains(number))
             .collect::<Vec<u16>>())
     });
     report.measured(
@@ -167,12 +173,16 @@ fn file_table(report: &mut Report, image: &Image) {
         || {
             let files = listing(image)?;
             let matches = |Extent { lba, size }| {
-                files
-                    .iter()
-                    .any(|it| it.lba == lba && (it.size == size || it.storage == Storage::Stream))
+                files.iter().any(|file| {
+                    file.lba == lba && (file.size == size || file.storage == Storage::Stream)
+                })
             };
             Ok((0..File::COUNT)
-                .filter(|it| image.extent(File(*it)).is_ok_and(|it| !matches(it)))
+                .filter(|number| {
+                    image
+                        .extent(File(*number))
+                        .is_ok_and(|extent| !matches(extent))
+                })
                 .collect::<Vec<_>>())
         },
     );
@@ -189,7 +199,7 @@ fn file_table(report: &mut Report, image: &Image) {
         for (level, entry) in (0..).zip(image.exe.at(0x800b_6e98)?.records(0, 32, 12)?) {
             agree += i32::from(
                 [entry.u32(0)?, entry.u32(4)?, entry.u32(8)?]
-                    == [434, 466, 499].map(|it| it + level),
+                    == [434, 466, 499].map(|first| first + level),
             );
         }
         Ok(agree)
@@ -219,7 +229,8 @@ fn tables(report: &mut Report, image: &Image) {
         "arc cosines that are not the nearest whole angle",
         0,
         || {
-            let (own, computed) = (exe.arc_cosines()?, playpen_sim::ArcCosine::default());
+            let own = exe.arc_cosines()?;
+            let computed = playpen_sim::ArcCosine::default();
             Ok(own
                 .table()
                 .iter()
@@ -247,7 +258,7 @@ fn tables(report: &mut Report, image: &Image) {
         ([4913, -1290, 20178], 2320),
         || {
             exe.start(1)
-                .map(|it| (it.position.to_array(), it.heading.get()))
+                .map(|start| (start.position.to_array(), start.heading.get()))
         },
     );
     report.measured("the return from level 2", [37002, 779, 9866], || {

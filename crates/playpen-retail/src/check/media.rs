@@ -25,7 +25,9 @@ pub fn check(report: &mut Report, image: &Image) {
 fn cinematics(report: &mut Report, image: &Image) {
     report.measured("cinematics with a stream", 91, || {
         image.need_streams()?;
-        Ok((0..93).filter(|it| image.cinematic(*it).is_ok()).count())
+        Ok((0..93)
+            .filter(|number| image.cinematic(*number).is_ok())
+            .count())
     });
     report.measured(
         "the opening's version, frames, block and field of view",
@@ -58,7 +60,10 @@ fn cinematics(report: &mut Report, image: &Image) {
         (5643, 882),
         || {
             // It repeats them, and the drive drops one that comes while the last is still playing.
-            let (mut all, mut played, mut waiting, mut coding) = (0, 0, 0_usize, Coding::MONO);
+            let mut all = 0;
+            let mut played = 0;
+            let mut waiting = 0_usize;
+            let mut coding = Coding::MONO;
             for sector in image.stream(File(0), 0, u32::MAX)? {
                 let sector = sector?;
                 waiting = waiting.saturating_sub(coding.rate() as usize / SECTORS_A_SECOND);
@@ -97,12 +102,12 @@ fn sounds(report: &mut Report, image: &Image) {
     report.measured("effects 1 and 2", [0, 4, 28, 0, 1, 25], || {
         exe.at(0x800b_84fc)?.array(3)
     });
-    let banks = || File::banks().map(|it| sound::bank(image.read(it.header())?.bytes()));
+    let banks = || File::banks().map(|body| sound::bank(image.read(body.header())?.bytes()));
     report.measured("banks whose programs add up to their tones", 51, || {
         let mut agree = 0;
         for bank in banks() {
             let bank = bank?;
-            let tones = bank.programs.iter().map(|it| it.tones.len());
+            let tones = bank.programs.iter().map(|program| program.tones.len());
             agree += i32::from(tones.sum::<usize>() == bank.tones);
         }
         Ok(agree)
@@ -110,7 +115,7 @@ fn sounds(report: &mut Report, image: &Image) {
     // The directory has three more banks than the file table, and the nine may be among all 54.
     report.unconfirmed("banks that list more programs than they hold", 9, || {
         banks()
-            .map(|it| Ok(i32::from(it?.empty_programs > 0)))
+            .map(|bank| Ok(i32::from(bank?.empty_programs > 0)))
             .sum()
     });
     report.measured(
@@ -118,9 +123,11 @@ fn sounds(report: &mut Report, image: &Image) {
         vec![],
         || {
             let mut lacking = Vec::new();
-            for database in usable_databases().filter(|it| image.has(Part::SpeechTable.of(*it))) {
+            for database in
+                usable_databases().filter(|database| image.has(Part::SpeechTable.of(*database)))
+            {
                 let lines = speech::lines(image.read(Part::SpeechTable.of(database))?.bytes())?;
-                let numbers: BTreeSet<u16> = lines.iter().map(|it| it.number).collect();
+                let numbers: BTreeSet<u16> = lines.iter().map(|line| line.number).collect();
                 lacking.extend((numbers.range(2041..=2046).count() != 6).then_some(database));
             }
             Ok(lacking)
@@ -131,7 +138,7 @@ fn sounds(report: &mut Report, image: &Image) {
 fn songs(report: &mut Report, image: &Image) {
     let count = |file: File| {
         let songs = song::read(image.read(file)?.bytes())?.into_iter();
-        songs.map(|it| it.map(|_| 1)).sum::<Result<usize>>()
+        songs.map(|song| song.map(|_| 1)).sum::<Result<usize>>()
     };
     for file in File::SONGS.map(File) {
         let subject = format_args!("each song of {file} ends at its length");
@@ -181,7 +188,9 @@ fn pictures(report: &mut Report, image: &Image) {
 fn movies(report: &mut Report, image: &Image) {
     const FRAMES: [u32; 7] = [101, 100, 150, 150, 400, 550, 1875];
     report.measured("the movies' frames", FRAMES.to_vec(), || {
-        (0..7).map(|it| Ok(image.exe.movie(it)?.0)).collect()
+        (0..7)
+            .map(|number| Ok(image.exe.movie(number)?.0))
+            .collect()
     });
     report.measured(
         "movie 0's first sector, and its sectors",
@@ -198,7 +207,7 @@ fn movies(report: &mut Report, image: &Image) {
         report.measured(subject, [320, 240], || Ok(movie()?.size));
         let subject = format_args!("movie {number} has all of its {frames} frames, and sound");
         report.unconfirmed(subject, (frames, true), || {
-            movie().map(|it| (it.frames.min(frames), !it.sound.frames.is_empty()))
+            movie().map(|movie| (movie.frames.min(frames), !movie.sound.frames.is_empty()))
         });
         if let Some(version) = [3, 2].get(usize::from(number)) {
             report.measured(format_args!("movie {number}'s version"), *version, || {
@@ -209,7 +218,7 @@ fn movies(report: &mut Report, image: &Image) {
     report.measured("the B movies' sectors", vec![1103; 7], || {
         (93..106)
             .step_by(2)
-            .map(|it| Ok(image.extent(File(it))?.size / STREAM_SECTOR_BYTES))
+            .map(|number| Ok(image.extent(File(number))?.size / STREAM_SECTOR_BYTES))
             .collect()
     });
 }
@@ -217,7 +226,7 @@ fn movies(report: &mut Report, image: &Image) {
 /// The file that starts where the executable's table says that a movie does.
 fn movie_file(image: &Image, movie: u8) -> Result<File> {
     let (_, lba) = image.exe.movie(movie)?;
-    let starts_there = |file: &File| image.extent(*file).is_ok_and(|it| it.lba == lba);
+    let starts_there = |file: &File| image.extent(*file).is_ok_and(|extent| extent.lba == lba);
     File::MOVIES.map(File).find(starts_there).ok_or_else(|| {
         let cause = format!("no movie in the file table starts at sector {}", lba.0);
         Error::new(cause, REMEDY)

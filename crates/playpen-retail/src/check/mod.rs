@@ -12,7 +12,6 @@ use crate::{Retail, sound};
 
 /// How one figure came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Verdict {
     /// The disc has the figure expected.
     Passed,
@@ -24,7 +23,6 @@ pub enum Verdict {
 
 /// One figure. It holds counts, sizes and checksums, and none of the game's text, pictures or sound.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Finding {
     /// What was looked at.
     pub subject: String,
@@ -38,7 +36,6 @@ pub struct Finding {
 
 /// What [`Retail::check`] found. It displays as a line for each figure, and a count.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Report {
     /// The figures, in the order tested.
     pub findings: Vec<Finding>,
@@ -49,7 +46,7 @@ impl Report {
     pub fn count(&self, verdict: Verdict) -> usize {
         self.findings
             .iter()
-            .filter(|it| it.verdict == verdict)
+            .filter(|finding| finding.verdict == verdict)
             .count()
     }
 
@@ -88,7 +85,7 @@ impl Report {
                 Err(_) => Verdict::Failed,
             },
             expected: format!("{expected:?}"),
-            found: found.map_or_else(|error| error.to_string(), |it| format!("{it:?}")),
+            found: found.map_or_else(|error| error.to_string(), |found| format!("{found:?}")),
         });
     }
 }
@@ -113,7 +110,7 @@ impl Display for Report {
             }
         }
         let [passed, failed, warnings] =
-            [Verdict::Passed, Verdict::Failed, Verdict::Warning].map(|it| self.count(it));
+            [Verdict::Passed, Verdict::Failed, Verdict::Warning].map(|verdict| self.count(verdict));
         writeln!(f, "{passed} passed, {failed} failed, {warnings} warned of")
     }
 }
@@ -127,7 +124,8 @@ impl Retail {
         databases::check(&mut report, &self.image);
         media::check(&mut report, &self.image);
         for entry in self.levels() {
-            let (name, decoded) = (&entry.name, self.decode(entry, Detail::Full.into()));
+            let name = &entry.name;
+            let decoded = self.decode(entry, Detail::Full.into());
             report.measured(format_args!("{name} builds"), true, || {
                 decoded.as_ref().map(|_| true).map_err(Clone::clone)
             });

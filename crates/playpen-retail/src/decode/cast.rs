@@ -45,7 +45,7 @@ impl Shapes {
         let index = self
             .used
             .iter()
-            .position(|it| *it == id)
+            .position(|used| *used == id)
             .unwrap_or_else(|| {
                 self.used.push(id);
                 self.used.len() - 1
@@ -55,7 +55,7 @@ impl Shapes {
 
     /// An object's model. The game takes the file's first for an absent one, and hides the object.
     pub fn of_object(&mut self, id: u16) -> Option<(ModelId, Shape)> {
-        self.models.by_id.get(&id).filter(|it| !it.is_first)?;
+        self.models.by_id.get(&id).filter(|model| !model.is_first)?;
         self.of_part(id)
     }
 
@@ -74,14 +74,16 @@ pub fn add(
 ) -> Result<()> {
     let database = level.number.0;
     let read = |part: Part| image.read_or_empty(part.of(database));
-    let (frames, keys) = (read(Part::Frames)?, read(Part::Keys)?);
+    let frames = read(Part::Frames)?;
+    let keys = read(Part::Keys)?;
     let index = animation::index(
         read(Part::Animations)?.bytes(),
         frames.bytes().all(8)?.len(),
     )?;
     let numbered = |number: usize| index.get(number).copied().flatten();
     let edit = |(number, frame, cues): (usize, u16, Cues)| {
-        let Animation { first, .. } = numbered(number).filter(|it| frame < it.count)?;
+        let Animation { first, .. } =
+            numbered(number).filter(|animation| frame < animation.count)?;
         Some((usize::from(first) + usize::from(frame), cues))
     };
     let edits: BTreeMap<_, _> = CUE_EDITS.into_iter().filter_map(edit).collect();
@@ -98,7 +100,8 @@ pub fn add(
         };
         for (part, id) in skeleton.parts.iter_mut().zip(models) {
             if let Some((model, shape)) = id.try_into().ok().and_then(|id| shapes.of_part(id)) {
-                (part.model, part.shape) = (Some(model), shape);
+                part.model = Some(model);
+                part.shape = shape;
             }
         }
         let motion = Motion::of(if number == 45 { 6 } else { number });
@@ -108,7 +111,7 @@ pub fn add(
         }
         let tracks = image.exe.clips(number, database)?.into_iter();
         let clips = tracks
-            .map(|tracks| tracks.map(|it| numbered(it?.into())))
+            .map(|tracks| tracks.map(|number| numbered(number?.into())))
             .collect();
         level.characters.push(Character {
             name: format!("character-{number}"),

@@ -109,7 +109,7 @@ pub fn fixture(object: &Object, kind: &Type) -> Option<Template> {
         }
         BREAKABLE => Behaviour::Breakable(None),
         ROUTE_TOY => {
-            let [_, speed, reach] = object.extra.map(|it| i32::from(it).min(32767));
+            let [_, speed, reach] = object.extra.map(|number| i32::from(number).min(32767));
             Behaviour::RouteToy { speed, reach }
         }
         16 | 17 => Behaviour::Beacon,
@@ -124,10 +124,8 @@ pub fn fixture(object: &Object, kind: &Type) -> Option<Template> {
             Flight::Bounces
         }),
     };
-    let (bounce, fetched) = (
-        kind.bounce.min(4095).into(),
-        (678..=680).contains(&object.kind),
-    );
+    let bounce = kind.bounce.min(4095).into();
+    let fetched = (678..=680).contains(&object.kind);
     template.thing = flight.map(|flight| Thing {
         flight,
         bounce,

@@ -67,14 +67,16 @@ pub fn build(image: &Image, number: u8, request: Request) -> Result<Scene> {
     let mut objects = made(placed.objects, &types, &code);
     let own = code.player;
     let wanted = request.player.unwrap_or(own);
-    let needed = objects.iter().filter_map(|it| types[it.kind].skeleton());
+    let needed = objects
+        .iter()
+        .filter_map(|object| types[object.kind].skeleton());
     cast::add(image, &mut level, &mut shapes, needed.chain([own, wanted]))?;
     (code.set_up)(&mut level);
     level.player = level.character_numbered(wanted).ok_or_else(|| {
         let known: Vec<_> = level
             .characters
             .iter()
-            .map(|it| it.number.to_string())
+            .map(|character| character.number.to_string())
             .collect();
         let remedy = format!("choose one of {}", known.join(", "));
         let cause = format!("{} has no character {wanted}", Part::Skeletons.of(number));
@@ -92,7 +94,7 @@ pub fn build(image: &Image, number: u8, request: Request) -> Result<Scene> {
     let with = |who| {
         objects
             .iter()
-            .position(|it| types[it.kind].skeleton() == Some(who))
+            .position(|object| types[object.kind].skeleton() == Some(who))
     };
     let mut player = with(wanted)
         .or(with(own))
@@ -110,9 +112,9 @@ pub fn build(image: &Image, number: u8, request: Request) -> Result<Scene> {
         _ => None,
     };
     level.start = match player {
-        Some(it) => Place {
-            position: it.position,
-            heading: it.angles.heading,
+        Some(object) => Place {
+            position: object.position,
+            heading: object.angles.heading,
         },
         None => image.exe.start(number)?,
     };
@@ -130,8 +132,9 @@ pub fn build(image: &Image, number: u8, request: Request) -> Result<Scene> {
     objects::place(&mut scene, &code, &objects, &types, &mut shapes)?;
     if request.detail == Detail::Full {
         let level = &mut scene.level;
-        (level.scenery.rooms, level.scenery.models) = (rooms.scenery, shapes.into_meshes());
-        textures::add(image, level, player.map(|it| it.id))?;
+        level.scenery.rooms = rooms.scenery;
+        level.scenery.models = shapes.into_meshes();
+        textures::add(image, level, player.map(|object| object.id))?;
     }
     let fault = |fault| Error::new(format!("database {number}: {fault}"), REMEDY);
     scene.level.check().map_err(fault)?;
@@ -168,7 +171,7 @@ fn set_up_rooms(level: &mut Level, placed: &Placements, code: &LevelCode) {
         };
         let post = placements::waypoint(settings.post, level.waypoints.len());
         room.camera = match settings.camera {
-            3 => post.map(|it| RoomCamera::Post(level.waypoints[it].position)),
+            3 => post.map(|post| RoomCamera::Post(level.waypoints[post].position)),
             _ if !code.room_cameras => None,
             1 | 10 | 12 | 13 => Some(RoomCamera::Follow(None)),
             6 => Some(RoomCamera::Follow(Some(200))),

@@ -24,7 +24,8 @@ pub fn place(
 ) -> Result<()> {
     let mut scatter = Vec::new();
     for object in objects {
-        let (kind, level) = (&types[object.kind], &mut scene.level);
+        let kind = &types[object.kind];
+        let level = &mut scene.level;
         let known = template(level, code, object, types, shapes);
         if known.is_none() {
             *scene.inert.entry(object.kind).or_default() += 1;
@@ -40,10 +41,8 @@ pub fn place(
         };
         let first = level.placements.len();
         if first + copies.max(1) > MAX_OBJECTS {
-            let (file, offset) = (
-                Part::Placements.of(level.number.0),
-                4 + RECORD_BYTES * object.record,
-            );
+            let file = Part::Placements.of(level.number.0);
+            let offset = 4 + RECORD_BYTES * object.record;
             let cause =
                 format!("{file} at offset {offset:#x}: its copies make over {MAX_OBJECTS} objects");
             return Err(Error::new(cause, REMEDY));
@@ -107,7 +106,8 @@ fn template(
         Behaviour::Prop
             if level.number == LevelNumber::HUB && levels::linked(object.link).is_some() =>
         {
-            (template.behaviour, template.trigger_radius) = (Behaviour::Beacon, 2500);
+            template.behaviour = Behaviour::Beacon;
+            template.trigger_radius = 2500;
         }
         _ => {}
     }
@@ -129,7 +129,7 @@ fn shaped(template: Template, kind: &Type, shapes: &mut Shapes) -> Template {
 }
 
 fn shared(level: &mut Level, template: Template) -> TemplateId {
-    let found = level.templates.iter().position(|it| *it == template);
+    let found = level.templates.iter().position(|known| *known == template);
     TemplateId::new(found.unwrap_or_else(|| {
         level.templates.push(template);
         level.templates.len() - 1
@@ -155,7 +155,11 @@ fn placement(level: &mut Level, object: &Object, kind: &Type, template: Template
         angles: object.angles,
         hidden: absent || level.room_at(object.position, None).is_none(),
         locked: false,
-        entrance: levels::linked(object.link).filter(|_| !is_character),
+        entrance: if is_character {
+            None
+        } else {
+            levels::linked(object.link)
+        },
         route: waypoint(first_waypoint, level.waypoints.len()),
         laps: if is_character {
             object.link.clamp(0, 255) as u8

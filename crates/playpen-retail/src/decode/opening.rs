@@ -34,9 +34,9 @@ pub fn play(
     let follow = |object: &mut Object, actor: &Actor| {
         let who = types[object.kind]
             .skeleton()
-            .and_then(|it| level.character_numbered(it));
+            .and_then(|number| level.character_numbered(number));
         let channels = who
-            .map(|it| level.characters[it].skeleton.channels)
+            .map(|who| level.characters[who].skeleton.channels)
             .unwrap_or_default();
         object.position = actor.position;
         object.angles = angles(&actor.posture, &channels).unwrap_or(object.angles);
@@ -47,7 +47,7 @@ pub fn play(
         }
     }
     if let Some(player) = player
-        && let Some(actor) = actor_of(player).filter(|it| has_space(level, it.position))
+        && let Some(actor) = actor_of(player).filter(|actor| has_space(level, actor.position))
     {
         follow(player, actor);
     }

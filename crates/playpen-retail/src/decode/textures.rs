@@ -40,11 +40,13 @@ pub fn add(image: &Image, level: &mut Level, player: Option<u16>) -> Result<()> 
     let banks = image.exe.face_banks(level.number.0)?;
     for (id, bit, file, area) in EYES {
         let placed = level.object_named(&format!("id{id}"));
-        let mind = placed.and_then(|it| level.templates[level.placements[it].template].mind());
+        let mind = placed.and_then(|id| level.templates[level.placements[id].template].mind());
         let owner = (player == Some(id))
             .then_some(level.player)
-            .or(mind.map(|it| it.character));
-        if let Some(character) = owner.filter(|_| banks & (1 << bit) != 0) {
+            .or(mind.map(|mind| mind.character));
+        if let Some(character) = owner
+            && banks & (1 << bit) != 0
+        {
             let frames = area.frames(image.read(file)?.bytes(), BLINK_FRAMES)?;
             if !frames.is_empty() {
                 level.scenery.blinks.push(Blink { character, frames });

@@ -92,7 +92,7 @@ impl<'a> Bytes<'a> {
     ) -> Result<impl ExactSizeIterator<Item = Self> + Clone> {
         let length = count
             .try_into()
-            .map_or(usize::MAX, |it| it.saturating_mul(size));
+            .map_or(usize::MAX, |count| count.saturating_mul(size));
         let all = self.part(at, length)?;
         let record = move |(index, data)| Self {
             start: all.start + index * size,
@@ -116,7 +116,7 @@ impl<'a> Bytes<'a> {
 
     /// A 32-bit count or offset.
     pub fn size(self, at: usize) -> Result<usize> {
-        self.u32(at).map(|it| it as usize)
+        self.u32(at).map(|size| size as usize)
     }
 
     pub fn shorts<const N: usize>(self, at: usize) -> Result<[i16; N]> {

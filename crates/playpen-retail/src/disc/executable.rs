@@ -83,7 +83,8 @@ impl Executable {
             return Ok(None);
         }
         let entry = self.entry(FILES, 8, file.0)?;
-        let (lba, size) = (Lba(entry.u32(0)?), entry.u32(4)?);
+        let lba = Lba(entry.u32(0)?);
+        let size = entry.u32(4)?;
         Ok((lba.0 != 0).then_some(Extent { lba, size }))
     }
 
@@ -117,17 +118,17 @@ impl Executable {
             .data
             .iter()
             .take(LONGEST)
-            .take_while(|it| **it != 0);
+            .take_while(|byte| **byte != 0);
         let text: String = text
-            .map(|it| {
-                if it.is_ascii_graphic() {
-                    char::from(*it)
+            .map(|byte| {
+                if byte.is_ascii_graphic() {
+                    char::from(*byte)
                 } else {
                     ' '
                 }
             })
             .collect();
-        Some(text.trim().to_owned()).filter(|it| !it.is_empty())
+        Some(text.trim().to_owned()).filter(|text| !text.is_empty())
     }
 
     /// A bit for each bank of face frames that a level loads.
@@ -138,7 +139,7 @@ impl Executable {
     pub fn arc_cosines(&self) -> Result<ArcCosine> {
         let table = self.at(ARC_COSINES)?;
         let entries = table.shorts::<{ ArcCosine::LEN }>(0)?;
-        match entries.iter().position(|it| !(0..=1024).contains(it)) {
+        match entries.iter().position(|angle| !(0..=1024).contains(angle)) {
             Some(index) => Err(table.fault(2 * index, "this arc cosine is outside a quarter turn")),
             None => Ok(ArcCosine::from_table(&entries)),
         }
@@ -166,7 +167,9 @@ impl Executable {
         };
         let fields = table.shorts(6 * usize::from(index))?;
         Ok(Some(
-            fields.map(|it| it.try_into().unwrap_or(u8::MAX)).into(),
+            fields
+                .map(|field| field.try_into().unwrap_or(u8::MAX))
+                .into(),
         ))
     }
 
@@ -181,7 +184,7 @@ impl Executable {
 
     /// The menu's set, and that of each usable database that has one.
     pub fn sound_sets(&self) -> impl Iterator<Item = Result<SoundSet>> {
-        let own = usable_databases().filter_map(|it| self.sound_set(it).transpose());
+        let own = usable_databases().filter_map(|database| self.sound_set(database).transpose());
         std::iter::once(self.menu_sound_set()).chain(own)
     }
 
@@ -209,7 +212,7 @@ impl Executable {
             Ok(row) => Ok(self
                 .entry(rows, 8, row)?
                 .shorts::<TRACKS>(0)?
-                .map(|it| it.try_into().ok())),
+                .map(|number| number.try_into().ok())),
             Err(_) => Ok([None; TRACKS]),
         };
         self.at(states)?

@@ -37,11 +37,9 @@ impl Image {
     pub fn recognise(disc: Disc) -> Result<Self> {
         let boot = disc
             .boot()
-            .map_err(|it| unreadable("the disc's program cannot be read", &it))?;
-        let (name, exe) = (
-            boot.path.rsplit(['/', '\\']).next().unwrap_or_default(),
-            &boot.exe,
-        );
+            .map_err(|error| unreadable("the disc's program cannot be read", &error))?;
+        let name = boot.path.rsplit(['/', '\\']).next().unwrap_or_default();
+        let exe = &boot.exe;
         let layout = (exe.load_address, exe.entry, exe.text.len());
         let wanted = (
             executable::LOAD_ADDRESS,
@@ -58,10 +56,11 @@ impl Image {
         let found = if name.eq_ignore_ascii_case(executable::NAME) {
             format!(
                 "another build of {name}, of {} bytes that start at {:#x}",
-                layout.2, layout.1
+                exe.text.len(),
+                exe.entry
             )
         } else {
-            let region = disc.region().map(|it| format!(", for {it}"));
+            let region = disc.region().map(|region| format!(", for {region}"));
             format!("{name}{}", region.unwrap_or_default())
         };
         Err(Error::new(
@@ -155,10 +154,8 @@ impl Image {
 
     /// Reads a movie through, as [`movie::read`] does.
     pub fn movie(&self, file: File, show: impl FnMut(u32, Picture)) -> Result<Movie> {
-        let (sectors, most) = (
-            self.extent(file)?.size / STREAM_SECTOR_BYTES,
-            movie::MAX_SECTORS,
-        );
+        let sectors = self.extent(file)?.size / STREAM_SECTOR_BYTES;
+        let most = movie::MAX_SECTORS;
         if sectors > most {
             let cause = format!("{file} is said to have {sectors} sectors, and the most is {most}");
             return Err(Error::new(cause, REMEDY));

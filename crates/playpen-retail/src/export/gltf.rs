@@ -45,11 +45,11 @@ impl Gltf {
         let bytes: Vec<u8> = items
             .as_flattened()
             .iter()
-            .flat_map(|it| it.to_le_bytes())
+            .flat_map(|number| number.to_le_bytes())
             .collect();
         let extreme = |pick: fn(f32, f32) -> f32| -> Vec<_> {
             (0..N)
-                .map(|axis| items.iter().map(|it| it[axis]).reduce(pick))
+                .map(|axis| items.iter().map(|item| item[axis]).reduce(pick))
                 .collect()
         };
         let accessor = json!({

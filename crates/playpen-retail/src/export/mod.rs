@@ -23,7 +23,6 @@ const MAX_BYTES: u64 = 8 << 30;
 
 /// What [`Retail::export`] did.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Exported {
     /// How many files it wrote.
     pub files: usize,
@@ -114,10 +113,8 @@ impl Retail {
             failure: None,
         };
         let image = &retail.image;
-        let streams = image
-            .need_streams()
-            .map_err(|it| out.done.skipped.push(it))
-            .is_ok();
+        let streams = image.disc.keeps_streams();
+        out.done.skipped.extend(image.need_streams().err());
         if self.levels().is_empty() {
             out.done
                 .skipped
@@ -135,16 +132,16 @@ impl Retail {
                 out.attempt(|out| sounds::speech(image, entry, out))?;
             }
         }
-        for file in File::STILLS.into_iter().filter(|it| image.has(*it)) {
+        for file in File::STILLS.into_iter().filter(|file| image.has(*file)) {
             out.attempt(|out| movies::still(image, file, out))?;
         }
         for file in File::MOVIES
             .map(File)
-            .filter(|it| streams && image.has(*it))
+            .filter(|file| streams && image.has(*file))
         {
             out.attempt(|out| movies::movie(image, file, out))?;
         }
-        for body in File::banks().filter(|it| image.has(*it)) {
+        for body in File::banks().filter(|file| image.has(*file)) {
             out.attempt(|out| sounds::bank(image, body, out))?;
         }
         let mut played = BTreeSet::new();

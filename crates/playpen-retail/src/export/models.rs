@@ -16,25 +16,31 @@ const NEAREST: u32 = 9728;
 
 /// The rooms, and the objects that are there at the start.
 pub fn level(level: &Level, textures: &mut Textures) -> Result<Vec<u8>> {
-    let (mut scene, mut nodes) = (Scene::new(level, textures), Vec::new());
+    let mut scene = Scene::new(level, textures);
+    let mut nodes = Vec::new();
     for (room, scenery) in level.rooms.iter().zip(&level.scenery.rooms) {
         let node = json!({ "name": room.name, "translation": scenery.origin.to_array() });
         let mesh = scene.mesh(&scenery.meshes)?;
         nodes.push(scene.gltf.node(with_mesh(node, mesh), &[]));
     }
-    for placement in level.placements.iter().filter(|it| !it.hidden) {
-        let (template, angles) = (&level.templates[placement.template], placement.angles);
+    for placement in level
+        .placements
+        .iter()
+        .filter(|placement| !placement.hidden)
+    {
+        let template = &level.templates[placement.template];
+        let angles = placement.angles;
         let [heading, pitch, roll] = [
             angles.heading.get(),
             angles.pitch.into(),
             angles.roll.into(),
         ]
-        .map(|it| it as f32 * TAU / 4096.0);
+        .map(|angle| angle as f32 * TAU / 4096.0);
         let rotation = Quat::from_euler(EulerRot::YXZ, heading, pitch, roll).to_array();
         let node = json!({ "name": template.name, "translation": placement.position.to_array(), "rotation": rotation });
         let parts = template
             .mind()
-            .map(|it| scene.parts(&level.characters[it.character]))
+            .map(|mind| scene.parts(&level.characters[mind.character]))
             .transpose()?;
         let mesh = scene.model(template.model)?;
         nodes.push(scene.gltf.node(
@@ -143,13 +149,15 @@ impl<'a> Scene<'a> {
                 group
                     .positions
                     .push(mesh.vertices[usize::from(face.corners[corner])].map(f32::from));
-                group
-                    .colours
-                    .push(face.colours[corner].map(|it| (f32::from(it) / full).min(1.0).powf(2.2)));
-                group.uvs.extend(
-                    face.texture
-                        .map(|it| it.uvs[corner].map(|it| (f32::from(it) + 0.5) / 256.0)),
+                group.colours.push(
+                    face.colours[corner]
+                        .map(|channel| (f32::from(channel) / full).min(1.0).powf(2.2)),
                 );
+                group
+                    .uvs
+                    .extend(face.texture.map(|texture| {
+                        texture.uvs[corner].map(|uv| (f32::from(uv) + 0.5) / 256.0)
+                    }));
             }
         }
         let mut primitives = Vec::new();
@@ -207,8 +215,8 @@ impl<'a> Scene<'a> {
     /// The frames of a clip's base track, or else of its upper one.
     fn frames(&self, who: &Character, clip: Clip) -> &'a [KeyFrame] {
         let animation = who.animation(clip, 0).or(who.animation(clip, 1));
-        animation.map_or(&[], |it| {
-            &self.level.animations.frames()[it.first.into()..][..it.count.into()]
+        animation.map_or(&[], |animation| {
+            &self.level.animations.frames()[animation.first.into()..][..animation.count.into()]
         })
     }
 
@@ -217,7 +225,7 @@ impl<'a> Scene<'a> {
             .skeleton
             .channels
             .iter()
-            .position(|it| *it == Some(part as u8))?;
+            .position(|moved| *moved == Some(part as u8))?;
         self.level
             .animations
             .rotation(frame, channel as u8)
@@ -226,7 +234,8 @@ impl<'a> Scene<'a> {
 
     /// A node for each part, standing idle.
     fn parts(&mut self, who: &Character) -> Result<Vec<usize>> {
-        let (parts, idle) = (&who.skeleton.parts, self.frames(who, Clip::IDLE).first());
+        let parts = &who.skeleton.parts;
+        let idle = self.frames(who, Clip::IDLE).first();
         let mut nodes = vec![0; parts.len()];
         for (index, part) in parts.iter().enumerate().rev() {
             let offset = if index == 0 {
@@ -235,14 +244,14 @@ impl<'a> Scene<'a> {
                 part.offset.to_array()
             };
             let turn = idle
-                .and_then(|it| self.key(who, it, index))
+                .and_then(|frame| self.key(who, frame, index))
                 .unwrap_or(Quat::IDENTITY.to_array());
             let node =
                 json!({ "name": format!("part-{index}"), "translation": offset, "rotation": turn });
             let children = parts
                 .iter()
                 .zip(&nodes)
-                .filter(|(it, _)| it.parent == Some(index as u8));
+                .filter(|(child, _)| child.parent == Some(index as u8));
             let children: Vec<usize> = children.map(|(_, node)| *node).collect();
             let mesh = self.model(part.model)?;
             nodes[index] = self.gltf.node(with_mesh(node, mesh), &children);
@@ -256,7 +265,10 @@ impl<'a> Scene<'a> {
             return;
         };
         // A frame's duration is the time taken to reach it, so the first's belongs to the clip before.
-        let (mut times, mut lifts, mut ticks, mut lift) = (Vec::new(), Vec::new(), 0.0, 0.0);
+        let mut times = Vec::new();
+        let mut lifts = Vec::new();
+        let mut ticks = 0.0;
+        let mut lift = 0.0;
         for frame in frames {
             ticks += if times.is_empty() {
                 0.0
@@ -298,8 +310,8 @@ impl<'a> Scene<'a> {
             tracks.into_iter().enumerate().map(pair).unzip();
         let name = Clip::NAMED
             .iter()
-            .find(|it| it.1 == clip)
-            .map_or_else(|| format!("clip-{}", clip.0), |it| it.0.into());
+            .find(|(_, named)| *named == clip)
+            .map_or_else(|| format!("clip-{}", clip.0), |(name, _)| name.to_string());
         self.gltf.add(
             "animations",
             json!({ "name": name, "channels": channels, "samplers": samplers }),

@@ -19,7 +19,8 @@ pub fn still(image: &Image, file: File, out: &mut Output<'_>) -> Result<()> {
 
 pub fn movie(image: &Image, file: File, out: &mut Output<'_>) -> Result<()> {
     // The length is not known until the end, so every other frame is dropped whenever the sheet is full.
-    let (mut kept, mut stride) = (Vec::new(), 1);
+    let mut kept = Vec::new();
+    let mut stride = 1;
     let movie = image.movie(file, |number, picture| {
         if (number - 1) == stride * MAX_FRAMES {
             kept = std::mem::take(&mut kept).into_iter().step_by(2).collect();
@@ -39,7 +40,8 @@ pub fn movie(image: &Image, file: File, out: &mut Output<'_>) -> Result<()> {
 
 /// A PNG of one or more pictures of the same size, in rows.
 fn sheet(all: &[Picture]) -> Result<Vec<u8>> {
-    let (width, height) = (usize::from(all[0].width()), usize::from(all[0].height()));
+    let width = usize::from(all[0].width());
+    let height = usize::from(all[0].height());
     let across = width * all.len().min(COLUMNS);
     let mut pixels = vec![[0; 4]; across * height * all.len().div_ceil(COLUMNS)];
     for (index, picture) in all.iter().enumerate() {

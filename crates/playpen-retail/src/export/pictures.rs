@@ -53,7 +53,7 @@ impl Textures {
                 ));
             }
             let pixels: Vec<_> = (0..256 * 256)
-                .map(|it| self.texel(sheet, it % 256, it / 256))
+                .map(|index| self.texel(sheet, index % 256, index / 256))
                 .collect();
             self.made.insert(sheet, png(256, &pixels)?);
         }
@@ -61,16 +61,17 @@ impl Textures {
     }
 
     pub fn made(&self) -> impl Iterator<Item = (String, &[u8])> {
-        self.made.iter().map(|(it, png)| {
+        self.made.iter().map(|(sheet, png)| {
             (
-                format!("page-{:03x}-palette-{:04x}", it.page, it.palette),
+                format!("page-{:03x}-palette-{:04x}", sheet.page, sheet.palette),
                 &png[..],
             )
         })
     }
 
     fn texel(&self, sheet: Sheet, u: usize, v: usize) -> [u8; 4] {
-        let (page, palette) = (usize::from(sheet.page), usize::from(sheet.palette));
+        let page = usize::from(sheet.page);
+        let palette = usize::from(sheet.palette);
         let word = |x: usize, y: usize| self.memory[1024 * (y % 512) + x % 1024];
         let in_page = |x: usize| word(64 * (page & 15) + x, 256 * ((page >> 4) & 1) + v);
         let in_palette = |index: u16| word(16 * (palette & 63) + usize::from(index), palette >> 6);

@@ -17,7 +17,8 @@ use crate::sound::{self, BLANKS_A_SECOND, Instruments, Repeat};
 const MAX_SONG_MINUTES: usize = 10;
 
 pub fn speech(image: &Image, entry: &LevelEntry, out: &mut Output<'_>) -> Result<()> {
-    let (database, folder) = (entry.number.0, format!("{}/speech", entry.name));
+    let database = entry.number.0;
+    let folder = format!("{}/speech", entry.name);
     for line in speech::lines(image.read(Part::SpeechTable.of(database))?.bytes())? {
         out.attempt(|out| {
             let said = image.speech(Part::Speech.of(database), line)?;
@@ -33,8 +34,11 @@ pub fn bank(image: &Image, body: File, out: &mut Output<'_>) -> Result<()> {
     let Instruments { bank, samples } = Instruments::read(image, body)?;
     let mut rates = BTreeMap::new();
     if body >= File::FIRST_EFFECTS {
-        for key in image.exe.effects()?.into_iter().filter(|it| it.note != 0) {
-            rates.extend(bank.tone(key).map(|(_, it)| (it.sample, it.rate(key.note))));
+        for key in image.exe.effects()?.into_iter().filter(|key| key.note != 0) {
+            rates.extend(
+                bank.tone(key)
+                    .map(|(_, tone)| (tone.sample, tone.rate(key.note))),
+            );
         }
     }
     let folder = format!("sounds/bank-{}", body.0);

@@ -15,7 +15,8 @@ const ROOT_KEY: u32 = 1 << 29;
 /// ANM: each animation by number, if the database has it. `frames` is how many FRM has.
 pub fn index(file: Bytes<'_>, frames: usize) -> Result<Vec<Option<Animation>>> {
     let entry = |record: Bytes<'_>| {
-        let (first, count) = (record.u16(0)?, record.u16(2)?);
+        let first = record.u16(0)?;
+        let count = record.u16(2)?;
         // The opening's database lists animations, but has no frames in the file table.
         if first == u16::MAX || count == 0 || frames == 0 {
             return Ok(None);
@@ -41,9 +42,11 @@ pub fn frames(
     frames.at_most(0, "frames", frames.len() / 8, Animations::MAX_FRAMES)?;
     for (number, frame) in frames.all(8)?.enumerate() {
         let count = frame.at_most(6, "keys in this frame", frame.u16(6)?.into(), MAX_KEYS)?;
-        let (mut root, mut rotations) = ([0; 3], Vec::new());
+        let mut root = [0; 3];
+        let mut rotations = Vec::new();
         for key in keys.records(8 * usize::from(frame.u16(4)?), count, 8)? {
-            let (a, b) = (key.u32(0)?, key.u32(4)?);
+            let a = key.u32(0)?;
+            let b = key.u32(4)?;
             let [x, y, z] = [
                 signed_bits(a, 0, 14),
                 signed_bits(a, 14, 14),

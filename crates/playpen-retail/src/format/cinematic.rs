@@ -76,8 +76,8 @@ pub fn read(
         // Frames count from 1. The opening has empty sectors after its header.
         if bytes.u16(0)? != 0 {
             all.actors
-                .extend(frame(bytes)?.into_iter().map(|it| (it.id, it)));
-            all.sectors = Some((all.sectors.map_or(index, |it| it.0), index));
+                .extend(frame(bytes)?.into_iter().map(|actor| (actor.id, actor)));
+            all.sectors = Some((all.sectors.map_or(index, |span| span.0), index));
             frames += 1;
         }
         if frames >= all.header.frames {
@@ -100,11 +100,12 @@ fn header(bytes: Bytes<'_>) -> Result<Header> {
 
 /// A quaternion of four 13-bit fields, and the six bits left over in each of its two words.
 fn packed(bytes: Bytes<'_>, at: usize) -> Result<([i16; 4], [u8; 2])> {
-    let (a, b) = (bytes.u32(at)?, bytes.u32(at + 4)?);
+    let a = bytes.u32(at)?;
+    let b = bytes.u32(at + 4)?;
     let fields = [(a, 0), (a, 13), (b, 0), (b, 13)];
     Ok((
         fields.map(|(word, low)| signed_bits(word, low, 13)),
-        [a, b].map(|it| (it >> 26) as u8),
+        [a, b].map(|word| (word >> 26) as u8),
     ))
 }
 

@@ -25,7 +25,8 @@ pub fn read(file: Bytes<'_>) -> Result<Grid> {
     // No column or key reaches further than this.
     let reach = bounds.lo + Vec3::splat(Grid::MAX_SIDE as i32 * CELL - 1);
     bounds.hi = bounds.hi.zip(reach.with_y(bounds.hi.y), i32::min);
-    let (mut cells, mut at) = (BTreeMap::new(), CELLS);
+    let mut cells = BTreeMap::new();
+    let mut at = CELLS;
     for (column, head) in (0_u32..).zip(file.records(COLUMNS, Grid::MAX_SIDE, 8)?) {
         let keys = file.records(at, head.u16(4)?, 2)?;
         at += 2 * keys.len();
@@ -40,13 +41,18 @@ pub fn read(file: Bytes<'_>) -> Result<Grid> {
     }
     let normals = |at, count: usize| -> Result<Vec<Vec3>> {
         file.records(at, count, 6)?
-            .map(|it| it.short_vector(0))
+            .map(|record| record.short_vector(0))
             .collect()
     };
     let floors = normals(file.size(0x28)?, file.size(0x20)?)?;
     // The file gives no count of ceiling normals, and need have none if every ceiling is level.
     let at = file.size(0x28)? + 6 * floors.len();
-    let ceilings = match cells.values().flatten().map(|it| it.ceiling_normal).max() {
+    let ceilings = match cells
+        .values()
+        .flatten()
+        .map(|span| span.ceiling_normal)
+        .max()
+    {
         Some(highest @ 1..) => normals(at, usize::from(highest) + 1)?,
         _ => normals(at, 1).unwrap_or_default(),
     };

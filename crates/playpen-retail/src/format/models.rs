@@ -81,24 +81,25 @@ fn model(bytes: Bytes<'_>, all: &mut Models, elements: &mut usize) -> Result<Mod
         0 => bytes.records(0, 0_u16, size),
         count => bytes.records(bytes.size(offset_at)?, count, size),
     };
-    let (boxes, vertices, colours) = (
-        list(0x0a, 0x0c, 16)?,
-        list(0x10, 0x14, 8)?,
-        list(0x12, 0x18, 4)?,
-    );
+    let boxes = list(0x0a, 0x0c, 16)?;
+    let vertices = list(0x10, 0x14, 8)?;
+    let colours = list(0x12, 0x18, 4)?;
     bytes.at_most(0x0a, "boxes", boxes.len(), MAX_BOXES)?;
     spend(0x10, vertices.len())?;
     let lists = 0x20 + 16 * boxes.len() + 8 * vertices.len() + 4 * colours.len();
     let colours: Vec<Rgb> = colours
         .take(256)
-        .map(|it| it.array(0))
+        .map(|record| record.array(0))
         .collect::<Result<_>>()?;
-    let vertices = vertices.map(|it| it.shorts(0)).collect::<Result<_>>()?;
+    let vertices = vertices
+        .map(|record| record.shorts(0))
+        .collect::<Result<_>>()?;
     let mut mesh = Mesh {
         vertices,
         faces: Vec::new(),
     };
-    let (groups, mut at) = (bytes.rest(bytes.size(0x1c)?)?, 0);
+    let groups = bytes.rest(bytes.size(0x1c)?)?;
+    let mut at = 0;
     while let Some(kind) = Some(groups.u16(at)?).filter(|kind| *kind != END) {
         if kind & !(TEXTURED | QUAD | SHADED) != 0x20 {
             return Err(groups.fault(at, format_args!("{kind:#x} is no kind of model face")));
@@ -114,7 +115,9 @@ fn model(bytes: Bytes<'_>, all: &mut Models, elements: &mut usize) -> Result<Mod
         }
     }
     all.spare_bytes = all.spare_bytes.saturating_sub(lists + at + 4);
-    let boxes = boxes.map(|it| it.short_box(0)).collect::<Result<_>>()?;
+    let boxes = boxes
+        .map(|record| record.short_box(0))
+        .collect::<Result<_>>()?;
     Ok(Model {
         mesh,
         boxes,
@@ -123,11 +126,12 @@ fn model(bytes: Bytes<'_>, all: &mut Models, elements: &mut usize) -> Result<Mod
 }
 
 fn face(kind: u16, record: Bytes<'_>, vertices: &[[i16; 3]], colours: &[Rgb]) -> Result<Face> {
-    let (flags, quad) = (record.u32(0)?, kind & QUAD != 0);
+    let flags = record.u32(0)?;
+    let quad = kind & QUAD != 0;
     let texture = (kind & TEXTURED != 0)
         .then(|| texture(record.rest(12)?))
         .transpose()?;
-    let mode = texture.map_or(flags, |it| it.page.into()) >> 5;
+    let mode = texture.map_or(flags, |texture| texture.page.into()) >> 5;
     let mut face = Face {
         quad,
         texture,

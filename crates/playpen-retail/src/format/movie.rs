@@ -34,7 +34,8 @@ pub fn read(
     sectors: impl Iterator<Item = Result<Sector>>,
     mut show: impl FnMut(u32, Picture),
 ) -> Result<Movie> {
-    let (mut movie, mut demuxer) = (Movie::default(), Demuxer::default());
+    let mut movie = Movie::default();
+    let mut demuxer = Demuxer::default();
     // The sectors of the frame that is being put together.
     let mut pieces: Vec<usize> = Vec::new();
     let fault = |sector: usize, at: usize, cause: &dyn std::fmt::Display| {
@@ -50,12 +51,14 @@ pub fn read(
         if sector.is_xa_audio() || head.u32(0)? != MAGIC {
             continue;
         }
-        let (number, piece, count) = (head.u32(8)?, head.u16(4)?, head.u16(6)?);
-        let due = (movie.frames + 1, pieces.len());
-        if (number, piece.into()) != due {
+        let number = head.u32(8)?;
+        let piece = head.u16(4)?;
+        let count = head.u16(6)?;
+        if number != movie.frames + 1 || usize::from(piece) != pieces.len() {
             let cause = format!(
                 "this is piece {piece} of frame {number}, and piece {} of frame {} is due",
-                due.1, due.0
+                pieces.len(),
+                movie.frames + 1
             );
             return Err(fault(index, 4, &cause));
         }
@@ -72,7 +75,8 @@ pub fn read(
         };
         let size = [frame.width, frame.height];
         if number == 1 {
-            (movie.size, movie.version) = (size, Bytes::new(name, &frame.bytes).u16(6)?);
+            movie.size = size;
+            movie.version = Bytes::new(name, &frame.bytes).u16(6)?;
         }
         if size != movie.size || (0..2).any(|side| !(1..=MAX_SIZE[side]).contains(&size[side])) {
             let cause = format!("a frame of this movie cannot be {} by {}", size[0], size[1]);

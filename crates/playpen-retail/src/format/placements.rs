@@ -74,7 +74,7 @@ pub fn waypoint(number: impl Into<usize>, count: usize) -> Option<WaypointId> {
     number
         .into()
         .checked_sub(1)
-        .filter(|it| *it < count)
+        .filter(|index| *index < count)
         .map(WaypointId::new)
 }
 
@@ -82,9 +82,13 @@ pub fn waypoint(number: impl Into<usize>, count: usize) -> Option<WaypointId> {
 pub fn read(file: Bytes<'_>, types: usize) -> Result<Placements> {
     let records = file.records(4, file.u32(0)?, RECORD_BYTES)?;
     file.at_most(0, "records", records.len(), MAX_OBJECTS)?;
-    let kinds: Vec<u32> = records.clone().map(|it| it.u32(0)).collect::<Result<_>>()?;
+    let kinds: Vec<u32> = records
+        .clone()
+        .map(|record| record.u32(0))
+        .collect::<Result<_>>()?;
     let waypoints = kinds.iter().filter(|kind| **kind == 2).count();
-    let (mut all, mut spots) = (Placements::default(), 0);
+    let mut all = Placements::default();
+    let mut spots = 0;
     for (index, (record, kind)) in records.zip(&kinds).enumerate() {
         match kind {
             1 => all.objects.push(object(record, index, types)?),
@@ -119,7 +123,7 @@ pub fn read(file: Bytes<'_>, types: usize) -> Result<Placements> {
                 };
                 // A group is a run of spots that ends at 100 per cent.
                 match all.spot_groups.last_mut() {
-                    Some(group) if group.last().is_some_and(|it| it.percent < 100) => {
+                    Some(group) if group.last().is_some_and(|previous| previous.percent < 100) => {
                         group.push(spot)
                     }
                     _ => all.spot_groups.push(vec![spot]),
@@ -163,7 +167,7 @@ fn route_point(record: Bytes<'_>, count: usize) -> Result<Waypoint> {
     let has = |flag: u32| flags & flag != 0;
     Ok(Waypoint {
         position: record.point(8)?,
-        neighbours: record.array(0x14)?.map(|it| waypoint(it, count)),
+        neighbours: record.array(0x14)?.map(|number| waypoint(number, count)),
         end: has(1),
         wait: has(2),
         random: has(4),

@@ -77,12 +77,13 @@ pub fn read(file: Bytes<'_>) -> Result<Rooms> {
             .take(length.into())?
             .data
             .iter()
-            .map(|it| usize::from(*it));
+            .map(|byte| usize::from(*byte));
         let sees = seen
-            .filter(|it| (1..=count).contains(it))
-            .map(|it| RoomId::new(it - 1))
+            .filter(|number| (1..=count).contains(number))
+            .map(|number| RoomId::new(number - 1))
             .collect();
-        let (name, bounds) = (format!("room-{index}"), record.world_box(0x10)?);
+        let name = format!("room-{index}");
+        let bounds = record.world_box(0x10)?;
         all.rooms.push(Room {
             name,
             bounds,
@@ -100,11 +101,12 @@ pub fn read(file: Bytes<'_>) -> Result<Rooms> {
     sections.take(4 - (sections.at - lists_start) % 4)?;
     let lengths = sections.take(4 * count)?.all(4)?;
     let blocks: Vec<_> = lengths
-        .map(|it| sections.take(it.size(0)?))
+        .map(|length| sections.take(length.size(0)?))
         .collect::<Result<_>>()?;
     let textures = sections.counted(TEXTURE_BYTES)?.all(TEXTURE_BYTES)?;
     let textures: Vec<_> = textures.map(texture).collect::<Result<_>>()?;
-    (all.textures, all.spare_bytes) = (textures.len(), sections.left());
+    all.textures = textures.len();
+    all.spare_bytes = sections.left();
     for (index, file) in blocks.into_iter().enumerate() {
         let mut block = Sections { file, at: 0 };
         for length in block.counted(4)?.all(4)? {
@@ -122,7 +124,7 @@ fn open_portals(records: Bytes<'_>, origin: Vec3, rooms: usize) -> Result<Vec<Po
     for record in records.all(48)? {
         let to = RoomId(record.u16(0x0e)?);
         if record.u16(6)? & PORTAL_CLOSED == 0 && to.index() < rooms {
-            let corner = |at| record.short_vector(at).map(|it| it + origin);
+            let corner = |at| record.short_vector(at).map(|offset| offset + origin);
             portals.push(Portal {
                 corners: [corner(0)?, corner(8)?, corner(16)?, corner(24)?],
                 to,
@@ -133,7 +135,8 @@ fn open_portals(records: Bytes<'_>, origin: Vec3, rooms: usize) -> Result<Vec<Po
 }
 
 fn mesh(bytes: Bytes<'_>, textures: &[Texture], all: &mut Rooms) -> Result<Mesh> {
-    let (mut mesh, mut colours) = (Mesh::default(), Vec::new());
+    let mut mesh = Mesh::default();
+    let mut colours = Vec::new();
     for vertex in bytes.records(0x1c, bytes.u32(0x14)?, 12)? {
         mesh.vertices.push(vertex.shorts(0)?);
         colours.push(vertex.array::<3>(8)?);

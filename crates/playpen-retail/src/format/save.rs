@@ -53,10 +53,13 @@ pub fn read(file: Bytes<'_>) -> Result<Save> {
     let used = record.u32(4)?;
     let slot = |number: u8| {
         let slot = file.part(FIRST_SLOT + SLOT_BYTES * usize::from(number), SLOT_BYTES);
-        (number, slot.and_then(|it| state(summed(it)?.rest(16)?)))
+        (number, slot.and_then(|slot| state(summed(slot)?.rest(16)?)))
     };
     Ok(Save {
-        slots: SLOTS.filter(|it| used & (1 << it) != 0).map(slot).collect(),
+        slots: SLOTS
+            .filter(|slot| used & (1 << slot) != 0)
+            .map(slot)
+            .collect(),
         last: record.u32(12)?,
     })
 }
@@ -78,7 +81,9 @@ fn summed(bytes: Bytes<'_>) -> Result<Bytes<'_>> {
 fn state(bytes: Bytes<'_>) -> Result<State> {
     let by_level = |at: usize| -> Result<[u32; 32]> {
         let (words, _) = bytes.part(at, 128)?.data.as_chunks();
-        Ok(std::array::from_fn(|it| u32::from_le_bytes(words[it])))
+        Ok(std::array::from_fn(|index| {
+            u32::from_le_bytes(words[index])
+        }))
     };
     Ok(State {
         level: bytes.i32(0)?,

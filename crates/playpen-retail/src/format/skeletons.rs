@@ -18,7 +18,9 @@ pub fn read(file: Bytes<'_>, character: u8) -> Result<Option<Bones>> {
         offset => file.rest(offset)?,
     };
     let count = bytes.at_most(0, "parts", bytes.u16(0)?.into(), Skeleton::MAX_PARTS)?;
-    let (mut parts, mut models, mut depths) = (Vec::new(), Vec::new(), Vec::new());
+    let mut parts = Vec::new();
+    let mut models = Vec::new();
+    let mut depths = Vec::new();
     for record in bytes.records(0x34, count, 40)? {
         let depth = u32::from(record.u16(2)?);
         let parent = depths.iter().rposition(|above| above + 1 == depth);
@@ -36,7 +38,7 @@ pub fn read(file: Bytes<'_>, character: u8) -> Result<Option<Bones>> {
             32767,
         )?;
         parts.push(Part {
-            parent: parent.map(|it| it as u8),
+            parent: parent.map(|parent| parent as u8),
             offset,
             ..Part::default()
         });

@@ -16,10 +16,10 @@ pub struct Tempo(pub u32);
 
 /// What one of the 16 channels is told. Values are from 0 to 127.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
+pub enum ChannelEvent {
     /// A note and its velocity.
-    Press(u8, u8),
-    Release(u8),
+    NoteOn(u8, u8),
+    NoteOff(u8),
     /// A controller and its value.
     Control(u8, u8),
     Program(u8),
@@ -31,7 +31,7 @@ pub enum Order {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Message {
-    Channel(u8, Order),
+    Channel(u8, ChannelEvent),
     Tempo(Tempo),
     End,
 }
@@ -55,7 +55,9 @@ pub fn read(file: Bytes<'_>) -> Result<Vec<Result<Song>>> {
         let events = unpadded(file.rest(15)?)?;
         return Ok(vec![song(file.part(8, 7)?, events)]);
     }
-    let (mut songs, mut at, end) = (Vec::new(), 6, unpadded(file)?.len());
+    let mut songs = Vec::new();
+    let mut at = 6;
+    let end = unpadded(file)?.len();
     while at < end {
         let head = file.part(at, 13)?;
         head.at_most(0, "songs", songs.len() + 1, MAX_SONGS)?;
@@ -68,7 +70,7 @@ pub fn read(file: Bytes<'_>) -> Result<Vec<Result<Song>>> {
 
 /// Without the zeros after the one that ends a song.
 fn unpadded(bytes: Bytes<'_>) -> Result<Bytes<'_>> {
-    let last = bytes.data.iter().rposition(|it| *it != 0).unwrap_or(0);
+    let last = bytes.data.iter().rposition(|byte| *byte != 0).unwrap_or(0);
     bytes.part(0, bytes.len().min(last + 2))
 }
 
@@ -78,19 +80,13 @@ fn song(head: Bytes<'_>, body: Bytes<'_>) -> Result<Song> {
         return Err(head.fault(0, "a quarter note has no pulses"));
     }
     let read = |counted: bool| {
-        let mut score = Score { body, at: 0 };
-        score.events(counted).map_err(|error| (score.at, error))
+        let mut reader = EventReader { body, at: 0 };
+        reader.events(counted).map_err(|error| (reader.at, error))
     };
     // A change of tempo has a length byte in MIDI, and none in Sony's own files. The first reading is
     // tried first, since it demands a 3 there, while the second can swallow that byte and still end well.
-    let events = read(true).or_else(|first| {
-        read(false).map_err(|second| {
-            if first.0 > second.0 {
-                first.1
-            } else {
-                second.1
-            }
-        })
+    let events = read(true).or_else(|(first_at, first)| {
+        read(false).map_err(|(second_at, second)| if first_at > second_at { first } else { second })
     });
     Ok(Song {
         resolution,
@@ -106,14 +102,15 @@ fn tempo(bytes: Bytes<'_>, at: usize) -> Result<Tempo> {
     }
 }
 
-struct Score<'a> {
+struct EventReader<'a> {
     body: Bytes<'a>,
     at: usize,
 }
 
-impl Score<'_> {
+impl EventReader<'_> {
     fn events(&mut self, counted: bool) -> Result<Vec<(u32, Message)>> {
-        let (mut events, mut status) = (Vec::new(), None);
+        let mut events = Vec::new();
+        let mut status = None;
         loop {
             let pulses = self.delta()?;
             if self.body.u8(self.at)? >= 0x80 {
@@ -121,7 +118,9 @@ impl Score<'_> {
             }
             let message = match status {
                 Some(META) => self.meta(counted)?,
-                Some(status @ ..0xf0) => Message::Channel(status & 15, self.order(status >> 4)?),
+                Some(status @ ..0xf0) => {
+                    Message::Channel(status & 15, self.channel_event(status >> 4)?)
+                }
                 Some(other) => return self.refuse(format!("{other:#x} is no kind of event")),
                 None => return Err(self.body.fault(self.at, "the first event is of no kind")),
             };
@@ -150,7 +149,7 @@ impl Score<'_> {
         }
     }
 
-    fn order(&mut self, kind: u8) -> Result<Order> {
+    fn channel_event(&mut self, kind: u8) -> Result<ChannelEvent> {
         let first = self.value()?;
         let second = if matches!(kind, 0xc | 0xd) {
             0
@@ -158,12 +157,12 @@ impl Score<'_> {
             self.value()?
         };
         Ok(match kind {
-            9 if second > 0 => Order::Press(first, second),
-            8 | 9 => Order::Release(first),
-            0xb => Order::Control(first, second),
-            0xc => Order::Program(first),
-            0xe => Order::Bend(i16::from(second) * 128 + i16::from(first) - 8192),
-            _ => Order::Pressure,
+            9 if second > 0 => ChannelEvent::NoteOn(first, second),
+            8 | 9 => ChannelEvent::NoteOff(first),
+            0xb => ChannelEvent::Control(first, second),
+            0xc => ChannelEvent::Program(first),
+            0xe => ChannelEvent::Bend(i16::from(second) * 128 + i16::from(first) - 8192),
+            _ => ChannelEvent::Pressure,
         })
     }
 

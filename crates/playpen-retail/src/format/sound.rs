@@ -35,7 +35,7 @@ pub struct Tone {
 
 impl Tone {
     /// Its samples to one of the sound chip's at a note, which may lie between two.
-    pub fn pace(self, note: f64) -> f64 {
+    pub fn pitch_step(self, note: f64) -> f64 {
         let semitones = note - f64::from(self.centre) + f64::from(self.fine) / 128.0;
         // The range of the chip's pitch register.
         (semitones / 12.0).exp2().clamp(1.0 / 4096.0, 4.0)
@@ -43,7 +43,7 @@ impl Tone {
 
     /// Samples a second at this note.
     pub fn rate(self, note: u8) -> u32 {
-        (44_100.0 * self.pace(note.into())).round() as u32
+        (44_100.0 * self.pitch_step(note.into())).round() as u32
     }
 }
 
@@ -93,7 +93,8 @@ impl Bank {
 
     /// Decodes its VB file.
     pub fn decode(&self, body: Bytes<'_>) -> Result<Vec<Sample>> {
-        let sample = |it: &Range<usize>| Ok(spu::decode(body.part(it.start, it.len())?.data));
+        let sample =
+            |range: &Range<usize>| Ok(spu::decode(body.part(range.start, range.len())?.data));
         self.samples.iter().map(sample).collect()
     }
 }
@@ -130,7 +131,8 @@ pub fn bank(file: Bytes<'_>) -> Result<Bank> {
         ..Bank::default()
     };
     for record in file.records(0x20, 128_u8, 16)? {
-        let (count, mut tones) = (record.u8(0)?, Vec::new());
+        let count = record.u8(0)?;
+        let mut tones = Vec::new();
         if count != 0 {
             match blocks.next() {
                 Some(block) => {
@@ -148,7 +150,7 @@ pub fn bank(file: Bytes<'_>) -> Result<Bank> {
     }
     let count = file.at_most(0x16, "samples", file.u16(0x16)?.into(), 255)?;
     for length in file.records(lengths + 2, count, 2)? {
-        let start = bank.samples.last().map_or(0, |it| it.end);
+        let start = bank.samples.last().map_or(0, |previous| previous.end);
         bank.samples
             .push(start..start + 8 * usize::from(length.u16(0)?));
     }

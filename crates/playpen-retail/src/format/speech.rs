@@ -91,7 +91,8 @@ impl Recording {
 
 /// A line, from the sectors that it spans.
 pub fn sound(sectors: impl Iterator<Item = Result<Sector>>, line: Line) -> Result<Recording> {
-    let (mut recording, mut own) = (Recording::default(), 0);
+    let mut recording = Recording::default();
+    let mut own = 0;
     for sector in sectors {
         own += usize::from(recording.push(&sector?, line.channel));
         if own == line.own_sectors() {

@@ -38,9 +38,11 @@ impl Type {
     }
 
     pub fn skeleton(&self) -> Option<u8> {
-        u8::try_from(self.shape)
-            .ok()
-            .filter(|_| self.has(Self::SKELETON))
+        if self.has(Self::SKELETON) {
+            self.shape.try_into().ok()
+        } else {
+            None
+        }
     }
 }
 
@@ -51,7 +53,7 @@ pub fn read(file: Bytes<'_>) -> Result<Vec<Type>> {
             class: record.u8(4)?,
             has_use: record.u8(7)? != 0,
             shape: record.u16(0x10)?,
-            parameters: record.shorts(0x18)?.map(|it| it.max(-32767)),
+            parameters: record.shorts(0x18)?.map(|parameter| parameter.max(-32767)),
             carried: record.u16(0x28)? != 0,
             second_sound: record.u16(0x2e)?,
             rolls: record.u16(0x30)? != 0,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use playpen_content::soundtrack::Sound;
 
-use super::voice::{BLANKS_A_SECOND, Instruments, Touch, Voice, by_blanks};
+use super::voice::{BLANKS_A_SECOND, Instruments, Modulation, Voice, by_blanks};
 use crate::format::sound::Key;
 
 /// An effect is cut off after this, should its envelope never fall.
@@ -23,9 +23,12 @@ pub enum Hold {
 pub fn sound(instruments: &Arc<Instruments>, key: Key, hold: Hold) -> Option<Sound> {
     let (program, tone) = instruments.bank.tone(key)?;
     instruments.sample(tone)?;
-    let (instruments, first) = (Arc::clone(instruments), Voice::new(program, tone, key.note));
+    let instruments = Arc::clone(instruments);
+    let first = Voice::new(program, tone, key.note);
     Some(Sound::new(move || {
-        let (instruments, mut voice, mut blanks) = (Arc::clone(&instruments), first, 0..MAX_BLANKS);
+        let instruments = Arc::clone(&instruments);
+        let mut voice = first;
+        let mut blanks = 0..MAX_BLANKS;
         by_blanks(move |out| {
             match hold {
                 Hold::Once if voice.is_over() || blanks.next().is_none() => return false,
@@ -33,7 +36,7 @@ pub fn sound(instruments: &Arc<Instruments>, key: Key, hold: Hold) -> Option<Sou
                 Hold::Always if voice.is_over() => voice = first,
                 _ => {}
             }
-            voice.add_to(out, &instruments, Touch::PLAIN);
+            voice.add_to(out, &instruments, Modulation::PLAIN);
             true
         })
     }))

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use playpen_content::soundtrack::Frames;
 
-use super::voice::{BLANKS_A_SECOND, Blank, Instruments, Touch, Voice, by_blanks};
-use crate::format::song::{Message, Order, Song, Tempo};
+use super::voice::{BLANKS_A_SECOND, Blank, Instruments, Modulation, Voice, by_blanks};
+use crate::format::song::{ChannelEvent, Message, Song, Tempo};
 use crate::format::sound::Mix;
 
 /// The sound chip's.
@@ -75,7 +75,8 @@ impl Cursor {
             let Some(over) = self.waited.checked_sub(wait) else {
                 break;
             };
-            (self.waited, self.next) = (over, self.next + 1);
+            self.waited = over;
+            self.next = self.next + 1;
             self.steer(message);
             hear(message);
         }
@@ -93,7 +94,7 @@ impl Cursor {
                     ..Self::new(Arc::clone(&self.song), self.repeat)
                 };
             }
-            Message::Channel(_, Order::Control(PARAMETER, value)) => {
+            Message::Channel(_, ChannelEvent::Control(PARAMETER, value)) => {
                 self.parameter = value;
                 match value {
                     OPEN_LOOP => self.open_loop(None),
@@ -101,12 +102,12 @@ impl Cursor {
                     _ => {}
                 }
             }
-            Message::Channel(_, Order::Control(DATA_ENTRY, count))
+            Message::Channel(_, ChannelEvent::Control(DATA_ENTRY, count))
                 if self.parameter == OPEN_LOOP =>
             {
                 self.parameter = 0;
                 if let Some(open) = &mut self.open {
-                    open.repeats = count.checked_sub(1).filter(|_| count < 127);
+                    open.repeats = matches!(count, 1..127).then(|| count - 1);
                 }
             }
             _ => {}
@@ -163,47 +164,47 @@ struct Note {
 }
 
 /// The channels, and the notes that they are sounding, oldest first.
-struct Band {
+struct Synth {
     instruments: Arc<Instruments>,
     channels: [Channel; 16],
     notes: Vec<Note>,
 }
 
-impl Band {
+impl Synth {
     fn hear(&mut self, message: Message) {
         match message {
-            Message::Channel(number, order) => self.obey(number.into(), order),
+            Message::Channel(number, event) => self.apply(number.into(), event),
             Message::End => self.release(|_| true),
             Message::Tempo(_) => {}
         }
     }
 
-    fn obey(&mut self, number: usize, order: Order) {
+    fn apply(&mut self, number: usize, event: ChannelEvent) {
         let channel = &mut self.channels[number];
-        match order {
-            Order::Press(note, velocity) => self.press(number, note, velocity),
-            Order::Release(note) => {
-                self.release(|it| (it.channel, it.voice.note) == (number, note))
+        match event {
+            ChannelEvent::NoteOn(note, velocity) => self.note_on(number, note, velocity),
+            ChannelEvent::NoteOff(note) => {
+                self.release(|sounding| (sounding.channel, sounding.voice.note) == (number, note))
             }
-            Order::Program(program) => channel.program = program,
-            Order::Bend(bend) => channel.bend = bend,
-            Order::Control(VOLUME, value) => channel.mix.volume = value,
-            Order::Control(PAN, value) => channel.mix.pan = value,
-            Order::Control(EXPRESSION, value) => channel.expression = value,
-            Order::Control(..) | Order::Pressure => {}
+            ChannelEvent::Program(program) => channel.program = program,
+            ChannelEvent::Bend(bend) => channel.bend = bend,
+            ChannelEvent::Control(VOLUME, value) => channel.mix.volume = value,
+            ChannelEvent::Control(PAN, value) => channel.mix.pan = value,
+            ChannelEvent::Control(EXPRESSION, value) => channel.expression = value,
+            ChannelEvent::Control(..) | ChannelEvent::Pressure => {}
         }
     }
 
     /// Sounds every tone whose range has the note. With no voice free, the oldest that has been let go
     /// gives way, or else the oldest.
-    fn press(&mut self, channel: usize, note: u8, velocity: u8) {
+    fn note_on(&mut self, channel: usize, note: u8, velocity: u8) {
         let program = &self.instruments.bank.programs[usize::from(self.channels[channel].program)];
         for tone in &program.tones {
             if !(tone.notes[0]..=tone.notes[1]).contains(&note) {
                 continue;
             }
             if self.notes.len() == VOICES {
-                let oldest = self.notes.iter().position(|it| !it.held);
+                let oldest = self.notes.iter().position(|note| !note.held);
                 self.notes.remove(oldest.unwrap_or(0));
             }
             self.notes.push(Note {
@@ -216,7 +217,7 @@ impl Band {
     }
 
     fn release(&mut self, chosen: impl Fn(&Note) -> bool) {
-        for note in self.notes.iter_mut().filter(|it| chosen(it)) {
+        for note in self.notes.iter_mut().filter(|note| chosen(note)) {
             note.held = false;
             note.voice.release();
         }
@@ -226,13 +227,13 @@ impl Band {
         self.notes.retain_mut(|note| {
             let channel = self.channels[note.channel];
             let share = |value: u8| f32::from(value) / 127.0;
-            let touch = Touch {
+            let modulation = Modulation {
                 gain: HEADROOM * share(note.velocity) * share(channel.expression),
                 pan: 0,
                 bend: channel.bend,
             };
             note.voice
-                .add_to(out, &self.instruments, touch.with(channel.mix));
+                .add_to(out, &self.instruments, modulation.with(channel.mix));
             !note.voice.is_over()
         });
     }
@@ -240,21 +241,22 @@ impl Band {
 
 /// A song's sound.
 pub fn perform(song: &Arc<Song>, instruments: &Arc<Instruments>, repeat: Repeat) -> Frames {
-    let (mut cursor, mut ringing) = (Cursor::new(Arc::clone(song), repeat), 0..RING_BLANKS);
-    let mut band = Band {
+    let mut cursor = Cursor::new(Arc::clone(song), repeat);
+    let mut ringing = 0..RING_BLANKS;
+    let mut synth = Synth {
         instruments: Arc::clone(instruments),
         channels: Channel::all(),
         notes: Vec::with_capacity(VOICES),
     };
     by_blanks(move |out| {
         let playing = cursor.step(|message| {
-            band.hear(message);
+            synth.hear(message);
             if (message, repeat) == (Message::End, Repeat::ForEver) {
-                band.channels = Channel::all();
+                synth.channels = Channel::all();
             }
         });
-        let sounding = playing || (!band.notes.is_empty() && ringing.next().is_some());
-        band.add_to(out);
+        let sounding = playing || (!synth.notes.is_empty() && ringing.next().is_some());
+        synth.add_to(out);
         sounding
     })
 }

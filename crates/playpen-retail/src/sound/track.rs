@@ -37,10 +37,10 @@ impl Track {
         read.map_err(|error| self.track.faults.push(error)).ok()
     }
 
-    fn add(&mut self, moment: Moment, cue: Option<Cue>, name: (&str, u16)) {
+    fn add(&mut self, moment: Moment, cue: Option<Cue>, (kind, number): (&str, u16)) {
         match cue {
             Some(cue) => self.track.cues.push((moment, cue)),
-            None => _ = self.lacking.insert(format!("{} {}", name.0, name.1)),
+            None => _ = self.lacking.insert(format!("{kind} {number}")),
         }
     }
 
@@ -56,7 +56,8 @@ impl Track {
             return Vec::new();
         };
         let sound = |song| {
-            let (song, instruments) = (Arc::new(self.kept(song)?), Arc::clone(&instruments));
+            let song = Arc::new(self.kept(song)?);
+            let instruments = Arc::clone(&instruments);
             Some(Sound::new(move || {
                 perform(&song, &instruments, Repeat::ForEver)
             }))
@@ -75,33 +76,37 @@ pub fn of_title(image: &Image) -> Track {
 }
 
 pub fn of_level(image: &Image, level: &Level) -> Track {
-    let (mut all, number) = (Track::default(), level.number.0);
+    let mut all = Track::default();
+    let number = level.number.0;
     let Some(data) = all.kept(Data::read(image, level)) else {
         return all;
     };
     let set = all.kept(image.exe.sound_set(number)).flatten();
-    let songs = set.map(|it| all.songs(image, it)).unwrap_or_default();
+    let songs = set.map(|set| all.songs(image, set)).unwrap_or_default();
     let song = |index: u8| songs.get(usize::from(index)).cloned().flatten();
-    let effects = set.and_then(|it| all.kept(Instruments::read(image, it.effects).map(Arc::new)));
+    let effects = set.and_then(|set| all.kept(Instruments::read(image, set.effects).map(Arc::new)));
     let lines = all.kept(lines(image, number)).unwrap_or_default();
     let speech = |line: u16| lines.get(&line).cloned().map(Cue::Speech);
 
-    if let Some(set) = set.filter(|_| number >= FIRST_WITH_OWN_SONG) {
+    if let Some(set) = set
+        && number >= FIRST_WITH_OWN_SONG
+    {
         all.track.song = song(set.first);
     }
     for room in &data.placed.rooms {
         let entered = Moment::Event(Event::Entered(RoomId(room.room.into())));
         match room.sound {
-            Some(RoomSound::Song(it)) => {
-                all.add(entered, song(it).map(Cue::Song), ("song", it.into()))
+            Some(RoomSound::Song(index)) => {
+                all.add(entered, song(index).map(Cue::Song), ("song", index.into()))
             }
-            Some(RoomSound::Line(it)) => all.add(entered, speech(it), ("line", it)),
+            Some(RoomSound::Line(line)) => all.add(entered, speech(line), ("line", line)),
             None => {}
         }
     }
     let keys = all.kept(image.exe.effects()).unwrap_or_default();
     for (index, (object, placement)) in data.objects.iter().zip(&level.placements).enumerate() {
-        let (id, kind) = (ObjectId::new(index), &data.types[object.kind]);
+        let id = ObjectId::new(index);
+        let kind = &data.types[object.kind];
         if object.line != 0 {
             all.add(
                 Moment::Approach(id),
@@ -123,18 +128,23 @@ pub fn of_level(image: &Image, level: &Level) -> Track {
             }
         }
     }
-    for it in &data.placed.sounds {
+    for looping in &data.placed.sounds {
         let key = all
-            .kept(image.exe.looping_sound(number, it.index))
+            .kept(image.exe.looping_sound(number, looping.index))
             .flatten();
         let sound = key.zip(effects.as_ref());
         match sound.and_then(|(key, bank)| effect::sound(bank, key, Hold::Always)) {
             Some(sound) => {
-                let mut ambience = Ambience::new(sound, it.position, it.near, it.far);
-                ambience.gain = f32::from(it.volume.min(127)) / 127.0;
+                let mut ambience =
+                    Ambience::new(sound, looping.position, looping.near, looping.far);
+                ambience.gain = f32::from(looping.volume.min(127)) / 127.0;
                 all.track.ambience.push(ambience);
             }
-            None => _ = all.lacking.insert(format!("looping sound {}", it.index)),
+            None => {
+                _ = all
+                    .lacking
+                    .insert(format!("looping sound {}", looping.index))
+            }
         }
     }
     all
@@ -202,25 +212,29 @@ fn roles(
         )
     });
     let second = second.map(|(event, role)| (event, role, kind.second_sound));
-    first.into_iter().chain(second).filter(|it| it.2 != 0)
+    first
+        .into_iter()
+        .chain(second)
+        .filter(|(_, _, number)| *number != 0)
 }
 
 /// The lines that can be said in a level, by number.
 fn lines(image: &Image, level: u8) -> Result<BTreeMap<u16, Line>> {
-    let (table, file) = (Part::SpeechTable.of(level), Part::Speech.of(level));
+    let table = Part::SpeechTable.of(level);
+    let file = Part::Speech.of(level);
     if !image.has(table) || image.need_streams().is_err() {
         return Ok(BTreeMap::new());
     }
     let listed = speech::lines(image.read(table)?.bytes())?;
-    let spoken = |it: speech::Line| {
+    let spoken = |listed: speech::Line| {
         let image = image.clone();
-        let mut line = Line::new(move || Ok(image.speech(file, it)?.resampled()));
-        line.repeats = it.repeats();
-        (it.number, line)
+        let mut line = Line::new(move || Ok(image.speech(file, listed)?.resampled()));
+        line.repeats = listed.repeats();
+        (listed.number, line)
     };
     Ok(listed
         .into_iter()
-        .filter(|it| !it.is_refused())
+        .filter(|line| !line.is_refused())
         .map(spoken)
         .collect())
 }

@@ -43,13 +43,15 @@ impl Instruments {
 
     pub fn sample(&self, tone: Tone) -> Option<&Sample> {
         let index = usize::from(tone.sample).checked_sub(1)?;
-        self.samples.get(index).filter(|it| !it.samples.is_empty())
+        self.samples
+            .get(index)
+            .filter(|sample| !sample.samples.is_empty())
     }
 }
 
 /// What can change while a note sounds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Touch {
+pub struct Modulation {
     pub gain: f32,
     /// From −64, the left, to 63.
     pub pan: i16,
@@ -57,7 +59,7 @@ pub struct Touch {
     pub bend: i16,
 }
 
-impl Touch {
+impl Modulation {
     pub const PLAIN: Self = Self {
         gain: 1.0,
         pan: 0,
@@ -113,19 +115,20 @@ impl Voice {
     }
 
     /// Adds its next blank to `out`.
-    pub fn add_to(&mut self, out: &mut Blank, instruments: &Instruments, touch: Touch) {
+    pub fn add_to(&mut self, out: &mut Blank, instruments: &Instruments, modulation: Modulation) {
         let Some(sample) = instruments.sample(self.tone) else {
             self.envelope = Envelope::default();
             return;
         };
         let mixes = [instruments.bank.mix, self.program, self.tone.mix];
-        let [left, right] = mixes.into_iter().fold(touch, Touch::with).gains();
-        let range = f64::from(self.tone.bend[usize::from(touch.bend > 0)]);
-        let bend = range * f64::from(touch.bend) / 8192.0;
-        let pace = self.tone.pace(f64::from(self.note) + bend);
+        let [left, right] = mixes.into_iter().fold(modulation, Modulation::with).gains();
+        let range = f64::from(self.tone.bend[usize::from(modulation.bend > 0)]);
+        let bend = range * f64::from(modulation.bend) / 8192.0;
+        let pitch_step = self.tone.pitch_step(f64::from(self.note) + bend);
         let mut levels = [0; BLANK];
         self.envelope.run(self.tone.adsr, &mut levels);
-        let (samples, end) = (&sample.samples[..], sample.samples.len());
+        let samples = &sample.samples[..];
+        let end = sample.samples.len();
         let after_end = sample.loop_start.map_or(0, |start| samples[start]);
         for (frame, level) in out.iter_mut().zip(levels) {
             if self.time >= end as f64 {
@@ -142,7 +145,7 @@ impl Voice {
             let between = before + (after - before) * (self.time - index as f64) as f32;
             let value = between * f32::from(level) / 32768.0;
             *frame = [frame[0] + value * left, frame[1] + value * right];
-            self.time += pace;
+            self.time += pitch_step;
         }
     }
 }

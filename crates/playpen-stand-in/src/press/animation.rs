@@ -26,13 +26,14 @@ const FIRST_ANIMATION: usize = 240;
 impl Press {
     /// Fills the executable's clip tables, and gives the ANM file that they index.
     pub(super) fn clips(&mut self, level: &Level) -> Vec<u8> {
-        let (mut index, mut next) = ([0xff, 0xff, 0, 0].repeat(1280), FIRST_ANIMATION);
+        let mut index = [0xff, 0xff, 0, 0].repeat(1280);
+        let mut next = FIRST_ANIMATION;
         // Rows are found by a 16-bit index, so they can lie in a part of the image that is free.
         let mut row = 0x800b_e004;
         for (number, states, rows) in CLIP_TABLES {
             let character = level
                 .character_numbered(number)
-                .map(|it| &level.characters[it]);
+                .map(|id| &level.characters[id]);
             let Some(character) = character else { continue };
             self.text.shorts(at(0x800b_0000 + states), &[-1; 66]);
             for (clip, tracks) in character.clips.iter().enumerate() {
@@ -55,18 +56,20 @@ impl Press {
 }
 
 pub fn frames(animations: &Animations) -> (Vec<u8>, Vec<u8>) {
-    let (mut frames, mut keys) = (Vec::new(), Vec::new());
+    let mut frames = Vec::new();
+    let mut keys = Vec::new();
     let pair = |low: i16, high: i16, high_mask: i32| {
         (i32::from(low) & 0x3fff) | ((i32::from(high) & high_mask) << 14)
     };
     for frame in animations.frames() {
-        let (first, [x, y, z]) = (keys.len() as i32 / 8, frame.root);
+        let first = keys.len() as i32 / 8;
+        let [x, y, z] = frame.root;
         keys.words(keys.len(), &[pair(x, y, 0x3fff) | (1 << 29), pair(z, 0, 0)]);
         for channel in 0..32 {
             if let Some(turn) = animations.rotation(frame, channel) {
                 // w has 13 bits, which hold −4096 but not 4096. The negative is the same rotation.
                 let [x, y, z, w] = if turn.0[3] > 4095 {
-                    turn.0.map(|it| -it)
+                    turn.0.map(|part| -part)
                 } else {
                     turn.0
                 };

@@ -6,7 +6,8 @@ use psx_math::Vec3;
 use super::Poke;
 
 pub fn collision(grid: &Grid) -> Vec<u8> {
-    let (Bounds { lo, hi }, mut file) = (*grid.bounds(), vec![0; 0x102c]);
+    let Bounds { lo, hi } = *grid.bounds();
+    let mut file = vec![0; 0x102c];
     file.words(0, &lo.to_array());
     file.words(0x10, &hi.to_array());
     let height = |y: i32| {
@@ -18,22 +19,23 @@ pub fn collision(grid: &Grid) -> Vec<u8> {
         u8::try_from((hi.y - y) / 128).unwrap()
     };
     for column in 0..=(hi.x - lo.x) / CELL {
-        let (mut keys, mut spans) = (Vec::new(), Vec::new());
+        let mut keys = Vec::new();
+        let mut spans = Vec::new();
         for row in 0..=(hi.z - lo.z) / CELL {
             let stack = grid.spans_at(lo + Vec3::new(column, 0, row) * CELL);
             if !stack.is_empty() {
                 keys.extend([row as u8, u8::try_from(spans.len() / 8).unwrap()]);
             }
-            for (index, it) in stack.iter().enumerate() {
+            for (index, span) in stack.iter().enumerate() {
                 let flags = u8::from(index + 1 == stack.len())
-                    | it.half.map_or(0, |half| 0x80 | ((half as u8) << 5));
+                    | span.half.map_or(0, |half| 0x80 | ((half as u8) << 5));
                 spans.extend([
-                    height(it.floor),
-                    it.floor_normal,
-                    height(it.ceiling),
-                    it.ceiling_normal,
+                    height(span.floor),
+                    span.floor_normal,
+                    height(span.ceiling),
+                    span.ceiling_normal,
                 ]);
-                spans.extend([it.surface.0, it.shade, flags, 0]);
+                spans.extend([span.surface.0, span.shade, flags, 0]);
             }
         }
         file.shorts(

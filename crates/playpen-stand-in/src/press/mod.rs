@@ -32,13 +32,15 @@ pub trait Poke {
 
     /// Writes 16 bits of each value.
     fn shorts(&mut self, at: usize, values: &[i32]) {
-        let bytes = values.iter().flat_map(|it| (*it as u16).to_le_bytes());
+        let bytes = values
+            .iter()
+            .flat_map(|value| (*value as u16).to_le_bytes());
         self.put(at, &bytes.collect::<Vec<_>>());
     }
 
     /// Writes 32 bits of each value.
     fn words(&mut self, at: usize, values: &[i32]) {
-        let bytes = values.iter().flat_map(|it| it.to_le_bytes());
+        let bytes = values.iter().flat_map(|value| value.to_le_bytes());
         self.put(at, &bytes.collect::<Vec<_>>());
     }
 }
@@ -84,7 +86,7 @@ impl Press {
         );
         let mut models = vec![model(&Mesh::default(), &[])];
         let mut add_model = |id: Option<ModelId>, shape: &Shape| {
-            let mesh = id.and_then(|it| level.scenery.models.get(it.index()));
+            let mesh = id.and_then(|id| level.scenery.models.get(id.index()));
             models.push(model(mesh.unwrap_or(&Mesh::default()), shape.boxes()));
             models.len() as i32 - 1
         };
@@ -129,8 +131,9 @@ impl Press {
 
     /// The disc, with its file table filled in.
     pub fn disc(&self) -> Disc {
-        let (mut builder, mut text, mut lba) =
-            (DiscBuilder::new("SLUS_00650"), self.text.clone(), 400);
+        let mut builder = DiscBuilder::new("SLUS_00650");
+        let mut text = self.text.clone();
+        let mut lba = 400;
         for (number, bytes) in &self.files {
             text.words(
                 at(0x800b_2c40) + 8 * usize::from(*number),

@@ -24,12 +24,12 @@ fn quaternion(angles: Angles) -> [i32; 4] {
         cy * cx * sz - sy * sx * cz,
         cy * cx * cz + sy * sx * sz,
     ]
-    .map(|it| (it * 65536.0).round() as i32)
+    .map(|part| (part * 65536.0).round() as i32)
 }
 
 pub fn placements(level: &Level, copies: &[(usize, [i32; 3])]) -> Vec<u8> {
     let number =
-        |waypoint: Option<WaypointId>| waypoint.map_or(0, |it| u8::try_from(it.0 + 1).unwrap());
+        |waypoint: Option<WaypointId>| waypoint.map_or(0, |id| u8::try_from(id.0 + 1).unwrap());
     let record = |kind: i32, position: Vec3| {
         let mut record = vec![0; 96];
         record.words(0, &[kind]);
@@ -54,31 +54,34 @@ pub fn placements(level: &Level, copies: &[(usize, [i32; 3])]) -> Vec<u8> {
         let id = placement
             .name
             .strip_prefix("id")
-            .map_or(0, |it| it.parse().unwrap());
+            .map_or(0, |id| id.parse().unwrap());
         record.shorts(0x2a, &[id]);
-        let link = placement.entrance.map_or(placement.laps, |it| it.0);
+        let link = placement.entrance.map_or(placement.laps, |level| level.0);
         record.put(0x40, &[number(placement.route), 0, link]);
         if let Behaviour::RouteToy { speed, reach } = template.behaviour {
             record.shorts(0x46, &[number(placement.route).into(), speed, reach]);
         }
-        if let Some((_, extra)) = copies.iter().find(|it| it.0 == type_number(template)) {
+        if let Some((_, extra)) = copies
+            .iter()
+            .find(|copied| copied.0 == type_number(template))
+        {
             record.shorts(0x46, extra);
         }
         records.push(record);
     }
-    for it in &level.waypoints {
-        let mut record = record(2, it.position);
-        record.put(0x14, &it.neighbours.map(number));
+    for waypoint in &level.waypoints {
+        let mut record = record(2, waypoint.position);
+        record.put(0x14, &waypoint.neighbours.map(number));
         let flags = [
-            it.end,
-            it.wait,
-            it.random,
+            waypoint.end,
+            waypoint.wait,
+            waypoint.random,
             false,
-            it.lap,
-            it.goal,
-            it.jump,
-            it.speed_change > 0,
-            it.speed_change < 0,
+            waypoint.lap,
+            waypoint.goal,
+            waypoint.jump,
+            waypoint.speed_change > 0,
+            waypoint.speed_change < 0,
         ];
         record.words(
             0x18,

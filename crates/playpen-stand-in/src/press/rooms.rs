@@ -8,19 +8,24 @@ use super::{Poke, counted};
 
 /// Each part's length, and then the parts.
 fn measured(parts: &[Vec<u8>]) -> Vec<u8> {
-    let lengths = parts.iter().flat_map(|it| (it.len() as u32).to_le_bytes());
+    let lengths = parts
+        .iter()
+        .flat_map(|part| (part.len() as u32).to_le_bytes());
     lengths.chain(parts.concat()).collect()
 }
 
 pub fn rooms(level: &Level) -> Vec<u8> {
-    let (mut portals, mut records, mut lists, mut blocks, mut textures) =
-        (vec![], vec![], vec![], vec![], vec![]);
+    let mut portals = vec![];
+    let mut records = vec![];
+    let mut lists = vec![];
+    let mut blocks = vec![];
+    let mut textures = vec![];
     for (index, room) in level.rooms.iter().enumerate() {
         let scenery = level.scenery.rooms.get(index).cloned().unwrap_or_default();
         for to in &room.neighbours {
             let mut portal = vec![0; 48];
-            let drawn = scenery.portals.iter().find(|it| it.to == *to);
-            for (corner, point) in drawn.iter().flat_map(|it| it.corners).enumerate() {
+            let drawn = scenery.portals.iter().find(|portal| portal.to == *to);
+            for (corner, point) in drawn.iter().flat_map(|portal| portal.corners).enumerate() {
                 portal.shorts(8 * corner, &(point - scenery.origin).to_array());
             }
             portal.shorts(0x0e, &[to.0.into()]);
@@ -36,7 +41,7 @@ pub fn rooms(level: &Level) -> Vec<u8> {
         record.words(0x30, &[room.neighbours.len() as i32]);
         records.push(record);
         lists.push(scenery.sees.len() as u8);
-        lists.extend(scenery.sees.iter().map(|it| it.0 as u8 + 1));
+        lists.extend(scenery.sees.iter().map(|room| room.0 as u8 + 1));
         // Colours belong to vertices, and a mesh has 256 of those: so 64 faces with four each.
         let runs = scenery
             .meshes
@@ -67,7 +72,8 @@ pub fn rooms(level: &Level) -> Vec<u8> {
 }
 
 fn room_mesh(mesh: &Mesh, faces: &[Face], textures: &mut Vec<Vec<u8>>) -> Vec<u8> {
-    let (mut bytes, groups) = (Vec::new(), 0x1c + 48 * faces.len());
+    let mut bytes = Vec::new();
+    let groups = 0x1c + 48 * faces.len();
     bytes.words(0x14, &[4 * faces.len() as i32, groups as i32]);
     for (index, face) in faces.iter().enumerate() {
         for corner in 0..3 + usize::from(face.quad) {
@@ -78,7 +84,8 @@ fn room_mesh(mesh: &Mesh, faces: &[Face], textures: &mut Vec<Vec<u8>>) -> Vec<u8
             );
             bytes.put(at + 8, &face.colours[corner]);
         }
-        let (at, first) = (groups + 12 * index, 4 * index as u8);
+        let at = groups + 12 * index;
+        let first = 4 * index as u8;
         bytes.shorts(at, &[0x60 + i32::from(face.quad), 1]);
         bytes.put(
             at + 4,

@@ -10,11 +10,12 @@ pub fn skeleton(
     add_model: &mut impl FnMut(Option<ModelId>, &Shape) -> i32,
 ) -> Vec<u8> {
     // The format has parts depth first, and a level need only have each after its parent.
-    let (mut order, mut pending) = (Vec::new(), vec![(0, 1)]);
+    let mut order = Vec::new();
+    let mut pending = vec![(0, 1)];
     while let Some((part, depth)) = pending.pop() {
         order.push((part, depth));
-        let children =
-            (0..skeleton.parts.len()).filter(|it| skeleton.parts[*it].parent == Some(part as u8));
+        let children = (0..skeleton.parts.len())
+            .filter(|child| skeleton.parts[*child].parent == Some(part as u8));
         pending.extend(children.rev().map(|child| (child, depth + 1)));
     }
     let mut bytes = Vec::new();
@@ -24,12 +25,16 @@ pub fn skeleton(
     let moved = |part: u8| {
         order
             .iter()
-            .position(|it| it.0 == usize::from(part))
+            .position(|placed| placed.0 == usize::from(part))
             .unwrap() as u8
     };
-    bytes.put(0x14, &skeleton.channels.map(|it| it.map_or(0xff, moved)));
+    bytes.put(
+        0x14,
+        &skeleton.channels.map(|part| part.map_or(0xff, moved)),
+    );
     for (index, (part, depth)) in order.iter().enumerate() {
-        let (at, part) = (0x34 + 40 * index, &skeleton.parts[*part]);
+        let at = 0x34 + 40 * index;
+        let part = &skeleton.parts[*part];
         let offset = if index == 0 {
             Vec3::down(skeleton.feet)
         } else {

@@ -18,7 +18,8 @@ pub const ORGAN: [i32; 2] = [0x000f, 0x1fc0];
 
 /// A sine wave of height [`PEAK`].
 pub fn sine(hertz: f64, rate: u32, length: usize) -> impl Iterator<Item = i16> {
-    (0..length).map(move |it| (PEAK * (TAU * hertz * it as f64 / f64::from(rate)).sin()) as i16)
+    (0..length)
+        .map(move |index| (PEAK * (TAU * hertz * index as f64 / f64::from(rate)).sin()) as i16)
 }
 
 /// A tone's record. Sample 1 loops, and sample 2 ends after 11,200 samples.
@@ -43,10 +44,8 @@ pub fn song(number: u8, events: &[u8]) -> Vec<u8> {
 
 /// The sectors of a movie: in every eight, one of sound and a frame in seven pieces.
 pub fn movie(frames: &[Picture], version: bs::Version, sound: &[[i16; 2]]) -> Vec<StreamSector> {
-    let (mut sectors, mut sound) = (
-        Vec::new(),
-        xa::encode(xa::Coding::STEREO, sound).into_iter(),
-    );
+    let mut sectors = Vec::new();
+    let mut sound = xa::encode(xa::Coding::STEREO, sound).into_iter();
     for (number, picture) in (1..).zip(frames) {
         let frame = Frame {
             number,
@@ -54,9 +53,13 @@ pub fn movie(frames: &[Picture], version: bs::Version, sound: &[[i16; 2]]) -> Ve
             height: picture.height(),
             bytes: bs::encode(picture, version, 4),
         };
-        sectors.extend(sound.next().map(|it| StreamSector::audio(1, 1, 1, it)));
+        sectors.extend(
+            sound
+                .next()
+                .map(|sector| StreamSector::audio(1, 1, 1, sector)),
+        );
         let pieces = frame.to_sectors(7).into_iter();
-        sectors.extend(pieces.map(|it| StreamSector::data(1, 1, it)));
+        sectors.extend(pieces.map(|piece| StreamSector::data(1, 1, piece)));
     }
     sectors
 }
@@ -79,7 +82,8 @@ impl Press {
             head.put(0x820 + 0x200 * number, &tones.concat());
         }
         let mut lengths = [0; 256];
-        (lengths[1], lengths[2]) = (samples[0].len() as i32 / 8, samples[1].len() as i32 / 8);
+        lengths[1] = samples[0].len() as i32 / 8;
+        lengths[2] = samples[1].len() as i32 / 8;
         head.shorts(0x820 + 0x200 * programs.len(), &lengths);
         self.files
             .extend([(body, samples.concat()), (body + 1, head)]);
@@ -94,20 +98,25 @@ impl Press {
         }
         self.text.shorts(at(address), &[109, 151, 211]);
         self.text.put(at(address) + 6, &[songs.len() as u8, first]);
-        let songs = (0..).zip(songs).flat_map(|(number, it)| song(number, it));
+        let songs = (0..)
+            .zip(songs)
+            .flat_map(|(number, events)| song(number, events));
         self.files
             .insert(211, b"pQES\0\0".iter().copied().chain(songs).collect());
     }
 
     /// Gives a level up to seven lines, each a number with its flags and a pitch, of eight mono sectors.
     pub fn speech(&mut self, level: u8, lines: &[(i32, f64)]) {
-        let (mut table, mut sectors) = (Vec::new(), vec![StreamSector::empty(); 64]);
+        let mut table = Vec::new();
+        let mut sectors = vec![StreamSector::empty(); 64];
         table.shorts(0, &[lines.len() as i32]);
         for (index, (number, hertz)) in lines.iter().enumerate() {
             table.shorts(4 + 2 * index, &[*number]);
             let record = (4 + 2 * lines.len()).next_multiple_of(4) + 4 * index;
             table.put(record, &[8, 0, 8, index as u8]);
-            let sound: Vec<_> = sine(*hertz, 37_800, 8 * 4032).map(|it| [it; 2]).collect();
+            let sound: Vec<_> = sine(*hertz, 37_800, 8 * 4032)
+                .map(|sample| [sample; 2])
+                .collect();
             for (turn, payload) in xa::encode(xa::Coding::MONO, &sound).into_iter().enumerate() {
                 sectors[8 * turn + index] = StreamSector::audio(1, index as u8 + 1, 0, payload);
             }

@@ -39,20 +39,24 @@ pub fn type_record(level: &Level, template: &Template, mut shape: i32) -> Vec<u8
             flag(control == SlideControl::Cycles, 30),
             vec![step.x, step.y, step.z, shut, open],
         ),
-        Behaviour::HingedDoor(it) => (
+        Behaviour::HingedDoor(hinge) => (
             4,
             0,
-            vec![it.rate, 0, 0, 0, it.open, 0, 0, it.two_way.into()],
+            vec![hinge.rate, 0, 0, 0, hinge.open, 0, 0, hinge.two_way.into()],
         ),
-        Behaviour::SwingingDoor(it) => (
+        Behaviour::SwingingDoor(swing) => (
             8,
-            flag(it.pause_shut, 28) | flag(it.pause_open, 29),
-            vec![it.easing, 0, 0, it.shut, it.open],
+            flag(swing.pause_shut, 28) | flag(swing.pause_open, 29),
+            vec![swing.easing, 0, 0, swing.shut, swing.open],
         ),
-        Behaviour::Emitter(it) => (10, 0, vec![it.period]),
-        Behaviour::Mover(it) => {
-            let own = flag(it.shuttles, 28) | flag(it.starts_on_landing, 30);
-            (11, own, [it.step.to_array(), it.range.to_array()].concat())
+        Behaviour::Emitter(emitter) => (10, 0, vec![emitter.period]),
+        Behaviour::Mover(travel) => {
+            let own = flag(travel.shuttles, 28) | flag(travel.starts_on_landing, 30);
+            (
+                11,
+                own,
+                [travel.step.to_array(), travel.range.to_array()].concat(),
+            )
         }
         Behaviour::Collectible(Prize::Token) => (12, 0, vec![0, 0, 0, 0, 0, 0, 0, 1]),
         Behaviour::Collectible(Prize::Keepsake) => (12, 0, vec![0, 0, 0, 0, 0, 0, 0, 3]),
@@ -61,15 +65,18 @@ pub fn type_record(level: &Level, template: &Template, mut shape: i32) -> Vec<u8
         Behaviour::RouteToy { .. } => (15, 0, vec![]),
         Behaviour::Beacon => (17, 0, vec![]),
         Behaviour::Frightening => (0, 1 << 21, vec![]),
-        Behaviour::Prop | Behaviour::Springboard { .. } => match template.thing.map(|it| it.flight)
-        {
-            Some(Flight::Splats) => (9, 0, vec![]),
-            Some(Flight::Held) => (13, 0, vec![]),
-            _ => (0, 0, vec![]),
-        },
+        Behaviour::Prop | Behaviour::Springboard { .. } => {
+            match template.thing.map(|thing| thing.flight) {
+                Some(Flight::Splats) => (9, 0, vec![]),
+                Some(Flight::Held) => (13, 0, vec![]),
+                _ => (0, 0, vec![]),
+            }
+        }
+        ref other => unreachable!("the disc has no class for {other:?}"),
     };
     flags |= own;
-    let (mut record, thing) = (vec![0; 56], template.thing.unwrap_or_default());
+    let mut record = vec![0; 56];
+    let thing = template.thing.unwrap_or_default();
     record.words(0, &[flags, class | flag(template.usable, 24), 0, 0, shape]);
     record.shorts(0x18, &parameters);
     record.shorts(0x28, &[template.thing.is_some().into()]);

@@ -60,6 +60,11 @@ impl<'v> Table<'v> {
         self.top.error(cause, remedy)
     }
 
+    /// The same, for input that is past a limit.
+    pub fn over_limit(&self, cause: impl Into<String>, remedy: impl Into<String>) -> Error {
+        self.top.origin.over_limit(cause, remedy)
+    }
+
     /// A key's value as it is.
     pub fn value(&mut self, key: &'static str) -> Option<&'v Value> {
         let name = fold(key);

@@ -74,7 +74,9 @@ impl Build {
     }
 
     fn add_joint(&mut self, line: &mut Line) -> Result<()> {
-        let (pair, upper, holds) = (line.flag("pair"), line.flag("upper"), line.flag("holds"));
+        let pair = line.flag("pair");
+        let upper = line.flag("upper");
+        let holds = line.flag("holds");
         let name = line.next("a name")?;
         let at = line.next("a position")?.point()?;
         let on = line.option("on");
@@ -92,7 +94,7 @@ impl Build {
             let hands = [Skeleton::HOLDING_HAND, Skeleton::OTHER_HAND];
             let free = |channel: &u8| {
                 hands.contains(channel) == holds
-                    && self.joints.iter().all(|it| it.channel != *channel)
+                    && self.joints.iter().all(|joint| joint.channel != *channel)
             };
             let channel = (0..CHANNELS as u8).rev().find(free).ok_or_else(|| {
                 let remedy = "keep to 30 joints, and one joint or pair that `holds`";
@@ -161,7 +163,7 @@ impl Build {
             tilts.extend(self.named(&name)?.into_iter().map(|joint| (joint, tilt)));
         }
         // Only each joint's last counts, and poses made of poses must not grow without end.
-        let last = |joint| tilts.iter().copied().rfind(|(it, _)| *it == joint);
+        let last = |joint| tilts.iter().copied().rfind(|(tilted, _)| *tilted == joint);
         Ok((0..self.joints.len()).filter_map(last).collect())
     }
 

@@ -125,16 +125,16 @@ impl Rig {
         for (act, clip) in Clip::NAMED {
             let owners = self.lineage.iter().chain([&self.build.name.text]);
             let mut names =
-                owners.filter_map(|it| library.name(Kind::Clip, &format!("{it}.{act}")));
+                owners.filter_map(|owner| library.name(Kind::Clip, &format!("{owner}.{act}")));
             let Some(name) = names.next() else { continue };
             if !cache.contains_key(&name.text) {
                 let keys = Keys::read(library, &self.build, name, 0)?;
                 cache.insert(name.text.clone(), keys.compile(&self.build, animations)?);
             }
             for (track, animation) in cache[&name.text].into_iter().enumerate() {
-                animation
-                    .into_iter()
-                    .for_each(|it| character.set_animation(*clip, track, it));
+                if let Some(animation) = animation {
+                    character.set_animation(*clip, track, animation);
+                }
             }
         }
         Ok(character)
@@ -179,7 +179,7 @@ impl Rig {
     /// How many of its parts are drawn.
     pub fn model_count(&self) -> usize {
         (0..self.build.joints.len())
-            .filter(|it| self.is_drawn(*it))
+            .filter(|joint| self.is_drawn(*joint))
             .count()
     }
 
@@ -218,9 +218,10 @@ pub(crate) fn check_clip_name(library: &Library, name: &Word) -> Result<()> {
             .chain(library.names(Kind::Character))
     };
     if !owners().any(|known| known.text == owner) {
-        return Err(name
-            .part(owner)
-            .unknown("build or character", owners().map(|it| it.text.as_str())));
+        return Err(name.part(owner).unknown(
+            "build or character",
+            owners().map(|known| known.text.as_str()),
+        ));
     }
     if !Clip::NAMED.iter().any(|(known, _)| *known == act) {
         return Err(name

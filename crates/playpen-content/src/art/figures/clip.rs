@@ -53,7 +53,8 @@ impl Keys {
             }
             let like = like.part(&format!("{}.{}", build.name.text, like.text));
             let original = Self::read(library, build, &like, depth + 1)?;
-            (clip.keys, clip.upper) = (original.keys, clip.upper || original.upper);
+            clip.keys = original.keys;
+            clip.upper = clip.upper || original.upper;
             clip.vary(header, build)?;
         }
         block.header.finish()?;
@@ -84,7 +85,8 @@ impl Keys {
         let mut ratio =
             |key, was: f32| header.or(key, 1.0, |word| Ok(word.number()? / was.abs().max(1.0)));
         let scale = Vec3::new(1.0, ratio("up", last.root.y)?, ratio("ahead", last.root.z)?);
-        let (count, mut earliest) = (self.keys.len() as u32, 1);
+        let count = self.keys.len() as u32;
+        let mut earliest = 1;
         for (index, key) in (1..).zip(&mut self.keys) {
             let frame = (key.frame * length + last.frame / 2) / last.frame;
             key.frame = frame.max(earliest).min(length - (count - index));
@@ -130,7 +132,8 @@ impl Keys {
     /// The curve is a cubic that never overshoots a key, so poses ease in and out of their extremes.
     fn eased(&self, index: usize, frame: u32, value: impl Fn(&Key) -> f32) -> f32 {
         let slope = |to: usize| {
-            let (a, b) = (self.keys.get(to.checked_sub(1)?)?, self.keys.get(to)?);
+            let a = self.keys.get(to.checked_sub(1)?)?;
+            let b = self.keys.get(to)?;
             Some((value(b) - value(a)) / (b.frame - a.frame) as f32)
         };
         let own = slope(index).unwrap_or_default();
@@ -139,7 +142,8 @@ impl Keys {
             Some(_) => 0.0,
             None => own,
         };
-        let (from, to) = (&self.keys[index - 1], &self.keys[index]);
+        let from = &self.keys[index - 1];
+        let to = &self.keys[index];
         let span = (to.frame - from.frame) as f32;
         let t = (frame - from.frame) as f32 / span;
         let bend =
@@ -189,7 +193,8 @@ impl Keys {
             );
             return Err(self
                 .name
-                .fault(cause, "use fewer keys, or fewer builds in one level"));
+                .origin
+                .over_limit(cause, "use fewer keys, or fewer builds in one level"));
         }
         let mut track = |upper: bool| {
             let animation = Animation {
@@ -198,7 +203,8 @@ impl Keys {
             };
             let leads = upper == self.upper;
             // A first frame's y is a height, which is its move from a root that starts at 0.
-            let (mut frame, mut root) = (0, psx_math::Vec3::ZERO);
+            let mut frame = 0;
+            let mut root = psx_math::Vec3::ZERO;
             for key in &keys {
                 let joints = build.joints.iter().zip(&key.pose);
                 let rotations =
@@ -219,10 +225,11 @@ impl Keys {
                 animations.push_frame(
                     ((key.frame - frame) * FRAME_TICKS) as u16,
                     if leads { key.cues } else { Cues::NONE },
-                    (reached - root).to_array().map(|it| it as i16),
+                    (reached - root).to_array().map(|length| length as i16),
                     rotations,
                 );
-                (frame, root) = (key.frame, reached);
+                frame = key.frame;
+                root = reached;
             }
             animation
         };

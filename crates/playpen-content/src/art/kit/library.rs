@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use psx_files::{Origin, Result};
+use psx_files::{ErrorKind, Origin, Result};
 
 use super::syntax::{Line, Word, words};
 use crate::art::paint::figure::Figure;
@@ -97,10 +97,12 @@ fn check_version(mut line: Line) -> Result<()> {
     let version = line.next("a number")?;
     match version.count(1..=u32::MAX)? {
         VERSION => line.finish(),
-        later => Err(version.fault(
-            format!("this file is of version {later}, and this Playpen reads up to {VERSION}"),
-            "use a newer Playpen",
-        )),
+        later => Err(version
+            .fault(
+                format!("this file is of version {later}, and this Playpen reads up to {VERSION}"),
+                "use a newer Playpen",
+            )
+            .of_kind(ErrorKind::Version)),
     }
 }
 
@@ -114,14 +116,17 @@ impl Library {
                 if line.split('#').next().unwrap_or(line).trim_end().len() > MAX_LINE_BYTES {
                     let remedy = format!("keep it to {MAX_LINE_BYTES} bytes");
                     let place = kit.part(start..start + line.len());
-                    return Err(place.error("this line is too long", remedy));
+                    return Err(place.over_limit("this line is too long", remedy));
                 }
                 let first = line.split(['#', '|']).next().unwrap_or_default();
                 let Some(first) = first.split_whitespace().next() else {
                     continue;
                 };
                 let is = |keyword: &str| first.eq_ignore_ascii_case(keyword);
-                let statements = headers.last().into_iter().flat_map(|it| it.0.statements());
+                let statements = headers
+                    .last()
+                    .into_iter()
+                    .flat_map(|(kind, ..)| kind.statements());
                 if statements.clone().any(is) {
                     continue;
                 }
@@ -132,15 +137,18 @@ impl Library {
                     check_version(header)?;
                     continue;
                 }
-                let Some((_, kind)) = Kind::KEYWORDS.into_iter().find(|it| is(it.0)) else {
-                    let known = statements.chain(Kind::KEYWORDS.map(|it| it.0));
+                let Some((_, kind)) = Kind::KEYWORDS.into_iter().find(|(keyword, _)| is(keyword))
+                else {
+                    let known = statements.chain(Kind::KEYWORDS.map(|(keyword, _)| keyword));
                     return Err(header.keyword.unknown("keyword", known));
                 };
                 headers.push((kind, header, start..start + line.len()));
             }
             let mut headers = headers.into_iter().peekable();
             while let Some((kind, mut header, span)) = headers.next() {
-                let end = headers.peek().map_or(kit.text().len(), |next| next.2.start);
+                let end = headers
+                    .peek()
+                    .map_or(kit.text().len(), |(_, _, next)| next.start);
                 let name = header.next("a name")?;
                 if end - span.start > MAX_DEFINITION_BYTES {
                     let cause = format!(
@@ -148,9 +156,9 @@ impl Library {
                         name.text,
                         MAX_DEFINITION_BYTES >> 10
                     );
-                    return Err(
-                        name.fault(cause, "shorten it, or move parts into props and `use` them")
-                    );
+                    return Err(name
+                        .origin
+                        .over_limit(cause, "shorten it, or move parts into props and `use` them"));
                 }
                 let body = kit.part(span.end..end);
                 library.insert(kind, Entry { name, header, body })?;

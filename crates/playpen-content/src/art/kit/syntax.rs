@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3};
 use psx_files::toml::Value;
-use psx_files::{self, Error, Origin, Result, fold, suggest};
+use psx_files::{Error, ErrorKind, Origin, Result, fold, suggest};
 
 /// The largest number that a kit may state: the console keeps coordinates in 16 bits.
 const MAX_NUMBER: f32 = 32767.0;
@@ -33,6 +33,7 @@ impl Word {
     pub fn unknown<'a>(&self, kind: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
         let cause = format!("there is no {kind} `{}`", self.text);
         self.fault(cause, suggest(&self.text, known))
+            .of_kind(ErrorKind::Unknown)
     }
 
     /// A part of this word. Errors in it point at the whole.
@@ -185,9 +186,13 @@ impl Line {
     /// The run of numeric arguments that comes next; at least `least` of them.
     pub fn run<T>(&mut self, least: usize, read: impl Fn(&Word) -> Result<T>) -> Result<Vec<T>> {
         const MAX_POINTS: usize = 64;
-        let count = self.rest.iter().take_while(|it| it.is_numeric()).count();
+        let count = self
+            .rest
+            .iter()
+            .take_while(|word| word.is_numeric())
+            .count();
         if !(least..=MAX_POINTS).contains(&count) {
-            return Err(self.keyword.fault(
+            return Err(self.keyword.origin.over_limit(
                 format!("this `{}` has {count} points", self.keyword.text),
                 format!("give it from {least} to {MAX_POINTS}"),
             ));
@@ -202,7 +207,7 @@ impl Line {
 
     pub fn option(&mut self, key: &'static str) -> Option<Word> {
         self.asked.push(key);
-        let word = self.take(|text| text.split_once('=').is_some_and(|(it, _)| it == key))?;
+        let word = self.take(|text| text.split_once('=').is_some_and(|(name, _)| name == key))?;
         Some(word.part(&word.text[key.len() + 1..]))
     }
 

@@ -117,7 +117,10 @@ impl Rasteriser<'_> {
             }
             if self.work > MAX_WORK {
                 let cause = format!("drawing this texture visits over {MAX_WORK} texels");
-                return Err(line.keyword.fault(cause, "draw fewer or smaller figures"));
+                return Err(line
+                    .keyword
+                    .origin
+                    .over_limit(cause, "draw fewer or smaller figures"));
             }
             line.finish()?;
         }
@@ -183,7 +186,8 @@ impl Rasteriser<'_> {
             stamps.extend((0..spokes).map(|i| stamp(Vec2::ZERO, turn + each * i as f32)));
         } else {
             for index in 0..grid.element_product() as u32 {
-                let (column, row) = (index % grid.x as u32, index / grid.x as u32);
+                let column = index % grid.x as u32;
+                let row = index / grid.x as u32;
                 let indent = if stagger && row % 2 == 1 { 0.5 } else { 0.0 };
                 stamps.push(stamp(
                     step * Vec2::new(column as f32 + indent, row as f32),
@@ -192,13 +196,11 @@ impl Rasteriser<'_> {
             }
         }
         if line.flag("mirror") {
-            let mirrored = true;
-            stamps.extend(
-                stamps
-                    .clone()
-                    .into_iter()
-                    .map(|it| Stamp { mirrored, ..it }),
-            );
+            let mirror = |original| Stamp {
+                mirrored: true,
+                ..original
+            };
+            stamps.extend(stamps.clone().into_iter().map(mirror));
         }
         Ok(stamps)
     }
@@ -252,7 +254,8 @@ impl Rasteriser<'_> {
         } else {
             IVec2::ZERO
         };
-        (from, to) = (from.max(-margin), to.min(size + margin));
+        from = from.max(-margin);
+        to = to.min(size + margin);
         self.work += (to - from).max(IVec2::ONE).element_product() as usize * figure.cost();
         if self.work > MAX_WORK {
             return;
@@ -349,7 +352,8 @@ impl Rasteriser<'_> {
                     continue;
                 }
                 let letter = row.keyword.part(&letter.to_string());
-                let Some((_, colour)) = key.iter().find(|(it, _)| it.text == letter.text) else {
+                let Some((_, colour)) = key.iter().find(|(known, _)| known.text == letter.text)
+                else {
                     let cause = format!("`{}` has no colour", letter.text);
                     return Err(letter.fault(cause, "give it one on the `pixels` line: `a=red`"));
                 };

@@ -33,15 +33,16 @@ fn to_segment(point: Vec2, a: Vec2, b: Vec2) -> f32 {
 /// Rounds the corners of a line by cutting them off, twice.
 fn smoothed(mut points: Vec<Vec2>, closed: bool) -> Vec<Vec2> {
     for _ in 0..2 {
-        let ends = (points[0], points[points.len() - 1]);
+        let first = points[0];
+        let last = points[points.len() - 1];
         if closed {
-            points.push(ends.0);
+            points.push(first);
         }
         let cut = |pair: &[Vec2]| [0.25, 0.75].map(|share| pair[0].lerp(pair[1], share));
         points = points.windows(2).flat_map(cut).collect();
         if !closed {
-            points.insert(0, ends.0);
-            points.push(ends.1);
+            points.insert(0, first);
+            points.push(last);
         }
     }
     points
@@ -74,7 +75,8 @@ impl Figure {
         let spoke = |degrees: f32, share: f32| at + circle(degrees - 90.0) * size * share;
         let figure = match keyword.as_str() {
             "rect" => {
-                let (middle, half) = (at + size / 2.0, size / 2.0);
+                let middle = at + size / 2.0;
+                let half = size / 2.0;
                 let round = line.number("round", 0.0)?.clamp(0.0, half.min_element());
                 return Ok((
                     Self::Rect {
@@ -166,7 +168,8 @@ impl Figure {
             }
             Self::Disc { middle, radii } => {
                 let scaled = (point - middle) / radii;
-                let (reach, slope) = (scaled.length(), (scaled / radii).length());
+                let reach = scaled.length();
+                let slope = (scaled / radii).length();
                 if slope > 1e-6 {
                     reach * (reach - 1.0) / slope
                 } else {
@@ -174,11 +177,14 @@ impl Figure {
                 }
             }
             Self::Stroke { points, radius } => {
-                let each = points.windows(2).map(|it| to_segment(point, it[0], it[1]));
+                let each = points
+                    .windows(2)
+                    .map(|ends| to_segment(point, ends[0], ends[1]));
                 each.fold(f32::MAX, f32::min).sqrt() - radius
             }
             Self::Polygon(points) => {
-                let (mut nearest, mut sign) = (f32::MAX, 1.0);
+                let mut nearest = f32::MAX;
+                let mut sign = 1.0;
                 let mut a = points[points.len() - 1];
                 for &b in points {
                     nearest = nearest.min(to_segment(point, a, b));

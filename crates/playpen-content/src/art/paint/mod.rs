@@ -63,7 +63,7 @@ impl Swaps {
     /// `old>a/b/c`, each `copy` takes the next.
     pub fn within(&self, line: &mut Line, library: &Library, copy: usize) -> Result<Self> {
         if self.depth >= MAX_DEPTH {
-            return Err(line.keyword.fault(
+            return Err(line.keyword.origin.over_limit(
                 format!("definitions use one another more than {MAX_DEPTH} deep here"),
                 "check that none uses itself",
             ));
@@ -125,11 +125,10 @@ pub(crate) fn colour(library: &Library, word: &Word, swaps: &Swaps) -> Result<Co
     }
     let digits = block.header.next("six hexadecimal digits, without `#`")?;
     block.header.finish()?;
-    let value = u32::from_str_radix(&digits.text, 16).ok();
-    let [_, red, green, blue] = value
-        .filter(|_| digits.text.len() == 6)
-        .ok_or_else(|| digits.fault("this is not a colour", "write it as in `e8503a`"))?
-        .to_be_bytes();
+    let [_, red, green, blue] = match u32::from_str_radix(&digits.text, 16) {
+        Ok(value) if digits.text.len() == 6 => value.to_be_bytes(),
+        _ => return Err(digits.fault("this is not a colour", "write it as in `e8503a`")),
+    };
     let colour = Vec3::from([red, green, blue].map(f32::from)) / 255.0;
     Ok(shares.into_iter().fold(colour, shade))
 }

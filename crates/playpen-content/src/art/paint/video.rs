@@ -62,7 +62,7 @@ pub(crate) struct Video {
 
 fn word(texel: Option<Colour>) -> u16 {
     texel.map_or(0, |colour| {
-        let [red, green, blue] = colour.to_array().map(|it| (it * 31.0).round() as u16);
+        let [red, green, blue] = colour.to_array().map(|share| (share * 31.0).round() as u16);
         SOLID | blue << 10 | green << 5 | red
     })
 }
@@ -81,7 +81,7 @@ fn palette(words: &[u16]) -> (Vec<u16>, FxHashMap<u16, u16>) {
         ((a ^ b) & SOLID) + channel(0) + channel(5) + channel(10)
     };
     let index = |(rank, word): (usize, &u16)| {
-        let nearest = || (0..palette.len()).min_by_key(|it| apart(palette[*it], *word));
+        let nearest = || (0..palette.len()).min_by_key(|index| apart(palette[*index], *word));
         let index = if rank < palette.len() {
             Some(rank)
         } else {
@@ -108,7 +108,8 @@ impl Video {
             indices.fold(0, |word, index| word << (16 / per_word) | index)
         };
         let packed: Vec<u16> = words.chunks(per_word.into()).map(pack).collect();
-        let (width, height) = (first.size.x as u16 / per_word, first.size.y as u16);
+        let width = first.size.x as u16 / per_word;
+        let height = first.size.y as u16;
         let (x, y) = self.allot(width, height)?;
         let palette = self.add_palette(colours)?;
 
@@ -141,7 +142,8 @@ impl Video {
 
     /// The corner of a free rectangle that lies within one page.
     fn allot(&mut self, width: u16, height: u16) -> Option<(u16, u16)> {
-        let (across, down) = (width.div_ceil(GRAIN), usize::from(height.div_ceil(GRAIN)));
+        let across = width.div_ceil(GRAIN);
+        let down = usize::from(height.div_ceil(GRAIN));
         let per_page = PAGE / GRAIN;
         let columns = (0..WIDTH / GRAIN).filter(|column| column % per_page + across <= per_page);
         for column in columns {
@@ -150,7 +152,7 @@ impl Video {
             if let Some(row) = self.taken.windows(down).position(free) {
                 self.taken[row..row + down]
                     .iter_mut()
-                    .for_each(|it| *it |= bits);
+                    .for_each(|row| *row |= bits);
                 return Some((column * GRAIN, TOP + row as u16 * GRAIN));
             }
         }
@@ -164,7 +166,8 @@ impl Video {
         let fetched = if width > 16 { 256 } else { 16 };
         let (mut x, mut row) = self.palette_end;
         if x + fetched > WIDTH {
-            (x, row) = (0, row + 1);
+            x = 0;
+            row = row + 1;
         }
         let y = Some(PALETTE_TOP + row).filter(|y| *y < BOTTOM)?;
         self.palette_end = (x + width, row);

@@ -59,7 +59,8 @@ impl Lighting {
 
     /// The direction of a sun at this bearing and this height, in degrees.
     pub fn from(turn: f32, pitch: f32) -> Vec3 {
-        let (pitch, roll) = (pitch.clamp(25.0, 90.0), 0.0);
+        let pitch = pitch.clamp(25.0, 90.0);
+        let roll = 0.0;
         Tilt { pitch, turn, roll }.matrix() * Vec3::Z
     }
 }
@@ -85,7 +86,8 @@ impl Caster {
 
     /// How much of the sun it hides from a point, by how near the way to the sun passes it.
     fn shadow(&self, point: Vec3, normal: Vec3, light: &Lighting) -> f32 {
-        let (middle, toward) = (self.mass.middle, light.toward);
+        let middle = self.mass.middle;
+        let toward = light.toward;
         if !(light.spread * 0.2..LONGEST_SHADOW).contains(&(middle.y + self.reach.y - point.y)) {
             return 0.0;
         }
@@ -139,7 +141,8 @@ impl<'g> Baker<'g> {
             if density < 0.2 {
                 continue;
             }
-            let (reach, is_wall) = (mass.reach(), index as usize >= geometry.masses.len());
+            let reach = mass.reach();
+            let is_wall = index as usize >= geometry.masses.len();
             let drop = (mass.middle.y + reach.y - lowest).clamp(0.0, LONGEST_SHADOW);
             let (cast, margin) = if is_wall {
                 (Vec3::ZERO, reach + WALL_SPREAD)
@@ -186,7 +189,9 @@ impl<'g> Baker<'g> {
 
     fn work_out(&self, point: Vec3, normal: Vec3, own: Option<u32>) -> Colour {
         let light = &self.lighting;
-        let (mut open, mut walled, mut shadow) = (1.0, 0.0_f32, 0.0_f32);
+        let mut open = 1.0;
+        let mut walled = 0.0_f32;
+        let mut shadow = 0.0_f32;
         let probe = point + normal * light.spread;
         let facing = smooth(normal.dot(light.toward) * 0.62 + 0.42);
         let near = self.near.get(&cell(point)).into_iter().flatten();
@@ -254,8 +259,8 @@ impl<'g> Baker<'g> {
             let mut add = |outline: &[Corner]| into.push(self.lit(polygon.piece(outline)));
             let turned = |by: usize| {
                 (
-                    [0, 1, 2, 3].map(|it| corners[(it + by) % 4]),
-                    [0, 1, 2, 3].map(|it| cuts[(it + by) % 4]),
+                    [0, 1, 2, 3].map(|index| corners[(index + by) % 4]),
+                    [0, 1, 2, 3].map(|index| cuts[(index + by) % 4]),
                 )
             };
             let first = (0..4).find(|edge| cuts[*edge].is_some() && cuts[(edge + 3) % 4].is_none());

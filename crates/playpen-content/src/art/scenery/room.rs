@@ -110,7 +110,7 @@ impl Room<'_> {
         Ok(RoomScenery {
             origin: to_world(origin),
             meshes: meshes
-                .map(|it| mesh(it, origin, library, paints))
+                .map(|polygons| mesh(polygons, origin, library, paints))
                 .collect::<Result<_>>()?,
             ..RoomScenery::default()
         })

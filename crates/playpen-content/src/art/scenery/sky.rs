@@ -21,7 +21,8 @@ pub(crate) fn read(
 ) -> Result<(Geometry, Colour)> {
     let block = library.get(Kind::Sky, name)?;
     block.header.finish()?;
-    let (bands, shapes): (Vec<_>, Vec<_>) = block.body.into_iter().partition(|it| it.is("band"));
+    let (bands, shapes): (Vec<_>, Vec<_>) =
+        block.body.into_iter().partition(|line| line.is("band"));
     let mut rings: Vec<(f32, Colour)> = Vec::new();
     for mut line in bands {
         let word = line.next("an elevation in degrees")?;
@@ -40,10 +41,8 @@ pub(crate) fn read(
     for (side, ring) in grid(SIDES, rings.len().saturating_sub(1) as u32) {
         let corner = |(x, y): (u32, u32)| {
             let (elevation, colour) = rings[(ring + y) as usize];
-            let (up, round) = (
-                circle(elevation),
-                circle((side + x) as f32 * 360.0 / SIDES as f32),
-            );
+            let up = circle(elevation);
+            let round = circle((side + x) as f32 * 360.0 / SIDES as f32);
             let way = Vec3::new(round.y * up.x, up.y, round.x * up.x);
             Corner {
                 colour,
@@ -54,7 +53,7 @@ pub(crate) fn read(
     }
     check_size(&sky, name)?;
     sky.polygons
-        .retain(|it| it.finish.two_sided || it.facing().dot(it.middle()) < 0.0);
+        .retain(|polygon| polygon.finish.two_sided || polygon.facing().dot(polygon.middle()) < 0.0);
     sky.polygons
         .sort_by_key(|polygon| polygon.middle().length() as i32);
     let horizon = rings.iter().find(|(elevation, _)| *elevation >= 0.0);

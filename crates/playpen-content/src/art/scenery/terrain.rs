@@ -99,11 +99,12 @@ impl<'t> Terrain<'t> {
             self.add_floor(tile);
         }
         let ceiling = self.pick(tile.look, |style| style.ceiling);
-        let lintel = self.frame_of(tile).filter(|_| self.has_lintel(tile));
-        if let Some(paint) = lintel.or(ceiling).filter(|_| !tile.open_above) {
+        if !tile.open_above
+            && let Some(paint) = self.lintel(tile).or(ceiling)
+        {
             let points = tile.outline().into_iter();
             let outline: Vec<Vec3> = points
-                .map(|it| ground(it).with_y(-tile.ceiling as f32))
+                .map(|point| ground(point).with_y(-tile.ceiling as f32))
                 .collect();
             self.add_flat(&outline, Vec3::NEG_Y, paint);
         }
@@ -121,8 +122,14 @@ impl<'t> Terrain<'t> {
         self.style.ceiling.is_some()
     }
 
-    fn has_lintel(&self, tile: &Tile<'_>) -> bool {
-        tile.doorway && tile.ceiling > self.plan.rooms[tile.room.index()].ceiling
+    /// The paint of the woodwork over a tile, if it is a doorway that is lower than its room.
+    fn lintel(&self, tile: &Tile<'_>) -> Option<Paint> {
+        let is_low = tile.ceiling > self.plan.rooms[tile.room.index()].ceiling;
+        if tile.doorway && is_low {
+            self.frame_of(tile)
+        } else {
+            None
+        }
     }
 
     fn frame_of(&self, doorway: &Tile<'_>) -> Option<Paint> {
@@ -137,7 +144,8 @@ impl<'t> Terrain<'t> {
             let special = match tile.surface {
                 surface if surface.has(Surface::WATER) => style.water,
                 surface if surface.has(Surface::SLIPPERY) => style.slippery,
-                _ => style.ledge.filter(|_| raised),
+                _ if raised => style.ledge,
+                _ => None,
             };
             special.or(style.floor)
         });
@@ -165,7 +173,8 @@ impl<'t> Terrain<'t> {
         let mut bottom = floor_along(tile, edge);
         let mut below: Option<&Tile<'_>> = None;
         for other in self.plan.across(edge) {
-            let (floor, ceiling) = (floor_along(other, edge), -other.ceiling as f32);
+            let floor = floor_along(other, edge);
+            let ceiling = -other.ceiling as f32;
             if ceiling <= bottom[0].min(bottom[1]) || floor[0].min(floor[1]) >= top {
                 continue;
             }
@@ -174,7 +183,8 @@ impl<'t> Terrain<'t> {
             } else {
                 self.add_wall(tile, upright, below, bottom, floor);
             }
-            (bottom, below) = ([ceiling; 2], Some(other));
+            bottom = [ceiling; 2];
+            below = Some(other);
         }
         self.add_wall(tile, upright, below, bottom, [top; 2]);
     }
@@ -184,7 +194,8 @@ impl<'t> Terrain<'t> {
         let paint = self.pick(other.look, |style| {
             style.side.or(style.ledge).or(style.floor)
         });
-        let (lowest, highest) = (bottom[0].min(bottom[1]), top[0].max(top[1]));
+        let lowest = bottom[0].min(bottom[1]);
+        let highest = top[0].max(top[1]);
         if top[0] > bottom[0] || top[1] > bottom[1] {
             let paint = paint.unwrap_or(UNPAINTED);
             // A texture hangs from the top, where a turf or a nosing can be drawn.
@@ -204,15 +215,17 @@ impl<'t> Terrain<'t> {
         bottom: Heights,
         top: Heights,
     ) {
-        let (lowest, highest) = (bottom[0].min(bottom[1]), top[0].max(top[1]));
+        let lowest = bottom[0].min(bottom[1]);
+        let highest = top[0].max(top[1]);
         if highest <= lowest {
             return;
         }
-        let reveal = self.frame_of(tile).filter(|_| self.has_lintel(tile));
+        let reveal = self.lintel(tile);
         let own = self.wall_style(tile, upright, over);
         let mut bands = own.map_or(&self.style.wall, |style| &style.wall).clone();
         if reveal.is_some() || bands.is_empty() {
-            let (paint, to) = (reveal.unwrap_or(UNPAINTED), None);
+            let paint = reveal.unwrap_or(UNPAINTED);
+            let to = None;
             bands = vec![Band { paint, to }];
         }
         if self.is_indoors() {
@@ -262,7 +275,11 @@ impl<'t> Terrain<'t> {
             return walled(self.plan.wall_look(tile, upright.edge));
         };
         let mut along = (1..=8).map(|cells| shifted(upright.edge, cells));
-        let jamb = along.find(|edge| self.plan.across(*edge).all(|it| it.storey != tile.storey));
+        let jamb = along.find(|edge| {
+            self.plan
+                .across(*edge)
+                .all(|other| other.storey != tile.storey)
+        });
         walled(opening.look).or_else(|| walled(self.plan.wall_look(tile, jamb?)))
     }
 
@@ -303,13 +320,13 @@ impl<'t> Terrain<'t> {
             let outline = clipped(&clipped(&wall, low, 1.0), (low + row_height).min(to), -1.0);
             let corner = |point: &Vec3| Corner::new(*point, normal, place(*point));
             let corners: Vec<Corner> = outline.iter().map(corner).collect();
-            let tall = outline
+            if outline
                 .iter()
-                .any(|point| (point.y - outline[0].y).abs() > 1.0);
-            for first in (1..corners.len().saturating_sub(1))
-                .step_by(2)
-                .filter(|_| tall)
+                .all(|point| (point.y - outline[0].y).abs() <= 1.0)
             {
+                continue;
+            }
+            for first in (1..corners.len() - 1).step_by(2) {
                 let rest = &corners[first..corners.len().min(first + 3)];
                 self.geometry.add(&[&corners[..1], rest].concat(), paint);
             }
@@ -336,10 +353,14 @@ impl<'t> Terrain<'t> {
             normal,
             ..
         } = upright;
-        let cell = |point: Vec3| [point.x, point.z].map(|it| (it / CELL).floor() as i32);
+        let cell = |point: Vec3| [point.x, point.z].map(|length| (length / CELL).floor() as i32);
         if normal.x != 0.0 && normal.z != 0.0 {
             let apex = a.midpoint(b) - normal * a.distance(b) / 2.0;
-            return self.add_flat(&[a, b, apex].map(|it| it.with_y(height)), Vec3::Y, paint);
+            return self.add_flat(
+                &[a, b, apex].map(|point| point.with_y(height)),
+                Vec3::Y,
+                paint,
+            );
         }
         for step in [0.0, -1.0, 1.0] {
             let middle = (a.midpoint(b) + (b - a) * step - normal * CELL / 2.0).with_y(height);
@@ -358,7 +379,8 @@ impl<'t> Terrain<'t> {
         };
         let [width, depth] = FRAME;
         let Upright { edge, ends, normal } = upright;
-        let (floor, top) = (floor_along(doorway, edge), -doorway.ceiling as f32);
+        let floor = floor_along(doorway, edge);
+        let top = -doorway.ceiling as f32;
         let along = (ends[1] - ends[0]).normalize();
         let mut add = |base: Vec3, length: f32, height: f32, depth: f32| {
             let size = (along.abs() * length + normal.abs() * depth).with_y(height.max(1.0));
@@ -373,7 +395,7 @@ impl<'t> Terrain<'t> {
         add(ends[0].midpoint(ends[1]).with_y(top), CELL, width, depth);
         for (end, way) in [(0, -1), (1, 1)] {
             let mut beside = self.plan.across(shifted(edge, way));
-            if !beside.any(|it| it.doorway && it.storey == doorway.storey) {
+            if !beside.any(|tile| tile.doorway && tile.storey == doorway.storey) {
                 let at = ends[end] + along * way as f32 * width / 2.0;
                 add(at.with_y(floor[end]), width, top - floor[end], depth);
                 add(at.with_y(top), width, width, depth * 1.6);

@@ -49,7 +49,11 @@ impl Block {
         if round > 0.0 {
             self.add_edges(&mut geometry, inner, round);
         }
-        for corner in geometry.polygons.iter_mut().flat_map(|it| it.corners_mut()) {
+        for corner in geometry
+            .polygons
+            .iter_mut()
+            .flat_map(|polygon| polygon.corners_mut())
+        {
             corner.position.y += half.y;
             let scale = Vec2::ONE.lerp(self.taper, corner.position.y / self.size.y);
             corner.position *= Vec3::new(scale.x, 1.0, scale.y);
@@ -97,7 +101,8 @@ impl Block {
 
 /// A rectangle about the origin that faces +z.
 pub(crate) fn card(size: Vec2, paint: Paint) -> Geometry {
-    let (across, down) = (Vec3::NEG_X * size.x, Vec3::NEG_Y * size.y);
+    let across = Vec3::NEG_X * size.x;
+    let down = Vec3::NEG_Y * size.y;
     let mut geometry = Geometry::default();
     geometry.add_panel(-(across + down) / 2.0, across, down, Vec3::Z, paint);
     geometry
@@ -136,8 +141,8 @@ pub(crate) fn slab(
         };
         let stride = if puff > 0.0 { 1 } else { 2 };
         for first in (0..outline.len()).step_by(stride) {
-            let rim =
-                (first..=(first + stride).min(outline.len())).map(|it| corner(point(it), 0.0));
+            let rim = (first..=(first + stride).min(outline.len()))
+                .map(|index| corner(point(index), 0.0));
             let mut fan: Vec<Corner> = rim.collect();
             // A quad is cut from its second corner to its fourth, which must be a spoke of the fan.
             fan.push(corner(middle, puff));
@@ -145,7 +150,8 @@ pub(crate) fn slab(
         }
     }
     for index in 0..outline.len() {
-        let (a, b) = (point(index), point(index + 1));
+        let a = point(index);
+        let b = point(index + 1);
         let outward = (b - a).perp().normalize_or_zero();
         let normal = (outward * outward.dot(a - middle).signum()).extend(0.0);
         let corner = |(point, side): (Vec2, f32)| {

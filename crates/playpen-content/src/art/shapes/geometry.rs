@@ -110,7 +110,11 @@ impl Polygon {
     }
 
     pub fn middle(&self) -> Vec3 {
-        self.corners().iter().map(|it| it.position).sum::<Vec3>() / f32::from(self.count)
+        self.corners()
+            .iter()
+            .map(|corner| corner.position)
+            .sum::<Vec3>()
+            / f32::from(self.count)
     }
 
     /// Perpendicular to it by the order of its corners, and twice as long as its area.
@@ -121,7 +125,8 @@ impl Polygon {
 
     /// The unit vector toward the side from which it is seen.
     pub fn facing(&self) -> Vec3 {
-        let (winding, normals) = (self.winding(), self.corners().iter().map(|it| it.normal));
+        let winding = self.winding();
+        let normals = self.corners().iter().map(|corner| corner.normal);
         winding.normalize_or_zero() * winding.dot(normals.sum()).signum()
     }
 }
@@ -152,7 +157,8 @@ impl Mass {
 
     /// How far outside it `point` is; negative inside.
     pub fn distance(&self, point: Vec3) -> f32 {
-        let (from, [x, y, z]) = (point - self.middle, self.axes);
+        let from = point - self.middle;
+        let [x, y, z] = self.axes;
         let radius = self.roundness * self.half.min_element();
         let beyond = Vec3::new(from.dot(x), from.dot(y), from.dot(z)).abs() - self.half + radius;
         beyond.max(Vec3::ZERO).length() + beyond.max_element().min(0.0) - radius
@@ -263,7 +269,8 @@ impl Geometry {
         let hiding: Vec<(u32, &Mass)> = hiding().collect();
         self.polygons.retain(|polygon| {
             !hiding.iter().any(|(index, mass)| {
-                let inside = |it: &Corner| mass.distance(it.position + it.normal * 2.0) < 1.0;
+                let inside =
+                    |corner: &Corner| mass.distance(corner.position + corner.normal * 2.0) < 1.0;
                 polygon.mass != Some(*index)
                     && polygon.corners().iter().all(inside)
                     && mass.distance(polygon.middle() + polygon.facing() * 3.0) < 0.0

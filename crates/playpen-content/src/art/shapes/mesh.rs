@@ -12,7 +12,7 @@ use crate::art::paint::{Colour, Paints};
 
 /// A colour as a plain face has it.
 pub(crate) fn rgb(colour: Colour) -> Rgb {
-    (colour * 255.0).round().to_array().map(|it| it as u8)
+    (colour * 255.0).round().to_array().map(|share| share as u8)
 }
 
 /// The mesh of some polygons about `origin`. They have under 65,536 corners, all within 32,767 of it.
@@ -43,7 +43,7 @@ pub(crate) fn mesh(
             corners: corners.map(|corner| {
                 let vertex = to_world(corner.position - origin)
                     .to_array()
-                    .map(|it| it as i16);
+                    .map(|length| length as i16);
                 *indices.entry(vertex).or_insert_with(|| {
                     mesh.vertices.push(vertex);
                     (mesh.vertices.len() - 1) as u16

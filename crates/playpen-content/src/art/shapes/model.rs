@@ -27,19 +27,21 @@ pub(crate) fn check_size(geometry: &Geometry, name: &Word) -> Result<()> {
     let corners = geometry
         .polygons
         .iter()
-        .flat_map(|it| it.corners())
-        .map(|it| it.position);
+        .flat_map(|polygon| polygon.corners())
+        .map(|corner| corner.position);
     let masses = geometry.masses.iter().map(|mass| mass.middle);
     let mut points = corners
         .chain(masses)
         .chain(geometry.solids.iter().flatten().copied());
     if !points.all(|point| point.abs().cmple(Vec3::splat(MAX_REACH)).all()) {
         let cause = format!("this reaches over {MAX_REACH} from its origin");
-        return Err(name.fault(cause, "make it smaller, or split it"));
+        return Err(name
+            .origin
+            .over_limit(cause, "make it smaller, or split it"));
     }
     if geometry.polygons.len() > MAX_FACES {
         let cause = format!("this has over {MAX_FACES} faces");
-        return Err(name.fault(cause, "use fewer or smaller shapes"));
+        return Err(name.origin.over_limit(cause, "use fewer or smaller shapes"));
     }
     Ok(())
 }
@@ -90,7 +92,7 @@ impl<'m> Modeller<'m> {
                 all.append(&shape, &(transform * placed(at, tilt, scale)));
                 self.shapes += 1;
                 if all.polygons.len() > MAX_FACES || self.shapes > MAX_SHAPES {
-                    return Err(line.keyword.fault(
+                    return Err(line.keyword.origin.over_limit(
                         format!("this makes over {MAX_FACES} faces or {MAX_SHAPES} shapes"),
                         "use fewer or smaller shapes, or split the prop",
                     ));
@@ -118,14 +120,22 @@ impl<'m> Modeller<'m> {
         }
         let own_mass = (shape.masses.len() == 1).then_some(0);
         for polygon in &mut shape.polygons {
-            polygon.mass = own_mass.or(polygon.mass.filter(|_| !shadeless));
+            polygon.mass = if shadeless {
+                None
+            } else {
+                own_mass.or(polygon.mass)
+            };
             polygon.finish.glows |= finish.glows;
             polygon.finish.two_sided |= finish.two_sided;
             polygon.finish.blend = finish.blend.or(polygon.finish.blend);
         }
         if let Some((word, [least, most])) = fade.zip(shape.extent()) {
             let top = self.paint(&word, context)?.colour;
-            for corner in shape.polygons.iter_mut().flat_map(|it| it.corners_mut()) {
+            for corner in shape
+                .polygons
+                .iter_mut()
+                .flat_map(|polygon| polygon.corners_mut())
+            {
                 let share = (corner.position.y - least.y) / (most.y - least.y).max(1.0);
                 corner.colour = corner.colour.lerp(top, share);
             }
@@ -209,7 +219,8 @@ impl<'m> Modeller<'m> {
         let edges = self.next_paint(line, context)?;
         let walls = self.paint_or(line, "sides", edges, context)?;
         let mut side = |key, usual| self.paint_or(line, key, usual, context);
-        let (ends, top) = (side("ends", walls)?, side("top", edges)?);
+        let ends = side("ends", walls)?;
+        let top = side("top", edges)?;
         let sides = [
             [ends; 2],
             [top, edges],
@@ -240,7 +251,8 @@ impl<'m> Modeller<'m> {
     }
 
     fn lathe(&mut self, line: &mut Line, context: Context<'_>) -> Result<Lathe> {
-        let (open, faceted) = (line.flag("open"), line.flag("faceted"));
+        let open = line.flag("open");
+        let faceted = line.flag("faceted");
         let (profile, paint) = if line.is("drum") {
             let [radius, height] = line.next("a radius and a height")?.sizes()?;
             let top = radius * line.number("taper", 1.0)?.max(0.0);
@@ -259,7 +271,10 @@ impl<'m> Modeller<'m> {
             self.paint_or(line, "top", paint, context)?,
         ];
         Ok(Lathe {
-            sides: sides(line, profile.iter().map(|it| it.x).fold(0.0, f32::max))?,
+            sides: sides(
+                line,
+                profile.iter().map(|point| point.x).fold(0.0, f32::max),
+            )?,
             profile,
             paint,
             caps: caps.map(|cap| (!open).then_some(cap)),
@@ -286,7 +301,11 @@ impl<'m> Modeller<'m> {
         }
         let rod = Rod {
             sides: sides(line, radii.iter().copied().fold(0.0, f32::max))?,
-            path: points.iter().map(|it| it - points[0]).zip(radii).collect(),
+            path: points
+                .iter()
+                .map(|point| point - points[0])
+                .zip(radii)
+                .collect(),
             ends: round.or(open).unwrap_or(Ends::Flat),
             paint,
         };
@@ -324,7 +343,7 @@ fn copies(line: &mut Line) -> Result<Vec<Affine3>> {
     let mut copies = Vec::new();
     for spoke in 0..around {
         let turn = Affine3::from_mat3(Tilt::turned(360.0 * spoke as f32 / around as f32).matrix());
-        copies.extend((0..count).map(|it| turn * Affine3::from_translation(step * it as f32)));
+        copies.extend((0..count).map(|copy| turn * Affine3::from_translation(step * copy as f32)));
     }
     for (flag, axis) in [("mirror", Vec3::X), ("mirror-z", Vec3::Z)] {
         if line.flag(flag) {

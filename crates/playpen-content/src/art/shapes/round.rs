@@ -69,9 +69,11 @@ impl Ball {
                 };
                 Corner::new(point * self.radii, (way / self.radii).normalize(), place)
             });
-            let behind = corners.iter().map(|it| it.position.z).sum::<f32>() < 1.0;
+            let behind = corners.iter().map(|corner| corner.position.z).sum::<f32>() < 1.0;
             if behind && self.paint.cells().is_none() {
-                corners.iter_mut().for_each(|it| it.place = Vec2::ZERO);
+                corners
+                    .iter_mut()
+                    .for_each(|corner| corner.place = Vec2::ZERO);
             }
             geometry.add(&corners, self.paint);
         }
@@ -103,7 +105,10 @@ impl Lathe {
         let mut geometry = Geometry::default();
         let profile = &self.profile;
         let widest = profile.iter().map(|point| point.x).fold(1.0, f32::max);
-        let length: f32 = profile.windows(2).map(|it| it[0].distance(it[1])).sum();
+        let length: f32 = profile
+            .windows(2)
+            .map(|ends| ends[0].distance(ends[1]))
+            .sum();
         let places = match self.paint.cells() {
             Some(_) if length < 0.7 * CELL => Vec2::new(repeats(widest, self.sides), length / CELL),
             Some(_) => Vec2::new(repeats(widest, self.sides), pieces(length)),
@@ -131,10 +136,8 @@ impl Lathe {
                     (spoke(side, self.sides) + spoke(side + 1, self.sides)).normalize_or_zero();
                 let corner = |(x, y): (u32, u32)| {
                     let share = (piece + y) as f32 / count;
-                    let (point, normal) = (
-                        ends[0].lerp(ends[1], share),
-                        normals[0].lerp(normals[1], share),
-                    );
+                    let point = ends[0].lerp(ends[1], share);
+                    let normal = normals[0].lerp(normals[1], share);
                     let way = spoke(side + x, self.sides);
                     let place = Vec2::new(
                         (side + x) as f32 / self.sides as f32,
@@ -162,13 +165,17 @@ impl Lathe {
 
     /// A drum as tall as it is, of its mean radius.
     fn mass(&self) -> Mass {
-        let rise = |it: &[Vec2]| (it[1].y - it[0].y).max(0.0);
+        let rise = |ends: &[Vec2]| (ends[1].y - ends[0].y).max(0.0);
         let stretches = || self.profile.windows(2);
         let height = stretches().map(rise).sum::<f32>().max(1.0);
         let area: f32 = stretches()
-            .map(|it| rise(it) * it[0].x.midpoint(it[1].x))
+            .map(|ends| rise(ends) * ends[0].x.midpoint(ends[1].x))
             .sum();
-        let bottom = self.profile.iter().map(|it| it.y).fold(f32::MAX, f32::min);
+        let bottom = self
+            .profile
+            .iter()
+            .map(|point| point.y)
+            .fold(f32::MAX, f32::min);
         let radius = (area / height * 0.8).max(1.0);
         let half = Vec3::new(radius, height / 2.0, radius);
         Mass::upright(Vec3::Y * (bottom + half.y), half, 0.7)
@@ -179,7 +186,7 @@ impl Lathe {
 fn cap(geometry: &mut Geometry, rim: &[Vec3], normal: Vec3, paint: Paint) {
     let radius = rim
         .iter()
-        .map(|it| it.with_y(0.0).length())
+        .map(|point| point.with_y(0.0).length())
         .fold(1.0, f32::max);
     let scale = paint
         .cells()
@@ -215,25 +222,31 @@ pub(crate) enum Ends {
 impl Rod {
     pub fn geometry(&self) -> Geometry {
         let mut geometry = Geometry::default();
-        let (path, last) = (&self.path, self.path.len() - 1);
+        let path = &self.path;
+        let last = self.path.len() - 1;
         let stretch = |index: usize| (path[index + 1].0 - path[index].0).normalize_or(Vec3::Y);
         let way = |index: usize| match (index % last, self.ends) {
             (0, Ends::Joined) => (stretch(0) + stretch(last - 1)).normalize_or(Vec3::Y),
             (0, _) => stretch(index.min(last - 1)),
             _ => (stretch(index - 1) + stretch(index)).normalize_or(Vec3::Y),
         };
+        let (_, first_radius) = path[0];
         let around = self
             .paint
             .cells()
-            .map_or(1.0, |_| repeats(path[0].1, self.sides));
-        let length: f32 = path.windows(2).map(|it| it[0].0.distance(it[1].0)).sum();
+            .map_or(1.0, |_| repeats(first_radius, self.sides));
+        let length: f32 = path
+            .windows(2)
+            .map(|ends| ends[0].0.distance(ends[1].0))
+            .sum();
         let scale = self.paint.cells().map_or(length.max(1.0), |_| CELL);
         let mut across = if way(0).y.abs() > 0.9 {
             Vec3::Z
         } else {
             Vec3::Y
         };
-        let (mut rings, mut gone) = (Vec::<Vec<Corner>>::new(), 0.0);
+        let mut rings = Vec::<Vec<Corner>>::new();
+        let mut gone = 0.0;
         for (index, (point, radius)) in path.iter().copied().enumerate() {
             gone += point.distance(path[index.saturating_sub(1)].0);
             across = across
@@ -248,7 +261,8 @@ impl Rod {
             rings.push((0..=self.sides).map(corner).collect());
         }
         for (index, pair) in rings.windows(2).enumerate() {
-            let ((from, thick), (to, thin)) = (path[index], path[index + 1]);
+            let (from, thick) = path[index];
+            let (to, thin) = path[index + 1];
             let count =
                 pieces(from.distance(to) / if self.paint.sheet.is_some() { 1.0 } else { 2.0 });
             for (side, piece) in grid(self.sides, count as u32) {
@@ -283,7 +297,7 @@ impl Rod {
     ) {
         match self.ends {
             Ends::Flat => {
-                let rim: Vec<Vec3> = ring[1..].iter().map(|it| it.position).collect();
+                let rim: Vec<Vec3> = ring[1..].iter().map(|corner| corner.position).collect();
                 cap(geometry, &rim, outward, self.paint);
             }
             Ends::Round => {

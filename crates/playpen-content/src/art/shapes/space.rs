@@ -56,7 +56,7 @@ impl Tilt {
     /// since the engine poses with the transpose of a quaternion's matrix.
     pub fn key(self) -> Quaternion {
         let DQuat { x, y, z, w } = self.rotation();
-        Quaternion([x, -y, z, w].map(|it| (it * 4096.0).round() as i16))
+        Quaternion([x, -y, z, w].map(|part| (part * 4096.0).round() as i16))
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use playpen_sim::Level;
 use playpen_sim::level::{Bounds, CharacterId};
 use psx_files::toml::{Table, Value, Word};
-use psx_files::{Error, Result, fold, suggest};
+use psx_files::{ErrorKind, Result, fold, suggest};
 
 use crate::art::{Art, Fixture, Prop, PropId, SceneryBuilder};
 
@@ -54,11 +54,13 @@ impl<'v> Assets<'v> {
 
     /// Lays `keys` over the prop that `name` names, and returns what is drawn for them.
     pub fn dress(&mut self, name: Option<Word<'v>>, keys: &mut Table<'v>) -> Result<Option<Prop>> {
-        let (mut next, mut model, mut chain) = (name, None, Vec::new());
+        let mut next = name;
+        let mut model = None;
+        let mut chain = Vec::new();
         while let Some(name) = next.take() {
             // A prop that is a variant of its own name is one of the prop that it hides.
             let folded = fold(name.text);
-            let hidden = chain.iter().filter(|it| **it == folded).count();
+            let hidden = chain.iter().filter(|earlier| **earlier == folded).count();
             let source = self
                 .props
                 .get(folded.as_str())
@@ -78,7 +80,7 @@ impl<'v> Assets<'v> {
                 let remedy = format!("keep a chain of variants to {MAX_VARIANTS}");
                 return Err(name
                     .origin
-                    .error("this prop is a variant of too many others", remedy));
+                    .over_limit("this prop is a variant of too many others", remedy));
             }
             chain.push(folded);
             if let Some(source) = source {
@@ -100,7 +102,7 @@ impl<'v> Assets<'v> {
         }
         if self.looks.len() > MAX_LOOKS {
             let remedy = format!("keep to {MAX_LOOKS}, counting each `scale` and `paint`");
-            return Err(keys.error("the level draws too many different props", remedy));
+            return Err(keys.over_limit("the level draws too many different props", remedy));
         }
         Ok(Some(prop))
     }
@@ -112,7 +114,9 @@ impl<'v> Assets<'v> {
         }
         if self.plain_boxes + boxes.len() > MAX_PLAIN_BOXES {
             let remedy = format!("keep to {MAX_PLAIN_BOXES}, or give some `visible = false`");
-            return Err(source.error("the level draws too many different boxes", remedy));
+            return Err(source
+                .origin
+                .over_limit("the level draws too many different boxes", remedy));
         }
         self.plain_boxes += boxes.len();
         let prop = self.builder.plain_prop(boxes);
@@ -122,22 +126,28 @@ impl<'v> Assets<'v> {
 
     /// The character with this name or number, which is added to `level` if it is not there yet.
     pub fn character(&mut self, name: &str, level: &mut Level) -> Result<CharacterId> {
-        let (folded, number) = (fold(name), name.parse().ok());
+        let folded = fold(name);
+        let number = name.parse().ok();
         let found = self
             .art
             .cast()
-            .find(|it| it.0 == folded || Some(it.1) == number);
+            .find(|(known, its_number)| *known == folded || Some(*its_number) == number);
         let (name, _) = found.ok_or_else(|| {
             let remedy = match number {
                 None => suggest(name, self.art.cast().map(|(name, _)| name)),
                 Some(_) => suggest(
                     "",
-                    self.art.cast().map(|(name, it)| format!("{it} ({name})")),
+                    self.art
+                        .cast()
+                        .map(|(name, number)| format!("{number} ({name})")),
                 ),
             };
-            Error::new(format!("there is no character `{name}`"), remedy)
+            ErrorKind::Unknown.error(format!("there is no character `{name}`"), remedy)
         })?;
-        let present = level.characters.iter().position(|it| it.name == name);
+        let present = level
+            .characters
+            .iter()
+            .position(|character| character.name == name);
         let id = CharacterId::new(present.unwrap_or(level.characters.len()));
         if present.is_none() {
             let character = self.builder.character(id, name, &mut level.animations)?;

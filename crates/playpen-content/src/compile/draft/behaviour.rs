@@ -132,38 +132,41 @@ pub(super) fn read(keys: &mut Table<'_>, behaviour: &mut Behaviour) -> Result<()
             };
             Ok(())
         }
-        Behaviour::HingedDoor(it) => {
+        Behaviour::HingedDoor(hinge) => {
             keys.numbers([
-                ("rate", LENGTH, &mut it.rate),
-                ("open", SHORT, &mut it.open),
+                ("rate", LENGTH, &mut hinge.rate),
+                ("open", SHORT, &mut hinge.open),
             ])?;
-            keys.switches([("two_way", &mut it.two_way)])
+            keys.switches([("two_way", &mut hinge.two_way)])
         }
-        Behaviour::SwingingDoor(it) => {
+        Behaviour::SwingingDoor(swing) => {
             keys.numbers([
-                ("easing", SHORT, &mut it.easing),
-                ("shut", SHORT, &mut it.shut),
-                ("open", SHORT, &mut it.open),
+                ("easing", SHORT, &mut swing.easing),
+                ("shut", SHORT, &mut swing.shut),
+                ("open", SHORT, &mut swing.open),
             ])?;
             keys.switches([
-                ("pause_open", &mut it.pause_open),
-                ("pause_shut", &mut it.pause_shut),
+                ("pause_open", &mut swing.pause_open),
+                ("pause_shut", &mut swing.pause_shut),
             ])
         }
-        Behaviour::SlidingDoor(it) => {
+        Behaviour::SlidingDoor(slide) => {
             const CONTROLS: [(&str, SlideControl); 3] = [
                 ("used", SlideControl::Used),
                 ("cycles", SlideControl::Cycles),
                 ("proximity", SlideControl::Proximity),
             ];
-            it.step = step(keys)?.unwrap_or(it.step);
-            it.control = keys.choose("control", &CONTROLS, it.control)?;
-            keys.numbers([("shut", SHORT, &mut it.shut), ("open", SHORT, &mut it.open)])
+            slide.step = step(keys)?.unwrap_or(slide.step);
+            slide.control = keys.choose("control", &CONTROLS, slide.control)?;
+            keys.numbers([
+                ("shut", SHORT, &mut slide.shut),
+                ("open", SHORT, &mut slide.open),
+            ])
         }
-        Behaviour::Mover(it) => read_travel(keys, it),
-        Behaviour::Emitter(it) => keys.numbers([
-            ("period", LENGTH, &mut it.period),
-            ("reach", LENGTH, &mut it.reach),
+        Behaviour::Mover(travel) => read_travel(keys, travel),
+        Behaviour::Emitter(emitter) => keys.numbers([
+            ("period", LENGTH, &mut emitter.period),
+            ("reach", LENGTH, &mut emitter.reach),
         ]),
         Behaviour::Collectible(prize) => {
             const PRIZES: [(&str, Prize); 3] = [
@@ -202,10 +205,8 @@ fn step(keys: &mut Table<'_>) -> Result<Option<Vec3>> {
 
 fn read_travel(keys: &mut Table<'_>, travel: &mut Travel) -> Result<()> {
     // A `range` alone is travelled at the same pace, along its own line.
-    let (range, pace) = (
-        keys.with("range", coordinates::point)?,
-        travel.step.largest(),
-    );
+    let range = keys.with("range", coordinates::point)?;
+    let pace = travel.step.largest();
     let along = |range: Vec3| {
         let frames = range.largest().div_ceil(pace.max(1)).max(1);
         range.map(|c| c.signum() * c.unsigned_abs().div_ceil(frames) as i32)

@@ -25,7 +25,7 @@ impl Groups {
         let mut groups = Self::default();
         for (index, placement) in level.placements.iter().enumerate() {
             let template = level.templates.get(placement.template.index());
-            let kind = template.map_or("", |it| &it.name);
+            let kind = template.map_or("", |template| &template.name);
             groups.add(ObjectId::new(index), kind, [placement.name.as_str()]);
         }
         groups
@@ -41,7 +41,9 @@ impl Groups {
         let file = |groups: &mut BTreeMap<String, Group>, name: &str| {
             if !name.is_empty() {
                 let group = groups.entry(fold(name)).or_default();
-                group.extend(Some(object).filter(|_| group.last() != Some(&object)));
+                if group.last() != Some(&object) {
+                    group.push(object);
+                }
             }
         };
         file(&mut self.kinds, kind);
@@ -76,7 +78,7 @@ impl Groups {
             if self.mentions + all.len() > MAX_MENTIONS {
                 let cause =
                     format!("the level's groups and rules name over {MAX_MENTIONS} objects");
-                return Err(word.origin.error(cause, "use fewer or smaller groups"));
+                return Err(word.origin.over_limit(cause, "use fewer or smaller groups"));
             }
         }
         self.mentions += all.len();
@@ -97,7 +99,7 @@ impl Groups {
         };
         let found = [&self.given, &self.kinds]
             .into_iter()
-            .find_map(|it| it.get(&fold(name)));
+            .find_map(|groups| groups.get(&fold(name)));
         let known = self.given.keys().chain(self.kinds.keys());
         let group = found.ok_or_else(|| part(name).unknown("object or tag", known))?;
         match nth {

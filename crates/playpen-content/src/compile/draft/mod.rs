@@ -10,7 +10,7 @@ mod settings;
 mod templates;
 
 use playpen_sim::Level;
-use playpen_sim::level::{CharacterId, LevelNumber};
+use playpen_sim::level::{CharacterId, LevelNumber, MAX_OBJECTS};
 use psx_files::toml::{Table, Value, Word};
 use psx_files::{Error, Result};
 
@@ -96,18 +96,18 @@ impl<'v> Draft<'v> {
             self.level.title = title;
         }
         if let Some(music) = source.value("music") {
-            let tune = music.choose("tune", &TUNES.map(|it| (it, it)))?;
+            let tune = music.choose("tune", &TUNES.map(|tune| (tune, tune)))?;
             self.level.scenery.music = Some(tune.into());
         }
         if let Some(player) = source.get("player")? {
             self.level.player = self.character(&player)?;
         }
-        if let Some(table) = source.value("settings") {
-            table.table(|keys| settings::read(keys, &mut self.level.settings))?;
-        }
+        source.table("settings", |keys| {
+            settings::read(keys, &mut self.level.settings)
+        })?;
         places::read(source, self)?;
         routes::read(source, self)?;
-        objects::add(source.value("objects"), self)?;
+        objects::add(source.list("objects", MAX_OBJECTS)?, self)?;
         self.groups.read(source)?;
         objects::change(source, self)?;
         rules::read(source, self)
@@ -123,8 +123,12 @@ impl<'v> Draft<'v> {
             .text
             .parse()
             .ok()
-            .and_then(|it| self.level.character_numbered(it));
-        let names = self.level.characters.iter().map(|it| it.name.as_str());
+            .and_then(|number| self.level.character_numbered(number));
+        let names = self
+            .level
+            .characters
+            .iter()
+            .map(|character| character.name.as_str());
         numbered.map_or_else(|| word.index("character", names).map(CharacterId::new), Ok)
     }
 

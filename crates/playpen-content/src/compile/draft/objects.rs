@@ -27,13 +27,13 @@ struct Footprint {
 }
 
 /// Places the objects of a list, in order.
-pub(super) fn add<'v>(list: Option<&'v Value>, draft: &mut Draft<'v>) -> Result<()> {
+pub(super) fn add<'v>(list: &'v [Value], draft: &mut Draft<'v>) -> Result<()> {
     let mut placer = Placer {
         draft,
         placed: Vec::new(),
         targets: Vec::new(),
     };
-    for source in list.map_or(Ok(&[][..]), |it| it.list(MAX_OBJECTS))? {
+    for source in list {
         source.table(|keys| placer.add(keys))?;
     }
     let Placer { draft, targets, .. } = placer;
@@ -50,7 +50,7 @@ pub(crate) fn add_box<'v>(source: &'v Value, draft: &mut Draft<'v>) -> Result<()
     let drawn = draft
         .assets
         .as_mut()
-        .map(|it| it.plain(&boxes, source))
+        .map(|assets| assets.plain(&boxes, source))
         .transpose()?;
     let template = Template {
         name: "box".into(),
@@ -101,7 +101,7 @@ pub(super) fn change<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Resul
                 if draft.level.templates.len() > MAX_OBJECTS {
                     let cause =
                         format!("with this, the level has over {MAX_OBJECTS} kinds of object");
-                    return Err(keys.error(cause, "change fewer objects, or each only once"));
+                    return Err(keys.over_limit(cause, "change fewer objects, or each only once"));
                 }
                 draft.level.placements[object] = placement;
                 Ok(())
@@ -134,7 +134,7 @@ impl<'v> Placer<'_, 'v> {
             Point::Mapped(..) => (keys.or("against", OneOrMany::default())?.0, keys.get("on")?),
         };
         if against.len() > 2 {
-            return Err(keys.error("this object is against too many sides", "keep to two"));
+            return Err(keys.over_limit("this object is against too many sides", "keep to two"));
         }
         let mut placement = Placement::default();
         let facing_out = against.first().map(|side: &Side| side.opposite().heading());
@@ -156,10 +156,10 @@ impl<'v> Placer<'_, 'v> {
             }
             placement.name = new_name(name, self.draft)?;
         }
-        let names: Vec<&str> = name.iter().chain(&tags).map(|it| it.text).collect();
+        let names: Vec<&str> = name.iter().chain(&tags).map(|word| word.text).collect();
         for point in points {
             if self.placed.len() == MAX_OBJECTS {
-                return Err(keys.error(
+                return Err(keys.over_limit(
                     "there are too many objects",
                     format!("keep to {MAX_OBJECTS}"),
                 ));
@@ -190,18 +190,18 @@ impl<'v> Placer<'_, 'v> {
         design: &Design<'v>,
         names: &[&str],
     ) {
-        let (draft, template) = (&mut *self.draft, &design.template);
+        let draft = &mut *self.draft;
+        let template = &design.template;
         let inert =
             template.behaviour == Behaviour::Prop && template.thing.is_none() && !template.usable;
         let unnamed = names.is_empty() && !placement.hidden;
         let fixed = inert && unnamed && draft.places.site.is_some();
-        if let Some((prop, assets)) = design
-            .drawn
-            .as_ref()
-            .zip(draft.assets.as_mut())
-            .filter(|_| fixed)
+        if fixed
+            && let Some(prop) = &design.drawn
+            && let Some(assets) = &mut draft.assets
         {
-            let (position, angles) = (placement.position, placement.angles);
+            let position = placement.position;
+            let angles = placement.angles;
             assets.fixtures.push(Fixture {
                 prop: prop.id,
                 room,
@@ -220,8 +220,12 @@ impl<'v> Placer<'_, 'v> {
                 None => share(modelled, draft),
                 Some(_) => own_template(modelled, draft),
             };
-            self.targets
-                .extend(design.target.clone().map(|it| (placement.template, it)));
+            self.targets.extend(
+                design
+                    .target
+                    .clone()
+                    .map(|target| (placement.template, target)),
+            );
             let object = ObjectId::new(draft.level.placements.len());
             draft
                 .groups
@@ -242,7 +246,7 @@ impl<'v> Placer<'_, 'v> {
         let drawn = design
             .drawn
             .as_ref()
-            .map(|it| it.outline)
+            .map(|prop| prop.outline)
             .unwrap_or_default();
         drawn
             .union(&design.template.shape.outline())
@@ -250,13 +254,14 @@ impl<'v> Placer<'_, 'v> {
     }
 
     fn extent(&self, design: &Design<'_>, angles: Angles) -> Bounds {
-        let (Bounds { lo, hi }, turn) = (self.outline(design), angles.to_world());
+        let Bounds { lo, hi } = self.outline(design);
+        let turn = angles.to_world();
         let corner = |bits: u8| {
             let pick = |bit: u8| if bits & bit == 0 { lo } else { hi };
             turn * Vec3::new(pick(1).x, pick(2).y, pick(4).z)
         };
-        (0..8).map(corner).fold(Bounds::default(), |all, it| {
-            all.union(&Bounds::between(it, it))
+        (0..8).map(corner).fold(Bounds::default(), |all, point| {
+            all.union(&Bounds::between(point, point))
         })
     }
 
@@ -291,10 +296,9 @@ impl<'v> Placer<'_, 'v> {
             }
             position.y -= extent.hi.y;
         }
-        let mapped = if let Point::Mapped(location, _) = point {
-            Some(location.room)
-        } else {
-            None
+        let mapped = match point {
+            Point::Mapped(location, _) => Some(location.room),
+            Point::Exact(_) => None,
         };
         let room = self.draft.level.room_at(position, mapped).ok_or_else(|| {
             let Vec3 { x, y, z } = position;
@@ -309,11 +313,15 @@ impl<'v> Placer<'_, 'v> {
     /// The y of the top of the last object of this name or prop that lies under `position`.
     fn top_of(&self, name: &Word<'_>, position: Vec3) -> Result<i32> {
         let folded = fold(name.text);
-        let under = |it: &&Footprint| it.bounds.contains(position.with_y(it.bounds.lo.y));
+        let under = |footprint: &&Footprint| {
+            footprint
+                .bounds
+                .contains(position.with_y(footprint.bounds.lo.y))
+        };
         let mut below = self.placed.iter().rev().filter(under);
         below
-            .find(|it| it.names.contains(&folded))
-            .map(|it| it.bounds.lo.y)
+            .find(|footprint| footprint.names.contains(&folded))
+            .map(|footprint| footprint.bounds.lo.y)
             .ok_or_else(|| {
                 name.origin.error(
                     format!("there is no `{folded}` under this object"),
@@ -335,7 +343,7 @@ impl<'v> Placer<'_, 'v> {
         let arrivals = &mut self.draft.level.arrivals;
         let from = entrance
             .entrance
-            .filter(|from| arrivals.iter().all(|(it, _)| it != from));
+            .filter(|from| arrivals.iter().all(|(known, _)| known != from));
         if let Some((from, before)) = from.zip(before) {
             arrivals.push((
                 from,

@@ -67,10 +67,10 @@ impl<'v> Places<'v> {
             let remedy = "say where it is: `at = \"MARK\"` or `at = [column, row]`";
             return Err(keys.missing("at", remedy));
         }
-        let up = keys.get::<Cells>("up")?.map(|it| it.0);
+        let up = keys.get::<Cells>("up")?.map(|Cells(up)| up);
         Ok(locations
             .into_iter()
-            .map(|it| Point::Mapped(it, up))
+            .map(|location| Point::Mapped(location, up))
             .collect())
     }
 
@@ -88,7 +88,7 @@ impl<'v> Places<'v> {
             Some(site) => site
                 .locate_bare(value)?
                 .into_iter()
-                .map(|it| Point::Mapped(it, None))
+                .map(|location| Point::Mapped(location, None))
                 .collect(),
             None => vec![Point::Exact(coordinates::point(value)?)],
         };
@@ -118,8 +118,9 @@ impl<'v> Places<'v> {
     /// The place that a rule names: one of `[places]`, or a mark.
     pub fn find(&self, word: &Word<'_>) -> Result<Place> {
         let is_mark = word.text.chars().count() == 1 && !self.named.contains_key(&fold(word.text));
-        let Some(site) = self.site.filter(|_| is_mark) else {
-            return word.look_up("place", &self.named).copied();
+        let site = match self.site {
+            Some(site) if is_mark => site,
+            _ => return word.look_up("place", &self.named).copied(),
         };
         match site.marked(word.text, &word.origin)?[..] {
             [location] => Ok(Place {

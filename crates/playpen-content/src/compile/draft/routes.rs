@@ -38,7 +38,7 @@ pub(super) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<
             .insert(entry.name.clone(), SpotGroupId::new(groups.len()));
         groups.push(group);
         if groups.iter().map(Vec::len).sum::<usize>() > MAX_SPOTS {
-            return Err(entry.key.error(
+            return Err(entry.key.origin.over_limit(
                 "there are too many spots",
                 format!("keep to {MAX_SPOTS} in all"),
             ));
@@ -85,7 +85,10 @@ fn add_route<'v>(entry: &'v Entry, links: &mut Links<'v>, draft: &mut Draft<'v>)
             Ending::Loop => Some(0),
             Ending::Return | Ending::Stop => None,
         };
-        let back = index.checked_sub(1).filter(|_| ending == Ending::Return);
+        let back = match ending {
+            Ending::Return => index.checked_sub(1),
+            Ending::Loop | Ending::Stop => None,
+        };
         for (slot, neighbour) in waypoint
             .neighbours
             .iter_mut()
@@ -122,7 +125,7 @@ fn add_waypoints<'v>(
     for point in points {
         let id = WaypointId::new(draft.level.waypoints.len());
         if id.index() == MAX_OBJECTS {
-            return Err(source.error(
+            return Err(source.origin.over_limit(
                 "there are too many waypoints",
                 format!("keep to {MAX_OBJECTS}"),
             ));
@@ -157,7 +160,7 @@ fn name_waypoint(
 /// A table's `route`: the name of a route or of a waypoint.
 pub(super) fn route(keys: &mut Table<'_>, places: &Places<'_>) -> Result<Option<WaypointId>> {
     let name = keys.get::<Word<'_>>("route")?;
-    name.map(|it| it.look_up("route", &places.waypoints).copied())
+    name.map(|name| name.look_up("route", &places.waypoints).copied())
         .transpose()
 }
 
@@ -176,7 +179,9 @@ fn spot_group<'v>(source: &'v Value, places: &Places<'v>) -> Result<Vec<Spot>> {
                 .map(|point| (point.resting(floating), chance, route)),
         );
         if weighted.len() > MOST {
-            return Err(item.error("this group has too many spots", format!("keep to {MOST}")));
+            return Err(item
+                .origin
+                .over_limit("this group has too many spots", format!("keep to {MOST}")));
         }
     }
     if weighted.is_empty() {
@@ -185,7 +190,8 @@ fn spot_group<'v>(source: &'v Value, places: &Places<'v>) -> Result<Vec<Spot>> {
             "give a mark, or a list of places",
         ));
     }
-    let (total, mut so_far) = (weighted.iter().map(|it| it.1).sum::<usize>(), 0);
+    let total = weighted.iter().map(|(_, chance, _)| chance).sum::<usize>();
+    let mut so_far = 0;
     let spot = |(position, chance, route)| {
         so_far += chance;
         Spot {

@@ -35,10 +35,8 @@ pub(super) fn read(keys: &mut Table<'_>, settings: &mut Settings) -> Result<()> 
     if let Some(climb) = keys.value("tallest_climb") {
         settings.tallest_climb = CLIMBS[climb.within(1..=CLIMBS.len())? - 1];
     }
-    let camera = keys.value("camera");
-    camera.map_or(Ok(()), |it| {
-        it.table(|keys| read_camera(keys, &mut settings.camera))
-    })
+    keys.table("camera", |keys| read_camera(keys, &mut settings.camera))?;
+    Ok(())
 }
 
 fn read_camera(keys: &mut Table<'_>, camera: &mut CameraSettings) -> Result<()> {

@@ -72,7 +72,11 @@ fn design_as<'v>(
     match (&mut draft.assets, &prop) {
         (Some(assets), _) => drawn = assets.dress(prop.clone(), keys)?,
         (None, Some(prop)) => {
-            let names = draft.level.templates.iter().map(|it| it.name.as_str());
+            let names = draft
+                .level
+                .templates
+                .iter()
+                .map(|template| template.name.as_str());
             template = draft.level.templates[prop.index("template", names)?].clone();
         }
         (None, None) => {}
@@ -81,17 +85,16 @@ fn design_as<'v>(
         template.shape = Shape::new(drawn.boxes.clone());
     }
     let name = prop.or(keys.get("character")?).or(keys.get("kind")?);
-    template.name = name.map(|it| fold(it.text)).unwrap_or_default();
+    template.name = name.map(|name| fold(name.text)).unwrap_or_default();
     let mut design = alter(template, keys, draft, depth)?;
-    let zone = keys.value("kind").map(Kind::read).transpose()? == Some(Kind::Zone);
-    let (boxes, body) = (design.template.shape.boxes(), keys.value("character"));
+    let zone = keys.with("kind", Kind::read)? == Some(Kind::Zone);
+    let boxes = design.template.shape.boxes();
+    let body = keys.value("character");
     if keys.or("visible", !zone)? && body.is_none() {
-        let assets = draft
-            .assets
-            .as_mut()
-            .filter(|_| drawn.is_none() && !boxes.is_empty());
-        let plain = assets.map(|it| it.plain(boxes, keys.source()));
-        design.drawn = drawn.or(plain.transpose()?);
+        design.drawn = match (drawn, &mut draft.assets) {
+            (None, Some(assets)) if !boxes.is_empty() => Some(assets.plain(boxes, keys.source())?),
+            (drawn, _) => drawn,
+        };
     }
     Ok(design)
 }
@@ -105,15 +108,19 @@ pub(super) fn alter<'v>(
 ) -> Result<Design<'v>> {
     let was_character = matches!(template.behaviour, Behaviour::Character(_));
     let character: Option<Word<'v>> = keys.get("character")?;
-    let implied = character.as_ref().filter(|_| !was_character);
-    let implied = implied.map(|_| Kind::Plain(Behaviour::Character(Mind::default())));
-    if let Some(kind) = keys.value("kind").map(Kind::read).transpose()?.or(implied) {
+    let becomes_character = character.is_some() && !was_character;
+    let implied = becomes_character.then(|| Kind::Plain(Behaviour::Character(Mind::default())));
+    if let Some(kind) = keys.with("kind", Kind::read)?.or(implied) {
         template.behaviour = kind.behaviour();
         match kind {
             Kind::Thing => template.thing = Some(THING),
-            Kind::Zone => (template.solid, template.blocks_sight) = (false, false),
+            Kind::Zone => {
+                template.solid = false;
+                template.blocks_sight = false;
+            }
             Kind::Plain(Behaviour::Collectible(_)) => {
-                (template.shape, template.blocks_sight) = (Shape::collectible(), false);
+                template.shape = Shape::collectible();
+                template.blocks_sight = false;
             }
             Kind::Plain(Behaviour::Character(_)) if character.is_none() => {
                 return Err(keys.missing("character", "say who it is: `character = \"dog\"`"));
@@ -126,7 +133,7 @@ pub(super) fn alter<'v>(
     let mut target = None;
     match (&mut template.behaviour, character) {
         (Behaviour::Character(mind), character) => {
-            mind.character = character.map_or(Ok(mind.character), |it| draft.character(&it))?;
+            mind.character = character.map_or(Ok(mind.character), |name| draft.character(&name))?;
             target = keys.get("target")?;
         }
         (_, Some(character)) => {
@@ -167,7 +174,8 @@ fn read_body(keys: &mut Table<'_>, template: &mut Template) -> Result<()> {
         template.shape = Shape::new(boxes);
     }
     if let Some(solid) = keys.get("solid")? {
-        (template.solid, template.blocks_sight) = (solid, solid);
+        template.solid = solid;
+        template.blocks_sight = solid;
     }
     keys.switches([
         ("blocks_sight", &mut template.blocks_sight),
@@ -180,7 +188,7 @@ fn read_body(keys: &mut Table<'_>, template: &mut Template) -> Result<()> {
         1..=WORLD_LIMIT,
         &mut template.trigger_radius,
     )])?;
-    let flight = keys.choose("carry", &FLIGHTS, template.thing.map(|it| it.flight))?;
+    let flight = keys.choose("carry", &FLIGHTS, template.thing.map(|thing| thing.flight))?;
     template.thing = flight.map(|flight| Thing {
         flight,
         ..template.thing.unwrap_or(THING)
@@ -201,7 +209,7 @@ fn boxes(keys: &mut Table<'_>) -> Result<Option<Vec<Bounds>>> {
             let boxes = many
                 .list(MAX_BOXES)?
                 .iter()
-                .map(|it| short_box(coordinates::bounds(it)?, it));
+                .map(|item| short_box(coordinates::bounds(item)?, item));
             Some(boxes.collect::<Result<_>>()?)
         }
         Some((_, size)) => {
@@ -230,7 +238,9 @@ pub(super) fn short_box(bounds: Bounds, source: &Value) -> Result<Bounds> {
 fn rubble<'v>(name: &'v Value, draft: &mut Draft<'v>, depth: usize) -> Result<TemplateId> {
     if depth > MAX_RUBBLE {
         let cause = format!("this rubble can be broken over {MAX_RUBBLE} times");
-        return Err(name.error(cause, "end the chain with a prop that has no rubble"));
+        return Err(name
+            .origin
+            .over_limit(cause, "end the chain with a prop that has no rubble"));
     }
     let mut keys = Table::empty(name);
     let design = design_as(Some(name.read()?), &mut keys, draft, depth)?;

@@ -23,8 +23,7 @@ pub(super) fn compile(
     let mut keys = Table::new(source)?;
     keys.version(VERSION)?;
     // The pack has read these two.
-    keys.value("number");
-    keys.value("listed");
+    keys.allow(&["number", "listed"]);
     let look = keys.value("look");
     let site = Site::read(&mut keys)?;
     let mut level = ground(&site.plan).map_err(|error| error.at(&source.origin))?;
@@ -37,10 +36,11 @@ pub(super) fn compile(
     let mut draft = Draft::new(level, &pack.all, Some(&site), Some(assets));
     draft.flags = &pack.manifest.flags;
     for (room, source) in draft.level.rooms.iter_mut().zip(&site.rooms) {
-        (room.name, room.no_climbing) = (source.name.to_owned(), !source.climbing);
+        room.name = source.name.to_owned();
+        room.no_climbing = !source.climbing;
         room.camera = source
             .camera
-            .map(|it| draft.places.camera(it))
+            .map(|camera| draft.places.camera(camera))
             .transpose()?;
     }
     if source.peek("player").is_none() {
@@ -48,9 +48,9 @@ pub(super) fn compile(
     }
     draft.read(&mut keys)?;
     keys.check()?;
-    request
-        .player
-        .map_or(Ok(()), |it| play_as(it, &mut draft))?;
+    if let Some(number) = request.player {
+        play_as(number, &mut draft)?;
+    }
     let level = finish(draft, &site.plan, look, source, request.detail)?;
     Budget::of(&level)
         .check()

@@ -23,7 +23,9 @@ impl Manifest {
             campaign: Campaign::default(),
             flags: Vec::new(),
         };
-        source.map_or(Ok(()), |it| it.table(|keys| manifest.change(keys, levels)))?;
+        source.map_or(Ok(()), |source| {
+            source.table(|keys| manifest.change(keys, levels))
+        })?;
         Ok(manifest)
     }
 
@@ -40,7 +42,7 @@ impl Manifest {
         campaign.keepsakes_per_piece = keys.or("keepsakes_per_piece", 0)?;
         campaign.finale = keys
             .get("finale")?
-            .map(|it| level_number(levels, &it))
+            .map(|name| level_number(levels, &name))
             .transpose()?;
         for bonus in keys.named("bonus_levels")? {
             let wins = bonus.key.read::<Word<'_>>()?.number(1..=u8::MAX)?;

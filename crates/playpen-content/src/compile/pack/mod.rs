@@ -159,7 +159,7 @@ impl Library for Pack {
 
     fn build(&self, entry: &LevelEntry, request: Request) -> Result<Level> {
         let number = self.find(&entry.name)?.number;
-        let index = self.all.partition_point(|it| it.number < number);
+        let index = self.all.partition_point(|entry| entry.number < number);
         level::compile(self, &self.all[index], &self.sources[index], request)
     }
 
@@ -182,13 +182,15 @@ fn number(mut levels: Vec<(String, Value)>) -> Result<Vec<(LevelEntry, Value)>> 
     });
     let mut listed: Vec<(LevelEntry, Value)> = Vec::new();
     for (name, source) in levels {
-        let owner = |number: u8| listed.iter().find(|(it, _)| it.number.0 == number);
+        let owner = |number: u8| listed.iter().find(|(entry, _)| entry.number.0 == number);
         let number = match source.peek("number") {
             Some(number) => Some(number.within(1..=LAST)?),
-            None => (1..=LAST).find(|it| owner(*it).is_none()),
+            None => (1..=LAST).find(|free| owner(*free).is_none()),
         };
         let Some(number) = number else {
-            return Err(source.error("the pack has too many levels", format!("keep to {LAST}")));
+            return Err(source
+                .origin
+                .over_limit("the pack has too many levels", format!("keep to {LAST}")));
         };
         if let Some((other, _)) = owner(number) {
             let cause = format!("level `{}` has number {number} too", other.name);
@@ -197,8 +199,8 @@ fn number(mut levels: Vec<(String, Value)>) -> Result<Vec<(LevelEntry, Value)>> 
                 .unwrap_or(&source)
                 .error(cause, "give each level its own"));
         }
-        if listed.iter().any(|(it, _)| it.name == name)
-            || name.parse::<u8>().is_ok_and(|it| it != number)
+        if listed.iter().any(|(entry, _)| entry.name == name)
+            || name.parse::<u8>().is_ok_and(|named| named != number)
         {
             let cause = format!("`{name}` could be taken for another level's name or number");
             return Err(source.error(cause, "rename this file"));

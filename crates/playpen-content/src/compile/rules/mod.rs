@@ -20,23 +20,20 @@ pub(crate) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<
         let taken = vocabulary::COUNTS.iter().map(|(name, _)| *name);
         let name = new_name(
             &counter,
-            taken.chain(draft.level.rules.counters.iter().map(|it| &**it)),
+            taken.chain(draft.level.rules.counters.iter().map(|counter| &**counter)),
         )?;
         draft.level.rules.counters.push(name);
     }
     let stages = source.list("stages", MAX_STAGES)?;
     for stage in stages {
-        let taken = draft.level.rules.stages.iter().map(|it| &*it.name);
+        let taken = draft.level.rules.stages.iter().map(|stage| &*stage.name);
         let name = new_name(&Table::new(stage)?.require("name")?, taken)?;
         draft.level.rules.stages.push(Stage {
             name,
             ..Stage::default()
         });
     }
-    let goal = [source.value("goal"), source.value("tally")]
-        .into_iter()
-        .flatten()
-        .next();
+    let goal = source.value("goal").or(source.value("tally"));
     match goal {
         Some(goal) if !stages.is_empty() => {
             return Err(goal.error(
@@ -71,7 +68,7 @@ pub(crate) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<
 
 fn new_name<'n>(word: &Word<'_>, mut taken: impl Iterator<Item = &'n str>) -> Result<String> {
     let name = fold(word.text);
-    if taken.any(|it| it == name) {
+    if taken.any(|other| other == name) {
         return Err(word
             .origin
             .error(format!("`{name}` is taken"), "choose another name"));
@@ -82,10 +79,11 @@ fn new_name<'n>(word: &Word<'_>, mut taken: impl Iterator<Item = &'n str>) -> Re
 fn read_goal<'v>(keys: &mut Table<'v>, stage: StageId, draft: &mut Draft<'v>) -> Result<()> {
     let goal = keys
         .get::<Word<'v>>("goal")?
-        .map(|it| vocabulary::message(&it, draft));
-    let tally = keys.value("tally").map(|it| vocabulary::tally(it, draft));
+        .map(|goal| vocabulary::message(&goal, draft));
+    let tally = keys.with("tally", |tally| vocabulary::tally(tally, draft))?;
     let stage = &mut draft.level.rules.stages[stage];
-    (stage.goal, stage.tally) = (goal.transpose()?, tally.transpose()?);
+    stage.goal = goal.transpose()?;
+    stage.tally = tally;
     Ok(())
 }
 
@@ -97,7 +95,7 @@ fn read_rules<'v>(
     for source in keys.list("rules", Rules::MAX_RULES)? {
         let rule = source.table(|keys| read_rule(keys, stage, draft))?;
         if draft.level.rules.rules.len() == Rules::MAX_RULES {
-            return Err(source.error(
+            return Err(source.origin.over_limit(
                 "there are too many rules",
                 format!("keep to {}", Rules::MAX_RULES),
             ));
@@ -122,10 +120,7 @@ fn read_rule<'v>(
             rule.stages.push(vocabulary::stage(&name, draft)?);
         }
     }
-    rule.trigger = keys
-        .value("on")
-        .map(|it| vocabulary::trigger(it, draft))
-        .transpose()?;
+    rule.trigger = keys.with("on", |phrase| vocabulary::trigger(phrase, draft))?;
     for phrase in phrases(keys, "if")? {
         rule.conditions.push(vocabulary::condition(phrase, draft)?);
     }

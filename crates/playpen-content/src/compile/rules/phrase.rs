@@ -27,7 +27,7 @@ impl<'v> Phrase<'v> {
     pub fn parse<T>(source: &'v Value, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let text: &str = source.read()?;
         if text.len() > MAX_BYTES {
-            return Err(source.error(
+            return Err(source.origin.over_limit(
                 "this phrase is too long",
                 format!("keep it to {MAX_BYTES} bytes"),
             ));
@@ -74,7 +74,8 @@ impl<'v> Phrase<'v> {
 
     /// Passes over `keyword` if it comes next.
     pub fn eat(&mut self, keyword: &str) -> bool {
-        let (start, mut said) = (self.read, String::new());
+        let start = self.read;
+        let mut said = String::new();
         while let Some(word) = self.next() {
             said += &fold(word.text);
             if said == keyword {

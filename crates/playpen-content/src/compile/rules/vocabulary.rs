@@ -17,6 +17,7 @@ const MAX_BOUNCES: u8 = 8;
 
 type Reader<T> = for<'v> fn(&mut Phrase<'v>, &mut Draft<'v>) -> Result<T>;
 
+// In these tables `p` is the rest of the phrase, and `d` the draft of the level.
 const TRIGGERS: &[Entry<Reader<Trigger>>] = &[
     ("begin", |_, _| Ok(Trigger::Begin)),
     ("enter ROOM", |p, d| room(p, d).map(Trigger::Enter)),
@@ -221,7 +222,7 @@ fn amount_of<'v>(phrase: &mut Phrase<'v>, all: bool, draft: &mut Draft<'v>) -> R
     let things = group(phrase, draft)?;
     // A goal of more than there are could never be met.
     let most = things.len() as i32;
-    let target = number.map_or(Ok(most), |it| it.number(1..=most))?;
+    let target = number.map_or(Ok(most), |word| word.number(1..=most))?;
     let count = if phrase.eat("near") {
         Count::Delivered {
             things,
@@ -243,9 +244,9 @@ fn check_controls(text: &Word<'_>) -> Result<()> {
         .text
         .split('{')
         .skip(1)
-        .filter_map(|it| it.split_once('}'))
+        .filter_map(|rest| rest.split_once('}'))
     {
-        if let Some(meant) = psx_files::nearest(name, CONTROLS).filter(|it| *it != name) {
+        if let Some(meant) = psx_files::nearest(name, CONTROLS).filter(|meant| *meant != name) {
             let cause = format!("`{{{name}}}` is not a control");
             return Err(text
                 .origin
@@ -259,7 +260,7 @@ fn check_controls(text: &Word<'_>) -> Result<()> {
 pub(super) fn message(text: &Word<'_>, draft: &mut Draft<'_>) -> Result<MessageId> {
     if text.text.chars().count() > MAX_MESSAGE {
         let remedy = format!("keep it to {MAX_MESSAGE} characters");
-        return Err(text.origin.error("this is too long to show", remedy));
+        return Err(text.origin.over_limit("this is too long to show", remedy));
     }
     check_controls(text)?;
     let messages = &mut draft.level.scenery.messages;
@@ -268,7 +269,12 @@ pub(super) fn message(text: &Word<'_>, draft: &mut Draft<'_>) -> Result<MessageI
 }
 
 pub(super) fn stage(name: &Word<'_>, draft: &Draft<'_>) -> Result<StageId> {
-    let names = draft.level.rules.stages.iter().map(|it| it.name.as_str());
+    let names = draft
+        .level
+        .rules
+        .stages
+        .iter()
+        .map(|stage| stage.name.as_str());
     name.index("stage", names).map(StageId::new)
 }
 
@@ -294,16 +300,22 @@ fn target(phrase: &mut Phrase<'_>, draft: &mut Draft<'_>) -> Result<Target> {
 }
 
 fn room(phrase: &mut Phrase<'_>, draft: &Draft<'_>) -> Result<RoomId> {
-    let (word, rooms) = (phrase.word()?, &draft.level.rooms);
-    let named = word.index("room", rooms.iter().map(|it| it.name.as_str()));
-    let numbered = word.text.parse().ok().filter(|it| *it < rooms.len());
+    let word = phrase.word()?;
+    let rooms = &draft.level.rooms;
+    let named = word.index("room", rooms.iter().map(|room| room.name.as_str()));
+    let numbered = word
+        .text
+        .parse()
+        .ok()
+        .filter(|number| *number < rooms.len());
     named
         .or_else(|error| numbered.ok_or(error))
         .map(RoomId::new)
 }
 
 fn counter(phrase: &mut Phrase<'_>, draft: &Draft<'_>) -> Result<CounterId> {
-    let (word, counters) = (phrase.word()?, &draft.level.rules.counters);
+    let word = phrase.word()?;
+    let counters = &draft.level.rules.counters;
     if draft.groups.find(&word).is_ok()
         && word.index("", counters.iter().map(String::as_str)).is_err()
     {

@@ -67,9 +67,11 @@ fn spans(stack: &[Tile<'_>], slopes: &[[i32; 2]]) -> Vec<Span> {
     for &half in halves {
         for tile in stack
             .iter()
-            .filter(|it| it.half.is_none() || it.half == half)
+            .filter(|tile| tile.half.is_none() || tile.half == half)
         {
-            if let Some(below) = spans.last_mut().filter(|_| tile.open_below) {
+            if tile.open_below
+                && let Some(below) = spans.last_mut()
+            {
                 below.ceiling = tile.ceiling;
                 continue;
             }
@@ -80,7 +82,10 @@ fn spans(stack: &[Tile<'_>], slopes: &[[i32; 2]]) -> Vec<Span> {
             };
             let floor = tile.floor_at(tile.cell.map(|c| c * CELL + corner));
             spans.push(Span {
-                floor_normal: slopes.iter().position(|it| *it == tile.slope).unwrap_or(0) as u8,
+                floor_normal: slopes
+                    .iter()
+                    .position(|slope| *slope == tile.slope)
+                    .unwrap_or(0) as u8,
                 surface: tile.surface,
                 half,
                 ..Span::level(floor, tile.ceiling)

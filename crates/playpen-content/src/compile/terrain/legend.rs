@@ -124,7 +124,7 @@ impl<'v> Legend<'v> {
                 .read::<&str>()?
                 .parse()
                 .ok()
-                .and_then(|it| self.get(it));
+                .and_then(|symbol| self.get(symbol));
             ground = known.ok_or_else(|| {
                 let remedy = format!("use one of{}", self.symbols());
                 like.error("this is not in the legend so far", remedy)
@@ -148,7 +148,7 @@ impl<'v> Legend<'v> {
         Ok(Ground {
             form: ground.form,
             floor: keys.or("floor", Cells(ground.floor))?.0,
-            ceiling: ceiling.map(|it| it.0).or(ground.ceiling),
+            ceiling: ceiling.map(|ceiling| ceiling.0).or(ground.ceiling),
             surface: keys.choose("surface", &SURFACES, ground.surface)?,
             border: keys.or("border", ground.border)?,
             look: keys.value("look").or(ground.look),

@@ -78,7 +78,8 @@ impl<'v> Maps<'v> {
                 let Some((offset, symbol)) = characters.next() else {
                     break;
                 };
-                let (cell, offset) = ([column, self.rows - 1 - row], start + offset);
+                let cell = [column, self.rows - 1 - row];
+                let offset = start + offset;
                 let ground = legend.get(symbol).ok_or_else(|| {
                     let place = source.origin_of(offset..offset + symbol.len_utf8());
                     let cause = format!("`{symbol}` in column {column} is not in the legend");
@@ -92,7 +93,7 @@ impl<'v> Maps<'v> {
                     )
                 })?;
                 let mark = characters.next().map(|(_, mark)| mark);
-                if let Some(mark) = mark.filter(|it| !it.is_whitespace() && *it != symbol) {
+                if let Some(mark) = mark.filter(|mark| !mark.is_whitespace() && *mark != symbol) {
                     let places = self.marks.entry(mark).or_default();
                     places.push((self.storeys.len(), cell));
                 }
@@ -143,7 +144,8 @@ fn rows(map: &Value) -> Result<Vec<Line<'_>>> {
     let mut start = 0;
     let width = |line: &str| line.chars().count().div_ceil(2);
     for line in map.read::<&str>()?.split('\n') {
-        let (at, row) = (start + line.len() - line.trim_start().len(), line.trim());
+        let at = start + line.len() - line.trim_start().len();
+        let row = line.trim();
         start += line.len() + 1;
         if row.is_empty() {
             continue;
@@ -151,7 +153,7 @@ fn rows(map: &Value) -> Result<Vec<Line<'_>>> {
         let place = || map.origin_of(at..at + row.len());
         if rows.len().max(width(row) - 1) >= MAX_SIDE as usize {
             let remedy = format!("keep it to {MAX_SIDE} cells each way");
-            return Err(place().error("the map is too large", remedy));
+            return Err(place().over_limit("the map is too large", remedy));
         }
         let expected = rows.first().map_or(width(row), |(_, first)| width(first));
         if width(row) != expected {

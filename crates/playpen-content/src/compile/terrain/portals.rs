@@ -29,7 +29,8 @@ pub(crate) fn portals(plan: &Plan<'_>) -> Vec<Vec<Portal>> {
         portals[from.index()].push(Portal { corners, to });
     }
     for ((upper, lower, y), Bounds { lo, hi }) in holes(plan) {
-        let (x, z) = ([lo.x, hi.x + 1], [lo.z, hi.z + 1]);
+        let x = [lo.x, hi.x + 1];
+        let z = [lo.z, hi.z + 1];
         let mut corners = [(0, 0), (0, 1), (1, 1), (1, 0)].map(|(i, j)| Vec3::new(x[i], y, z[j]));
         portals[upper.index()].push(Portal { corners, to: lower });
         corners.reverse();
@@ -57,7 +58,8 @@ fn gaps(plan: &Plan<'_>) -> Vec<((RoomId, RoomId), Gap)> {
         let adjoins = line == last_line && last.ends[1] == next.ends[0];
         if adjoins {
             last.ends[1] = next.ends[1];
-            (last.top, last.bottom) = (last.top.min(next.top), last.bottom.max(next.bottom));
+            last.top = last.top.min(next.top);
+            last.bottom = last.bottom.max(next.bottom);
         }
         adjoins
     });
@@ -69,7 +71,8 @@ fn gaps(plan: &Plan<'_>) -> Vec<((RoomId, RoomId), Gap)> {
 
 fn gap(tile: &Tile<'_>, other: &Tile<'_>, ends: [Point; 2]) -> Option<Gap> {
     let [a, b] = ends.map(|end| tile.floor_at(end).min(other.floor_at(end)));
-    let (top, bottom) = (tile.ceiling.max(other.ceiling), a.max(b));
+    let top = tile.ceiling.max(other.ceiling);
+    let bottom = a.max(b);
     (top < bottom).then_some(Gap { ends, top, bottom })
 }
 
@@ -77,7 +80,7 @@ fn gap(tile: &Tile<'_>, other: &Tile<'_>, ends: [Point; 2]) -> Option<Gap> {
 fn holes(plan: &Plan<'_>) -> BTreeMap<(RoomId, RoomId, i32), Bounds> {
     let mut holes = BTreeMap::new();
     for hole in plan.tiles().filter(|tile| tile.open_below) {
-        let under = |it: &&Tile<'_>| it.open_above && it.ceiling == hole.floor;
+        let under = |tile: &&Tile<'_>| tile.open_above && tile.ceiling == hole.floor;
         for below in plan.cells[&hole.cell].iter().filter(under) {
             let extent = holes
                 .entry((hole.room, below.room, hole.floor))

@@ -42,7 +42,8 @@ impl<'v> Rooms<'v> {
         if let Some(extra) = entries.get(MAX_ROOMS) {
             return Err(extra
                 .key
-                .error("there are too many rooms", format!("keep to {MAX_ROOMS}")));
+                .origin
+                .over_limit("there are too many rooms", format!("keep to {MAX_ROOMS}")));
         }
         for entry in entries {
             entry.value.table(|keys| rooms.add(entry, keys, maps))?;
@@ -81,9 +82,10 @@ impl<'v> Rooms<'v> {
     }
 
     fn add(&mut self, entry: &'v Entry, keys: &mut Table<'v>, maps: &Maps<'v>) -> Result<()> {
-        let (room, at) = (RoomId::new(self.list.len()), keys.require("at")?);
+        let room = RoomId::new(self.list.len());
+        let at = keys.require("at")?;
         let seeds: Vec<Address> = (maps.points(at, keys)?.iter())
-            .map(|it| it.address())
+            .map(|point| point.address())
             .collect();
         let storey = seeds.first().map_or(0, |(storey, _)| *storey);
         for seed in &seeds {
@@ -145,7 +147,10 @@ fn is_open(ground: Ground<'_>) -> bool {
 
 fn open_cells<'m>(maps: &'m Maps<'_>) -> impl Iterator<Item = Address> + 'm {
     maps.storeys.iter().enumerate().flat_map(|(index, storey)| {
-        let open = storey.squares.iter().filter(|(_, it)| is_open(it.ground));
+        let open = storey
+            .squares
+            .iter()
+            .filter(|(_, square)| is_open(square.ground));
         open.map(move |(cell, _)| (index, *cell))
     })
 }

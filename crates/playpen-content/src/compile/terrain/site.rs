@@ -53,7 +53,9 @@ impl<'v> Maps<'v> {
     pub(super) fn points(&self, at: &Value, keys: &mut Table<'v>) -> Result<Vec<MapPoint>> {
         let storey = keys.within("storey", 0..=self.storeys.len() - 1, 0)?;
         let items = at.read::<&[Value]>().unwrap_or_default();
-        let several = items.first().is_some_and(|it| it.is_list() || it.is_text());
+        let several = items
+            .first()
+            .is_some_and(|item| item.is_list() || item.is_text());
         let mut points = Vec::new();
         for item in if several {
             items
@@ -70,14 +72,20 @@ impl<'v> Maps<'v> {
                 return Err(item.mismatch("a mark in quotes, or [column, row]"));
             }
             if points.len() > MAX_PLACES {
-                return Err(at.error("this is too many places", format!("keep to {MAX_PLACES}")));
+                return Err(at
+                    .origin
+                    .over_limit("this is too many places", format!("keep to {MAX_PLACES}")));
             }
         }
         Ok(points)
     }
 
     fn marked(&self, mark: &str, origin: &Origin) -> Result<Vec<MapPoint>> {
-        let found = mark.trim().parse().ok().and_then(|it| self.marks.get(&it));
+        let found = mark
+            .trim()
+            .parse()
+            .ok()
+            .and_then(|mark| self.marks.get(&mark));
         let found = found.ok_or_else(|| {
             let known = suggest(mark, self.marks.keys().map(char::to_string));
             let remedy = format!("write it as the second character of a cell, or {known}");
@@ -112,7 +120,11 @@ impl<'v> Site<'v> {
         let mut points = self.maps.points(source, keys)?;
         if key == "amid" {
             let mean = |axis: usize| {
-                points.iter().map(|it| it.point[axis]).sum::<i32>() / points.len() as i32
+                points
+                    .iter()
+                    .map(|map_point| map_point.point[axis])
+                    .sum::<i32>()
+                    / points.len() as i32
             };
             points = vec![MapPoint {
                 point: [mean(0), mean(1)],
@@ -129,14 +141,17 @@ impl<'v> Site<'v> {
         let points = self.maps.points(at, &mut Table::empty(at))?;
         points
             .iter()
-            .map(|it| self.ground(*it, &at.origin))
+            .map(|point| self.ground(*point, &at.origin))
             .collect()
     }
 
     /// The places that have a mark.
     pub fn marked(&self, mark: &str, origin: &Origin) -> Result<Vec<Location>> {
         let points = self.maps.marked(mark, origin)?;
-        points.iter().map(|it| self.ground(*it, origin)).collect()
+        points
+            .iter()
+            .map(|point| self.ground(*point, origin))
+            .collect()
     }
 
     /// The place so far from `from` along x and z, if the floor there is as high.
@@ -155,7 +170,7 @@ impl<'v> Site<'v> {
         let within = (x * x * from.floor.x + z * z * from.floor.z).rem_euclid(CELL);
         let mut run = if x + z > 0 { CELL - within } else { within };
         let beyond = |run: i32| self.beside(from, Vec3::new(x, 0, z).map(|c| c * (run + CELL / 2)));
-        while beyond(run).is_some_and(|it| it.room == from.room) {
+        while beyond(run).is_some_and(|location| location.room == from.room) {
             run += CELL;
         }
         run
@@ -163,7 +178,7 @@ impl<'v> Site<'v> {
 
     fn ground(&self, at: MapPoint, source: &Origin) -> Result<Location> {
         self.try_ground(at).ok_or_else(|| -> Error {
-            let [column, z] = at.address().1;
+            let (_, [column, z]) = at.address();
             source.error(
                 format!(
                     "the cell at [{column}, {}] is solid, or off the map",
@@ -176,7 +191,10 @@ impl<'v> Site<'v> {
 
     /// The floor of a storey at a point; over a hole, the floor that would be there.
     fn try_ground(&self, MapPoint { storey, point }: MapPoint) -> Option<Location> {
-        let tile: &Tile<'_> = self.plan.tiles_over(point).find(|it| it.storey == storey)?;
+        let tile: &Tile<'_> = self
+            .plan
+            .tiles_over(point)
+            .find(|tile| tile.storey == storey)?;
         let floor = Vec3::new(point[0], tile.floor_at(point), point[1]);
         Some(Location {
             floor,

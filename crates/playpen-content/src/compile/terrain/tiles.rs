@@ -41,7 +41,8 @@ struct Tiler<'m, 'v> {
 
 impl<'v> Tiler<'_, 'v> {
     fn lay(&self, address: Address, plan: &mut Plan<'v>) -> Result<()> {
-        let ((storey, cell), ground) = (address, self.maps.ground(address));
+        let (storey, cell) = address;
+        let ground = self.maps.ground(address);
         let mut wall_look = None;
         let mut tiles = Vec::new();
         match ground.form {
@@ -51,7 +52,7 @@ impl<'v> Tiler<'_, 'v> {
             Form::Cut(half) => {
                 for half in [half, half.opposite()] {
                     let beside = sides_of(half).map(|side| (storey, side.of(cell)));
-                    let like = beside.into_iter().find_map(|it| self.level(it));
+                    let like = beside.into_iter().find_map(|address| self.level(address));
                     let half = Some(half);
                     tiles.extend(like.map(|like| Tile { cell, half, ..like }));
                     if like.is_none() {
@@ -70,24 +71,28 @@ impl<'v> Tiler<'_, 'v> {
 
     /// The tile of a whole open cell that is no ramp.
     fn level(&self, address: Address) -> Option<Tile<'v>> {
-        let is_ramp = matches!(self.maps.ground(address).form, Form::Ramp(..));
-        self.as_if_level(address).filter(|_| !is_ramp)
+        match self.maps.ground(address).form {
+            Form::Ramp(..) => None,
+            _ => self.as_if_level(address),
+        }
     }
 
     fn as_if_level(&self, address: Address) -> Option<Tile<'v>> {
-        let (room, ground) = (*self.rooms.of.get(&address)?, self.maps.ground(address));
+        let (storey, cell) = address;
+        let room = *self.rooms.of.get(&address)?;
+        let ground = self.maps.ground(address);
         let plain = &self.rooms.list[room.index()].plan;
         let floor = plain.floor - ground.floor;
         Some(Tile {
-            cell: address.1,
-            storey: address.0,
+            cell,
+            storey,
             room,
             half: None,
             floor,
             slope: [0, 0],
-            ceiling: ground
-                .ceiling
-                .map_or(plain.ceiling, |it| plain.ceiling.max(floor - it)),
+            ceiling: ground.ceiling.map_or(plain.ceiling, |headroom| {
+                plain.ceiling.max(floor - headroom)
+            }),
             open_below: ground.form == Form::Hole,
             open_above: false,
             doorway: ground.border,
@@ -103,13 +108,16 @@ impl<'v> Tiler<'_, 'v> {
         let squares = &self.maps.storeys[tile.storey].squares;
         let symbol = |cell| squares.get(&cell).map(|square| square.symbol);
         let end = |side: Side| {
-            let (mut cell, mut passed) = (side.of(tile.cell), 0);
+            let mut cell = side.of(tile.cell);
+            let mut passed = 0;
             while symbol(cell) == symbol(tile.cell) {
-                (cell, passed) = (side.of(cell), passed + 1);
+                cell = side.of(cell);
+                passed = passed + 1;
             }
-            (self.level((tile.storey, cell)).map(|it| it.floor), passed)
+            (self.level((tile.storey, cell)).map(|end| end.floor), passed)
         };
-        let ((foot, before), (head, after)) = (end(toward.opposite()), end(toward));
+        let (foot, before) = end(toward.opposite());
+        let (head, after) = end(toward);
         let (foot, head) = match (rise, foot.zip(head)) {
             (Some(rise), _) => (tile.floor, tile.floor - rise),
             (None, Some(ends)) => ends,
@@ -132,7 +140,7 @@ impl<'v> Tiler<'_, 'v> {
         Ok(Some(Tile {
             floor: if forward { near } else { far },
             slope: toward.step().map(|step| step * (far - near)),
-            ceiling: headroom.map_or(roof, |it| roof.max(near.min(far) - it)),
+            ceiling: headroom.map_or(roof, |headroom| roof.max(near.min(far) - headroom)),
             ..tile
         }))
     }
@@ -144,17 +152,18 @@ impl<'v> Tiler<'_, 'v> {
             if !hole.open_below {
                 continue;
             }
-            let under = |it: &Tile<'_>| it.storey != hole.storey && it.shares_ground(&hole);
+            let under = |tile: &Tile<'_>| tile.storey != hole.storey && tile.shares_ground(&hole);
             let storey = stack[..index]
                 .iter()
-                .rfind(|it| under(it))
-                .map(|it| it.storey);
+                .rfind(|tile| under(tile))
+                .map(|tile| tile.storey);
             let below = stack[..index]
                 .iter_mut()
-                .filter(|it| under(it) && Some(it.storey) == storey);
+                .filter(|tile| under(tile) && Some(tile.storey) == storey);
             let mut halves = 0;
             for tile in below {
-                (tile.ceiling, tile.open_above) = (hole.floor, true);
+                tile.ceiling = hole.floor;
+                tile.open_above = true;
                 halves += if tile.half == hole.half {
                     2
                 } else if hole.half.is_none() {
@@ -211,14 +220,16 @@ impl<'v> Tiler<'_, 'v> {
                 return Err(self.error(tile, &cause, "part it into two rooms with a border (:)"));
             }
         }
-        let plain =
-            |it: &&Tile<'_>| it.half.is_none() && !(it.doorway || it.open_above || it.open_below);
+        let plain = |tile: &&Tile<'_>| {
+            tile.half.is_none() && !(tile.doorway || tile.open_above || tile.open_below)
+        };
         for tile in plan.tiles().filter(plain) {
             let standing = tile.bounds().middle().with_y(tile.floor_range()[0]) + Vec3::down(-1);
-            let holds = |room: &RoomId| boxes[room.index()].is_some_and(|it| it.contains(standing));
+            let holds =
+                |room: &RoomId| boxes[room.index()].is_some_and(|bounds| bounds.contains(standing));
             let mut others = (0..boxes.len())
                 .map(RoomId::new)
-                .filter(|it| *it != tile.room);
+                .filter(|room| *room != tile.room);
             if let Some(other) = others.find(holds).map(name) {
                 let cause = format!(
                     "is in `{}`, but within the box round `{other}`",

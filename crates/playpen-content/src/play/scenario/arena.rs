@@ -124,7 +124,7 @@ impl Arena {
         let lowest = self
             .patches
             .iter()
-            .filter_map(|it| it.1)
+            .filter_map(|(_, floor)| *floor)
             .fold(self.floor, i32::max);
         let bounds = Bounds {
             lo: Vec3::new(from[0] * CELL, ceiling, from[1] * CELL),
@@ -149,7 +149,8 @@ fn cells([x0, z0, x1, z1]: [&Value; 4]) -> Result<[Cell; 2]> {
         edge.within(0..=SIDE * CELL)?;
         Ok(multiple(edge, CELL)? / CELL)
     };
-    let (from, to) = ([cell(x0)?, cell(z0)?], [cell(x1)?, cell(z1)?]);
+    let from = [cell(x0)?, cell(z0)?];
+    let to = [cell(x1)?, cell(z1)?];
     match (0..2).find(|axis| to[*axis] <= from[*axis]) {
         None => Ok([from, to]),
         Some(axis) => Err([x1, z1][axis].error(

@@ -60,7 +60,6 @@ pub struct Scenario {
 
 /// Where a scenario is played.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Setting {
     /// The level that a new game starts in.
     Hub,
@@ -171,27 +170,17 @@ impl Scenario {
     fn read_keys(keys: &mut Table<'_>) -> Result<Self> {
         keys.version(VERSION)?;
         check_nothing_has_slipped(keys.source())?;
-        ADDITIONS.into_iter().for_each(|key| _ = keys.value(key));
-        keys.value("level_hash");
-        let recorded = keys
-            .value("recorded")
-            .map(|table| table.table(Recording::read));
+        keys.allow(&ADDITIONS);
+        keys.allow(&["level_hash"]);
         let mut scenario = Self {
             setting: Setting::Hub,
             campaign: keys.or("campaign", false)?,
             character: keys.get("character")?,
             seed: keys.or("seed", 0)?,
-            put: keys.value("put").map(|it| it.table(read_put)).transpose()?,
-            camera: keys
-                .value("camera")
-                .map(|it| it.table(read_camera))
-                .transpose()?,
-            pad: keys
-                .value("pad")
-                .map(read_pad)
-                .transpose()?
-                .unwrap_or_default(),
-            recorded: recorded.transpose()?.map(Arc::new),
+            put: keys.table("put", read_put)?,
+            camera: keys.table("camera", read_camera)?,
+            pad: keys.with("pad", read_pad)?.unwrap_or_default(),
+            recorded: keys.table("recorded", Recording::read)?.map(Arc::new),
             compare: keys.value("compare").cloned(),
             source: None,
         };
@@ -223,7 +212,7 @@ impl Scenario {
         let additions = self.source.as_ref()?.only(&ADDITIONS);
         additions
             .entries()
-            .is_ok_and(|it| !it.is_empty())
+            .is_ok_and(|entries| !entries.is_empty())
             .then_some(additions)
     }
 
@@ -232,7 +221,7 @@ impl Scenario {
         let origin: Option<Origin> = self
             .source
             .as_ref()
-            .and_then(|it| Some(it.peek(key)?.origin.clone()));
+            .and_then(|source| Some(source.peek(key)?.origin.clone()));
         move |error| origin.iter().fold(error, crate::Error::at)
     }
 }

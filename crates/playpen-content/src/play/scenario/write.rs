@@ -34,7 +34,7 @@ impl fmt::Display for Scenario {
             )?;
         }
         if let Some(CameraReset { height, heading }) = self.camera {
-            let pin = heading.map(|it| format!(", heading = {}", it.get()));
+            let pin = heading.map(|heading| format!(", heading = {}", heading.get()));
             writeln!(
                 f,
                 "camera = {{ height = {height}{} }}",
@@ -42,7 +42,7 @@ impl fmt::Display for Scenario {
             )?;
         }
         writeln!(f, "pad = \"\"\"\n{}\"\"\"", self.pad)?;
-        let mut tables = match self.additions().map(|it| it.to_toml()) {
+        let mut tables = match self.additions().map(|additions| additions.to_toml()) {
             Some(toml::Value::Table(additions)) => additions,
             _ => toml::Table::new(),
         };
@@ -52,7 +52,7 @@ impl fmt::Display for Scenario {
         tables.extend(
             self.compare
                 .iter()
-                .map(|it| ("compare".into(), it.to_toml())),
+                .map(|compare| ("compare".into(), compare.to_toml())),
         );
         if !tables.is_empty() {
             write!(f, "\n{tables}")?;
