@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::paint::{Paints, Swaps};
+use super::scenery::sky;
 use super::scenery::style::Style;
 use super::*;
 use crate::compile::plan::Plan;

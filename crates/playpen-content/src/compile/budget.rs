@@ -2,7 +2,6 @@
 
 use playpen_sim::level::{Animation, CELL, Face, Mesh, Placement, TRACKS, Template};
 use playpen_sim::{Level, Quaternion};
-use psx_files::{Error, Result};
 use psx_files::{ErrorKind, Result};
 
 /// The bytes of the console's main memory that a level takes. Textures go straight to video

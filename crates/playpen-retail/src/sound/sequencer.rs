@@ -76,7 +76,7 @@ impl Cursor {
                 break;
             };
             self.waited = over;
-            self.next = self.next + 1;
+            self.next += 1;
             self.steer(message);
             hear(message);
         }

@@ -72,7 +72,6 @@ pub fn type_record(level: &Level, template: &Template, mut shape: i32) -> Vec<u8
                 _ => (0, 0, vec![]),
             }
         }
-        ref other => unreachable!("the disc has no class for {other:?}"),
     };
     flags |= own;
     let mut record = vec![0; 56];

@@ -167,7 +167,7 @@ impl Video {
         let (mut x, mut row) = self.palette_end;
         if x + fetched > WIDTH {
             x = 0;
-            row = row + 1;
+            row += 1;
         }
         let y = Some(PALETTE_TOP + row).filter(|y| *y < BOTTOM)?;
         self.palette_end = (x + width, row);

@@ -112,7 +112,7 @@ impl<'v> Tiler<'_, 'v> {
             let mut passed = 0;
             while symbol(cell) == symbol(tile.cell) {
                 cell = side.of(cell);
-                passed = passed + 1;
+                passed += 1;
             }
             (self.level((tile.storey, cell)).map(|end| end.floor), passed)
         };
