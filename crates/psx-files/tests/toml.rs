@@ -18,7 +18,10 @@ fn edge(most: usize, cause: &str, text: impl Fn(usize) -> String) {
 }
 
 #[test]
-fn tokens_are_counted() {
+fn tokens_and_tables_are_counted() {
+    edge(50_000, "over 50000 braces", |count| {
+        format!("a = [{}]", "{},".repeat(count))
+    });
     edge(500_000, "over 500000 words", |count| "\n".repeat(count));
 }
 

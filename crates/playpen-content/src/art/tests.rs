@@ -70,7 +70,10 @@ character sam 1 stick scale=2
 ";
 
 fn kit(text: &str) -> Result<Art> {
-    Art::load(&[], &[Origin::new("test.kit", text)])
+    Art::load(
+        &[],
+        &[Origin::decode("test.kit", text.as_bytes(), usize::MAX)?],
+    )
 }
 
 fn finished(builder: SceneryBuilder<'_>) -> Result<Scenery> {

@@ -21,8 +21,8 @@ fn with_kit(kit: &str) -> Result<()> {
 fn bulky_toml_is_refused_before_it_is_parsed() {
     let deep = format!("\n{}{}", "a.a.a = {".repeat(70), "}".repeat(70));
     assert_says(compile(&deep, Detail::Rules), "test.toml:2: this is nested");
-    let tables = "a.b = 1\n".repeat(70_000);
-    assert_says(compile(&tables, Detail::Rules), "test.toml:62501: by here");
+    let tables = "a.b = 1\n".repeat(60_000);
+    assert_says(compile(&tables, Detail::Rules), "test.toml:50001: by here");
 }
 
 #[test]

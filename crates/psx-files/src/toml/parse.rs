@@ -15,7 +15,9 @@ use crate::{ErrorKind, Origin, Result, fold, toml_remedy};
 pub const MAX_FILE_BYTES: usize = 16 << 20;
 /// Keys, values, signs, comments, line ends and runs of spaces. The parser keeps each in memory.
 const MAX_TOKENS: usize = 500_000;
-/// Lists and tables round one value.
+/// Opening braces and dots, each of which can start a table of a kilobyte.
+const MAX_TABLES: usize = 50_000;
+/// Brackets, braces and the dots of keys, round one value.
 const MAX_DEPTH: usize = 32;
 const MAX_KEY_BYTES: usize = 1000;
 
@@ -37,33 +39,62 @@ impl Value {
     }
 }
 
-fn parse(file: &Origin) -> Result<Value> {
-    let token = Source::new(file.text()).lex().nth(MAX_TOKENS);
-    if let Some(token) = token.filter(|token| token.kind() != TokenKind::Eof) {
-        return Err(file
-            .part(token.span().start()..token.span().end())
-            .over_limit(
-                format!("by here there are over {MAX_TOKENS} words, signs and spaces"),
-                "check that this is the right file, or split it",
-            ));
+/// Refuses text that would take far more memory or stack to parse than its size suggests.
+///
+/// The parser limits brackets and dots each by itself, which still allows a tree thousands deep.
+fn check_bulk(file: &Origin) -> Result<()> {
+    // The depth just inside each bracket that is open.
+    let mut open = Vec::new();
+    let mut depth = 0;
+    let mut tables = 0;
+    for (count, token) in Source::new(file.text()).lex().enumerate() {
+        let kind = token.kind();
+        tables += usize::from(matches!(kind, TokenKind::Dot | TokenKind::LeftCurlyBracket));
+        match kind {
+            TokenKind::Dot => depth += 1,
+            TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
+                depth += 1;
+                open.push(depth);
+            }
+            TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
+                depth = open.pop().map_or(0, |inside| inside - 1);
+            }
+            TokenKind::Comma => depth = open.last().copied().unwrap_or(0),
+            TokenKind::Newline if open.is_empty() => depth = 0,
+            _ => {}
+        }
+        let cause = if depth > MAX_DEPTH {
+            format!("this is nested more than {MAX_DEPTH} deep")
+        } else if tables > MAX_TABLES {
+            format!("by here there are over {MAX_TABLES} braces and dots")
+        } else if count >= MAX_TOKENS && kind != TokenKind::Eof {
+            format!("by here there are over {MAX_TOKENS} words, signs and spaces")
+        } else {
+            continue;
+        };
+        let place = file.part(token.span().start()..token.span().end());
+        return Err(place.over_limit(
+            cause,
+            "close any brackets before it, use fewer, or split the file",
+        ));
     }
+    Ok(())
+}
+
+fn parse(file: &Origin) -> Result<Value> {
+    check_bulk(file)?;
     let root = DeTable::parse(file.text()).map_err(|error| {
         let place = file.part(error.span().unwrap_or_default());
         let cause = format!("this is not TOML: {}", error.message());
         let remedy = toml_remedy(&place.first_line().concat(), place.text());
         ErrorKind::Syntax.error(cause, remedy).at(&place)
     })?;
-    convert(file, 0..0, DeValue::Table(root.into_inner()), 0)
+    convert(file, 0..0, DeValue::Table(root.into_inner()))
 }
 
-fn convert(file: &Origin, span: Range<usize>, value: DeValue<'_>, depth: usize) -> Result<Value> {
+fn convert(file: &Origin, span: Range<usize>, value: DeValue<'_>) -> Result<Value> {
     let origin = file.part(span);
-    if depth > MAX_DEPTH + 1 {
-        let cause = format!("this is nested more than {MAX_DEPTH} deep");
-        return Err(origin.over_limit(cause, "use fewer brackets and dots"));
-    }
-    let inner =
-        |value: Spanned<DeValue<'_>>| convert(file, value.span(), value.into_inner(), depth + 1);
+    let inner = |value: Spanned<DeValue<'_>>| convert(file, value.span(), value.into_inner());
     let too_large = || origin.error("this number is out of range", "use a smaller one");
     let data = match value {
         DeValue::Boolean(flag) => Data::Bool(flag),
