@@ -27,7 +27,7 @@ impl Retail {
     /// # Errors
     /// If it cannot be read, or as [`Self::new`].
     pub fn open(path: &Path) -> Result<Self> {
-        Self::new(Disc::open(path).map_err(|error| Error::new(error.to_string(), error.remedy()))?)
+        Self::new(Disc::open(path)?)
     }
 
     /// Recognises a disc by its executable.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::address::Lba;
 use crate::disc::Disc;
-use crate::error::{Error, ErrorKind, Result, printable};
+use crate::error::{Result, missing, printable};
 use crate::exe::Exe;
 use crate::iso::latin1;
 use crate::limits;
@@ -60,7 +60,6 @@ impl fmt::Display for Region {
 
 /// The kernel's settings for a disc.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SystemCnf {
     /// The executable, as written: `cdrom:\MAIN.EXE;1`.
     pub boot: String,
@@ -140,7 +139,6 @@ impl fmt::Display for SystemCnf {
 
 /// What the console would start from a disc.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Boot {
     /// The disc's `SYSTEM.CNF`, or the defaults.
     pub config: SystemCnf,
@@ -165,16 +163,14 @@ impl Disc {
     pub fn boot(&self) -> Result<Boot> {
         let config = self.system_cnf()?;
         let file = self.find(&config.boot)?.ok_or_else(|| {
-            Error::new(
-                ErrorKind::NotFound,
-                self.name(),
+            missing(self.name(),
                 format_args!("the disc has no {} to start", config.boot),
                 "a PlayStation disc has PSX.EXE, or a SYSTEM.CNF whose BOOT line names its executable",
             )
         })?;
         let bytes = self.read(file.lba, file.size.min(limits::EXE_BYTES as u32))?;
         let exe = Exe::parse_boot_file(&bytes)
-            .map_err(|error| error.at(format_args!("{}, file {}", self.name(), file.path)))?;
+            .map_err(|error| error.during(format_args!("{}, file {}", self.name(), file.path)))?;
         Ok(Boot {
             config,
             path: file.path,

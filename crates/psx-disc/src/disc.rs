@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::address::Lba;
 use crate::digest::Reads;
-use crate::error::{Error, ErrorKind, Result, printable};
+use crate::error::{Error, Result, damaged, invalid, printable, reading, too_large};
 use crate::limits;
 use crate::sector::{Sector, Subheader, Submode};
 use crate::store::Store;
@@ -85,7 +85,7 @@ impl Run {
             self.store
                 .read_at(u64::from(index) * u64::from(self.stride), into)
                 .map_err(|error| {
-                    Error::reading(format_args!("{}, sector {lba}", self.store.name()), &error)
+                    reading(format_args!("{}, sector {lba}", self.store.name()), &error)
                 })
         };
         let mut sector = Sector::with_header(lba, 2);
@@ -141,7 +141,7 @@ impl Plan {
     /// Begins the next track's gap.
     pub fn begin_track(&mut self, kind: TrackKind) -> Result<()> {
         if self.tracks.len() == limits::TRACKS {
-            return Err(Error::too_large(&self.name, "tracks", limits::TRACKS));
+            return Err(too_large(&self.name, "tracks", limits::TRACKS));
         }
         let number = self.tracks.len() as u8 + 1;
         self.tracks.push(Track {
@@ -164,7 +164,7 @@ impl Plan {
     /// Adds sectors to the track.
     pub fn append(&mut self, sectors: u64, run: Option<Run>) -> Result<()> {
         if sectors > u64::from(limits::SECTORS - self.end.0) {
-            return Err(Error::too_large(&self.name, "sectors", limits::SECTORS));
+            return Err(too_large(&self.name, "sectors", limits::SECTORS));
         }
         if sectors > 0 {
             self.runs.push((self.end, run));
@@ -192,10 +192,10 @@ impl Plan {
 
     pub fn finish(self) -> Result<Disc> {
         if self.tracks.is_empty() {
-            return Err(Error::damaged(&self.name, "it has no tracks"));
+            return Err(damaged(&self.name, "it has no tracks"));
         }
         if let Some(track) = self.tracks.iter().find(|track| track.start == track.end) {
-            return Err(Error::damaged(
+            return Err(damaged(
                 &self.name,
                 format_args!("track {} has no sectors", track.number),
             ));
@@ -361,8 +361,7 @@ impl Disc {
     }
 
     fn past_the_end(&self, lba: Lba) -> Error {
-        Error::new(
-            ErrorKind::Invalid,
+        invalid(
             self.name(),
             format_args!(
                 "sector {lba} is wanted, but the image has only {}",

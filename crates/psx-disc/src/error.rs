@@ -1,122 +1,67 @@
-//! The crate's error: a place, a cause and a remedy.
+//! The errors that this crate gives most often.
 
 use std::fmt::Display;
 use std::io;
 
-/// The result of anything that reads or writes a disc.
-pub type Result<T> = std::result::Result<T, Error>;
+pub use psx_files::{Error, ErrorKind, Result};
 
-/// The sort of an [`Error`], for callers that treat some sorts specially.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ErrorKind {
-    /// The host could not read or write a file.
-    Io,
-    /// A file is missing, on the host or on the disc.
-    NotFound,
-    /// A file that would have been written over is there already.
-    Exists,
-    /// The input is not of a kind that can be read here.
-    Unsupported,
-    /// The input is of a known kind, but breaks its rules.
-    Invalid,
-    /// The input is past one of the [`limits`](crate::limits).
-    TooLarge,
-}
-
-/// Why a disc, an executable or a card could not be read or written.
-#[derive(Clone, Debug, thiserror::Error, miette::Diagnostic)]
-#[error("{place}: {cause}")]
-pub struct Error {
+/// An error at a place that is a file's name, with a line or a sector if that helps.
+pub(crate) fn error_at(
     kind: ErrorKind,
-    place: String,
-    cause: String,
-    #[help]
-    remedy: String,
+    place: impl Display,
+    cause: impl Display,
+    remedy: impl Display,
+) -> Error {
+    kind.error(printable(&format!("{place}: {cause}")), remedy.to_string())
 }
 
-impl Error {
-    pub(crate) fn new(
-        kind: ErrorKind,
-        place: impl Display,
-        cause: impl Display,
-        remedy: impl Display,
-    ) -> Self {
-        Self {
-            kind,
-            place: printable(&place.to_string()),
-            cause: printable(&cause.to_string()),
-            remedy: printable(&remedy.to_string()),
+/// A file that is not of a kind that can be read here.
+pub(crate) fn unsupported(place: impl Display, cause: impl Display, remedy: impl Display) -> Error {
+    error_at(ErrorKind::Syntax, place, cause, remedy)
+}
+
+pub(crate) fn invalid(place: impl Display, cause: impl Display, remedy: impl Display) -> Error {
+    error_at(ErrorKind::Invalid, place, cause, remedy)
+}
+
+pub(crate) fn missing(place: impl Display, cause: impl Display, remedy: impl Display) -> Error {
+    error_at(ErrorKind::Missing, place, cause, remedy)
+}
+
+pub(crate) fn damaged(place: impl Display, cause: impl Display) -> Error {
+    invalid(
+        place,
+        cause,
+        "the file is damaged or incomplete: copy or dump it again",
+    )
+}
+
+pub(crate) fn too_large(place: impl Display, what: &str, limit: impl Display) -> Error {
+    let remedy = "nothing made for the PlayStation is this large: check that it is the right file";
+    error_at(
+        ErrorKind::Limit,
+        place,
+        format_args!("more than {limit} {what}"),
+        remedy,
+    )
+}
+
+pub(crate) fn reading(place: impl Display, error: &io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::NotFound => {
+            missing(place, "no such file or folder", "check the path's spelling")
         }
-    }
-
-    pub(crate) fn damaged(place: impl Display, cause: impl Display) -> Self {
-        Self::new(
-            ErrorKind::Invalid,
-            place,
-            cause,
-            "the file is damaged or incomplete: copy or dump it again",
-        )
-    }
-
-    pub(crate) fn too_large(place: impl Display, what: &str, limit: impl Display) -> Self {
-        Self::new(
-            ErrorKind::TooLarge,
-            place,
-            format_args!("more than {limit} {what}"),
-            "nothing made for the PlayStation is this large: check that it is the right file",
-        )
-    }
-
-    pub(crate) fn reading(place: impl Display, error: &io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::NotFound => Self::new(
-                ErrorKind::NotFound,
-                place,
-                "no such file or folder",
-                "check the path's spelling",
-            ),
-            io::ErrorKind::UnexpectedEof => Self::damaged(place, "the file ends too soon"),
-            io::ErrorKind::InvalidData => Self::damaged(place, error),
-            _ => Self::new(
+        io::ErrorKind::UnexpectedEof => damaged(place, "the file ends too soon"),
+        io::ErrorKind::InvalidData => damaged(place, error),
+        _ => {
+            let cause = format!("cannot be read: {error}");
+            error_at(
                 ErrorKind::Io,
                 place,
-                format_args!("cannot be read: {error}"),
+                cause,
                 "check the file's permissions and its drive",
-            ),
+            )
         }
-    }
-
-    pub(crate) fn writing(place: impl Display, error: &io::Error) -> Self {
-        Self::new(
-            ErrorKind::Io,
-            place,
-            format_args!("cannot be written: {error}"),
-            "check that the folder exists, may be written to and has room",
-        )
-    }
-
-    /// The same error, said to be at `place`: a file's name in the place of "the executable".
-    #[must_use]
-    pub fn at(mut self, place: impl Display) -> Self {
-        self.place = printable(&place.to_string());
-        self
-    }
-
-    /// The sort of error.
-    pub fn kind(&self) -> ErrorKind {
-        self.kind
-    }
-
-    /// What the user can do about it.
-    pub fn remedy(&self) -> &str {
-        &self.remedy
-    }
-}
-
-impl From<Error> for psx_files::Error {
-    fn from(error: Error) -> Self {
-        Self::new(error.to_string(), error.remedy)
     }
 }
 

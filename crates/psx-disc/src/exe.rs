@@ -1,7 +1,7 @@
 //! The PS-X EXE format.
 
 use crate::boot::Region;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Result, damaged, too_large, unsupported};
 use crate::iso::u32_at;
 use crate::limits;
 
@@ -54,24 +54,20 @@ impl Exe {
     /// Reads a whole file. The text may stop short of the size in the header by less than a sector, as
     /// it does in programs whose header was rounded up and whose file was not.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        const PLACE: &str = "the executable";
+        const PLACE: &str = "not a usable executable";
         if !bytes.starts_with(MAGIC) {
-            return Err(Error::new(
-                ErrorKind::Unsupported,
+            return Err(unsupported(
                 PLACE,
                 "it does not begin with `PS-X EXE`",
                 "give a PlayStation executable",
             ));
         }
         let Some((header, body)) = bytes.split_at_checked(Self::HEADER_SIZE) else {
-            return Err(Error::damaged(
-                PLACE,
-                "it ends inside its header of 2048 bytes",
-            ));
+            return Err(damaged(PLACE, "it ends inside its header of 2048 bytes"));
         };
         let size = u32_at(header, 0x1c) as usize;
         if size.saturating_sub(body.len()) >= 0x800 {
-            return Err(Error::damaged(
+            return Err(damaged(
                 PLACE,
                 format_args!(
                     "its header promises {size} bytes, but {} follow",
@@ -80,7 +76,7 @@ impl Exe {
             ));
         }
         if size as u64 + Self::HEADER_SIZE as u64 > limits::EXE_BYTES {
-            return Err(Error::too_large(PLACE, "bytes", limits::EXE_BYTES));
+            return Err(too_large(PLACE, "bytes", limits::EXE_BYTES));
         }
         Ok(Self::of_parts(header, body))
     }

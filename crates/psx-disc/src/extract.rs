@@ -2,15 +2,14 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
 use psx_files::NewFile;
 
 use crate::address::Lba;
-use crate::atomic::{self, Sink};
 use crate::disc::{Disc, Track, TrackKind};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, damaged, error_at, too_large};
 use crate::iso::{Entry, Storage};
 use crate::limits;
 use crate::sector::Sector;
@@ -47,7 +46,7 @@ impl Extractor {
     /// Makes the folder if need be. A file that is there already with other content is an error, unless `replace` is set.
     pub fn new(folder: impl AsRef<Path>, replace: bool) -> Result<Self> {
         let folder = folder.as_ref().to_path_buf();
-        fs::create_dir_all(&folder).map_err(|error| Error::writing(folder.display(), &error))?;
+        fs::create_dir_all(&folder).map_err(|error| Error::unwritable(&folder, &error))?;
         Ok(Self {
             folder,
             replace,
@@ -73,18 +72,19 @@ impl Extractor {
             .filter(|part| !part.is_empty())
             .collect();
         if entry.is_dir() {
-            return self.directory(&parts).map(|_| Written::Directory);
+            self.directory(&parts)?;
+            return Ok(Written::Directory);
         }
         disc.check_range(entry.lba, entry.sectors())?;
         if !disc.holds(entry) {
-            return Err(Error::damaged(
+            return Err(damaged(
                 disc.name(),
                 "the data track ends before the file does",
             ));
         }
         self.sectors += u64::from(entry.sectors());
         if self.sectors > limits::EXTRACTED_SECTORS {
-            return Err(Error::too_large(
+            return Err(too_large(
                 disc.name(),
                 "sectors of files",
                 limits::EXTRACTED_SECTORS,
@@ -114,20 +114,18 @@ impl Extractor {
         // Not every disc marks its streams, and Form 2 does not fit in 2048 bytes.
         let is_raw =
             is_audio || disc.keeps_streams() && (entry.storage != Storage::Data || has_form_2);
-        self.write(&path, |write| {
-            let mut left = entry.size as usize;
-            for sector in sectors() {
-                let sector = sector?;
-                let size = left.min(Sector::DATA_SIZE);
-                write(if is_raw {
-                    &sector.0
+        let starts = (0..entry.size as usize).step_by(Sector::DATA_SIZE);
+        self.write(
+            &path,
+            sectors().zip(starts).map(|(sector, start)| {
+                let size = Sector::DATA_SIZE.min(entry.size as usize - start);
+                Ok(if is_raw {
+                    sector?.0.to_vec()
                 } else {
-                    &sector.data()[..size]
-                })?;
-                left -= size;
-            }
-            Ok(())
-        })?;
+                    sector?.data()[..size].to_vec()
+                })
+            }),
+        )?;
         Ok(match (first_damaged, first_blank) {
             (Some(lba), _) if disc.has_codes() => Written::Damaged(lba),
             (_, Some(lba)) if !is_raw && disc.marks_data() => Written::Damaged(lba),
@@ -149,11 +147,10 @@ impl Extractor {
             &self.folder.clone(),
             &format!("Track {:02}.{extension}", track.number),
         );
-        self.write(&path, |write| {
-            write(&header)?;
-            disc.sectors(track.start, count)
-                .try_for_each(|sector| write(&sector?.0))
-        })
+        let sectors = disc
+            .sectors(track.start, count)
+            .map(|sector| Ok(sector?.0.to_vec()));
+        self.write(&path, [Ok(header)].into_iter().chain(sectors))
     }
 
     /// An extractor for a folder inside this one, which it makes. `path` has `/` between its parts,
@@ -166,7 +163,7 @@ impl Extractor {
     /// Writes a file at the top of the folder.
     pub fn file(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         let path = self.unused(&self.folder.clone(), name);
-        self.write(&path, |write| write(bytes))
+        self.write(&path, [Ok(bytes)])
     }
 
     fn directory(&self, parts: &[&str]) -> Result<PathBuf> {
@@ -176,7 +173,7 @@ impl Extractor {
             match path.symlink_metadata() {
                 Ok(found) if found.is_dir() => {}
                 Ok(_) => {
-                    return Err(Error::new(
+                    return Err(error_at(
                         ErrorKind::Io,
                         path.display(),
                         "a file or a link is in a directory's place",
@@ -184,7 +181,7 @@ impl Extractor {
                     ));
                 }
                 Err(_) => {
-                    fs::create_dir(&path).map_err(|error| Error::writing(path.display(), &error))?
+                    fs::create_dir(&path).map_err(|error| Error::unwritable(&path, &error))?
                 }
             }
         }
@@ -201,48 +198,60 @@ impl Extractor {
         path
     }
 
-    fn write(&self, path: &Path, fill: impl Fn(&mut Sink<'_>) -> Result<()>) -> Result<()> {
-        if path.is_file()
-            && self
-                .inputs
-                .iter()
-                .any(|input| psx_files::is_same_file(path, input))
-        {
+    fn write(
+        &self,
+        path: &Path,
+        parts: impl IntoIterator<Item = Result<impl AsRef<[u8]>>>,
+    ) -> Result<()> {
+        let is_input = |input: &PathBuf| psx_files::is_same_file(path, input);
+        if path.is_file() && self.inputs.iter().any(is_input) {
             let cause = "it would replace the image that is being read";
-            return Err(Error::new(
+            return Err(error_at(
                 ErrorKind::Io,
                 path.display(),
                 cause,
                 "choose another folder",
             ));
         }
-        let Some(found) = path.symlink_metadata().ok().filter(|_| !self.replace) else {
-            return atomic::write(path, NewFile::in_place_of, fill);
-        };
-        let differs = || {
-            Error::new(
-                ErrorKind::Exists,
-                path.display(),
-                "a different file is there already",
-                "choose another folder, or ask for files to be replaced",
-            )
-        };
-        let file = found
-            .is_file()
-            .then(|| File::open(path).ok())
-            .flatten()
-            .ok_or_else(differs)?;
-        let mut there = BufReader::new(file);
-        fill(&mut |bytes| {
-            let mut part = vec![0; bytes.len()];
-            there
-                .read_exact(&mut part)
-                .ok()
-                .filter(|()| part == bytes)
-                .ok_or_else(differs)
-        })?;
-        there.bytes().next().map_or(Ok(()), |_| Err(differs()))
+        if self.replace || path.symlink_metadata().is_err() {
+            let unwritable = |error| Error::unwritable(path, &error);
+            let mut file = NewFile::in_place_of(path).map_err(unwritable)?;
+            for part in parts {
+                file.write_all(part?.as_ref()).map_err(unwritable)?;
+            }
+            return file.finish().map_err(unwritable);
+        }
+        if has_content(path, parts)? {
+            return Ok(());
+        }
+        let remedy = "choose another folder, or ask for files to be replaced";
+        Err(error_at(
+            ErrorKind::WouldLose,
+            path.display(),
+            "a different file is there already",
+            remedy,
+        ))
     }
+}
+
+/// Whether there is an ordinary file at `path` that is just these parts.
+fn has_content(
+    path: &Path,
+    parts: impl IntoIterator<Item = Result<impl AsRef<[u8]>>>,
+) -> Result<bool> {
+    if path.is_symlink() || !path.is_file() {
+        return Ok(false);
+    }
+    let mut file =
+        BufReader::new(File::open(path).map_err(|error| Error::unreadable(path, &error))?);
+    for part in parts {
+        let part = part?;
+        let mut there = vec![0; part.as_ref().len()];
+        if file.read_exact(&mut there).is_err() || there != part.as_ref() {
+            return Ok(false);
+        }
+    }
+    Ok(file.fill_buf().is_ok_and(<[u8]>::is_empty))
 }
 
 /// The start of a WAV file of `size` bytes of CD audio. It is written first, where a library would go back for it.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::address::Lba;
 use crate::disc::Disc;
-use crate::error::{Error, ErrorKind, Result, printable};
+use crate::error::{Result, damaged, missing, printable, too_large, unsupported};
 use crate::limits;
 use crate::sector::Sector;
 
@@ -17,7 +17,6 @@ pub(crate) const RECORD_HEAD: usize = 33;
 
 /// What a disc says about itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Volume {
     /// `PLAYSTATION`, on a disc made for it.
     pub system: String,
@@ -48,7 +47,6 @@ pub enum Storage {
 
 /// A file or directory on a disc.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Entry {
     /// From the root, as `/DATA/FONT.TIM`, with no version. No part of it is empty, `.` or `..`.
     pub path: String,
@@ -138,8 +136,7 @@ impl Disc {
         };
         let data = sector.data();
         if !data.starts_with(DESCRIPTOR_MAGIC) {
-            return Err(Error::new(
-                ErrorKind::Unsupported,
+            return Err(unsupported(
                 self.name(),
                 "sector 16 is not the start of an ISO 9660 file system",
                 "if the disc comes as several files, give its .cue; a music disc has no files",
@@ -170,7 +167,7 @@ impl Disc {
             return Ok(Vec::new());
         }
         if directory.sectors() > limits::DIRECTORY_SECTORS {
-            return Err(Error::too_large(
+            return Err(too_large(
                 place(),
                 "sectors of directories",
                 limits::DIRECTORY_SECTORS,
@@ -186,7 +183,7 @@ impl Disc {
                     record.get(RECORD_HEAD..RECORD_HEAD + usize::from(*record.get(32)?))
                 });
                 let (Some(record), Some(name)) = (record, name) else {
-                    return Err(Error::damaged(
+                    return Err(damaged(
                         place(),
                         "a record is too short for its name or too long for its sector",
                     ));
@@ -200,16 +197,12 @@ impl Disc {
                     path_part(name)
                 );
                 if path.len() > limits::PATH_BYTES {
-                    return Err(Error::too_large(
-                        place(),
-                        "bytes in a path",
-                        limits::PATH_BYTES,
-                    ));
+                    return Err(too_large(place(), "bytes in a path", limits::PATH_BYTES));
                 }
                 entries.push(Entry::from_record(record, path));
             }
             if entries.len() > limits::ENTRIES {
-                return Err(Error::too_large(place(), "files", limits::ENTRIES));
+                return Err(too_large(place(), "files", limits::ENTRIES));
             }
         }
         Ok(entries)
@@ -224,13 +217,13 @@ impl Disc {
         while let Some((entry, depth)) = waiting.pop() {
             if entry.is_dir() && entry.size > 0 {
                 if !seen.insert(entry.lba) {
-                    return Err(Error::damaged(
+                    return Err(damaged(
                         self.name(),
                         format_args!("directory {} leads back to another", entry.path),
                     ));
                 }
                 if depth > limits::DIRECTORY_DEPTH {
-                    return Err(Error::too_large(
+                    return Err(too_large(
                         self.name(),
                         "levels of directories",
                         limits::DIRECTORY_DEPTH,
@@ -238,7 +231,7 @@ impl Disc {
                 }
                 sectors = sectors.saturating_add(entry.sectors());
                 if sectors > limits::DIRECTORY_SECTORS {
-                    return Err(Error::too_large(
+                    return Err(too_large(
                         self.name(),
                         "sectors of directories",
                         limits::DIRECTORY_SECTORS,
@@ -255,7 +248,7 @@ impl Disc {
                 entries.push(entry);
             }
             if entries.len() + waiting.len() > limits::ENTRIES {
-                return Err(Error::too_large(self.name(), "files", limits::ENTRIES));
+                return Err(too_large(self.name(), "files", limits::ENTRIES));
             }
         }
         Ok(entries)
@@ -292,8 +285,7 @@ impl Disc {
         self.find(path)?
             .filter(|entry| !entry.is_dir())
             .ok_or_else(|| {
-                Error::new(
-                    ErrorKind::NotFound,
+                missing(
                     self.name(),
                     format_args!("the disc has no file {path}"),
                     "check that it is the right disc",

@@ -18,7 +18,6 @@
 #![forbid(unsafe_code)]
 
 mod address;
-mod atomic;
 mod boot;
 mod card;
 mod digest;
@@ -44,7 +43,7 @@ pub use disc::{Disc, Track, TrackKind};
 pub use error::{Error, ErrorKind, Result};
 pub use exe::Exe;
 pub use extract::{Extractor, Written};
-pub use image::{Image, open, open_all, open_set};
+pub use image::{Image, open, open_all, open_bytes, open_set};
 pub use iso::{Entry, Storage, Volume};
 pub use sector::{Sector, Subheader, Submode};
 pub use subchannel::SubchannelQ;

@@ -16,8 +16,6 @@ pub struct Submode(pub u8);
 impl Submode {
     /// The last sector of a record.
     pub const END_OF_RECORD: Self = Self(0x01);
-    /// Video. Most movies are marked as data instead.
-    pub const VIDEO: Self = Self(0x02);
     /// XA ADPCM.
     pub const AUDIO: Self = Self(0x04);
     /// Anything else.

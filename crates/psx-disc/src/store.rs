@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Result, reading, too_large, unsupported};
 
 /// A source of bytes.
 pub(crate) trait Bytes: Send + Sync {
@@ -63,12 +63,11 @@ impl Store {
 
     pub fn file(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
-        let unreadable = |error| Error::reading(&name, &error);
+        let unreadable = |error| reading(&name, &error);
         // Asked before opening, which would wait for ever on a pipe with no writer.
         let metadata = path.metadata().map_err(unreadable)?;
         if !metadata.is_file() {
-            return Err(Error::new(
-                ErrorKind::Unsupported,
+            return Err(unsupported(
                 &name,
                 "not an ordinary file",
                 "give the path of a file, and not of a folder, a pipe or a drive",
@@ -107,13 +106,13 @@ impl Store {
     pub fn verify(&self) -> Result<()> {
         self.bytes
             .verify()
-            .map_err(|error| Error::reading(self.name(), &error))
+            .map_err(|error| reading(self.name(), &error))
     }
 
     /// All of the bytes, which may not be more than `limit` of `what`.
     pub fn read_whole(&self, limit: u64, what: &str) -> Result<Vec<u8>> {
         if self.len > limit {
-            return Err(Error::too_large(self.name(), what, limit));
+            return Err(too_large(self.name(), what, limit));
         }
         self.read(0, limit)
     }
@@ -139,7 +138,7 @@ impl Store {
         let part = self.slice(offset, most);
         let mut bytes = vec![0; part.len as usize];
         part.read_at(0, &mut bytes)
-            .map_err(|error| Error::reading(self.name(), &error))?;
+            .map_err(|error| reading(self.name(), &error))?;
         Ok(bytes)
     }
 }
@@ -174,7 +173,7 @@ impl Seek for Cursor {
 }
 
 /// An error for bytes that break their format's rules.
-pub(crate) fn invalid(cause: impl ToString) -> io::Error {
+pub(crate) fn invalid_data(cause: impl ToString) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, cause.to_string())
 }
 

@@ -7,7 +7,7 @@ use crc::{CRC_16_GSM, Crc};
 
 use crate::address::{Lba, Msf};
 use crate::disc::Disc;
-use crate::error::{Error, Result};
+use crate::error::{Result, damaged};
 use crate::iso::DESCRIPTOR;
 use crate::limits;
 use crate::store::Store;
@@ -142,7 +142,7 @@ fn read_sbi(store: &Store) -> Result<BTreeMap<Lba, SubchannelQ>> {
             "it is not a list of subchannel data from byte {} on",
             bytes.len() - rest.len()
         );
-        Error::damaged(store.name(), cause)
+        damaged(store.name(), cause)
     };
     let mut rest = bytes
         .strip_prefix(SBI_MAGIC)

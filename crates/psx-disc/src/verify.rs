@@ -10,7 +10,6 @@ use crate::sector::{SYNC, Sector, Submode};
 
 /// What [`Disc::verify`] found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Verification {
     /// The sectors that cannot be read, are in the wrong place, are blank inside a file, or have the wrong codes.
     pub damaged: Vec<Lba>,

@@ -58,12 +58,12 @@ pub fn suggest_key(
         1..=LISTED => format!("use one of: {listed}"),
         count => format!("use one of: {listed}, or {} more", count - LISTED),
     };
-    match under_a_heading {
-        true => {
-            format!("if it is a key of the file, move it above the first [table]; or {choices}")
-        }
-        false => choices,
+    if under_a_heading {
+        return format!(
+            "if it is a key of the file, move it above the first [table]; or {choices}"
+        );
     }
+    choices
 }
 
 /// The remedy for a line that could not be read, if a word processor, a web page or its encoding

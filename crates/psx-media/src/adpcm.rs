@@ -57,32 +57,33 @@ impl History {
         bits: u8,
     ) -> (u8, [i8; UNIT]) {
         let most = (1 << (bits - 1)) - 1;
-        let mut best = (u64::MAX, 0, [0; UNIT], *self);
+        let start = *self;
+        let mut least_error = u64::MAX;
+        let mut best = (0, [0; UNIT]);
         for filter in 0..filters {
             for shift in 0..=16 - bits {
                 let scale = 16 - bits - shift;
-                let (mut error, mut codes, mut history) = (0, [0; UNIT], *self);
+                let mut error = 0;
+                let mut codes = [0; UNIT];
+                let mut history = start;
                 for (code, &sample) in codes.iter_mut().zip(samples) {
                     let predicted = history.predict(FILTERS[usize::from(filter)]);
                     let nearest = ((i32::from(sample) - predicted + (1 << scale >> 1)) >> scale)
                         .clamp(-most - 1, most);
                     *code = nearest as i8;
-                    error += u64::from(
-                        history
-                            .push(saturate((nearest << scale) + predicted))
-                            .abs_diff(sample),
-                    )
-                    .pow(2);
-                    if error >= best.0 {
+                    let decoded = history.push(saturate((nearest << scale) + predicted));
+                    error += u64::from(decoded.abs_diff(sample)).pow(2);
+                    if error >= least_error {
                         break;
                     }
                 }
-                if error < best.0 {
-                    best = (error, filter << 4 | shift, codes, history);
+                if error < least_error {
+                    least_error = error;
+                    best = (filter << 4 | shift, codes);
+                    *self = history;
                 }
             }
         }
-        *self = best.3;
-        (best.1, best.2)
+        best
     }
 }

@@ -161,21 +161,14 @@ impl Envelope {
                 Phase::Off => return levels.fill(0),
                 Phase::Attack => {
                     let slope = slope(low >> 8 & 0x7f, low & 0x8000 != 0, false);
-                    (
-                        self.ramp.run(slope, levels, |level| level == i16::MAX),
-                        Phase::Decay,
-                    )
+                    let is_done = |level| level == i16::MAX;
+                    (self.ramp.run(slope, levels, is_done), Phase::Decay)
                 }
                 Phase::Decay => {
-                    let (slope, sustain) = (
-                        slope((low >> 4 & 15) << 2, true, true),
-                        (i32::from(low & 15) + 1) * 0x800,
-                    );
-                    (
-                        self.ramp
-                            .run(slope, levels, |level| i32::from(level) <= sustain),
-                        Phase::Sustain,
-                    )
+                    let slope = slope((low >> 4 & 15) << 2, true, true);
+                    let sustain = (i32::from(low & 15) + 1) * 0x800;
+                    let is_done = |level| i32::from(level) <= sustain;
+                    (self.ramp.run(slope, levels, is_done), Phase::Sustain)
                 }
                 Phase::Sustain => {
                     let slope = slope(high >> 6 & 0x7f, high & 0x8000 != 0, high & 0x4000 != 0);
@@ -187,13 +180,8 @@ impl Envelope {
                     } else {
                         (high & 0x1f) << 2
                     };
-                    (
-                        self.ramp
-                            .run(slope(rate, high & 0x20 != 0, true), levels, |level| {
-                                level == 0
-                            }),
-                        Phase::Off,
-                    )
+                    let slope = slope(rate, high & 0x20 != 0, true);
+                    (self.ramp.run(slope, levels, |level| level == 0), Phase::Off)
                 }
             };
             if !levels.is_empty() {

@@ -11,7 +11,8 @@ pub const END_OF_BLOCK: u16 = 0xfe00;
 /// The place in a block, row by row, of each coefficient in the order that they are sent.
 pub(crate) const ZIGZAG: [u8; 64] = {
     let mut order = [0; 64];
-    let (mut sent, mut diagonal) = (0, 0);
+    let mut sent = 0;
+    let mut diagonal = 0;
     while diagonal < 15 {
         let mut step = 0;
         while step <= diagonal {
@@ -93,7 +94,8 @@ impl BlockReader {
             Some(last) => usize::from(last) + usize::from(high) + 1,
         };
         if let Some(&step) = quantiser.as_flattened().get(number) {
-            let (level, step) = (level_of(code), i32::from(step));
+            let level = level_of(code);
+            let step = i32::from(step);
             let (place, halves) = match (self.scale, number) {
                 // A scale of 0 turns off both the quantiser and the zigzag.
                 (0, _) => (number, level * 4),
@@ -106,9 +108,11 @@ impl BlockReader {
             self.coefficients.as_flattened_mut()[place] = halves.clamp(-2048, 2047) as i16;
         }
         self.last = (number < 63).then_some(number as u8);
-        self.last
-            .is_none()
-            .then(|| inverse_transform(&std::mem::take(&mut self.coefficients), cosines))
+        if self.last.is_some() {
+            return None;
+        }
+        let coefficients = std::mem::take(&mut self.coefficients);
+        Some(inverse_transform(&coefficients, cosines))
     }
 }
 
@@ -167,20 +171,17 @@ impl Component {
 /// The 16 by 16 pixels, row by row, of six blocks: Cr, Cb, and the four quarters' brightness.
 pub fn colours(blocks: &[Block<i8>; 6]) -> [[Component; 3]; 256] {
     let mut pixels = [[Component::default(); 3]; 256];
-    for (index, (&cr, &cb)) in blocks[0]
-        .as_flattened()
-        .iter()
-        .zip(blocks[1].as_flattened())
-        .enumerate()
-    {
-        let (cr, cb) = (i32::from(cr), i32::from(cb));
+    for index in 0..64 {
+        let cr = i32::from(blocks[0].as_flattened()[index]);
+        let cb = i32::from(blocks[1].as_flattened()[index]);
         let tints = [
             (359 * cr) >> 5,
             ((-88 * cb) >> 5) + ((-183 * cr) >> 5),
             (454 * cb) >> 5,
         ];
         for corner in 0..4 {
-            let (x, y) = (index % 8 * 2 + corner % 2, index / 8 * 2 + corner / 2);
+            let x = index % 8 * 2 + corner % 2;
+            let y = index / 8 * 2 + corner / 2;
             let brightness = Component::grey(blocks[2 + y / 8 * 2 + x / 8][y % 8][x % 8]);
             pixels[y * 16 + x] = tints.map(|tint| Component(brightness.0 + tint as i16));
         }

@@ -36,21 +36,12 @@ impl Frame {
         let mut pieces = self.bytes.chunks(PIECE_SIZE);
         let sector = |index: usize| {
             let mut payload = MAGIC.to_vec();
-            payload.extend(
-                [index as u16, count as u16]
-                    .into_iter()
-                    .flat_map(u16::to_le_bytes),
-            );
-            payload.extend(
-                [self.number, self.bytes.len() as u32]
-                    .into_iter()
-                    .flat_map(u32::to_le_bytes),
-            );
-            payload.extend(
-                [self.width, self.height]
-                    .into_iter()
-                    .flat_map(u16::to_le_bytes),
-            );
+            payload.extend((index as u16).to_le_bytes());
+            payload.extend((count as u16).to_le_bytes());
+            payload.extend(self.number.to_le_bytes());
+            payload.extend((self.bytes.len() as u32).to_le_bytes());
+            payload.extend(self.width.to_le_bytes());
+            payload.extend(self.height.to_le_bytes());
             payload.extend(self.bytes.iter().take(8));
             payload.resize(HEADER_SIZE, 0);
             payload.extend(pieces.next().unwrap_or_default());
@@ -73,7 +64,8 @@ impl Demuxer {
             .filter(|payload| payload.starts_with(&MAGIC))?
             .split_at(HEADER_SIZE);
         let half = |at: usize| u16::from_le_bytes([header[at], header[at + 1]]);
-        let (index, count) = (half(4), half(6));
+        let index = half(4);
+        let count = half(6);
         let number = u32::from(half(8)) | u32::from(half(10)) << 16;
         if index == 0 {
             self.0 = Some(Frame {
@@ -83,14 +75,17 @@ impl Demuxer {
                 bytes: Vec::new(),
             });
         }
-        let follows = |frame: &Frame| {
-            frame.number == number && frame.bytes.len() == usize::from(index) * PIECE_SIZE
-        };
-        self.0 = self
-            .0
-            .take()
-            .filter(|frame| follows(frame) && index < count && count <= MOST_PIECES);
-        self.0.as_mut()?.bytes.extend(piece);
-        self.0.take_if(|_| index + 1 == count)
+        let mut frame = self.0.take()?;
+        let follows =
+            frame.number == number && frame.bytes.len() == usize::from(index) * PIECE_SIZE;
+        if !follows || index >= count || count > MOST_PIECES {
+            return None;
+        }
+        frame.bytes.extend(piece);
+        if index + 1 == count {
+            return Some(frame);
+        }
+        self.0 = Some(frame);
+        None
     }
 }

@@ -50,7 +50,6 @@ impl Output<'_> {
     }
 
     fn try_write(&mut self, folder: &str, name: &str, bytes: &[u8]) -> Result<()> {
-        let refused = |error: psx_disc::Error| Error::new(error.to_string(), error.remedy());
         self.bytes += bytes.len() as u64;
         if self.bytes > MAX_BYTES {
             return Err(Error::new(
@@ -60,9 +59,7 @@ impl Output<'_> {
         }
         let mut extractor = match self.folders.remove(folder) {
             Some(known) => known,
-            None => Extractor::new(self.root, self.replace)
-                .and_then(|root| root.inside(folder))
-                .map_err(refused)?,
+            None => Extractor::new(self.root, self.replace)?.inside(folder)?,
         };
         if self.replace {
             let path = self.root.join(folder).join(name);
@@ -71,7 +68,7 @@ impl Output<'_> {
                 .writes([path], kind_of(name))
                 .check()?;
         }
-        extractor.file(name, bytes).map_err(refused)?;
+        extractor.file(name, bytes)?;
         self.folders.insert(folder.into(), extractor);
         self.done.files += 1;
         Ok(())

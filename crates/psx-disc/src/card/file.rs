@@ -5,7 +5,7 @@ use std::path::Path;
 use psx_files::FileKind;
 
 use super::{BLOCK, FIRST, FRAME, MemoryCard, NAME, rzip};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, invalid};
 use crate::iso::{latin1, u32_at};
 use crate::store::Store;
 
@@ -35,12 +35,7 @@ pub(crate) struct CardImage {
 }
 
 fn refusal(store: &Store, cause: &str, remedy: &str) -> Error {
-    Error::new(
-        ErrorKind::Invalid,
-        store.name(),
-        cause,
-        format_args!("{LEFT}; {remedy}"),
-    )
+    invalid(store.name(), cause, format_args!("{LEFT}; {remedy}"))
 }
 
 /// Where a single save starts in a file of `size` bytes that begins with `head`, and where its name is.
@@ -221,7 +216,7 @@ impl CardImage {
     fn writable(path: &Path) -> Result<Self> {
         let store = match Store::file(path) {
             Ok(store) if store.len() > 0 => store,
-            Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
+            Err(error) if error.kind() != ErrorKind::Missing => return Err(error),
             _ => {
                 return Ok(Self {
                     cards: vec![MemoryCard::formatted()],
@@ -267,6 +262,6 @@ impl MemoryCard {
         if image.is_packed {
             bytes = rzip::pack(&bytes);
         }
-        psx_files::write(path, bytes).map_err(|error| Error::writing(path.display(), &error))
+        psx_files::write(path, bytes).map_err(|error| Error::unwritable(path, &error))
     }
 }

@@ -31,7 +31,6 @@ const NAME: std::ops::Range<usize> = 10..30;
 
 /// Why a card's file system refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, miette::Diagnostic)]
-#[non_exhaustive]
 pub enum CardError {
     /// The card does not begin with `MC`.
     #[error("the card is not formatted")]
@@ -55,7 +54,6 @@ pub enum CardError {
 
 /// A file on a card.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct CardFile {
     /// Up to 20 characters, each standing for one byte. Spaces at the end count.
     pub name: String,

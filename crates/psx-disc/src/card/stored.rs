@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use psx_files::{Lock, NewFile};
 
 use super::{BLOCK, BLOCKS, FREE, MemoryCard};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, error_at};
 
 /// The file of a card that is in a console.
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ impl StoredCard {
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let base = MemoryCard::open_or_formatted(path)?;
-        NewFile::check(path).map_err(|error| Error::writing(path.display(), &error))?;
+        NewFile::check(path).map_err(|error| Error::unwritable(path, &error))?;
         Ok(Self {
             path: path.into(),
             base,
@@ -41,13 +41,13 @@ impl StoredCard {
     ///
     /// # Errors
     /// If both changed one save, or the saves do not fit on one card, the file is left as it is and
-    /// `card` is written beside it. The error is then of the kind [`ErrorKind::Exists`], and says where.
+    /// `card` is written beside it. The error is then of the kind [`ErrorKind::WouldLose`], and says where.
     pub fn store(&mut self, card: &MemoryCard) -> Result<()> {
         if *card == self.base && self.path.metadata().is_ok_and(|file| file.len() > 0) {
             return Ok(());
         }
         let _lock =
-            Lock::take(&self.path).map_err(|error| Error::writing(self.path.display(), &error))?;
+            Lock::take(&self.path).map_err(|error| Error::unwritable(&self.path, &error))?;
         let merged = match MemoryCard::open_or_formatted(&self.path) {
             _ if !self.path.exists() => Some(card.clone()),
             Ok(theirs) => merge(&self.base, card, theirs),
@@ -64,8 +64,8 @@ impl StoredCard {
     fn set_aside(&mut self, card: &MemoryCard) -> Result<()> {
         let aside = self.aside.get_or_insert_with(|| unused_name(&self.path));
         card.save(&aside)?;
-        Err(Error::new(
-            ErrorKind::Exists,
+        Err(error_at(
+            ErrorKind::WouldLose,
             self.path.display(),
             format_args!(
                 "another program has changed the card, and its saves and this run's cannot share it; this run's card is in {}",

@@ -1,7 +1,7 @@
 //! An image with no cue sheet: one data track, whose sector size is found from its content.
 
 use crate::disc::{Layout, Plan, Run, TrackKind};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Result, unsupported};
 use crate::iso::{DESCRIPTOR, DESCRIPTOR_MAGIC};
 use crate::sector::SYNC;
 use crate::store::Store;
@@ -57,7 +57,8 @@ pub(super) fn sniff(store: &Store) -> Result<Option<(TrackKind, Run)>> {
 
 /// Adds all the whole sectors of `run` to the track being laid down.
 pub(super) fn append_all(plan: &mut Plan, run: Run) -> Result<()> {
-    let (size, stride) = (run.store.len(), u64::from(run.stride));
+    let size = run.store.len();
+    let stride = u64::from(run.stride);
     if size % stride != 0 {
         plan.lacks(format_args!(
             "{} ends in part of a sector; those {} bytes are left out",
@@ -70,8 +71,7 @@ pub(super) fn append_all(plan: &mut Plan, run: Run) -> Result<()> {
 
 pub(super) fn plan(store: &Store) -> Result<Plan> {
     let (kind, run) = sniff(store)?.ok_or_else(|| {
-        Error::new(
-            ErrorKind::Unsupported,
+        unsupported(
             store.name(),
             "it holds no data track",
             "if it is one track of several, give the disc's .cue",

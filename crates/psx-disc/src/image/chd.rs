@@ -10,10 +10,10 @@ use chd::metadata::MetadataTag;
 
 use super::cue::track_format;
 use crate::disc::{Layout, Plan, Run, TrackKind};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Result, damaged, reading, too_large, unsupported};
 use crate::iso::latin1;
 use crate::limits;
-use crate::store::{Bytes, Reader, Store, by_pages, invalid, lock};
+use crate::store::{Bytes, Reader, Store, by_pages, invalid_data, lock};
 
 pub(super) const MAGIC: &[u8] = b"MComprHD";
 
@@ -46,21 +46,22 @@ impl Bytes for Mutex<Hunks> {
 fn guarded<T>(call: impl FnOnce() -> chd::Result<T>) -> io::Result<T> {
     catch_unwind(AssertUnwindSafe(call))
         .unwrap_or(Err(chd::Error::DecompressionError))
-        .map_err(|error| invalid(format_args!("the CHD cannot be unpacked ({error})")))
+        .map_err(|error| invalid_data(format_args!("the CHD cannot be unpacked ({error})")))
 }
 
 pub(super) fn plan(store: &Store) -> Result<Plan> {
-    let unreadable = |error| Error::reading(store.name(), &error);
+    let unreadable = |error| reading(store.name(), &error);
     check_header(store)?;
     let mut chd = guarded(|| Chd::open(store.reader(), None)).map_err(unreadable)?;
     if !copies_are_sound(&chd) {
-        return Err(Error::damaged(
+        return Err(damaged(
             store.name(),
             "a hunk is said to be a copy of one that is not there",
         ));
     }
     let tracks = guarded(|| track_descriptions(&mut chd)).map_err(unreadable)?;
-    let (size, bytes) = (chd.header().logical_bytes(), chd.get_hunksized_buffer());
+    let size = chd.header().logical_bytes();
+    let bytes = chd.get_hunksized_buffer();
     let frames = Store::new(
         store.name(),
         size,
@@ -77,7 +78,7 @@ pub(super) fn plan(store: &Store) -> Result<Plan> {
         let track = Description::parse(text)
             .filter(|track| (first + track.frames) * u64::from(FRAME) <= size);
         let track = track.ok_or_else(|| {
-            Error::damaged(
+            damaged(
                 store.name(),
                 format_args!("it has a track that makes no sense: {text:.100}"),
             )
@@ -93,7 +94,8 @@ pub(super) fn plan(store: &Store) -> Result<Plan> {
         plan.begin_track(track.kind)?;
         // The gap before the first track is before sector 0.
         if first > 0 {
-            plan.append(track.pregap, run(0).filter(|_| track.keeps_pregap))?;
+            let gap = if track.keeps_pregap { run(0) } else { None };
+            plan.append(track.pregap, gap)?;
         }
         plan.mark_start();
         plan.append(track.frames.saturating_sub(stored_gap), run(stored_gap))?;
@@ -107,30 +109,18 @@ pub(super) fn plan(store: &Store) -> Result<Plan> {
 fn check_header(store: &Store) -> Result<()> {
     let header = store.read(0, HEADER_SIZE as u64)?;
     if header.len() < HEADER_SIZE {
-        return Err(Error::damaged(
-            store.name(),
-            "the CHD ends inside its header",
-        ));
+        return Err(damaged(store.name(), "the CHD ends inside its header"));
     }
     let number = |bytes: &[u8]| {
         bytes
             .iter()
             .fold(0, |value, &byte| value << 8 | u64::from(byte))
     };
-    let refuse = |cause: &str, remedy: &str| {
-        Err(Error::new(
-            ErrorKind::Unsupported,
-            store.name(),
-            cause,
-            remedy,
-        ))
-    };
-    let (size, map, hunk, unit) = (
-        number(&header[32..40]),
-        number(&header[40..48]),
-        number(&header[56..60]),
-        number(&header[60..64]),
-    );
+    let refuse = |cause: &str, remedy: &str| Err(unsupported(store.name(), cause, remedy));
+    let size = number(&header[32..40]);
+    let map = number(&header[40..48]);
+    let hunk = number(&header[56..60]);
+    let unit = number(&header[60..64]);
     let is_compressed = number(&header[16..20]) != 0;
     if number(&header[12..16]) != 5 {
         refuse(
@@ -148,9 +138,9 @@ fn check_header(store: &Store) -> Result<()> {
             "make it from the disc's cue sheet with `chdman createcd`",
         )
     } else if size > limits::IMAGE_BYTES {
-        Err(Error::too_large(store.name(), "bytes", limits::IMAGE_BYTES))
+        Err(too_large(store.name(), "bytes", limits::IMAGE_BYTES))
     } else if hunk > limits::HUNK_BYTES.into() {
-        Err(Error::too_large(
+        Err(too_large(
             store.name(),
             "bytes in a hunk",
             limits::HUNK_BYTES,
@@ -158,10 +148,7 @@ fn check_header(store: &Store) -> Result<()> {
     } else if map >= store.len()
         || (is_compressed && number(&store.read(map, 4)?) > store.len() - map)
     {
-        Err(Error::damaged(
-            store.name(),
-            "the CHD ends before its map does",
-        ))
+        Err(damaged(store.name(), "the CHD ends before its map does"))
     } else {
         Ok(())
     }

@@ -4,10 +4,10 @@ use std::io::{self, Read, Seek, SeekFrom};
 
 use crate::address::Lba;
 use crate::ecc::EDC;
-use crate::error::{Error, Result};
+use crate::error::{Result, reading, too_large};
 use crate::limits;
 use crate::sector::Sector;
-use crate::store::{Bytes, Reader, Store, by_pages, invalid};
+use crate::store::{Bytes, Reader, Store, by_pages, invalid_data};
 
 pub(super) const MAGIC: &[u8] = b"ECM\0";
 
@@ -25,13 +25,22 @@ enum Item {
 }
 
 impl Item {
-    /// Its bytes in the file, and in the image.
-    fn sizes(self) -> (u64, u64) {
+    /// Its bytes in the file.
+    fn packed_size(self) -> u64 {
         match self {
-            Self::Byte => (1, 1),
-            Self::Mode1 => (0x803, 0x930),
-            Self::Form1 => (0x804, 0x920),
-            Self::Form2 => (0x918, 0x920),
+            Self::Byte => 1,
+            Self::Mode1 => 0x803,
+            Self::Form1 => 0x804,
+            Self::Form2 => 0x918,
+        }
+    }
+
+    /// Its bytes in the image.
+    fn size(self) -> u64 {
+        match self {
+            Self::Byte => 1,
+            Self::Mode1 => 0x930,
+            Self::Form1 | Self::Form2 => 0x920,
         }
     }
 
@@ -44,7 +53,7 @@ impl Item {
             sector.seal_mode1();
             return Ok(sector);
         }
-        reader.read_exact(&mut sector.0[20..][..self.sizes().0 as usize])?;
+        reader.read_exact(&mut sector.0[20..][..self.packed_size() as usize])?;
         sector.0.copy_within(20..24, 16);
         if self == Self::Form1 {
             sector.seal_form1()
@@ -67,7 +76,7 @@ fn record(reader: &mut Reader) -> io::Result<Option<(Item, u64)>> {
             return Ok((value >> 2 != u32::MAX.into()).then_some((item, (value >> 2) + 1)));
         }
     }
-    Err(invalid("the length of a record is too long"))
+    Err(invalid_data("the length of a record is too long"))
 }
 
 struct Unpacked {
@@ -84,10 +93,11 @@ pub(super) fn unpacked(store: Store) -> Result<Store> {
     if store.read(0, 4)? != MAGIC {
         return Ok(store);
     }
-    let unreadable = |error| Error::reading(store.name(), &error);
+    let unreadable = |error| reading(store.name(), &error);
     let mut reader = store.reader();
     reader.seek_relative(4).map_err(unreadable)?;
-    let (mut notes, mut size) = (vec![(0, 4)], 0);
+    let mut notes = vec![(0, 4)];
+    let mut size = 0;
     for _ in 0..limits::ECM_RECORDS {
         let Some((item, count)) = record(&mut reader).map_err(unreadable)? else {
             return Ok(Store::new(
@@ -101,22 +111,18 @@ pub(super) fn unpacked(store: Store) -> Result<Store> {
                 },
             ));
         };
-        size += count * item.sizes().1;
+        size += count * item.size();
         if size > limits::IMAGE_BYTES {
-            return Err(Error::too_large(store.name(), "bytes", limits::IMAGE_BYTES));
+            return Err(too_large(store.name(), "bytes", limits::IMAGE_BYTES));
         }
         reader
-            .seek_relative((count * item.sizes().0) as i64)
+            .seek_relative((count * item.packed_size()) as i64)
             .map_err(unreadable)?;
         if size - notes[notes.len() - 1].0 >= NOTES_APART {
             notes.push((size, reader.stream_position().map_err(unreadable)?));
         }
     }
-    Err(Error::too_large(
-        store.name(),
-        "records",
-        limits::ECM_RECORDS,
-    ))
+    Err(too_large(store.name(), "records", limits::ECM_RECORDS))
 }
 
 impl Bytes for Unpacked {
@@ -131,7 +137,7 @@ impl Bytes for Unpacked {
             digest.update(part);
         }
         if digest.finalize().to_le_bytes() != stated {
-            return Err(invalid("its checksum is not that of the image in it"));
+            return Err(invalid_data("its checksum is not that of the image in it"));
         }
         Ok(())
     }
@@ -143,12 +149,12 @@ impl Bytes for Unpacked {
         reader.seek(SeekFrom::Start(position))?;
         while !into.is_empty() {
             let (item, count) = record(&mut reader)?.ok_or(io::ErrorKind::UnexpectedEof)?;
-            let (kept, whole) = item.sizes();
+            let whole = item.size();
             // The part of the record that is wanted: none of it, if it ends before `offset`.
             let skipped = (offset - start).min(count * whole);
             let (part, rest) =
                 into.split_at_mut(into.len().min((count * whole - skipped) as usize));
-            reader.seek_relative((skipped / whole * kept) as i64)?;
+            reader.seek_relative((skipped / whole * item.packed_size()) as i64)?;
             if item == Item::Byte {
                 reader.read_exact(part)?;
             } else {

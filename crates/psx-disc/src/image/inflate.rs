@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use miniz_oxide::inflate::stream::{InflateState, inflate};
 use miniz_oxide::{DataFormat, MZFlush};
 
-use crate::store::{Bytes, Store, by_pages, invalid, lock};
+use crate::store::{Bytes, Store, by_pages, invalid_data, lock};
 
 /// Bytes unpacked at a time.
 const PAGE: u64 = 1 << 18;
@@ -71,7 +71,7 @@ impl Inflated {
             part.read_at(0, input)?;
             let result = inflate(&mut place.state, input, &mut page[filled..], MZFlush::None);
             if result.bytes_consumed + result.bytes_written == 0 {
-                return Err(invalid("its packed data is broken"));
+                return Err(invalid_data("its packed data is broken"));
             }
             place.used += result.bytes_consumed as u64;
             filled += result.bytes_written;

@@ -4,10 +4,11 @@ mod bare;
 mod chd;
 mod cue;
 mod ecm;
+mod file_system;
 mod inflate;
+mod memory;
 mod playlist;
 mod search;
-mod shelf;
 mod zip;
 
 use std::path::{Path, PathBuf};
@@ -17,12 +18,12 @@ use psx_files::FileKind;
 
 use crate::card::{CardImage, MemoryCard};
 use crate::disc::Disc;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Result, unsupported};
 use crate::exe::{self, Exe};
 use crate::limits;
 use crate::sector::SYNC;
 use crate::store::Store;
-use shelf::{Host, Shelf, has_extension};
+use file_system::{FileSystem, Host, has_extension};
 
 /// What a path turned out to hold.
 #[derive(Clone, Debug)]
@@ -71,6 +72,15 @@ pub fn open_all(path: impl AsRef<Path>) -> Result<Vec<Image>> {
     Ok(images)
 }
 
+/// As [`open_all`] of a folder that holds these files, each a name and its bytes.
+pub fn open_bytes(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Result<Vec<Image>> {
+    let stores = files
+        .into_iter()
+        .map(|(name, bytes)| (PathBuf::from(&name), Store::memory(&name, bytes)));
+    let system = memory::Memory(stores.collect());
+    open_on(&system, &search::only_image(&system, Path::new(""))?, false)
+}
+
 impl Disc {
     /// A cue sheet, as the output of a command.
     pub const SHEET_KIND: FileKind = FileKind::new("a cue sheet", |_, head| cue::is_sheet(head));
@@ -88,8 +98,7 @@ impl Disc {
 pub fn open_set(path: impl AsRef<Path>) -> Result<Vec<Disc>> {
     let refuse = |found: &str| {
         let cause = format!("this is {found}, not a disc");
-        Error::new(
-            ErrorKind::Unsupported,
+        unsupported(
             path.as_ref().display(),
             cause,
             "give the disc's .cue, .bin or .chd",
@@ -154,7 +163,7 @@ const FOREIGN: [(&[u8], &str, &str); 10] = [
 ];
 
 impl Kind {
-    /// Needs only the first [`shelf::PEEK`] bytes of a file that is larger.
+    /// Needs only the first [`file_system::PEEK`] bytes of a file that is larger.
     fn of(store: &Store) -> Result<Option<Self>> {
         let head = store.read(0, 256)?;
         let magics = [
@@ -184,23 +193,16 @@ impl Kind {
     }
 }
 
-fn open_on(shelf: &dyn Shelf, path: &Path, is_listed: bool) -> Result<Vec<Image>> {
-    let store = shelf.open(path)?;
-    let refuse = |cause: &str, remedy: &str| {
-        Err(Error::new(
-            ErrorKind::Unsupported,
-            store.name(),
-            cause,
-            remedy,
-        ))
-    };
+fn open_on(system: &dyn FileSystem, path: &Path, is_listed: bool) -> Result<Vec<Image>> {
+    let store = system.open(path)?;
+    let refuse = |cause: &str, remedy: &str| Err(unsupported(store.name(), cause, remedy));
     // A sheet too broken to be recognised still gets the cue reader's account of what is wrong with it.
     let kind = Kind::of(&store)?.or(has_extension(path, &["cue"]).then_some(Kind::Cue));
     let plan = match kind {
-        Some(Kind::Cue | Kind::CloneCd) => cue::plan(shelf, path, &store)?,
+        Some(Kind::Cue | Kind::CloneCd) => cue::plan(system, path, &store)?,
         Some(Kind::Chd) => chd::plan(&store)?,
-        Some(Kind::Bare | Kind::Ecm) => cue::plan_around(shelf, path, &store)?,
-        Some(Kind::Zip) if shelf.is_archive() => {
+        Some(Kind::Bare | Kind::Ecm) => cue::plan_around(system, path, &store)?,
+        Some(Kind::Zip) if system.is_archive() => {
             return refuse("this is an archive inside an archive", UNPACK);
         }
         Some(Kind::Zip) => {
@@ -211,7 +213,7 @@ fn open_on(shelf: &dyn Shelf, path: &Path, is_listed: bool) -> Result<Vec<Image>
                 is_listed,
             )?;
             if let [Image::Disc(disc)] = &mut images[..] {
-                add_subchannel(shelf, path, disc)?;
+                add_subchannel(system, path, disc)?;
             }
             return Ok(images);
         }
@@ -222,17 +224,17 @@ fn open_on(shelf: &dyn Shelf, path: &Path, is_listed: bool) -> Result<Vec<Image>
             );
         }
         Some(Kind::Playlist) => {
-            let discs = playlist::discs(shelf, path, &store)?;
+            let discs = playlist::discs(system, path, &store)?;
             let opened: Result<Vec<_>> = discs
                 .iter()
-                .map(|disc| open_on(shelf, disc, true))
+                .map(|disc| open_on(system, disc, true))
                 .collect();
             return Ok(opened?.concat());
         }
         Some(Kind::Exe) => {
             let exe = Exe::parse(&store.read(0, limits::EXE_BYTES)?);
             return Ok(vec![Image::Exe(
-                exe.map_err(|error| error.at(store.name()))?,
+                exe.map_err(|error| error.during(store.name()))?,
             )]);
         }
         Some(Kind::Card) => {
@@ -255,13 +257,13 @@ fn open_on(shelf: &dyn Shelf, path: &Path, is_listed: bool) -> Result<Vec<Image>
         }
     };
     let mut disc = plan.finish()?.with_notes_of_what_it_lacks();
-    add_subchannel(shelf, path, &mut disc)?;
+    add_subchannel(system, path, &mut disc)?;
     Ok(vec![Image::Disc(disc)])
 }
 
 /// Looks for an `.sbi` and a `.sub` with the name of the file that was given, or of the sheet that was used.
-fn add_subchannel(shelf: &dyn Shelf, path: &Path, disc: &mut Disc) -> Result<()> {
-    let sheet = path.with_file_name(shelf::name_of(Path::new(disc.name())));
+fn add_subchannel(system: &dyn FileSystem, path: &Path, disc: &mut Disc) -> Result<()> {
+    let sheet = path.with_file_name(file_system::name_of(Path::new(disc.name())));
     let beside = |extension: &str| {
         let extensions = [extension.to_owned(), extension.to_uppercase()];
         let mut names = [path, &sheet].into_iter().flat_map(|path| {
@@ -270,8 +272,8 @@ fn add_subchannel(shelf: &dyn Shelf, path: &Path, disc: &mut Disc) -> Result<()>
                 .map(|extension| path.with_extension(extension))
         });
         names
-            .find(|name| shelf.has(name))
-            .map(|name| shelf.open(&name))
+            .find(|name| system.has(name))
+            .map(|name| system.open(&name))
             .transpose()
     };
     disc.add_subchannel(beside("sbi")?, beside("sub")?)

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::shelf::{Shelf, folder_of};
-use crate::error::{Error, ErrorKind, Result};
+use super::file_system::{FileSystem, folder_of};
+use crate::error::{Result, invalid, missing, too_large};
 use crate::limits;
 use crate::store::Store;
 
 /// The path of each disc, in order.
-pub(super) fn discs(shelf: &dyn Shelf, path: &Path, store: &Store) -> Result<Vec<PathBuf>> {
+pub(super) fn discs(system: &dyn FileSystem, path: &Path, store: &Store) -> Result<Vec<PathBuf>> {
     let text = psx_files::decode(&store.read_whole(limits::CUE_BYTES, "bytes in a list of discs")?);
     let mut discs = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
@@ -23,12 +23,11 @@ pub(super) fn discs(shelf: &dyn Shelf, path: &Path, store: &Store) -> Result<Vec
             continue;
         }
         if discs.len() == limits::DISCS {
-            return Err(Error::too_large(store.name(), "discs", limits::DISCS));
+            return Err(too_large(store.name(), "discs", limits::DISCS));
         }
         let disc = folder_of(path).join(name.replace('\\', "/").trim_start_matches("./"));
-        if !shelf.has(&disc) {
-            return Err(Error::new(
-                ErrorKind::NotFound,
+        if !system.has(&disc) {
+            return Err(missing(
                 format_args!("{}, line {number}", store.name()),
                 format_args!("the list of discs names \"{name:.200}\", which is missing"),
                 psx_files::encoding_remedy(name)
@@ -39,12 +38,7 @@ pub(super) fn discs(shelf: &dyn Shelf, path: &Path, store: &Store) -> Result<Vec
     }
     if discs.is_empty() {
         let remedy = "write the name of each disc's .cue or .chd on a line";
-        return Err(Error::new(
-            ErrorKind::Invalid,
-            store.name(),
-            "the list of discs is empty",
-            remedy,
-        ));
+        return Err(invalid(store.name(), "the list of discs is empty", remedy));
     }
     Ok(discs)
 }

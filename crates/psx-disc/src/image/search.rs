@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Kind;
-use super::shelf::Shelf;
-use crate::error::{Error, ErrorKind, Result};
+use super::file_system::FileSystem;
+use crate::error::{ErrorKind, Result, invalid, missing, too_large};
 use crate::limits;
 
 /// Which kinds are taken before which: a sheet stands for its tracks, and a disc for the program that it was built from.
@@ -27,24 +27,24 @@ fn is_later_track(file: &Path) -> bool {
 }
 
 /// The only image of the best kind in `folder`, or if it has no disc, in the folders inside it.
-pub(super) fn only_image(shelf: &dyn Shelf, folder: &Path) -> Result<PathBuf> {
-    let place = shelf.describe(folder);
+pub(super) fn only_image(system: &dyn FileSystem, folder: &Path) -> Result<PathBuf> {
+    let place = system.describe(folder);
     let mut found = Vec::new();
     let mut level = vec![folder.to_path_buf()];
     let mut seen = 0;
     for depth in 0..=limits::FOLDER_DEPTH {
         for folder in std::mem::take(&mut level) {
-            let listing = match shelf.list(&folder) {
+            let listing = match system.list(&folder) {
                 Err(error) if depth > 0 && error.kind() == ErrorKind::Io => continue,
                 listing => listing?,
             };
             seen += listing.files.len() + listing.folders.len();
             if seen > limits::ENTRIES {
-                return Err(Error::too_large(place, "files", limits::ENTRIES));
+                return Err(too_large(place, "files", limits::ENTRIES));
             }
             level.extend(listing.folders);
             found.extend(listing.files.into_iter().filter_map(|file| {
-                match shelf.peek(&file).and_then(|head| Kind::of(&head)) {
+                match system.peek(&file).and_then(|head| Kind::of(&head)) {
                     Ok(kind) => Some((rank(kind?), file)),
                     // If nothing else turns up, opening it will say what is wrong.
                     Err(_) => Some((u8::MAX, file)),
@@ -57,8 +57,7 @@ pub(super) fn only_image(shelf: &dyn Shelf, folder: &Path) -> Result<PathBuf> {
     }
     found.sort();
     let Some((best, first)) = found.first().cloned() else {
-        return Err(Error::new(
-            ErrorKind::NotFound,
+        return Err(missing(
             place,
             "it holds no disc image or PlayStation executable",
             "give the path of the disc's .cue, .bin or .chd",
@@ -89,13 +88,12 @@ pub(super) fn only_image(shelf: &dyn Shelf, folder: &Path) -> Result<PathBuf> {
         })
         .collect();
     names.extend((found.len() > 5).then(|| "…".into()));
-    let remedy = if shelf.is_archive() {
+    let remedy = if system.is_archive() {
         "unpack it, and give the path of the one you want"
     } else {
         "give the path of the one you want"
     };
-    Err(Error::new(
-        ErrorKind::Invalid,
+    Err(invalid(
         place,
         format_args!("it holds {} images: {}", found.len(), names.join(", ")),
         remedy,

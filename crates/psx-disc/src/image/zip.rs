@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use zip::{CompressionMethod, ZipArchive};
 
+use super::file_system::{FileSystem, Listing, PEEK};
 use super::inflate;
-use super::shelf::{Listing, PEEK, Shelf};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Result, damaged, reading, too_large, unsupported};
 use crate::limits;
 use crate::store::{Reader, Store};
 
@@ -21,20 +21,12 @@ pub(super) struct Archive {
     unpacked: Cell<u64>,
 }
 
-/// A file as the archive keeps it.
-struct Member {
-    bytes: Store,
-    deflated: bool,
-    size: u64,
-    crc: u32,
-}
-
 impl Archive {
     pub fn open(store: Store) -> Result<Self> {
         let directory =
-            ZipArchive::new(store.reader()).map_err(|error| Error::damaged(store.name(), error))?;
+            ZipArchive::new(store.reader()).map_err(|error| damaged(store.name(), error))?;
         if directory.len() > limits::ENTRIES {
-            return Err(Error::too_large(store.name(), "files", limits::ENTRIES));
+            return Err(too_large(store.name(), "files", limits::ENTRIES));
         }
         // Names are only ever looked up, never written to, so they need no other care.
         let names = directory
@@ -53,61 +45,50 @@ impl Archive {
         })
     }
 
-    fn member(&self, file: &Path, most: u64) -> Result<Member> {
+    /// A file of which up to `most` bytes will be read, and its checksum.
+    fn member(&self, file: &Path, most: u64) -> Result<(Store, u32)> {
         let name = self.describe(file);
         let &index = self
             .files
             .get(file)
-            .ok_or_else(|| Error::reading(&name, &std::io::ErrorKind::NotFound.into()))?;
+            .ok_or_else(|| reading(&name, &std::io::ErrorKind::NotFound.into()))?;
         let mut directory = self.directory.borrow_mut();
         let entry = directory
             .by_index_raw(index)
-            .map_err(|error| Error::damaged(&name, error))?;
-        if entry.encrypted()
-            || ![CompressionMethod::STORE, CompressionMethod::DEFLATE]
-                .contains(&entry.compression())
-        {
-            let cause = if entry.encrypted() {
-                "it is protected by a password"
-            } else {
-                "it is packed by another method than Deflate"
-            };
-            return Err(Error::new(
-                ErrorKind::Unsupported,
-                name,
-                cause,
-                super::UNPACK,
-            ));
+            .map_err(|error| damaged(&name, error))?;
+        let refuse = |cause: &str| Err(unsupported(&name, cause, super::UNPACK));
+        let is_deflated = entry.compression() == CompressionMethod::DEFLATE;
+        if entry.encrypted() {
+            return refuse("it is protected by a password");
+        }
+        if !is_deflated && entry.compression() != CompressionMethod::STORE {
+            return refuse("it is packed by another method than Deflate");
         }
         if entry.size() > limits::IMAGE_BYTES {
-            return Err(Error::too_large(name, "bytes", limits::IMAGE_BYTES));
+            return Err(too_large(name, "bytes", limits::IMAGE_BYTES));
         }
         self.unpacked
             .set(self.unpacked.get() + entry.size().min(most));
         if self.unpacked.get() > limits::ARCHIVE_BYTES {
-            return Err(Error::too_large(
+            return Err(too_large(
                 self.store.name(),
                 "bytes unpacked",
                 limits::ARCHIVE_BYTES,
             ));
         }
-        let bytes = self
+        let start = entry.data_start().unwrap_or(u64::MAX);
+        let mut store = self
             .store
-            .slice(
-                entry.data_start().unwrap_or(u64::MAX),
-                entry.compressed_size(),
-            )
+            .slice(start, entry.compressed_size())
             .renamed(&name);
-        Ok(Member {
-            bytes,
-            deflated: entry.compression() == CompressionMethod::DEFLATE,
-            size: entry.size(),
-            crc: entry.crc32(),
-        })
+        if is_deflated {
+            store = inflate::inflated(store, entry.size());
+        }
+        Ok((store, entry.crc32()))
     }
 }
 
-impl Shelf for Archive {
+impl FileSystem for Archive {
     fn is_archive(&self) -> bool {
         true
     }
@@ -120,43 +101,18 @@ impl Shelf for Archive {
     }
 
     fn list(&self, folder: &Path) -> Result<Listing> {
-        let mut listing = Listing::default();
-        for inside in self
-            .files
-            .range(folder.to_path_buf()..)
-            .map_while(|(path, _)| path.strip_prefix(folder).ok())
-        {
-            let mut parts = inside.iter();
-            let first = parts.next().map(|first| folder.join(first));
-            if parts.next().is_some() {
-                &mut listing.folders
-            } else {
-                &mut listing.files
-            }
-            .extend(first);
-        }
-        Ok(listing.tidied())
+        Ok(Listing::among(&self.files, folder))
     }
 
     /// Reads the file through once, to check it and so that any part of it can be found again.
     fn open(&self, file: &Path) -> Result<Store> {
-        let Member {
-            bytes,
-            deflated,
-            size,
-            crc,
-        } = self.member(file, u64::MAX)?;
-        let store = if deflated {
-            inflate::inflated(bytes, size)
-        } else {
-            bytes
-        };
+        let (store, crc) = self.member(file, u64::MAX)?;
         let mut hasher = crc32fast::Hasher::new();
         for offset in (0..store.len()).step_by(1 << 18) {
             hasher.update(&store.read(offset, 1 << 18)?);
         }
         if hasher.finalize() != crc {
-            return Err(Error::damaged(
+            return Err(damaged(
                 store.name(),
                 "its checksum is not the one in the archive",
             ));
@@ -165,17 +121,7 @@ impl Shelf for Archive {
     }
 
     fn peek(&self, file: &Path) -> Result<Store> {
-        let Member {
-            bytes,
-            deflated,
-            size,
-            ..
-        } = self.member(file, PEEK)?;
-        Ok(if deflated {
-            inflate::inflated(bytes, size)
-        } else {
-            bytes
-        }
-        .slice(0, PEEK))
+        let (store, _) = self.member(file, PEEK)?;
+        Ok(store.slice(0, PEEK))
     }
 }

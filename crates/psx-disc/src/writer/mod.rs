@@ -10,13 +10,12 @@ use std::io;
 use crate::address::{Lba, Msf};
 use crate::boot::SystemCnf;
 use crate::disc::{Disc, Layout, Plan, Run, TrackKind};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Result, invalid, too_large};
 use crate::exe::Exe;
 use crate::iso::DESCRIPTOR;
 use crate::limits;
 use crate::sector::{Sector, Subheader, Submode};
 use crate::store::{Bytes, Store};
-use records::Label;
 use tree::Tree;
 
 /// One sector of an interleaved stream.
@@ -124,7 +123,7 @@ struct File {
     content: Content,
 }
 
-/// Makes a disc. The same calls always give the same bytes.
+/// Makes a disc. The same calls always give the same bytes, dated 1 January 2000.
 ///
 /// Files with no sector chosen follow the directories in the order that they were added, stepping over
 /// those that have one. Sectors are encoded as they are read, so empty space costs nothing.
@@ -132,7 +131,7 @@ struct File {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct DiscBuilder {
-    label: Label,
+    volume: String,
     files: Vec<File>,
     least_sectors: u32,
     audio: Vec<Vec<u8>>,
@@ -142,27 +141,11 @@ impl DiscBuilder {
     /// An empty disc with this volume name.
     pub fn new(volume: &str) -> Self {
         Self {
-            label: Label {
-                volume: volume.into(),
-                publisher: String::new(),
-                date: (2000, 1, 1),
-            },
+            volume: volume.into(),
             files: Vec::new(),
             least_sectors: 0,
             audio: Vec::new(),
         }
-    }
-
-    /// Names the publisher.
-    pub fn publisher(mut self, publisher: &str) -> Self {
-        self.label.publisher = publisher.into();
-        self
-    }
-
-    /// Dates the volume and its files, which are otherwise of 1 January 2000.
-    pub fn date(mut self, year: u16, month: u8, day: u8) -> Self {
-        self.label.date = (year, month, day);
-        self
     }
 
     /// Makes the data track at least this long.
@@ -229,8 +212,12 @@ impl DiscBuilder {
 
     /// Lays the disc out. It fails on a bad or repeated name, and on files that overlap or do not fit.
     pub fn build(self) -> Result<Disc> {
-        let name = format!("disc {}", self.label.volume);
-        self.label.check()?;
+        let name = format!("disc {}", self.volume);
+        let is_plain = |byte: u8| byte == b' ' || byte.is_ascii_graphic();
+        if self.volume.len() > 32 || !self.volume.bytes().all(is_plain) {
+            let remedy = "use up to 32 ASCII characters";
+            return Err(invalid(name, "its name does not fit ISO 9660", remedy));
+        }
         self.files.iter().try_for_each(check_payloads)?;
         let mut tree = Tree::of(&self.files)?;
         let (places, end) = place(&self.files, tree.place_directories())?;
@@ -238,7 +225,7 @@ impl DiscBuilder {
         let sectors = (end + Msf::LEAD_IN).0.max(self.least_sectors);
 
         let mut extents =
-            records::system_extents(&self.label, &tree, &self.files, &places, sectors);
+            records::system_extents(&self.volume, &tree, &self.files, &places, sectors);
         let files = places
             .into_iter()
             .zip(self.files.into_iter().map(|file| file.content));
@@ -282,8 +269,7 @@ fn check_payloads(file: &File) -> Result<()> {
                 "sector {index} has {} bytes, and its form holds {room}",
                 sector.payload.len()
             );
-            return Err(Error::new(
-                ErrorKind::Invalid,
+            return Err(invalid(
                 &file.path,
                 cause,
                 "split the data between more sectors",
@@ -307,12 +293,7 @@ fn place(files: &[File], free: Lba) -> Result<(Vec<Lba>, Lba)> {
         {
             let cause =
                 format!("at sector {start} it would overlap {other}, up to sector {other_end}");
-            return Err(Error::new(
-                ErrorKind::Invalid,
-                &file.path,
-                cause,
-                "choose another sector",
-            ));
+            return Err(invalid(&file.path, cause, "choose another sector"));
         }
         taken.insert(start, (end, &file.path));
     }
@@ -335,7 +316,7 @@ fn place(files: &[File], free: Lba) -> Result<(Vec<Lba>, Lba)> {
     }
     let end = taken.values().map(|&(end, _)| end).fold(next, Lba::max);
     if end.0 > limits::SECTORS {
-        return Err(Error::too_large("the disc", "sectors", limits::SECTORS));
+        return Err(too_large("the disc", "sectors", limits::SECTORS));
     }
     Ok((places, end))
 }

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::tree::{Child, Directory, PATH_TABLES, Tree};
 use super::{Content, File};
 use crate::address::Lba;
-use crate::error::{Error, ErrorKind, Result};
 use crate::iso::{DESCRIPTOR, DESCRIPTOR_MAGIC, RECORD_HEAD};
 use crate::sector::Sector;
 
@@ -14,34 +13,9 @@ const XA_DATA: u16 = 0x0d55;
 const XA_STREAM: u16 = 0x3d55;
 const XA_DIRECTORY: u16 = 0x8d55;
 const XA_SIZE: usize = 14;
-
-/// What the volume descriptor says.
-#[derive(Clone, Debug)]
-pub(super) struct Label {
-    pub volume: String,
-    pub publisher: String,
-    pub date: (u16, u8, u8),
-}
-
-impl Label {
-    pub fn check(&self) -> Result<()> {
-        let fits = |text: &str, most: usize| {
-            text.len() <= most && text.bytes().all(|byte| (b' '..=b'~').contains(&byte))
-        };
-        if fits(&self.volume, 32)
-            && fits(&self.publisher, 128)
-            && matches!(self.date, (1900..=2155, 1..=12, 1..=31))
-        {
-            return Ok(());
-        }
-        Err(Error::new(
-            ErrorKind::Invalid,
-            format_args!("disc {}", self.volume),
-            "its name, publisher or date does not fit ISO 9660",
-            "use up to 32 ASCII characters for the name and 128 for the publisher, and a date from 1900 to 2155",
-        ))
-    }
-}
+/// The years since 1900, the month, the day, the time and the time zone.
+const DATE: [u8; 7] = [100, 1, 1, 0, 0, 0, 0];
+const DIRECTORY_FLAG: u8 = 2;
 
 /// What a directory record says.
 struct Record {
@@ -80,21 +54,14 @@ impl Record {
         }
     }
 
-    fn to_bytes(&self, (year, month, day): (u16, u8, u8)) -> Vec<u8> {
+    fn to_bytes(&self) -> Vec<u8> {
         let size = record_size(&self.name);
         let mut bytes = vec![size as u8, 0];
         bytes.extend(both_ways(self.lba.0));
         bytes.extend(both_ways(self.size));
-        bytes.extend([(year - 1900) as u8, month, day, 0, 0, 0, 0]);
-        bytes.extend([
-            if self.attributes == XA_DIRECTORY {
-                2
-            } else {
-                0
-            },
-            0,
-            0,
-        ]);
+        bytes.extend(DATE);
+        let is_directory = self.attributes == XA_DIRECTORY;
+        bytes.extend([DIRECTORY_FLAG * u8::from(is_directory), 0, 0]);
         bytes.extend([1, 0, 0, 1, self.name.len() as u8]);
         bytes.extend(&self.name);
         // Padding, and then the owner's group and user.
@@ -145,18 +112,15 @@ pub(super) fn path_table(tree: &Tree, big_endian: bool) -> Vec<u8> {
     let mut bytes = Vec::new();
     for (path, directory) in tree.iter() {
         let name = path.last().map_or(&[0][..], String::as_bytes);
-        let (lba, parent) = (directory.lba.0, tree.parent(path).number);
+        let mut lba = directory.lba.0.to_le_bytes();
+        let mut parent = tree.parent(path).number.to_le_bytes();
+        if big_endian {
+            lba.reverse();
+            parent.reverse();
+        }
         bytes.extend([name.len() as u8, 0]);
-        bytes.extend(if big_endian {
-            lba.to_be_bytes()
-        } else {
-            lba.to_le_bytes()
-        });
-        bytes.extend(if big_endian {
-            parent.to_be_bytes()
-        } else {
-            parent.to_le_bytes()
-        });
+        bytes.extend(lba);
+        bytes.extend(parent);
         bytes.extend(name);
         bytes.resize(bytes.len().next_multiple_of(2), 0);
     }
@@ -165,7 +129,7 @@ pub(super) fn path_table(tree: &Tree, big_endian: bool) -> Vec<u8> {
 
 /// Everything on the data track but the files, by first sector.
 pub(super) fn system_extents(
-    label: &Label,
+    volume: &str,
     tree: &Tree,
     files: &[File],
     places: &[Lba],
@@ -178,7 +142,7 @@ pub(super) fn system_extents(
         (
             DESCRIPTOR,
             Content::Descriptor(descriptor(
-                label,
+                volume,
                 tree.get(&[]),
                 sectors,
                 tables,
@@ -209,7 +173,7 @@ pub(super) fn system_extents(
         let mut bytes = Vec::new();
         for record in own.into_iter().chain(children) {
             bytes.resize(record_start(bytes.len(), record_size(&record.name)), 0);
-            bytes.extend(record.to_bytes(label.date));
+            bytes.extend(record.to_bytes());
         }
         extents.insert(directory.lba, Content::Data(bytes));
     }
@@ -217,7 +181,7 @@ pub(super) fn system_extents(
 }
 
 fn descriptor(
-    label: &Label,
+    volume: &str,
     root: &Directory,
     sectors: u32,
     tables: [Lba; 4],
@@ -230,35 +194,23 @@ fn descriptor(
     put(0, DESCRIPTOR_MAGIC);
     put(6, &[1]);
     put(8, b"PLAYSTATION");
-    put(40, label.volume.as_bytes());
+    put(40, volume.as_bytes());
     put(80, &both_ways(sectors));
     // One volume in the set, this being the first, with blocks of 2048 bytes.
     put(120, &[1, 0, 0, 1, 1, 0, 0, 1, 0, 8, 8, 0]);
     put(132, &both_ways(table_size));
-    let [a, b, c, d] = tables.map(|table| table.0);
-    put(
-        140,
-        [
-            a.to_le_bytes(),
-            b.to_le_bytes(),
-            c.to_be_bytes(),
-            d.to_be_bytes(),
-        ]
-        .as_flattened(),
-    );
+    put(140, &tables[0].0.to_le_bytes());
+    put(144, &tables[1].0.to_le_bytes());
+    put(148, &tables[2].0.to_be_bytes());
+    put(152, &tables[3].0.to_be_bytes());
     // The root's record has no room for XA attributes.
     put(156, &[34]);
-    put(
-        157,
-        &Record::directory(vec![0], root).to_bytes(label.date)[1..34],
-    );
-    put(318, label.publisher.as_bytes());
+    put(157, &Record::directory(vec![0], root).to_bytes()[1..34]);
     put(574, b"PLAYSTATION");
     for date in [813, 830, 847, 864] {
         put(date, &[b'0'; 16]);
     }
-    let (year, month, day) = label.date;
-    put(813, format!("{year:04}{month:02}{day:02}").as_bytes());
+    put(813, b"20000101");
     put(881, &[1]);
     put(1024, b"CD-XA001");
     bytes

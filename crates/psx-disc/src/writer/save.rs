@@ -1,13 +1,13 @@
 //! Writing any disc as a cue sheet and one .bin.
 
+use std::io::Write;
 use std::path::Path;
 
 use psx_files::NewFile;
 
 use crate::address::{Lba, Msf};
-use crate::atomic;
 use crate::disc::{Disc, TrackKind};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result, invalid};
 
 impl Disc {
     /// Writes a cue sheet at `cue`, and all the raw sectors beside it under the same name with `.bin`.
@@ -17,20 +17,19 @@ impl Disc {
         let bin = cue.with_extension("bin");
         let name = bin.file_name().and_then(|name| name.to_str());
         let Some(name) = name.filter(|name| bin != cue && !name.contains(['"', '\n', '\r'])) else {
-            return Err(Error::new(
-                ErrorKind::Invalid,
+            return Err(invalid(
                 cue.display(),
                 "not a name for a cue sheet",
                 "use one such as game.cue, with no quotation marks in it",
             ));
         };
-        atomic::write(&bin, NewFile::create, |write| {
-            self.sectors(Lba(0), self.end().0)
-                .try_for_each(|sector| write(&sector?.0))
-        })?;
-        atomic::write(cue, NewFile::create, |write| {
-            write(self.cue_sheet(name).as_bytes())
-        })
+        let unwritable = |error| Error::unwritable(&bin, &error);
+        let mut file = NewFile::create(&bin).map_err(unwritable)?;
+        for sector in self.sectors(Lba(0), self.end().0) {
+            file.write_all(&sector?.0).map_err(unwritable)?;
+        }
+        file.finish().map_err(unwritable)?;
+        psx_files::write(cue, self.cue_sheet(name)).map_err(|error| Error::unwritable(cue, &error))
     }
 
     fn cue_sheet(&self, bin: &str) -> String {

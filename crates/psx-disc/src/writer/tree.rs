@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::File;
 use super::records;
 use crate::address::Lba;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Result, invalid, too_large};
 use crate::limits;
 use crate::sector::Sector;
 
@@ -52,8 +52,7 @@ impl Tree {
                     (None, _) | (Some(Child::Directory), Child::Directory) => {}
                     _ => {
                         let cause = format!("the disc has a {name} there already");
-                        return Err(Error::new(
-                            ErrorKind::Invalid,
+                        return Err(invalid(
                             &file.path,
                             cause,
                             "give each file a path of its own",
@@ -65,7 +64,7 @@ impl Tree {
         if directories.len() > usize::from(u16::MAX)
             || files.len() + directories.len() > limits::ENTRIES
         {
-            return Err(Error::too_large(
+            return Err(too_large(
                 "the disc",
                 "files and directories",
                 limits::ENTRIES,
@@ -119,8 +118,7 @@ fn parts_of(path: &str) -> Result<Path> {
                 .all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
     };
     if parts.len() > 8 || !parts.iter().all(is_name) {
-        return Err(Error::new(
-            ErrorKind::Invalid,
+        return Err(invalid(
             path,
             "not a path that ISO 9660 can hold",
             "use up to 8 names of up to 30 letters, digits, `_` and `-`, each with one `.` at most",

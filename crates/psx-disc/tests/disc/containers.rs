@@ -206,3 +206,12 @@ fn an_executable_is_known_by_its_content() {
         "an executable, not a disc",
     );
 }
+
+#[test]
+fn a_disc_opens_from_bytes_as_it_does_from_files() {
+    let images = psx_disc::open_bytes(split(&three_tracks(), "Game")).unwrap();
+    let [Image::Disc(disc)] = &images[..] else {
+        panic!("one disc")
+    };
+    assert_same(disc, &three_tracks());
+}

@@ -98,7 +98,7 @@ fn sizes_past_the_limits_are_refused_before_they_are_read() {
     let too_large = |folder: &Folder, name: &str| {
         assert_eq!(
             read_all(folder, name).unwrap_err().kind(),
-            ErrorKind::TooLarge,
+            ErrorKind::Limit,
             "{name}"
         )
     };

@@ -47,7 +47,7 @@ fn a_different_file_is_replaced_only_on_request() {
         let path = folder.put("out/DATA/A.BIN", pattern(size));
         assert_eq!(
             extract(&disc, &folder, false).unwrap_err().kind(),
-            ErrorKind::Exists
+            ErrorKind::WouldLose
         );
         assert_eq!(fs::read(&path).unwrap(), pattern(size));
         extract(&disc, &folder, true).unwrap();

@@ -47,7 +47,7 @@ fn saves_that_cannot_share_a_card_are_both_kept() {
         let [mut first, mut second] = [(); 2].map(|()| StoredCard::open(&path).unwrap());
         save(&mut first, "A", 1, 8).unwrap();
         let error = save(&mut second, name, 2, blocks).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Exists);
+        assert_eq!(error.kind(), ErrorKind::WouldLose);
         assert!(error.to_string().contains("c.2.mcd"), "{error}");
         assert_eq!(saves(&path), [("A".into(), 1)]);
         assert_eq!(saves(&folder.path().join("c.2.mcd")), [(name.into(), 2)]);
@@ -58,5 +58,5 @@ fn saves_that_cannot_share_a_card_are_both_kept() {
 fn a_card_that_could_not_be_stored_is_refused_on_opening() {
     let folder = TempDir::new().unwrap();
     let error = StoredCard::open(folder.path().join("missing/c.mcd")).unwrap_err();
-    assert!(error.to_string().contains("cannot be written"), "{error}");
+    assert!(error.to_string().contains("cannot write"), "{error}");
 }

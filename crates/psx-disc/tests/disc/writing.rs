@@ -41,7 +41,7 @@ fn a_directory_is_listed_just_before_what_it_holds() {
 
 #[test]
 fn the_volume_and_the_boot_file_are_as_given() {
-    let disc = builder().publisher("US").date(1998, 11, 1).build().unwrap();
+    let disc = builder().build().unwrap();
     let (volume, boot) = (disc.volume().unwrap(), disc.boot().unwrap());
     assert_eq!(
         [
@@ -50,7 +50,7 @@ fn the_volume_and_the_boot_file_are_as_given() {
             volume.publisher,
             volume.created.unwrap()
         ],
-        ["SAMPLE", "PLAYSTATION", "US", "1998-11-01"]
+        ["SAMPLE", "PLAYSTATION", "", "2000-01-01"]
     );
     assert_eq!(volume.sectors, disc.end().0);
     assert_eq!((boot.path.as_str(), boot.exe), ("/SLES_000.01", exe()));

@@ -53,7 +53,8 @@ pub fn encode(picture: &Picture, version: Version, scale: u8) -> Vec<u8> {
 
 /// One of a macroblock's six blocks, in 65536ths.
 fn samples(picture: &Picture, left: usize, top: usize, block: usize) -> Block<i64> {
-    let (width, height) = (usize::from(picture.width()), usize::from(picture.height()));
+    let width = usize::from(picture.width());
+    let height = usize::from(picture.height());
     let at = |x: usize, y: usize| -> i64 {
         let pixel = picture.pixels()[(top + y).min(height - 1) * width + (left + x).min(width - 1)];
         pixel
@@ -123,7 +124,8 @@ impl Packer {
         }
         let (plane, sizes) = plane_of(block);
         let level = nearest(coefficient, 4 * step).clamp(-128, 127);
-        let difference = level - std::mem::replace(&mut self.previous[plane], level);
+        let difference = level - self.previous[plane];
+        self.previous[plane] = level;
         let size = (i64::BITS - difference.abs().leading_zeros()) as u8;
         self.put(sizes[usize::from(size)]);
         self.put(((difference - i64::from(difference < 0)) as u32, size));

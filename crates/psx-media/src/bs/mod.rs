@@ -19,7 +19,6 @@ const HEADER_SIZE: usize = 8;
 
 /// How each block's first level is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Version {
     /// As ten bits. Version 1 is read as this.
     V2,
@@ -29,7 +28,6 @@ pub enum Version {
 
 /// Why a picture could not be decoded.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, miette::Diagnostic)]
-#[non_exhaustive]
 pub enum Error {
     /// The header is not a BS picture's.
     #[error("not a BS picture: bytes 2 and 3 are not 00 38")]
@@ -202,7 +200,10 @@ impl Unpacker<'_> {
                 u16::from(run) << 10 | level as u16 & 0x3ff
             };
             number += (code >> 10) + 1;
-            (number < 64).then(|| self.codes.push(code))?;
+            if number >= 64 {
+                return None;
+            }
+            self.codes.push(code);
         }
         self.codes.push(mdec::END_OF_BLOCK);
         Some(())

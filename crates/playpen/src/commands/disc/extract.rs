@@ -51,7 +51,7 @@ impl Tally {
                 self.fault(format_args!("left out {name}: {error}; {}", error.remedy()));
                 Ok(None)
             }
-            Err(error) if error.kind() == ErrorKind::Exists => Err(miette!(
+            Err(error) if error.kind() == ErrorKind::WouldLose => Err(miette!(
                 help = "choose another folder, or pass --force",
                 "{error}"
             )),

@@ -218,7 +218,7 @@ impl Info {
                 match facts.file_system(disc) {
                     // A disc of music, or one that boots nothing, is still a disc.
                     Err(error)
-                        if error.kind() == psx_disc::ErrorKind::NotFound
+                        if error.kind() == psx_disc::ErrorKind::Missing
                             || disc.tracks()[0].kind == TrackKind::Audio =>
                     {
                         tell(format_args!("note: {error}"));

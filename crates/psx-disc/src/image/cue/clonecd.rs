@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::sheet::Sheet;
 use crate::error::Result;
-use crate::image::shelf::name_of;
+use crate::image::file_system::name_of;
 
 const REMEDY: &str = "give the .ccd as CloneCD wrote it, or make a cue sheet for the .img";
 

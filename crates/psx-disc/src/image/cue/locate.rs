@@ -10,9 +10,9 @@ use std::path::{Component, Path, PathBuf};
 use super::names::{base_name, folded, is_track, numbered, stem};
 use super::sheet::{File, Sheet};
 use crate::disc::TrackKind;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Result, missing};
 use crate::image::Kind;
-use crate::image::shelf::{Shelf, folder_of, name_of};
+use crate::image::file_system::{FileSystem, folder_of, name_of};
 
 /// The file that is used for one that a sheet names.
 #[derive(Clone)]
@@ -42,19 +42,18 @@ fn written_path(file: &File) -> PathBuf {
 }
 
 /// Each of the sheet's files.
-pub(super) fn locate(shelf: &dyn Shelf, cue: &Path, sheet: &Sheet) -> Result<Vec<Found>> {
+pub(super) fn locate(system: &dyn FileSystem, cue: &Path, sheet: &Sheet) -> Result<Vec<Found>> {
     let as_written = |file: &File| {
         let path = folder_of(cue).join(written_path(file));
-        (!file.name.is_empty() && shelf.has(&path)).then(|| Found::new(&path, false))
+        (!file.name.is_empty() && system.has(&path)).then(|| Found::new(&path, false))
     };
     let mut found: Vec<Option<Found>> = sheet.files.iter().map(as_written).collect();
     if found.iter().any(Option::is_none) {
-        Search::new(shelf, cue, sheet)?.fill(&mut found);
+        Search::new(system, cue, sheet)?.fill(&mut found);
     }
     let missing = |file: &File| {
         let remedy = "put the file where that line says, or write its present name there";
-        Error::new(
-            ErrorKind::NotFound,
+        missing(
             sheet.place(file.line),
             format_args!("the file \"{}\" is missing", file.name),
             psx_files::encoding_remedy(&file.name).unwrap_or(remedy),
@@ -69,7 +68,7 @@ pub(super) fn locate(shelf: &dyn Shelf, cue: &Path, sheet: &Sheet) -> Result<Vec
 }
 
 struct Search<'a> {
-    shelf: &'a dyn Shelf,
+    system: &'a dyn FileSystem,
     folder: &'a Path,
     sheet: &'a Sheet,
     own_stem: String,
@@ -80,14 +79,14 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(shelf: &'a dyn Shelf, cue: &'a Path, sheet: &'a Sheet) -> Result<Self> {
-        let beside = shelf.list(folder_of(cue))?.files;
+    fn new(system: &'a dyn FileSystem, cue: &'a Path, sheet: &'a Sheet) -> Result<Self> {
+        let beside = system.list(folder_of(cue))?.files;
         let others =
-            super::sheets_among(shelf, &beside).filter(|(path, _)| name_of(path) != name_of(cue));
+            super::sheets_among(system, &beside).filter(|(path, _)| name_of(path) != name_of(cue));
         let named = others.flat_map(|(_, sheet)| sheet.files);
         let claimed = named.map(|file| folded(base_name(&file.name))).collect();
         Ok(Self {
-            shelf,
+            system,
             folder: folder_of(cue),
             sheet,
             own_stem: stem(&name_of(cue)),
@@ -124,15 +123,15 @@ impl<'a> Search<'a> {
             return false;
         }
         let is_relative = !written.has_root() && !file.name.contains(':');
-        let listing = self.shelf.list(&self.folder.join(folder));
+        let listing = self.system.list(&self.folder.join(folder));
         let is_there =
-            listing.is_ok_and(|listing| !self.shelf.is_archive() || !listing.files.is_empty());
+            listing.is_ok_and(|listing| !self.system.is_archive() || !listing.files.is_empty());
         is_there || is_relative && !stem(base_name(&file.name)).starts_with(&self.own_stem)
     }
 
     fn in_its_own_folder(&self, file: &File) -> Option<Found> {
         let listing = self
-            .shelf
+            .system
             .list(folder_of(&self.folder.join(written_path(file))))
             .ok()?;
         let name = folded(base_name(&file.name));
@@ -213,7 +212,7 @@ impl<'a> Search<'a> {
         if found[0].is_none() && self.sheet.tracks[0].kind != TrackKind::Audio {
             spare.retain(|path| !found.iter().flatten().any(|found| found.path == **path));
             spare.retain(|path| {
-                let kind = self.shelf.peek(path).and_then(|head| Kind::of(&head));
+                let kind = self.system.peek(path).and_then(|head| Kind::of(&head));
                 matches!(kind, Ok(Some(Kind::Bare | Kind::Ecm)))
             });
             found[0] = only(spare.iter()).map(|path| Found::new(path, true));

@@ -9,10 +9,10 @@ mod sheet;
 use std::io::Seek;
 use std::path::{Path, PathBuf};
 
-use super::shelf::{Shelf, folder_of, has_extension, name_of};
+use super::file_system::{FileSystem, folder_of, has_extension, name_of};
 use super::{bare, ecm};
 use crate::disc::{Layout, Plan, Run, TrackKind};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Result, reading, unsupported};
 use crate::limits;
 use crate::store::Store;
 pub(super) use clonecd::is_description;
@@ -37,22 +37,22 @@ fn is_named_as_a_sheet(path: &Path) -> bool {
 
 /// The readable sheets among some files.
 fn sheets_among<'a>(
-    shelf: &'a dyn Shelf,
+    system: &'a dyn FileSystem,
     files: &'a [PathBuf],
 ) -> impl Iterator<Item = (&'a PathBuf, Sheet)> {
     let paths = files.iter().filter(|path| is_named_as_a_sheet(path));
-    paths.filter_map(|path| Some((path, read_sheet(path, &shelf.peek(path).ok()?).ok()?)))
+    paths.filter_map(|path| Some((path, read_sheet(path, &system.peek(path).ok()?).ok()?)))
 }
 
 /// The disc whose data track is `track`, with the other tracks that a sheet beside it lists or that
 /// are numbered after it.
-pub(super) fn plan_around(shelf: &dyn Shelf, track: &Path, store: &Store) -> Result<Plan> {
-    let files = shelf.list(folder_of(track)).unwrap_or_default().files;
+pub(super) fn plan_around(system: &dyn FileSystem, track: &Path, store: &Store) -> Result<Plan> {
+    let files = system.list(folder_of(track)).unwrap_or_default().files;
     let own_stem = stem(&name_of(track));
     let mut failure = None;
     for path in files.iter().filter(|path| is_named_as_a_sheet(path)) {
         let is_namesake = stem(&name_of(path)) == own_stem;
-        let sheet = match shelf.peek(path).and_then(|head| read_sheet(path, &head)) {
+        let sheet = match system.peek(path).and_then(|head| read_sheet(path, &head)) {
             Ok(sheet) => sheet,
             Err(error) => {
                 failure = failure.or(is_namesake.then_some(error));
@@ -63,13 +63,13 @@ pub(super) fn plan_around(shelf: &dyn Shelf, track: &Path, store: &Store) -> Res
         if sheet.tracks.len() == 1 || !is_about_it {
             continue;
         }
-        let found = locate::locate(shelf, path, &sheet);
+        let found = locate::locate(system, path, &sheet);
         if found.is_ok_and(|found| found[0].path != folder_of(path).join(name_of(track))) {
             continue;
         }
-        match plan(shelf, path, &shelf.open(path)?) {
+        match plan(system, path, &system.open(path)?) {
             Ok(mut plan) => {
-                let [track, sheet] = [track, path].map(|path| shelf.describe(path));
+                let [track, sheet] = [track, path].map(|path| system.describe(path));
                 plan.repaired(format_args!(
                     "{track} is part of a disc of several tracks; using {sheet}"
                 ));
@@ -79,9 +79,9 @@ pub(super) fn plan_around(shelf: &dyn Shelf, track: &Path, store: &Store) -> Res
         }
     }
     if failure.is_none()
-        && let Some(sheet) = numbered::sheet(shelf, track, &files)?
+        && let Some(sheet) = numbered::sheet(system, track, &files)?
     {
-        return lay_out(shelf, track, &sheet);
+        return lay_out(system, track, &sheet);
     }
     let mut plan = bare::plan(&ecm::unpacked(store.clone())?)?;
     if let Some(error) = failure {
@@ -93,12 +93,12 @@ pub(super) fn plan_around(shelf: &dyn Shelf, track: &Path, store: &Store) -> Res
     Ok(plan)
 }
 
-pub(super) fn plan(shelf: &dyn Shelf, path: &Path, store: &Store) -> Result<Plan> {
-    lay_out(shelf, path, &read_sheet(path, store)?)
+pub(super) fn plan(system: &dyn FileSystem, path: &Path, store: &Store) -> Result<Plan> {
+    lay_out(system, path, &read_sheet(path, store)?)
 }
 
-fn lay_out(shelf: &dyn Shelf, path: &Path, sheet: &Sheet) -> Result<Plan> {
-    let mut layer = Layer {
+fn lay_out(system: &dyn FileSystem, path: &Path, sheet: &Sheet) -> Result<Plan> {
+    let mut assembler = Assembler {
         sheet,
         plan: Plan::new(&sheet.name, sheet.format),
         track: None,
@@ -106,11 +106,11 @@ fn lay_out(shelf: &dyn Shelf, path: &Path, sheet: &Sheet) -> Result<Plan> {
         stride: 0,
     };
     for repair in &sheet.repairs {
-        layer
+        assembler
             .plan
             .repaired(format_args!("{}: {repair}", sheet.name));
     }
-    for (file, found) in sheet.files.iter().zip(locate::locate(shelf, path, sheet)?) {
+    for (file, found) in sheet.files.iter().zip(locate::locate(system, path, sheet)?) {
         let used = found
             .path
             .strip_prefix(folder_of(path))
@@ -118,7 +118,7 @@ fn lay_out(shelf: &dyn Shelf, path: &Path, sheet: &Sheet) -> Result<Plan> {
             .display();
         if found.path != folder_of(path).join(&file.name) {
             let place = sheet.place(file.line);
-            layer.plan.repaired(format_args!(
+            assembler.plan.repaired(format_args!(
                 "{place}: \"{}\" is not there; using \"{used}\"",
                 file.name
             ));
@@ -128,58 +128,60 @@ fn lay_out(shelf: &dyn Shelf, path: &Path, sheet: &Sheet) -> Result<Plan> {
                 "the file \"{}\" is missing, and \"{used}\" may be another disc",
                 file.name
             );
-            layer.plan.guess = Some(sheet.error(
+            assembler.plan.guess = Some(sheet.error(
                 file.line,
                 cause,
                 "if it is the same, write its name on that line",
             ));
         }
-        layer.lay_file(file, sound_of(ecm::unpacked(shelf.open(&found.path)?)?)?)?;
+        assembler.lay_file(file, sound_of(ecm::unpacked(system.open(&found.path)?)?)?)?;
     }
-    layer.end_track()?;
-    Ok(layer.plan)
+    assembler.end_track()?;
+    Ok(assembler.plan)
 }
 
 /// The samples of a WAV file, or `store` itself if it is not a sound file.
 fn sound_of(store: Store) -> Result<Store> {
     let refuse = |cause: &str| {
         let remedy = "convert it with `ffmpeg -i OLD -ar 44100 -ac 2 NEW.wav`, and name that in the cue sheet";
-        Error::new(ErrorKind::Unsupported, store.name(), cause, remedy)
+        unsupported(store.name(), cause, remedy)
     };
-    match store.read(0, 12)?.as_slice() {
-        [b'R', b'I', b'F', b'F', .., b'W', b'A', b'V', b'E'] => {}
-        head if [
-            &b"fLaC"[..],
-            b"OggS",
-            b"MAC \x96\x0f",
-            b"ID3\x03\0",
-            b"ID3\x04\0",
-            b"FORM",
-        ]
-        .iter()
-        .any(|magic| head.starts_with(magic))
-            || has_extension(Path::new(store.name()), &["mp3", "ape"]) =>
-        {
+    let head = store.read(0, 12)?;
+    let magics: [&[u8]; 6] = [
+        b"fLaC",
+        b"OggS",
+        b"MAC \x96\x0f",
+        b"ID3\x03\0",
+        b"ID3\x04\0",
+        b"FORM",
+    ];
+    if !matches!(
+        head[..],
+        [b'R', b'I', b'F', b'F', .., b'W', b'A', b'V', b'E']
+    ) {
+        let is_compressed = magics.iter().any(|magic| head.starts_with(magic));
+        if is_compressed || has_extension(Path::new(store.name()), &["mp3", "ape"]) {
             return Err(refuse(
                 "the track is compressed sound, which is not read here",
             ));
         }
-        _ => return Ok(store),
+        return Ok(store);
     }
     let wav = hound::WavReader::new(store.reader()).map_err(|error| refuse(&error.to_string()))?;
-    let (spec, size) = (wav.spec(), u64::from(wav.len()) * 2);
+    let spec = wav.spec();
+    let size = u64::from(wav.len()) * 2;
     if (spec.channels, spec.sample_rate, spec.bits_per_sample) != (2, 44_100, 16) {
         return Err(refuse("the track is not 16-bit stereo at 44,100 Hz"));
     }
     let start = wav
         .into_inner()
         .stream_position()
-        .map_err(|error| Error::reading(store.name(), &error))?;
+        .map_err(|error| reading(store.name(), &error))?;
     Ok(store.slice(start, size))
 }
 
 /// Lays a sheet's files down in turn.
-struct Layer<'a> {
+struct Assembler<'a> {
     sheet: &'a Sheet,
     plan: Plan,
     /// The track being laid, and how its sectors are kept.
@@ -188,9 +190,10 @@ struct Layer<'a> {
     stride: u32,
 }
 
-impl Layer<'_> {
+impl Assembler<'_> {
     fn lay_file(&mut self, file: &File, mut rest: Store) -> Result<()> {
-        let (mut marks, mut at) = (file.marks.as_slice(), 0);
+        let mut marks = file.marks.as_slice();
+        let mut at = 0;
         if self.track.is_none() {
             (rest, at) = self.begin_disc(file, rest)?;
             marks = &marks[marks.partition_point(|mark| mark.track == 0)..];
@@ -208,7 +211,8 @@ impl Layer<'_> {
             }
             self.plan
                 .append(sectors, Some(self.run(file, rest.clone())))?;
-            (rest, at) = (rest.slice(size, u64::MAX), mark.sector);
+            rest = rest.slice(size, u64::MAX);
+            at = mark.sector;
             if self.track != Some(mark.track) {
                 self.begin_track(mark.track)?;
             }
@@ -241,7 +245,9 @@ impl Layer<'_> {
             let place = self.sheet.place(stated.line);
             self.plan.repaired(format_args!("{place}: the track is not as described; it has {} bytes a sector, from sector {found} of its file", run.stride));
         }
-        (self.track, self.layout, self.stride) = (Some(0), run.layout, run.stride);
+        self.track = Some(0);
+        self.layout = run.layout;
+        self.stride = run.stride;
         self.plan.begin_track(kind)?;
         Ok((run.store, found))
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::image::shelf::{has_extension, name_of};
+use crate::image::file_system::{has_extension, name_of};
 
 pub(super) fn is_track(path: &Path) -> bool {
     has_extension(path, &["bin", "img", "iso", "ecm", "wav", "raw", "mdf"])

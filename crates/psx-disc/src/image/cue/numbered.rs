@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::names::{is_track, numbered};
 use super::sheet::Sheet;
 use crate::address::Msf;
-use crate::error::{Error, ErrorKind, Result};
-use crate::image::shelf::{Shelf, name_of};
+use crate::error::{Result, missing};
+use crate::image::file_system::{FileSystem, name_of};
 use crate::sector::{SYNC, Sector};
 
 /// The family and number of a file whose name says that it is a track.
@@ -19,7 +19,11 @@ pub(in crate::image) fn track_number(path: &Path) -> Option<(String, usize)> {
 }
 
 /// A sheet for `first` and its fellows among `files`, if it is track 1 of several.
-pub(super) fn sheet(shelf: &dyn Shelf, first: &Path, files: &[PathBuf]) -> Result<Option<Sheet>> {
+pub(super) fn sheet(
+    system: &dyn FileSystem,
+    first: &Path,
+    files: &[PathBuf],
+) -> Result<Option<Sheet>> {
     let Some((family, 1)) = track_number(first) else {
         return Ok(None);
     };
@@ -35,12 +39,11 @@ pub(super) fn sheet(shelf: &dyn Shelf, first: &Path, files: &[PathBuf]) -> Resul
         return Ok(None);
     }
     later.sort();
-    let mut sheet = Sheet::new(&shelf.describe(first), "numbered tracks");
+    let mut sheet = Sheet::new(&system.describe(first), "numbered tracks");
     for (expected, (number, file)) in (1..).zip([(1, first)].into_iter().chain(later)) {
         if number != expected {
-            return Err(Error::new(
-                ErrorKind::NotFound,
-                shelf.describe(file),
+            return Err(missing(
+                system.describe(file),
                 format_args!(
                     "this is track {number} of a set with no cue sheet, and comes where track {expected} should"
                 ),
@@ -49,7 +52,7 @@ pub(super) fn sheet(shelf: &dyn Shelf, first: &Path, files: &[PathBuf]) -> Resul
         }
         // A file of a later track starts with the gap before it, which is silent and two seconds long.
         let gap_bytes = Msf::LEAD_IN as usize * Sector::SIZE;
-        let head = shelf.peek(file)?.read(0, gap_bytes as u64 + 1)?;
+        let head = system.peek(file)?.read(0, gap_bytes as u64 + 1)?;
         let is_data = number == 1 || head.starts_with(&SYNC);
         let has_gap = number > 1
             && head.len() > gap_bytes

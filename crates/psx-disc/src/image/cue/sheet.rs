@@ -6,7 +6,7 @@ use psx_files::{decode, encoding_remedy, suggest};
 
 use crate::address::Msf;
 use crate::disc::{Layout, TrackKind};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result, invalid, too_large};
 use crate::limits;
 
 const COMMANDS: [&str; 13] = [
@@ -147,8 +147,7 @@ impl Sheet {
                 "this file has no track",
                 "follow it with `TRACK 01 MODE2/2352` and `INDEX 01 00:00:00`, or the like",
             )),
-            None if sheet.files.is_empty() => Err(Error::new(
-                ErrorKind::Invalid,
+            None if sheet.files.is_empty() => Err(invalid(
                 name,
                 "the cue sheet names no file",
                 "give the disc's .bin in its place",
@@ -166,7 +165,7 @@ impl Sheet {
     }
 
     pub fn error(&self, line: usize, cause: impl Display, remedy: impl Display) -> Error {
-        Error::new(ErrorKind::Invalid, self.place(line), cause, remedy)
+        invalid(self.place(line), cause, remedy)
     }
 
     fn repaired(&mut self, what: &'static str) {
@@ -234,11 +233,7 @@ impl Sheet {
 
     fn file(&mut self, line: usize, rest: &str) -> Result<()> {
         if self.files.len() == 2 * limits::TRACKS {
-            return Err(Error::too_large(
-                self.place(line),
-                "files",
-                2 * limits::TRACKS,
-            ));
+            return Err(too_large(self.place(line), "files", 2 * limits::TRACKS));
         }
         let untyped = rest.trim_end_matches(QUOTES);
         let last = untyped
@@ -274,7 +269,7 @@ impl Sheet {
             self.repaired("a file with no type is taken as BINARY");
         }
         if name.len() > limits::PATH_BYTES {
-            return Err(Error::too_large(
+            return Err(too_large(
                 self.place(line),
                 "bytes in a path",
                 limits::PATH_BYTES,
@@ -314,7 +309,7 @@ impl Sheet {
             ));
         }
         if expected > limits::TRACKS {
-            return Err(Error::too_large(self.place(line), "tracks", limits::TRACKS));
+            return Err(too_large(self.place(line), "tracks", limits::TRACKS));
         }
         if number.parse() != Ok(expected) {
             return Err(self.error(

@@ -1,10 +1,10 @@
 //! Where an image's files are found: the host's folders, or an archive's.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{ErrorKind, Result, reading, too_large};
 use crate::limits;
 use crate::store::Store;
 
@@ -19,8 +19,23 @@ pub(super) struct Listing {
 }
 
 impl Listing {
+    /// What `folder` holds, where `files` has the whole path of every file.
+    pub fn among<T>(files: &BTreeMap<PathBuf, T>, folder: &Path) -> Self {
+        let mut listing = Self::default();
+        let paths = files.range(folder.to_path_buf()..);
+        for inside in paths.map_while(|(path, _)| path.strip_prefix(folder).ok()) {
+            let mut parts = inside.iter();
+            let first = parts.next().map(|first| folder.join(first));
+            match parts.next() {
+                Some(_) => listing.folders.extend(first),
+                None => listing.files.extend(first),
+            }
+        }
+        listing.tidied()
+    }
+
     /// Sorts what has been gathered, and drops the resource forks that macOS leaves beside files.
-    pub fn tidied(mut self) -> Self {
+    fn tidied(mut self) -> Self {
         for paths in [&mut self.files, &mut self.folders] {
             paths.retain(|path| !name_of(path).starts_with("._") && name_of(path) != "__MACOSX");
             paths.sort();
@@ -30,24 +45,30 @@ impl Listing {
     }
 }
 
-pub(super) trait Shelf {
-    fn is_archive(&self) -> bool;
+pub(super) trait FileSystem {
+    fn is_archive(&self) -> bool {
+        false
+    }
 
     /// What to call a path in a message.
-    fn describe(&self, path: &Path) -> String;
+    fn describe(&self, path: &Path) -> String {
+        path.display().to_string()
+    }
 
     fn list(&self, folder: &Path) -> Result<Listing>;
 
     fn open(&self, file: &Path) -> Result<Store>;
 
     /// The first [`PEEK`] bytes of a file, which may be far cheaper than opening it.
-    fn peek(&self, file: &Path) -> Result<Store>;
+    fn peek(&self, file: &Path) -> Result<Store> {
+        Ok(self.open(file)?.slice(0, PEEK))
+    }
 
     /// Whether anything is there, even if it cannot be read.
     fn has(&self, file: &Path) -> bool {
         !self
             .peek(file)
-            .is_err_and(|error| error.kind() == ErrorKind::NotFound)
+            .is_err_and(|error| error.kind() == ErrorKind::Missing)
     }
 }
 
@@ -57,34 +78,25 @@ pub(super) struct Host {
     pub opened: RefCell<BTreeSet<PathBuf>>,
 }
 
-impl Shelf for Host {
-    fn is_archive(&self) -> bool {
-        false
-    }
-
-    fn describe(&self, path: &Path) -> String {
-        path.display().to_string()
-    }
-
+impl FileSystem for Host {
     fn list(&self, folder: &Path) -> Result<Listing> {
         let here = if folder.as_os_str().is_empty() {
             Path::new(".")
         } else {
             folder
         };
-        let unreadable = |error| Error::reading(here.display(), &error);
+        let unreadable = |error| reading(here.display(), &error);
         let mut listing = Listing::default();
         for (count, entry) in here.read_dir().map_err(unreadable)?.enumerate() {
             if count == limits::ENTRIES {
-                return Err(Error::too_large(here.display(), "files", limits::ENTRIES));
+                return Err(too_large(here.display(), "files", limits::ENTRIES));
             }
             let path = folder.join(entry.map_err(unreadable)?.file_name());
             if path.is_dir() {
-                &mut listing.folders
+                listing.folders.push(path);
             } else {
-                &mut listing.files
+                listing.files.push(path);
             }
-            .push(path);
         }
         Ok(listing.tidied())
     }
