@@ -59,7 +59,7 @@ pub(super) fn sniff(store: &Store) -> Result<Option<(TrackKind, Run)>> {
 pub(super) fn append_all(plan: &mut Plan, run: Run) -> Result<()> {
     let size = run.store.len();
     let stride = u64::from(run.stride);
-    if size % stride != 0 {
+    if !size.is_multiple_of(stride) {
         plan.lacks(format_args!(
             "{} ends in part of a sector; those {} bytes are left out",
             run.store.name(),
