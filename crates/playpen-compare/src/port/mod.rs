@@ -3,7 +3,7 @@
 //! | Request | Takes |
 //! |---|---|
 //! | `reset` | `level`, a name or a number; `character`, or 0 for the level's own; `seed`; `campaign`, 1 to follow exits; `cinematics`, 0 to start objects as placed. Any other parameter is the original's affair |
-//! | `get`, `set` | The names of [`Field`]s |
+//! | `get`, `set` | The names of [`Field`](playpen_sim::Field)s |
 //! | `call put` | x, y, z and a heading, as [`Game::put`] |
 //! | `call reset_camera` | A height, `none` or nothing, as [`Game::reset_camera`] |
 //! | `call name_nearest` | N, a type, x, y and z. The object of template `type-TYPE` that is nearest to there becomes `thingN` |
@@ -14,6 +14,7 @@
 //! motion. `carried` is the N of the one in the player's hands, or else 0.
 
 mod as_placed;
+mod readings;
 mod things;
 
 use std::collections::HashMap;
@@ -23,11 +24,12 @@ use std::sync::Arc;
 
 use lockstep_port::{Error, Frame, Parameter, Picture, Port, Result, Slot, Value};
 use playpen_content::{Detail, Library, Run, Scenario, Setting};
-use playpen_sim::level::{Place, Placement};
-use playpen_sim::{Field, Game, Level};
+use playpen_sim::level::{ObjectId, Place};
+use playpen_sim::{Game, Level, fields};
 use psx_math::{Heading, Vec3};
 
 use self::as_placed::AsPlaced;
+use self::readings::{Reading, Readings};
 use self::things::Things;
 
 /// Far beyond any level, and small enough that sums of a few such numbers cannot overflow.
@@ -48,9 +50,8 @@ pub struct Engine {
     run: Option<Run>,
     things: Things,
     slots: HashMap<Slot, (Run, Things)>,
-    /// The fields asked for so far, and the level that they are of.
-    fields: HashMap<String, Option<Field>>,
-    fields_level: Option<Arc<Level>>,
+    /// The fields asked for last, since a comparison asks for the same in every frame.
+    asked: Option<Readings>,
 }
 
 impl Engine {
@@ -63,8 +64,7 @@ impl Engine {
             run: None,
             things: Things::default(),
             slots: HashMap::new(),
-            fields: HashMap::new(),
-            fields_level: None,
+            asked: None,
         }
     }
 
@@ -81,64 +81,19 @@ impl Engine {
     pub fn run(&mut self) -> Result<&mut Run> {
         self.run.as_mut().ok_or_else(not_playing)
     }
-
-    fn parts(&mut self) -> Result<(Arc<Level>, &mut Game)> {
-        let run = self.run()?;
-        Ok((Arc::clone(run.level()), run.game_mut()))
-    }
-
-    /// In a campaign, an object of another level is absent rather than unknown.
-    fn field(&mut self, name: &str) -> Result<Option<Field>> {
-        let run = self.run()?;
-        let (level, is_campaign) = (Arc::clone(run.level()), run.is_campaign());
-        if let Some(field) = self.things.field(name, &level) {
-            return Ok(Some(field));
-        }
-        if !self
-            .fields_level
-            .as_ref()
-            .is_some_and(|known| Arc::ptr_eq(known, &level))
-        {
-            self.fields.clear();
-            self.fields_level = Some(Arc::clone(&level));
-        }
-        if let Some(known) = self.fields.get(name) {
-            return Ok(*known);
-        }
-        let field = Field::find(&level, name);
-        if field.is_none() && !(is_campaign && name.contains('.') || is_numbered(name)) {
-            return Err(Error::no_field(name));
-        }
-        // Any name with a dot may be absent, so keeping those too would have no end.
-        if field.is_some() {
-            self.fields.insert(name.to_owned(), field);
-        }
-        Ok(field)
-    }
 }
 
 /// Gives a scenario the numbers that a profile needs for a level's names: under `level` its own, under
 /// `object` each named object's index among all of them, and under `npc` its index among the characters.
 pub fn add_names(scenario: &mut lockstep::Scenario, level: &Level) {
-    let numbered = |npcs_only: bool| {
-        let is_wanted = move |placement: &&Placement| {
-            !npcs_only || level.templates[placement.template].mind().is_some()
-        };
-        let chosen = level.placements.iter().filter(is_wanted);
-        let names = chosen.map(|placement| placement.name.clone()).zip(0..);
-        names.filter(|(name, _)| !name.is_empty())
+    let named = |(id, number): (ObjectId, i64)| {
+        let name = &level.placements[id].name;
+        (!name.is_empty()).then(|| (name.clone(), number))
     };
+    let objects = (0..level.placements.len()).map(ObjectId::new);
     scenario.add_names("level", [(level.name.clone(), level.number.0.into())]);
-    scenario.add_names("object", numbered(false));
-    scenario.add_names("npc", numbered(true));
-}
-
-/// Whether a name is of an object by its number, which is absent from a level that has fewer.
-fn is_numbered(name: &str) -> bool {
-    matches!(
-        name.split('.').collect::<Vec<_>>()[..],
-        ["objects" | "npcs", _, _]
-    )
+    scenario.add_names("object", objects.zip(0..).filter_map(named));
+    scenario.add_names("npc", fields::npcs(level).zip(0..).filter_map(named));
 }
 
 fn refuse(why: impl ToString) -> Error {
@@ -154,11 +109,11 @@ fn explain(error: playpen_content::Error) -> Error {
 }
 
 fn parameter<T: FromStr>(parameters: &[Parameter], name: &str) -> Result<Option<T>> {
-    let given = parameters.iter().find(|it| it.name == name);
-    let unfit = |it: &Parameter| refuse(format!("`{}` is not a possible {name}", it.value));
-    given
-        .map(|it| it.value.parse().map_err(|_| unfit(it)))
-        .transpose()
+    let Some(given) = parameters.iter().find(|parameter| parameter.name == name) else {
+        return Ok(None);
+    };
+    let unfit = |_| refuse(format!("`{}` is not a possible {name}", given.value));
+    given.value.parse().map(Some).map_err(unfit)
 }
 
 fn within(value: Value, range: RangeInclusive<i64>) -> Result<i32> {
@@ -170,15 +125,15 @@ fn within(value: Value, range: RangeInclusive<i64>) -> Result<i32> {
 }
 
 fn point(axes: [Value; 3]) -> Result<Vec3> {
-    let [x, y, z] = axes.map(|it| within(it, POSITIONS));
+    let [x, y, z] = axes.map(|axis| within(axis, POSITIONS));
     Ok(Vec3::new(x?, y?, z?))
 }
 
 impl Port for Engine {
     fn reset(&mut self, parameters: &[Parameter]) -> Result<()> {
         let mut scenario = Scenario::of_campaign();
-        scenario.campaign = parameter::<u8>(parameters, "campaign")?.is_some_and(|it| it != 0);
-        scenario.character = parameter(parameters, "character")?.filter(|it| *it != 0);
+        scenario.campaign = parameter::<u8>(parameters, "campaign")?.is_some_and(|flag| flag != 0);
+        scenario.character = parameter(parameters, "character")?.filter(|number| *number != 0);
         scenario.seed = parameter(parameters, "seed")?.unwrap_or(0);
         match parameter(parameters, "level")? {
             Some(level) => scenario.setting = Setting::Level(level),
@@ -206,26 +161,22 @@ impl Port for Engine {
     }
 
     fn get(&mut self, fields: &[String]) -> Result<Vec<Value>> {
-        let read = |name: &String| {
-            let game = self.run.as_ref().map(Run::game);
-            if let Some(value) = game.and_then(|game| self.things.derived(name, game)) {
-                return Ok(value);
-            }
-            let field = self.field(name)?;
-            let game = self.run()?.game();
-            Ok(Value(field.map(|field| field.get(game))))
+        let run = self.run.as_ref().ok_or_else(not_playing)?;
+        let readings = match &mut self.asked {
+            Some(asked) if asked.are_for(fields, run, &self.things) => asked,
+            asked => asked.insert(Readings::find(fields, run, &self.things)?),
         };
-        fields.iter().map(read).collect()
+        Ok(readings.values(run.game()))
     }
 
     fn set(&mut self, values: &[(String, Value)]) -> Result<()> {
+        let run = self.run.as_mut().ok_or_else(not_playing)?;
+        let level = Arc::clone(run.level());
         for (name, value) in values {
-            let field = self.field(name)?;
-            let (level, game) = self.parts()?;
-            match (field, value.0) {
-                (None, None) => {}
-                (Some(field), Some(number))
-                    if number != i64::MIN && field.set(&level, game, number).is_ok() => {}
+            match (Reading::find(name, run, &self.things)?, value.0) {
+                (Reading::Absent, None) => {}
+                (Reading::Field(field), Some(number))
+                    if number != i64::MIN && field.set(&level, run.game_mut(), number).is_ok() => {}
                 _ => return Err(refuse(format!("`{name}` cannot be set to {value}"))),
             }
         }
@@ -234,7 +185,8 @@ impl Port for Engine {
 
     fn call(&mut self, action: &str, arguments: &[Value]) -> Result<Value> {
         let run = self.run.as_mut().ok_or_else(not_playing)?;
-        let (level, game, things) = (Arc::clone(run.level()), run.game_mut(), &mut self.things);
+        let level = Arc::clone(run.level());
+        let game = run.game_mut();
         match (action, arguments) {
             ("put", &[x, y, z, heading]) => {
                 let position = point([x, y, z])?;
@@ -246,12 +198,12 @@ impl Port for Engine {
                 game.reset_camera(&level, Some(within(height, HEIGHTS)?))
             }
             ("name_nearest", &[number, kind, x, y, z]) => {
-                let (number, kind) = (within(number, NUMBERS)?, within(kind, TYPES)?);
-                things.name_nearest(number, kind, point([x, y, z])?, &level, game)?;
+                let found = things::nearest(&level, game, within(kind, TYPES)?, point([x, y, z])?)?;
+                self.things.name(within(number, NUMBERS)?, found);
             }
             ("name_nth", &[number, kind, nth]) => {
-                let (number, kind) = (within(number, NUMBERS)?, within(kind, TYPES)?);
-                things.name_nth(number, kind, within(nth, NUMBERS)?, &level)?;
+                let found = things::nth(&level, within(kind, TYPES)?, within(nth, NUMBERS)?)?;
+                self.things.name(within(number, NUMBERS)?, found);
             }
             ("trigger", &[nth]) => {
                 let listed = game.trigger_list().get(within(nth, NUMBERS)? as usize - 1);
@@ -277,7 +229,8 @@ impl Port for Engine {
     fn restore(&mut self, slot: Slot) -> Result<()> {
         let saved = self.slots.get(&slot);
         let (run, things) = saved.ok_or_else(|| Error::empty_slot(slot))?.clone();
-        (self.run, self.things) = (Some(run), things);
+        self.run = Some(run);
+        self.things = things;
         Ok(())
     }
 
