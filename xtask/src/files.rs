@@ -35,6 +35,11 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
     write().map_err(|error| unwritable(path, error))
 }
 
+/// Whether a file or folder among a crate's sources holds only tests.
+pub fn is_of_tests(path: &Path) -> bool {
+    path.file_stem().is_some_and(|name| name == "tests")
+}
+
 /// A folder that is removed when it is dropped.
 pub fn scratch() -> Result<TempDir> {
     TempDir::new().map_err(|error| unwritable(&std::env::temp_dir(), error))

@@ -6,6 +6,7 @@ mod console;
 mod dist;
 mod files;
 mod font;
+mod mutants;
 mod outside;
 mod peer;
 mod picture;
@@ -21,6 +22,7 @@ enum Command {
     Console(console::Command),
     Dist(dist::Command),
     Bench(bench::Command),
+    Mutants(mutants::Command),
     Outside(outside::Command),
     Kernels(outside::kernels::Command),
     Font(font::Command),
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
         Command::Console(command) => command.run(),
         Command::Dist(command) => command.run().map(|()| true),
         Command::Bench(command) => command.run(),
+        Command::Mutants(command) => command.run(),
         Command::Outside(command) => command.run(),
         Command::Kernels(command) => command.run(),
         Command::Font(command) => command.run(),
