@@ -8,10 +8,12 @@
 //! | `call reset_camera` | A height, `none` or nothing, as [`Game::reset_camera`] |
 //! | `call name_nearest` | N, a type, x, y and z. The object of template `type-TYPE` that is nearest to there becomes `thingN` |
 //! | `call name_nth` | N, a type and a count. The same for the one at that count among its type, from 1 |
+//! | `call match` | A type, x, y and z. The nearest object of that type that has not been matched yet becomes the next of `object1`, `object2` and so on. If there is none, its fields are `none` |
 //! | `call trigger` | A place in the trigger list, from 1. It answers with that object's type, or `none` past the end |
 //!
 //! A `thingN` has an object's fields, and `flight_x`, `flight_y` and `flight_z`, which are `none` unless it is in
-//! motion. `carried` is the N of the one in the player's hands, or else 0.
+//! motion. An `objectN` has them too, and `in_room`, which is 1 while it is placed or flying. `carried` is the N of
+//! the thing in the player's hands, or else 0.
 
 mod as_placed;
 mod readings;
@@ -198,12 +200,20 @@ impl Port for Engine {
                 game.reset_camera(&level, Some(within(height, HEIGHTS)?))
             }
             ("name_nearest", &[number, kind, x, y, z]) => {
-                let found = things::nearest(&level, game, within(kind, TYPES)?, point([x, y, z])?)?;
+                let kind = within(kind, TYPES)?;
+                let found = things::nearest(things::of_type(&level, kind), game, point([x, y, z])?);
+                let absent = || refuse(format!("{} has no object of type {kind}", level.name));
+                let found = found.ok_or_else(absent)?;
                 self.things.name(within(number, NUMBERS)?, found);
             }
             ("name_nth", &[number, kind, nth]) => {
                 let found = things::nth(&level, within(kind, TYPES)?, within(nth, NUMBERS)?)?;
                 self.things.name(within(number, NUMBERS)?, found);
+            }
+            ("match", &[kind, x, y, z]) => {
+                let candidates = things::of_type(&level, within(kind, TYPES)?);
+                self.things
+                    .match_next(candidates, game, point([x, y, z])?)?;
             }
             ("trigger", &[nth]) => {
                 let listed = game.trigger_list().get(within(nth, NUMBERS)? as usize - 1);
@@ -213,7 +223,8 @@ impl Port for Engine {
             _ => {
                 return Err(refuse(
                     "the actions are `put X Y Z HEADING`, `reset_camera [HEIGHT]`, \
-                     `name_nearest N TYPE X Y Z`, `name_nth N TYPE NTH` and `trigger NTH`",
+                     `name_nearest N TYPE X Y Z`, `name_nth N TYPE NTH`, `match TYPE X Y Z` \
+                     and `trigger NTH`",
                 ));
             }
         }

@@ -17,6 +17,8 @@ pub enum Reading {
     Field(Field),
     /// An axis of a thing's position, while it flies.
     Flight(ObjectId, usize),
+    /// Whether a thing is on its room's list.
+    InRoom(ObjectId),
     /// The number of the thing in the player's hands.
     Carried,
     /// An object past the level's last or, in a campaign, of another level.
@@ -25,19 +27,27 @@ pub enum Reading {
 
 impl Reading {
     pub fn find(name: &str, run: &Run, things: &Things) -> Result<Self> {
-        let field = match things.split(name) {
-            Some((id, own)) => match FLIGHT.iter().position(|flight| *flight == own) {
-                Some(axis) => return Ok(Self::Flight(id, axis)),
-                None => Field::find_of(run.level(), id, own),
-            },
-            None => Field::find(run.level(), name),
-        };
-        match (field, &name.split('.').collect::<Vec<_>>()[..]) {
+        let level = run.level();
+        let parts: Vec<&str> = name.split('.').collect();
+        if let [owner, own] = parts[..]
+            && let Some(id) = things.find(owner)
+        {
+            return Self::of_thing(level, id, own).ok_or_else(|| Error::no_field(name));
+        }
+        match (Field::find(level, name), &parts[..]) {
             (Some(field), _) => Ok(Self::Field(field)),
             (None, ["carried"]) => Ok(Self::Carried),
             (None, ["objects" | "npcs", _, _]) => Ok(Self::Absent),
-            (None, [_, _]) if run.is_campaign() => Ok(Self::Absent),
+            (None, [owner, _]) if run.is_campaign() || things.may_lack(owner) => Ok(Self::Absent),
             _ => Err(Error::no_field(name)),
+        }
+    }
+
+    fn of_thing(level: &Level, id: ObjectId, name: &str) -> Option<Self> {
+        match FLIGHT.iter().position(|flight| *flight == name) {
+            Some(axis) => Some(Self::Flight(id, axis)),
+            None if name == "in_room" => Some(Self::InRoom(id)),
+            None => Field::find_of(level, id, name).map(Self::Field),
         }
     }
 }
@@ -72,6 +82,11 @@ impl Readings {
             Reading::Flight(id, axis) if game.object(id).presence() == Presence::Flying => {
                 game.object(id).position()[axis].into()
             }
+            Reading::InRoom(id) => matches!(
+                game.object(id).presence(),
+                Presence::Placed | Presence::Flying
+            )
+            .into(),
             Reading::Carried => self.things.carried(game).into(),
             Reading::Flight(..) | Reading::Absent => Value::NONE,
         };

@@ -15,7 +15,7 @@ use psx_math::Vec3;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use self::memory::PLAYER;
+use self::memory::{PLAYER, PROGRESS};
 use self::replay::{PROGRAM, Replay};
 
 /// The exit status, stdout, and stderr on one line. `own` is the text of `own.toml`.
@@ -222,6 +222,37 @@ fn a_toy_with_no_id_is_followed_in_the_hands_and_in_flight() {
         divergence(&replay, "toy-thrown"),
         json!([11 + 62, "thing1.y"])
     );
+}
+
+#[test]
+fn the_default_fields_see_the_outcome_the_clock_the_progress_and_every_object() {
+    let mut replay = Replay::booted(&hub());
+    replay.play("5 up");
+    let first_difference = |replay: &mut Replay| {
+        let disc = replay.play("5 none").disc(PROGRAM);
+        let scenario = "level = 'hub'\npad = \"5 up\\n5 none\"";
+        let (status, out, errors) = compare(&disc, "own.toml --json", scenario);
+        assert!(status < 2, "{errors}");
+        let all: Value = serde_json::from_str(&out).unwrap();
+        all["scenarios"][0]["divergence"]["fields"][0]["field"].clone()
+    };
+    assert_eq!(first_difference(&mut replay.clone()), Value::Null);
+    let toy = memory::address(ObjectId(2));
+    let dog = memory::address(ObjectId(3));
+    for (address, size, field) in [
+        (0x800c_4918, 4, "outcome"),
+        (0x800c_4430, 4, "clock"),
+        (PROGRESS + 0x23, 1, "tries"),
+        (PROGRESS + 0x38, 4, "won"),
+        (PROGRESS + 0x4c, 4, "keepsakes"),
+        (toy + 0x18, 4, "object2.x"),
+        (dog + 0x1a4, 2, "object1.health"),
+    ] {
+        assert_eq!(
+            first_difference(replay.clone().poke(address, size, 77)),
+            field
+        );
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ use playpen_sim::level::ObjectId;
 use playpen_sim::{Field, Game, Level, Presence};
 
 pub const PLAYER: u32 = 0x800e_2b48;
+pub const PROGRESS: u32 = 0x800c_5678;
 const CAMERA: u32 = 0x800d_e460;
 const HEAP: u32 = 0x8010_0000;
 const SKELETON: u32 = HEAP;
@@ -40,7 +41,7 @@ const TRACK: [(&str, u32, u32); 5] = [
     ("left", 6, 2),
     ("phase", 0xa, 1),
 ];
-const GLOBALS: [(&str, u32); 10] = [
+const GLOBALS: [(&str, u32); 11] = [
     ("eye_x", 0x800d_e530),
     ("eye_y", 0x800d_e534),
     ("eye_z", 0x800d_e538),
@@ -51,6 +52,7 @@ const GLOBALS: [(&str, u32); 10] = [
     ("lead_rate", 0x800c_4a38),
     ("camera_height", 0x800c_3f5c),
     ("random", 0x800c_3f94),
+    ("clock", 0x800c_4430),
 ];
 
 pub fn address(id: ObjectId) -> u32 {
@@ -74,6 +76,10 @@ pub fn of(level: &Level, game: &Game) -> Memory {
         game,
         memory: Memory::new(),
     };
+    for room in 0..ROOM_COUNT {
+        layout.word(ROOMS + 112 * room + 0x48, 0);
+        layout.word(ROOMS + 112 * room + 0x4c, 0);
+    }
     layout.player();
     for index in 0..level.placements.len() {
         layout.object(ObjectId::new(index));
@@ -136,6 +142,7 @@ impl Layout<'_> {
         GLOBALS
             .iter()
             .for_each(|(name, at)| self.word(*at, values[*name]));
+        self.memory.insert(PROGRESS + 0x23, (1, values["tries"]));
         let view = self.game.camera().view().0;
         for (at, value) in (CAMERA..).step_by(2).zip(view.as_flattened()) {
             self.memory.insert(at, (2, (*value).into()));
@@ -171,6 +178,9 @@ impl Layout<'_> {
         self.word(base + 0x90, object.presence() == Presence::Flying);
         let list = if kind.mind().is_some() { 0x4c } else { 0x48 };
         let room = 1 + id.index() as u32 % (ROOM_COUNT - 1);
-        self.push(ROOMS + 112 * room + list, node(base, 0), base);
+        self.memory.insert(base + 0x3b, (1, room.into()));
+        if matches!(object.presence(), Presence::Placed | Presence::Flying) {
+            self.push(ROOMS + 112 * room + list, node(base, 0), base);
+        }
     }
 }
