@@ -220,7 +220,7 @@ impl<'p> Session<'p> {
     }
 
     /// The names that the harness itself keeps.
-    fn ambient(&self, name: &str) -> Option<Value> {
+    pub(super) fn ambient(&self, name: &str) -> Option<Value> {
         Some(match name {
             "frame" => self.state.frame.into(),
             "blanks" => (self.guest.blanks() as i64).into(),

@@ -2,6 +2,7 @@
 
 mod boot;
 mod boundary;
+mod chain;
 mod debug;
 mod evaluate;
 mod execute;

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use lockstep_port::Value;
 use psx_files::Result;
 
+use super::chain::Chain;
 use super::{Flow, Scope, Session};
 use crate::fields::{Chosen, Number, Numbers, too_many_fields};
 use crate::limits;
@@ -17,6 +18,8 @@ pub(crate) struct Selection<'n> {
     /// The numbers in braces that can change in play. While none does, the fields stand.
     bounds: Vec<Bound<'n>>,
     pub fields: Vec<Chosen>,
+    /// The chain of each field, from when they are first read until they change.
+    chains: Option<Vec<Option<Chain>>>,
     /// The fields of the slot after each pool's last.
     pub beyond: Vec<Chosen>,
 }
@@ -93,12 +96,29 @@ impl<'n> Selection<'n> {
         Ok(has_moved)
     }
 
+    /// The fields' values in the original.
+    pub fn read(&mut self, session: &mut Session<'_>) -> Flow<Vec<Value>> {
+        let compile = || {
+            self.fields
+                .iter()
+                .map(|field| session.chain(field))
+                .collect()
+        };
+        let chains = self.chains.get_or_insert_with(compile);
+        let mut values = Vec::with_capacity(self.fields.len());
+        for (field, chain) in self.fields.iter().zip(chains) {
+            values.push(session.chained_field(field, chain.as_ref())?);
+        }
+        Ok(values)
+    }
+
     fn apply<'p: 'n>(
         &mut self,
         session: &mut Session<'p>,
         change: &Change<'n>,
         is_new: bool,
     ) -> Flow {
+        self.chains = None;
         let rules = &session.plan.rules;
         let mut numbers = InScope {
             session,

@@ -297,8 +297,7 @@ impl<'p> Session<'p> {
             self.state.absent = absent.into_iter().cloned().collect();
             self.tell_port(Event::Absent(self.state.absent.clone()))?;
         }
-        let fields = compared.fields.iter();
-        fields.map(|field| self.field(field)).collect()
+        compared.read(self)
     }
 
     fn compare_own_fields(&mut self, scope: &Scope<'p>) -> Flow {

@@ -203,3 +203,27 @@ fn what_would_never_end_is_stopped() {
     assert_says(error("endless()"), &["nested more than"]);
     assert_says(error("while 1\nrest()\nend"), &["with no frame played"]);
 }
+
+#[test]
+fn a_chain_of_pointers_reads_as_the_interpreter_reads_it() {
+    let amendment = "
+        define.'word(i)' = 'ball + 4 * i'
+        variables.skip = 0
+        frame.after = '''
+            skip = 12 - skip
+            u32[0x80100000] = ball + skip'''";
+    for value in [
+        "s32[word(3)] - 5",
+        "7 + u8[ball + 1]",
+        "1 - s32[ball]",
+        "s16[u32[0x80100000] + 4 - 4]",
+        "s32[ball + skip]",
+        "s32[word(frame % 4)]",
+        "s32[word(u32[0x80100004])]",
+    ] {
+        let fields = format!("fields.chained = '{value}'\nfields.interpreted = 'if(1, {value}, 0)'");
+        let plan = plan(&format!("{amendment}\n{fields}"), "pad = '5 right'");
+        let rows = |field| trace(&plan, field).split_off(1);
+        assert_eq!(rows("chained"), rows("interpreted"), "{value}");
+    }
+}
