@@ -25,7 +25,7 @@ const NAMED: [&str; 10] = [
 pub fn list(symbols: &Symbols) -> String {
     let mut all: Vec<(u32, String)> = symbols
         .iter()
-        .map(|(name, address)| (address, name.replace([' ', '=', ';'], "_")))
+        .map(|(name, address)| (address, name.replace([' ', '=', ';', '#'], "_")))
         .collect();
     all.sort();
     all.iter()
