@@ -52,6 +52,10 @@ pub fn start() {
 
 /// Fills `words`, which is a whole number of sectors long, from sector `first` on.
 pub fn read(first: u32, words: &mut [u32]) {
+    // The drive refuses a Pause while it is still seeking.
+    if words.is_empty() {
+        return;
+    }
     let at = first + LEAD_IN;
     send(
         Command::SetLocation,

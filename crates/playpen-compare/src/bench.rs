@@ -94,6 +94,10 @@ impl Bench<'_> {
             plan.compare(source, &mut *port)?
         };
         outcome.finish(&mut *port)?;
+        if let Some(divergence) = &outcome.divergence {
+            let notes = self.subject.name_objects(case, divergence);
+            outcome.notes.extend(notes.unwrap_or_default());
+        }
         let mut section = Section::new(plan, outcome);
         section.command = Some(self.command(path, stored));
         if self.why

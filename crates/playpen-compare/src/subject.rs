@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use lockstep::{Cache, Original, Plan, Profile, Scenario};
+use lockstep::{Cache, Divergence, Original, Plan, Profile, Scenario};
 use miette::miette;
-use playpen_content::{Detail, Library, Setting};
-use playpen_sim::Level;
+use playpen_content::{Detail, Library, Run, Setting};
+use playpen_sim::{Field, Level};
 
 use crate::console::discs::{self, Discs};
 use crate::{Edition, add_names};
@@ -197,6 +197,30 @@ impl Subject {
             plan: Plan::new(&self.profile, &scenario)?,
             ours,
         })
+    }
+
+    /// Says which objects a divergence's first few numbered fields, such as `objects.3.x`, are of.
+    pub(crate) fn name_objects(&self, case: &Case, divergence: &Divergence) -> Option<Vec<String>> {
+        const MOST: usize = 8;
+        let (scenario, _) = case.ours.as_ref()?;
+        let mut run = Run::start(Arc::clone(&self.library), scenario, Detail::Rules).ok()?;
+        // In a campaign, the numbers are those of the level that has been reached.
+        run.play(&divergence.pad).ok()?;
+        let level = run.level();
+        let describe = |field: &str| {
+            let (owner, _) = field.rsplit_once('.')?;
+            let placement = &level.placements[Field::find(level, field)?.object()?];
+            let name = match &*placement.name {
+                name if name == owner => return None,
+                "" => &level.templates[placement.template].name,
+                name => name,
+            };
+            Some(format!("{owner} is `{name}`, in {}", level.name))
+        };
+        let mut notes: Vec<String> = divergence.fields().filter_map(describe).collect();
+        notes.dedup();
+        notes.truncate(MOST);
+        Some(notes)
     }
 
     /// Checks a scenario of our game, and builds the rules of its level.

@@ -146,6 +146,7 @@ fn copy_with_switches(from: &Path, to: &Path) -> Result<Vec<Site>> {
         if within == Path::new("src/lib.rs") {
             tree.attrs
                 .retain(|attribute| !attribute.path().is_ident("forbid"));
+            tree.attrs.push(parse_quote!(#![allow(warnings)]));
             tree.items.push(parse_quote!(
                 mod switch;
             ));
@@ -190,9 +191,11 @@ fn try_mutants(workspace: &Path, runs: &Path, sites: &[usize]) -> Result<Vec<Str
         arguments.extend(["--config", setting]);
     }
     let runs = runs.to_string_lossy();
+    let list = workspace.join("chosen.txt");
     let sites: Vec<String> = sites.iter().map(usize::to_string).collect();
-    arguments.extend(["--", &runs]);
-    arguments.extend(sites.iter().map(String::as_str));
+    files::save(&list, sites.join("\n").as_bytes())?;
+    let list = list.to_string_lossy();
+    arguments.extend(["--", &runs, &list]);
     Ok(cargo::output(&arguments)?
         .lines()
         .map(str::to_owned)

@@ -1,6 +1,6 @@
 //! The half of `cargo xtask mutants` that is linked with the rewritten simulation.
 //!
-//! It takes a folder of runs and the numbers of sites, and prints what became of each site's mutant.
+//! It takes a folder of runs and a file of sites' numbers, and prints what became of each site's mutant.
 //! The console edition plays each scenario once. A mutant that changes the game's hash on some frame
 //! is then compared with that recording, just as `playpen compare` would compare it.
 
@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use lockstep::{Plan, Recording};
-use miette::{IntoDiagnostic, Result, ensure, miette};
+use miette::{IntoDiagnostic, Result, bail, ensure};
 use playpen_compare::{Options, Subject};
 use playpen_content::{Library, Pack};
 
@@ -65,11 +65,11 @@ impl Played<'_> {
 }
 
 fn main() -> Result<()> {
-    let mut arguments = std::env::args().skip(1);
-    let runs = arguments
-        .next()
-        .ok_or_else(|| miette!("run this by `cargo xtask mutants`"))?;
-    let sites: Result<Vec<u32>, _> = arguments.map(|word| word.parse()).collect();
+    let [_, runs, list] = &std::env::args().collect::<Vec<_>>()[..] else {
+        bail!("run this by `cargo xtask mutants`");
+    };
+    let list = std::fs::read_to_string(list).into_diagnostic()?;
+    let sites: Result<Vec<u32>, _> = list.lines().map(str::parse).collect();
     let sites = sites.into_diagnostic()?;
     let mut fates: Vec<Fate> = sites.iter().map(|_| Fate::Unreached).collect();
 

@@ -13,8 +13,16 @@ mod level_file;
 use playpen_content::LevelEntry;
 use playpen_sim::Level;
 use psx_disc::{Disc, DiscBuilder, Exe};
+use psx_files::FileKind;
 
 const EXECUTABLE: &[u8] = include_bytes!("../../console/built/playpen.exe");
+
+/// What a new console edition may replace: an older one, and no other game's disc.
+pub const TRACK_KIND: FileKind = FileKind::new("a disc of the console edition", |_, head| {
+    // ISO 9660 has the volume's name 40 bytes into the data of sector 16.
+    let name = head.get(16 * 2352 + 24 + 40..).unwrap_or_default();
+    name.starts_with(b"PLAYPEN ")
+});
 
 /// A disc that holds the executable and `levels`, which should have been built with their scenery.
 ///

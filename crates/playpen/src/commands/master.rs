@@ -2,8 +2,12 @@
 
 use std::path::PathBuf;
 
+use miette::miette;
+use playpen_compare::console;
 use playpen_content::{Detail, Library};
+use playpen_sim::level::LevelNumber;
 use psx_disc::Disc;
+use psx_files::Files;
 use rayon::prelude::*;
 
 use crate::output::{self, Answer};
@@ -24,9 +28,28 @@ pub struct Master {
 
 impl Master {
     pub fn run(self) -> miette::Result<Answer> {
-        let disc = whole_disc(&*self.source.open_whole()?)?;
-        output::make_folder(&self.out)?;
+        let library = self.source.open_whole()?;
+        if !library
+            .levels()
+            .iter()
+            .any(|level| level.number == LevelNumber::HUB)
+        {
+            return Err(miette!(
+                help = "give the level that comes first `number = 1`",
+                "the console edition starts in level 1, and {} has none",
+                library.title()
+            ));
+        }
         let sheet = self.out.join("playpen.cue");
+        output::make_folder(&self.out)?;
+        let mut files = Files::default();
+        if let Some(image) = &self.source.disc {
+            files.reads([image]).reads(Disc::open(image)?.files());
+        }
+        files.writes([&sheet], Disc::SHEET_KIND);
+        files.writes([sheet.with_extension("bin")], console::TRACK_KIND);
+        files.check()?;
+        let disc = whole_disc(&*library)?;
         disc.save(&sheet)?;
         output::print(|out| writeln!(out, "{}", sheet.display()))?;
         Ok(Answer::Yes)
@@ -39,7 +62,6 @@ fn whole_disc(library: &dyn Library) -> miette::Result<Disc> {
         .all_levels()
         .par_iter()
         .map(|entry| library.build(entry, Detail::Full.into()));
-    Ok(playpen_compare::console::disc(
-        &levels.collect::<Result<Vec<_>, _>>()?,
-    )?)
+    let levels: Vec<_> = levels.collect::<Result<_, _>>()?;
+    Ok(console::disc(&levels)?)
 }
