@@ -33,7 +33,8 @@ pub fn open(number: LevelNumber) -> Option<File> {
     let mut words = [0; SECTOR / 4];
     drive::read(VOLUME_SECTOR, &mut words);
     let root = &bytemuck::cast_slice(&words)[ROOT_RECORD..];
-    let (first, size) = (word(root, 2), word(root, 10));
+    let first = word(root, 2);
+    let size = word(root, 10);
     (first..first + size / SECTOR as u32).find_map(|sector| {
         drive::read(sector, &mut words);
         let mut records: &[u8] = bytemuck::cast_slice(&words);
@@ -77,7 +78,7 @@ pub unsafe fn replace_level(File(mut sector): File) -> Loaded {
 }
 
 fn take<T: Pod>(bytes: &mut &'static [u8], count: u32) -> &'static [T] {
-    let list;
-    (list, *bytes) = bytes.split_at(count as usize * size_of::<T>());
+    let (list, rest) = bytes.split_at(count as usize * size_of::<T>());
+    *bytes = rest;
     bytemuck::cast_slice(list)
 }

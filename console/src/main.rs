@@ -26,7 +26,8 @@ use crate::hardware::{clock, gpu, kernel, pad};
 use crate::load::Loaded;
 
 /// The least and the most vertical blanks that a frame counts as.
-const FRAME_BLANKS: (u32, u32) = (2, 8);
+const LEAST_BLANKS: u32 = 2;
+const MOST_BLANKS: u32 = 8;
 
 #[unsafe(no_mangle)]
 static mut GAME: MaybeUninit<Game> = MaybeUninit::uninit();
@@ -65,7 +66,8 @@ static ROUTINES: (
 
 /// Runs `act` on the level and the game in play.
 fn with_play<T>(act: impl FnOnce(&Loaded, &mut Game) -> T) -> T {
-    let (loaded, game) = (&raw const LOADED, &raw mut GAME);
+    let loaded = &raw const LOADED;
+    let game = &raw mut GAME;
     // SAFETY: there is one thread, no `act` comes back here or enters a level, and `enter` sets the
     // game whenever it sets the level.
     unsafe {
@@ -119,16 +121,13 @@ extern "C" fn follow_exit() {
 extern "C" fn play_frame() {
     follow_exit();
     // SAFETY: there is one thread.
-    let (pad, dt) = unsafe {
-        (
-            Pad::from((&raw const PAD).read_volatile()),
-            (&raw const DT).read_volatile(),
-        )
-    };
+    let pad = Pad::from(unsafe { (&raw const PAD).read_volatile() });
+    // SAFETY: as above.
+    let dt = unsafe { (&raw const DT).read_volatile() };
     with_play(|loaded, game| _ = game.step(&loaded.level, pad, dt));
     derive_fields();
     draw_frame();
-    let blanks = clock::end_frame(FRAME_BLANKS.0).min(FRAME_BLANKS.1);
+    let blanks = clock::end_frame(LEAST_BLANKS).min(MOST_BLANKS);
     gpu::show_next();
     // SAFETY: there is one thread.
     unsafe {
@@ -146,10 +145,11 @@ extern "C" fn draw_frame() {
 /// The game's floor query: the y of the floor of the storey at `point`, if there is one.
 #[unsafe(no_mangle)]
 extern "C" fn floor_under(point: &Vec3, floor: &mut i32) -> bool {
-    let point = *point;
-    with_play(|loaded, _| loaded.level.grid.storey_at(point))
-        .map(|storey| *floor = storey.floor)
-        .is_some()
+    let storey = with_play(|loaded, _| loaded.level.grid.storey_at(*point));
+    if let Some(storey) = &storey {
+        *floor = storey.floor;
+    }
+    storey.is_some()
 }
 
 #[unsafe(no_mangle)]

@@ -1,19 +1,16 @@
 //! Reading and writing files, with errors that name them.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use miette::{Report, Result, miette};
+use psx_files::Error;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 pub fn unreadable(path: &Path, error: impl std::fmt::Display) -> Report {
     let path = path.display();
     miette!(help = "check the path", "cannot read {path}: {error}")
-}
-
-fn unwritable(path: &Path, error: io::Error) -> Report {
-    let help = "check that the folder may be written to and has room";
-    miette!(help = help, "cannot write {}: {error}", path.display())
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -32,15 +29,21 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
         std::fs::create_dir_all(folder)?;
         psx_files::write(&path, bytes)
     };
-    write().map_err(|error| unwritable(path, error))
+    Ok(write().map_err(|error| Error::unwritable(path, &error))?)
 }
 
-/// Whether a file or folder among a crate's sources holds only tests.
-pub fn is_of_tests(path: &Path) -> bool {
-    path.file_stem().is_some_and(|name| name == "tests")
+/// The files at or under `path`, in the order of their paths, but for those that hold only tests.
+pub fn sources_in(path: &Path) -> Result<Vec<PathBuf>> {
+    let all = WalkDir::new(path).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in all.filter_entry(|entry| entry.path().file_stem() != Some("tests".as_ref())) {
+        files.push(entry.map_err(|error| unreadable(path, error))?.into_path());
+    }
+    files.retain(|file| file.is_file());
+    Ok(files)
 }
 
 /// A folder that is removed when it is dropped.
 pub fn scratch() -> Result<TempDir> {
-    TempDir::new().map_err(|error| unwritable(&std::env::temp_dir(), error))
+    Ok(TempDir::new().map_err(|error| Error::unwritable(&std::env::temp_dir(), &error))?)
 }

@@ -18,59 +18,36 @@ pub fn draw(list: &mut List, level: &Level, game: &Game) {
     let health = game.player().health();
     if health < FULL_HEALTH {
         rectangle(list, RED, [MARGIN, MARGIN], [i32::from(health) / 4, 8]);
-        rectangle(
-            list,
-            BROWN,
-            [MARGIN - 2, MARGIN - 2],
-            [i32::from(FULL_HEALTH) / 4 + 4, 12],
-        );
+        let full = i32::from(FULL_HEALTH) / 4;
+        rectangle(list, BROWN, [MARGIN - 2; 2], [full + 4, 12]);
     }
     if let Some(left) = game.clock() {
         number(list, WIDTH / 2 + 6 * DOT, left.0 / Ticks::SECOND.0);
     }
-    if let Some(tally) = level
-        .rules
-        .stages
-        .get(game.stage().index())
-        .and_then(|stage| stage.tally.as_ref())
-    {
-        number(
-            list,
-            WIDTH - MARGIN,
-            (tally.target - game.count(level, &tally.count)).max(0),
-        );
+    let stage = level.rules.stages.get(game.stage().index());
+    if let Some(tally) = stage.and_then(|stage| stage.tally.as_ref()) {
+        let to_go = tally.target - game.count(level, &tally.count);
+        number(list, WIDTH - MARGIN, to_go.max(0));
     }
 }
 
 /// Draws a number that ends at column `right`.
 fn number(list: &mut List, right: i32, value: i32) {
-    let (left, dots) = (right - 3 * DOT, DIGITS[(value % 10) as usize]);
+    let left = right - 3 * DOT;
+    let dots = DIGITS[(value % 10) as usize];
     for dot in (0..15).filter(|dot| dots >> (14 - dot) & 1 != 0) {
-        rectangle(
-            list,
-            CREAM,
-            [left + dot % 3 * DOT, MARGIN + dot / 3 * DOT],
-            [DOT; 2],
-        );
+        let corner = [left + dot % 3 * DOT, MARGIN + dot / 3 * DOT];
+        rectangle(list, CREAM, corner, [DOT; 2]);
     }
-    rectangle(
-        list,
-        BROWN,
-        [left - 2, MARGIN - 2],
-        [3 * DOT + 4, 5 * DOT + 4],
-    );
+    let backing = [3 * DOT + 4, 5 * DOT + 4];
+    rectangle(list, BROWN, [left - 2, MARGIN - 2], backing);
     if value >= 10 {
         number(list, left - DOT, value / 10);
     }
 }
 
 fn rectangle(list: &mut List, colour: u32, [x, y]: [i32; 2], [width, height]: [i32; 2]) {
-    list.add(
-        0,
-        &[
-            0x6000_0000 | colour,
-            (y << 16 | x) as u32,
-            (height << 16 | width) as u32,
-        ],
-    );
+    let corner = (y << 16 | x) as u32;
+    let size = (height << 16 | width) as u32;
+    list.add(0, &[0x6000_0000 | colour, corner, size]);
 }

@@ -44,7 +44,8 @@ const TOO_NEAR: u16 = 16;
 impl From<Projected> for Corner {
     #[inline(always)]
     fn from(Projected { xy, depth }: Projected) -> Self {
-        let (x, y) = (i32::from(xy as i16), xy as i32 >> 16);
+        let x = i32::from(xy as i16);
+        let y = xy as i32 >> 16;
         let sides = u16::from(x < 0)
             | u16::from(x >= WIDTH) << 1
             | u16::from(y < 0) << 2
@@ -68,23 +69,20 @@ impl Painter<'_> {
     pub fn mesh(
         &mut self,
         mesh: &Mesh,
-        (matrix, origin): (Option<Matrix>, Vec3),
+        matrix: Option<Matrix>,
+        origin: Vec3,
         window: Window,
         sorting: Sorting,
     ) {
         let centre = matrix.map_or(mesh.centre.into(), |matrix| {
             matrix * Vec3::from(mesh.centre)
         });
-        if !self
-            .view
-            .sees(self.view.to_view(origin + centre), mesh.radius, window)
-        {
+        let view = self.view;
+        if !view.sees(view.to_view(origin + centre), mesh.radius, window) {
             return;
         }
-        gte::set_transform(
-            matrix.map_or(self.view.matrix, |matrix| self.view.matrix * matrix),
-            self.view.to_view(origin),
-        );
+        let turned = matrix.map_or(view.matrix, |matrix| view.matrix * matrix);
+        gte::set_transform(turned, view.to_view(origin));
         let mut storage = [const { MaybeUninit::<Corner>::uninit() }; MAX_VERTICES];
         let vertices = part(self.loaded.vertices, mesh.vertices);
         let slots = &mut storage[..vertices.len()];
@@ -114,51 +112,35 @@ impl Painter<'_> {
         {
             return;
         }
-        let distance = match sorting {
-            Sorting::Middle => {
-                (u32::from(a.depth) + u32::from(b.depth) + u32::from(c.depth) + u32::from(d.depth))
-                    / 4
-            }
-            _ => a.depth.max(b.depth).max(c.depth).max(d.depth).into(),
-        } + if flags & Face::TERRAIN == 0 {
-            0
-        } else {
-            TERRAIN_BIAS
+        let depths = [a, b, c, d].map(|corner| u32::from(corner.depth));
+        let mut distance = match sorting {
+            Sorting::Middle => depths.iter().sum::<u32>() / 4,
+            _ => depths.into_iter().fold(0, u32::max),
         };
-        let depth = if sorting == Sorting::Behind {
-            SKY_DEPTH
-        } else {
-            ((distance >> DEPTH_SHIFT) as usize).min(SKY_DEPTH - 1)
+        if flags & Face::TERRAIN != 0 {
+            distance += TERRAIN_BIAS;
+        }
+        let depth = match sorting {
+            Sorting::Behind => SKY_DEPTH,
+            _ => ((distance >> DEPTH_SHIFT) as usize).min(SKY_DEPTH - 1),
         };
-        let ([_, b_colour, c_colour, d_colour], [a_texel, b_texel, others]) =
-            (face.colours, face.texture);
-        let quad = command & Face::QUAD != 0;
+        let [_, b_colour, c_colour, d_colour] = face.colours;
+        let [a_texel, b_texel, others] = face.texture;
+        let is_quad = command & Face::QUAD != 0;
         if command & Face::TEXTURED != 0 {
-            let Some(words) = self.list.reserve(depth, if quad { 12 } else { 9 }) else {
-                return;
-            };
-            (words[0], words[1], words[2], words[3], words[4]) =
-                (command, a.xy, a_texel, b_colour, b.xy);
-            (words[5], words[6], words[7], words[8]) = (b_texel, c_colour, c.xy, others);
-            if let [.., _, colour, xy, texel] = words
-                && quad
-            {
-                (*colour, *xy, *texel) = (d_colour, d.xy, others >> 16);
+            let triangle = [
+                command, a.xy, a_texel, b_colour, b.xy, b_texel, c_colour, c.xy, others,
+            ];
+            let fourth = [d_colour, d.xy, others >> 16];
+            self.list
+                .add_polygon(depth, triangle, is_quad.then_some(fourth));
+        } else {
+            let triangle = [command, a.xy, b_colour, b.xy, c_colour, c.xy];
+            self.list
+                .add_polygon(depth, triangle, is_quad.then_some([d_colour, d.xy]));
+            if command & Face::BLENDED != 0 {
+                self.list.add(depth, &[DRAW_MODE | b_texel >> 16]);
             }
-            return;
-        }
-        let Some(words) = self.list.reserve(depth, if quad { 8 } else { 6 }) else {
-            return;
-        };
-        (words[0], words[1], words[2], words[3], words[4], words[5]) =
-            (command, a.xy, b_colour, b.xy, c_colour, c.xy);
-        if let [.., colour, xy] = words
-            && quad
-        {
-            (*colour, *xy) = (d_colour, d.xy);
-        }
-        if command & Face::BLENDED != 0 {
-            self.list.add(depth, &[DRAW_MODE | b_texel >> 16]);
         }
     }
 
@@ -174,12 +156,10 @@ impl Painter<'_> {
         let middle = gte::project([0, 0]);
         if middle.depth > (NEAR + radius) as u32 {
             let depth = ((middle.depth + radius as u32) >> DEPTH_SHIFT) as usize;
-            (0..8).for_each(|step| {
-                self.list.add(
-                    depth,
-                    &[SHADE, middle.xy, 0, rim(step).xy, 0, rim(step + 1).xy],
-                )
-            });
+            for step in 0..8 {
+                let triangle = [SHADE, middle.xy, 0, rim(step).xy, 0, rim(step + 1).xy];
+                self.list.add(depth, &triangle);
+            }
             self.list.add(depth, &[DRAW_MODE | SUBTRACT]);
         }
     }

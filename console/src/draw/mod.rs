@@ -21,13 +21,8 @@ const OBJECT_DISTANCE: i32 = 26000;
 
 pub fn frame(loaded: &Loaded, game: &Game) {
     let view = View::new(game.camera(), &loaded.level);
-    let windows = view.rooms_seen(
-        loaded,
-        [
-            game.camera().room(),
-            game.object(loaded.level.player_object()).room(),
-        ],
-    );
+    let player = game.object(loaded.level.player_object());
+    let windows = view.rooms_seen(loaded, [game.camera().room(), player.room()]);
     gpu::compose(loaded.header.backdrop, |list| {
         hud::draw(list, &loaded.level, game);
         let mut painter = Painter {
@@ -42,23 +37,15 @@ pub fn frame(loaded: &Loaded, game: &Game) {
                 painter.object(game, ObjectId::new(index), object);
             }
         }
-        for (room, window) in loaded
-            .rooms
-            .iter()
-            .zip(windows)
-            .filter(|(_, window)| window.is_open())
-        {
+        let rooms = loaded.rooms.iter().zip(windows);
+        for (room, window) in rooms.filter(|(_, window)| window.is_open()) {
             for mesh in part(loaded.meshes, room.meshes) {
-                painter.mesh(mesh, (None, room.origin.into()), window, Sorting::Farthest);
+                painter.mesh(mesh, None, room.origin.into(), window, Sorting::Farthest);
             }
         }
         if loaded.header.sky != NO_MESH {
-            painter.mesh(
-                &loaded.meshes[loaded.header.sky as usize],
-                (None, view.eye),
-                Window::WHOLE,
-                Sorting::Behind,
-            );
+            let sky = &loaded.meshes[loaded.header.sky as usize];
+            painter.mesh(sky, None, view.eye, Window::WHOLE, Sorting::Behind);
         }
     });
 }
@@ -70,34 +57,25 @@ fn part<T>(list: &[T], run: Run) -> &[T] {
 impl Painter<'_> {
     fn object(&mut self, game: &Game, id: ObjectId, object: &Object) {
         let centre = self.view.to_view(object.position());
-        let radius = BODY_RADIUS.max(object.kind(&self.loaded.level).shape.size());
+        let kind = object.kind(&self.loaded.level);
+        let radius = BODY_RADIUS.max(kind.shape.size());
         if centre.z > OBJECT_DISTANCE || !self.view.sees(centre, radius, Window::WHOLE) {
             return;
         }
         match game.body(id) {
             Some(body) => self.body(body, game.npc(id).map_or(ONE, Npc::scale)),
-            None => self.model(
-                object.kind(&self.loaded.level).model,
-                object.angles().to_world(),
-                object.position(),
-            ),
+            None => self.model(kind.model, object.angles().to_world(), object.position()),
         }
     }
 
     fn body(&mut self, body: &Body, scale: i32) {
-        let (level, origin) = (&self.loaded.level, body.position());
-        for (part, joint) in level.characters[body.character()]
-            .skeleton
-            .parts
-            .iter()
-            .zip(body.joints(level))
-        {
+        let level = &self.loaded.level;
+        let origin = body.position();
+        let parts = &level.characters[body.character()].skeleton.parts;
+        for (part, joint) in parts.iter().zip(body.joints(level)) {
             let matrix = Matrix::from_rows(joint.matrix.rows().map(|row| row.mul_down(scale)));
-            self.model(
-                part.model,
-                matrix,
-                origin + (joint.position - origin).mul_down(scale),
-            );
+            let position = origin + (joint.position - origin).mul_down(scale);
+            self.model(part.model, matrix, position);
         }
         let floor = match level.grid.storey_at(origin) {
             Some(storey) if body.standing_on().is_none() => storey.floor,
@@ -109,12 +87,7 @@ impl Painter<'_> {
     fn model(&mut self, model: Option<ModelId>, matrix: Matrix, position: Vec3) {
         let models = &self.loaded.meshes[self.loaded.header.first_model as usize..];
         if let Some(mesh) = model.and_then(|model| models.get(model.index())) {
-            self.mesh(
-                mesh,
-                (Some(matrix), position),
-                Window::WHOLE,
-                Sorting::Middle,
-            );
+            self.mesh(mesh, Some(matrix), position, Window::WHOLE, Sorting::Middle);
         }
     }
 }

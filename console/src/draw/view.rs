@@ -77,7 +77,8 @@ impl View {
     pub fn sees(&self, centre: Vec3, radius: i32, window: Window) -> bool {
         // A quarter more than the radius covers the slant of the planes at the sides.
         let slack = (radius + radius / 4) * self.distance;
-        let (x, y) = (centre.x * self.distance, centre.y * self.distance);
+        let x = centre.x * self.distance;
+        let y = centre.y * self.distance;
         centre.z + radius > NEAR
             && x + slack > i32::from(window.left) * centre.z
             && x - slack < i32::from(window.right) * centre.z
@@ -109,13 +110,8 @@ impl View {
         }
         *seen = seen.widened(through);
         for portal in part(loaded.portals, room.portals) {
-            self.look_into(
-                loaded,
-                portal.to as usize,
-                through.narrowed(self.window_of(portal)),
-                depth + 1,
-                windows,
-            );
+            let beyond = through.narrowed(self.window_of(portal));
+            self.look_into(loaded, portal.to as usize, beyond, depth + 1, windows);
         }
     }
 

@@ -26,10 +26,10 @@ const LEAD_IN: u32 = 150;
 
 #[derive(Clone, Copy)]
 enum Command {
-    SetLocation = 0x02,
-    Read = 0x06,
+    Setloc = 0x02,
+    ReadN = 0x06,
     Pause = 0x09,
-    SetMode = 0x0e,
+    Setmode = 0x0e,
 }
 
 #[derive(Clone, Copy)]
@@ -41,13 +41,13 @@ enum Interrupt {
 }
 
 pub fn start() {
-    BUS_DELAYS
-        .into_iter()
-        .for_each(|(port, value)| port.set(value));
+    for (port, value) in BUS_DELAYS {
+        port.set(value);
+    }
     BANK.set(1);
     REQUEST.set(EVERY_INTERRUPT);
     PARAMETER.set(EVERY_INTERRUPT);
-    send(Command::SetMode, &[DOUBLE_SPEED]);
+    send(Command::Setmode, &[DOUBLE_SPEED]);
 }
 
 /// Fills `words`, which is a whole number of sectors long, from sector `first` on.
@@ -57,25 +57,21 @@ pub fn read(first: u32, words: &mut [u32]) {
         return;
     }
     let at = first + LEAD_IN;
+    let bcd = |number: u32| (number / 10 * 16 + number % 10) as u8;
     send(
-        Command::SetLocation,
-        &[at / 75 / 60, at / 75 % 60, at % 75].map(|n| (n / 10 * 16 + n % 10) as u8),
+        Command::Setloc,
+        &[at / 75 / 60, at / 75 % 60, at % 75].map(bcd),
     );
-    send(Command::Read, &[]);
+    send(Command::ReadN, &[]);
     for sector in words.chunks_exact_mut(SECTOR / 4) {
         wait_for(Interrupt::Sector);
         BANK.set(0);
         REQUEST.set(0);
         REQUEST.set(WANT_DATA);
         while BANK.get() & HAS_DATA == 0 {}
+        let one_block = 1 << 16 | sector.len() as u32;
         // SAFETY: it writes just this sector's words, and is waited for.
-        unsafe {
-            Channel::Drive.start(
-                sector.as_mut_ptr(),
-                1 << 16 | sector.len() as u32,
-                0x1100_0000,
-            )
-        };
+        unsafe { Channel::Drive.start(sector.as_mut_ptr(), one_block, 0x1100_0000) };
         Channel::Drive.wait();
     }
     send(Command::Pause, &[]);
@@ -85,9 +81,9 @@ pub fn read(first: u32, words: &mut [u32]) {
 fn send(command: Command, parameters: &[u8]) {
     while BANK.get() & IS_BUSY != 0 {}
     BANK.set(0);
-    parameters
-        .iter()
-        .for_each(|parameter| PARAMETER.set(*parameter));
+    for parameter in parameters {
+        PARAMETER.set(*parameter);
+    }
     COMMAND.set(command as u8);
     wait_for(Interrupt::Accepted);
 }

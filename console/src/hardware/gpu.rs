@@ -72,10 +72,8 @@ pub fn upload(words: &[u32]) {
 /// Starts the next picture in one colour, and has `fill` add to it.
 pub fn compose(backdrop: u32, fill: impl FnOnce(&mut List)) {
     with_screens(|screens| {
-        let (list, left) = (
-            &mut screens.lists[screens.filling],
-            (screens.filling as i32 * WIDTH) as u32,
-        );
+        let list = &mut screens.lists[screens.filling];
+        let left = (screens.filling as i32 * WIDTH) as u32;
         // SAFETY: it writes just the depths, and is waited for.
         unsafe {
             Channel::ClearList.start(&raw mut list.depths[DEPTHS - 1], DEPTHS as u32, 0x1100_0002)
@@ -120,9 +118,26 @@ impl List {
         }
     }
 
+    /// Adds a triangle's command or, with the words of a fourth corner, a quadrilateral's.
+    #[inline(always)]
+    pub fn add_polygon<const T: usize, const F: usize>(
+        &mut self,
+        depth: usize,
+        triangle: [u32; T],
+        fourth: Option<[u32; F]>,
+    ) {
+        let words = self.reserve(depth, if fourth.is_some() { T + F } else { T });
+        if let Some((first, rest)) = words.and_then(<[u32]>::split_first_chunk_mut) {
+            *first = triangle;
+            if let Some((last, fourth)) = rest.first_chunk_mut().zip(fourth) {
+                *last = fourth;
+            }
+        }
+    }
+
     /// Links in a command of `len` words, for the caller to write.
     #[inline(always)]
-    pub fn reserve(&mut self, depth: usize, len: usize) -> Option<&mut [u32]> {
+    fn reserve(&mut self, depth: usize, len: usize) -> Option<&mut [u32]> {
         let (link, command) = self
             .words
             .get_mut(self.used..self.used + 1 + len)?

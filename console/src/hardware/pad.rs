@@ -17,7 +17,7 @@ const SELECT: u16 = 0x1003;
 const CLEAR_ACKNOWLEDGED: u16 = 1 << 4;
 const RESET: u16 = 1 << 6;
 /// How often the status is polled before the controller counts as absent: well over 100 µs.
-const PATIENCE: u32 = 1000;
+const POLLS: u32 = 1000;
 const ANALOG_ID: u8 = 0x73;
 
 /// What the controller sent, with 1 for a button held.
@@ -37,19 +37,15 @@ impl Sample {
 }
 
 impl From<Sample> for Pad {
-    fn from(
-        Sample {
-            buttons,
-            sticks: [right_x, right_y, x, y],
-        }: Sample,
-    ) -> Self {
+    fn from(sample: Sample) -> Self {
+        let [right, left] = [0, 2].map(|at| Stick {
+            x: sample.sticks[at],
+            y: sample.sticks[at + 1],
+        });
         Self {
-            buttons: Buttons(buttons),
-            stick: Stick { x, y },
-            right_stick: Stick {
-                x: right_x,
-                y: right_y,
-            },
+            buttons: Buttons(sample.buttons),
+            stick: left,
+            right_stick: right,
         }
     }
 }
@@ -66,12 +62,12 @@ pub fn sample() -> Sample {
     CONTROL.set(SELECT | CLEAR_ACKNOWLEDGED);
     // A controller needs some microseconds to notice that it has been selected.
     (0..64).for_each(|_| _ = STATUS.get());
-    let sample = converse();
+    let sample = read_controller();
     CONTROL.set(0);
     sample.unwrap_or(Sample::IDLE)
 }
 
-fn converse() -> Option<Sample> {
+fn read_controller() -> Option<Sample> {
     exchange(0x01, true)?;
     let analog = exchange(0x42, true)? == ANALOG_ID;
     exchange(0, true)?;
@@ -81,30 +77,23 @@ fn converse() -> Option<Sample> {
         ..Sample::IDLE
     };
     if analog {
-        sample.sticks = [
-            exchange(0, true)?,
-            exchange(0, true)?,
-            exchange(0, true)?,
-            exchange(0, false)?,
-        ];
+        for (index, axis) in sample.sticks.iter_mut().enumerate() {
+            *axis = exchange(0, index < 3)?;
+        }
     }
     Some(sample)
 }
 
 /// The controller acknowledges every byte that has `more` after it.
 fn exchange(byte: u8, more: bool) -> Option<u8> {
-    let wait_for = |flag: u16| {
-        (0..PATIENCE)
-            .any(|_| STATUS.get() & flag != 0)
-            .then_some(())
-    };
+    let wait_for = |flag: u16| (0..POLLS).any(|_| STATUS.get() & flag != 0).then_some(());
     DATA.set(byte);
     wait_for(HAS_REPLY)?;
     let reply = DATA.get();
     if more {
         wait_for(ACKNOWLEDGED)?;
         // The latch cannot be cleared until the controller has let the line go.
-        (0..PATIENCE).any(|_| {
+        (0..POLLS).any(|_| {
             CONTROL.set(SELECT | CLEAR_ACKNOWLEDGED);
             STATUS.get() & ACKNOWLEDGED == 0
         });

@@ -39,24 +39,15 @@ pub fn profile(exe: &Exe, symbols: &Symbols) -> Result<String> {
             .ok_or_else(|| miette!("{name} is not in the executable"))
     };
     // These structures are `repr(C)` and hold no pointers, so they are laid out there as they are here.
-    let words: Vec<u32> = table("FIELD_OWNERS", size_of::<Owners>())?
-        .as_chunks()
-        .0
-        .iter()
-        .copied()
-        .map(u32::from_le_bytes)
-        .collect();
+    let (words, _) = table("FIELD_OWNERS", size_of::<Owners>())?.as_chunks();
+    let words: Vec<u32> = words.iter().copied().map(u32::from_le_bytes).collect();
     let [player, objects, object_size, npcs, npc_size, npc_body, view] = words[..] else {
         return Err(miette!(
             "the executable's table of owners is not the one that this tool reads"
         ));
     };
-    let layouts = table("FIELD_LAYOUTS", size_of_val(&fields::LAYOUTS))?
-        .as_chunks()
-        .0
-        .iter()
-        .zip(fields::LAYOUTS);
-    let layouts = layouts.map(
+    let (layouts, _) = table("FIELD_LAYOUTS", size_of_val(&fields::LAYOUTS))?.as_chunks();
+    let layouts = layouts.iter().zip(fields::LAYOUTS).map(
         |(&[a, b, c, d, width, ..], own): (&[u8; size_of::<Layout>()], _)| Layout {
             offset: u32::from_le_bytes([a, b, c, d]),
             width: width.into(),

@@ -9,6 +9,7 @@ use miette::{IntoDiagnostic, Result, WrapErr, bail, miette};
 use object::{Object, ObjectSection};
 use psx_disc::Exe;
 use psx_oracle::Symbols;
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::cargo::root;
 use crate::files;
@@ -49,14 +50,11 @@ impl Command {
     pub fn run(self) -> Result<bool> {
         if self.check {
             let fresh = is_fresh()?;
-            println!(
-                "{}",
-                if fresh {
-                    "up to date"
-                } else {
-                    "stale: run `cargo xtask console`"
-                }
-            );
+            if fresh {
+                println!("up to date");
+            } else {
+                println!("stale: run `cargo xtask console`");
+            }
             return Ok(fresh);
         }
         if self.lint {
@@ -67,17 +65,15 @@ impl Command {
         }
         let elf =
             files::read(&root().join(format!("console/target/{TARGET}/release/playpen-psx.exe")))?;
-        let (exe, symbols) = (to_exe(&elf)?, Symbols::parse(&elf)?);
-        let built = root().join(BUILT);
-        files::save(
-            &built.join("addresses.toml"),
+        let exe = to_exe(&elf)?;
+        let symbols = Symbols::parse(&elf)?;
+        let save = |name: &str, bytes: &[u8]| files::save(&root().join(BUILT).join(name), bytes);
+        save(
+            "addresses.toml",
             addresses::profile(&exe, &symbols)?.as_bytes(),
         )?;
-        files::save(
-            &built.join("symbols.txt"),
-            addresses::list(&symbols).as_bytes(),
-        )?;
-        files::save(&built.join("playpen.exe"), &exe.to_bytes())?;
+        save("symbols.txt", addresses::list(&symbols).as_bytes())?;
+        save("playpen.exe", &exe.to_bytes())?;
         let free = symbols.address("heap_end")? - symbols.address("heap_start")?;
         println!(
             "{} KiB of program; {} KiB free for a level",
@@ -90,105 +86,73 @@ impl Command {
 
 /// Whether the committed executable carries the stamp of the present sources.
 pub fn is_fresh() -> Result<bool> {
-    let (exe, stamp) = (
-        files::read(&root().join(BUILT).join("playpen.exe"))?,
-        format!("stamp: {}", stamp()?),
-    );
-    Ok(exe
-        .windows(stamp.len())
-        .any(|window| window == stamp.as_bytes()))
+    let exe = files::read(&root().join(BUILT).join("playpen.exe"))?;
+    let stamp = format!("stamp: {}", stamp()?);
+    Ok(memchr::memmem::find(&exe, stamp.as_bytes()).is_some())
 }
 
-/// The 64-bit FNV-1a hash of the sources, tests aside, in the order of their paths.
+/// The hash of the sources, tests aside, in the order of their paths.
 fn stamp() -> Result<String> {
-    let mut pending: Vec<PathBuf> = SOURCES
-        .iter()
-        .rev()
-        .map(|source| root().join(source))
-        .collect();
-    let mut hash: u64 = 0xcbf2_9ce4_8422_2325;
-    while let Some(path) = pending.pop() {
-        if path.file_stem().is_some_and(|name| name == "tests") {
-            continue;
-        }
-        if let Ok(entries) = path.read_dir() {
-            let mut inside: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-            inside.sort_by(|a, b| b.cmp(a));
-            pending.extend(inside);
-        } else {
-            hash = files::read(&path)?.iter().fold(hash, |hash, byte| {
-                (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3)
-            });
+    let mut hasher = Xxh3::new();
+    for source in SOURCES {
+        for path in files::sources_in(&root().join(source))? {
+            hasher.update(&files::read(&path)?);
         }
     }
-    Ok(format!("{hash:016x}"))
+    Ok(format!("{:016x}", hasher.digest()))
 }
 
 /// Runs a cargo command on the program, and says whether it succeeded.
 fn cargo(command: &str, last: &[&str], rust_src: Option<&Path>) -> Result<bool> {
-    let folder = root().join("console");
-    let home = std::env::var_os("CARGO_HOME")
-        .map(PathBuf::from)
-        .or_else(|| Some(std::env::home_dir()?.join(".cargo")));
+    let library = standard_library(rust_src)?;
     let mut flags = vec![
         "-Clink-arg=-Tlink.ld".to_owned(),
         // LLVM can put a load into a branch's delay slot (rust-lang/rust#150676).
         "-Cllvm-args=-disable-mips-delay-filler".to_owned(),
     ];
-    let registries = home
-        .and_then(|home| home.join("registry/src").read_dir().ok())
-        .into_iter()
-        .flatten()
-        .flatten();
-    let sysroot = process::Command::new("rustc")
-        .arg("--print=sysroot")
-        .output()
-        .into_diagnostic()?
-        .stdout;
-    let library = rust_src.map_or_else(
-        || Path::new(String::from_utf8_lossy(&sysroot).trim()).join("lib/rustlib/src/rust/library"),
-        Path::to_owned,
-    );
-    if !library.join("core").is_dir() {
-        let help = "run `rustup component add rust-src`, or name a copy of it with --rust-src";
-        bail!(
-            help = help,
-            "{} does not hold the standard library's sources",
-            library.display()
-        );
+    let mut remap = |path: &Path, name: &str| {
+        flags.push(format!("--remap-path-prefix={}={name}", path.display()));
+    };
+    let usual_home = std::env::home_dir().unwrap_or_default().join(".cargo");
+    let home = std::env::var_os("CARGO_HOME").map_or(usual_home, PathBuf::from);
+    for registry in home.join("registry/src").read_dir().into_diagnostic()? {
+        remap(&registry.into_diagnostic()?.path(), "crates");
     }
-    let folders = registries
-        .map(|it| (it.path(), "crates"))
-        .chain([(root().to_owned(), "playpen"), (library.clone(), "rust")]);
-    flags.extend(
-        folders.map(|(path, name)| format!("--remap-path-prefix={}={name}", path.display())),
-    );
+    remap(root(), "playpen");
+    remap(&library, "rust");
     let status = process::Command::new("cargo")
-        .args([
-            command,
-            "--release",
-            "--locked",
-            "--target",
-            TARGET,
-            "--target-dir",
-            "target",
-        ])
-        .args([
-            "-Zbuild-std=core,alloc",
-            "-Zbuild-std-features=compiler-builtins-mem",
-        ])
+        .args([command, "--release", "--locked", "--target", TARGET])
+        .arg("--target-dir=target")
+        .arg("-Zbuild-std=core,alloc")
+        .arg("-Zbuild-std-features=compiler-builtins-mem")
         .args(last)
-        .envs([
-            ("RUSTC_BOOTSTRAP", "1"),
-            ("PLAYPEN_STAMP", &stamp()?),
-            ("CARGO_ENCODED_RUSTFLAGS", &flags.join("\x1f")),
-        ])
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("PLAYPEN_STAMP", stamp()?)
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
         .env("__CARGO_TESTS_ONLY_SRC_ROOT", library)
-        .current_dir(&folder)
+        .current_dir(root().join("console"))
         .status()
         .into_diagnostic()
         .wrap_err("cannot run cargo")?;
     Ok(status.success())
+}
+
+/// The folder of the standard library's sources: the one given, or else rustup's.
+fn standard_library(given: Option<&Path>) -> Result<PathBuf> {
+    let rustc = process::Command::new("rustc")
+        .arg("--print=sysroot")
+        .output();
+    let sysroot = String::from_utf8(rustc.into_diagnostic()?.stdout).into_diagnostic()?;
+    let rustups = Path::new(sysroot.trim()).join("lib/rustlib/src/rust/library");
+    let library = given.unwrap_or(&rustups);
+    if !library.join("core").is_dir() {
+        bail!(
+            help = "run `rustup component add rust-src`, or name a copy of it with --rust-src",
+            "{} does not hold the standard library's sources",
+            library.display()
+        );
+    }
+    Ok(library.to_owned())
 }
 
 fn to_exe(elf: &[u8]) -> Result<Exe> {
@@ -197,7 +161,8 @@ fn to_exe(elf: &[u8]) -> Result<Exe> {
         file.section_by_name(name)
             .ok_or_else(|| miette!("the program has no {name} section"))
     };
-    let (code, data) = (section(".text")?, section(".data")?);
+    let code = section(".text")?;
+    let data = section(".data")?;
     let mut text = code.data().into_diagnostic()?.to_vec();
     text.resize((data.address() - code.address()) as usize, 0);
     text.extend(data.data().into_diagnostic()?);

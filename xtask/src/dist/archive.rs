@@ -70,15 +70,10 @@ mod tests {
         let bytes = tar_gz("top", &entries()).unwrap();
         let mut tar = tar::Archive::new(flate2::read::GzDecoder::new(&*bytes));
         let found = tar.entries().unwrap().map(Result::unwrap).map(|entry| {
-            let (path, mode) = (
-                entry.path().unwrap().into_owned(),
-                entry.header().mode().unwrap(),
-            );
-            format!(
-                "{} {mode:o} {}",
-                path.display(),
-                io::read_to_string(entry).unwrap()
-            )
+            let path = entry.path().unwrap().into_owned();
+            let mode = entry.header().mode().unwrap();
+            let text = io::read_to_string(entry).unwrap();
+            format!("{} {mode:o} {text}", path.display())
         });
         assert_eq!(
             found.collect::<Vec<_>>(),

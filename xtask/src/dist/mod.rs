@@ -37,7 +37,8 @@ impl Command {
                 "the console edition was built from older sources"
             );
         }
-        let (program, host) = (cargo::build_playpen()?, cargo::host()?);
+        let program = cargo::build_playpen()?;
+        let host = cargo::host()?;
         let mut entries = vec![
             Entry {
                 name: format!("playpen{}", std::env::consts::EXE_SUFFIX),
@@ -53,9 +54,10 @@ impl Command {
         entries.extend(manual()?);
 
         let name = format!("playpen-{}-{host}", env!("CARGO_PKG_VERSION"));
-        let (extension, bytes) = match cfg!(windows) {
-            true => ("zip", archive::zip(&name, &entries)),
-            false => ("tar.gz", archive::tar_gz(&name, &entries)),
+        let (extension, bytes) = if cfg!(windows) {
+            ("zip", archive::zip(&name, &entries))
+        } else {
+            ("tar.gz", archive::tar_gz(&name, &entries))
         };
         let folder = (self.out).unwrap_or_else(|| cargo::root().join("target/dist"));
         let path = folder.join(format!("{name}.{extension}"));
@@ -77,17 +79,20 @@ fn completions(program: &Path, shell: &str) -> Result<Vec<u8>> {
     Ok(output.stdout)
 }
 
-/// The README, our licences and the manual's pages, by their paths in the repository.
+/// The README, the changelog, our licences and the manual's pages, by their paths in the repository.
 fn manual() -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
-    for top in ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "docs"] {
-        for found in walkdir::WalkDir::new(cargo::root().join(top)).sort_by_file_name() {
-            let path = found.into_diagnostic()?.into_path();
-            if path.is_file() {
-                let name = path.strip_prefix(cargo::root()).into_diagnostic()?;
-                let name = name.to_string_lossy().replace('\\', "/");
-                entries.push(Entry::file(&name, files::read(&path)?));
-            }
+    for top in [
+        "README.md",
+        "CHANGELOG.md",
+        "LICENSE-APACHE",
+        "LICENSE-MIT",
+        "docs",
+    ] {
+        for path in files::sources_in(&cargo::root().join(top))? {
+            let name = path.strip_prefix(cargo::root()).into_diagnostic()?;
+            let name = name.to_string_lossy().replace('\\', "/");
+            entries.push(Entry::file(&name, files::read(&path)?));
         }
     }
     Ok(entries)

@@ -15,7 +15,6 @@ use std::process;
 use miette::{IntoDiagnostic, Result, WrapErr, bail};
 use quote::ToTokens;
 use syn::parse_quote;
-use walkdir::WalkDir;
 
 use self::rewrite::{Site, rewrite};
 use crate::cargo::{self, root};
@@ -131,14 +130,7 @@ fn link_workspace(workspace: &Path) -> Result<()> {
 /// Copies a crate, less its tests, with a switch at every site.
 fn copy_with_switches(from: &Path, to: &Path) -> Result<Vec<Site>> {
     let mut sites = Vec::new();
-    let entries = WalkDir::new(from.join("src"))
-        .sort_by_file_name()
-        .into_iter();
-    for entry in entries.filter_entry(|entry| !files::is_of_tests(entry.path())) {
-        let path = entry.into_diagnostic()?.into_path();
-        if path.is_dir() {
-            continue;
-        }
+    for path in files::sources_in(&from.join("src"))? {
         let within = path.strip_prefix(from).into_diagnostic()?;
         let mut tree = rewrite(within, &files::read_text(&path)?, &mut sites)
             .into_diagnostic()

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use bytemuck::cast_slice;
 use playpen_sim::Level;
 use playpen_sim::level::{self, Bounds, Rgb, Scenery, VideoBlock};
 use psx_math::Vec3;
@@ -15,19 +16,17 @@ const BLEND_MODE_SHIFT: u32 = 5;
 pub fn write(level: &Level) -> Vec<u8> {
     let scenery = &level.scenery;
     let mut lists = Lists::default();
-    scenery
-        .rooms
-        .iter()
-        .for_each(|room| lists.add_room(level, room));
-    let sky = scenery
-        .sky
-        .as_ref()
-        .map_or(NO_MESH, |sky| lists.add_mesh(sky, &sky.faces, |_| false));
+    for room in &scenery.rooms {
+        lists.add_room(level, room);
+    }
+    let sky = match &scenery.sky {
+        Some(sky) => lists.add_mesh(sky, &sky.faces, |_| false),
+        None => NO_MESH,
+    };
     let first_model = lists.meshes.len() as u32;
-    scenery
-        .models
-        .iter()
-        .for_each(|model| _ = lists.add_mesh(model, &model.faces, |_| false));
+    for model in &scenery.models {
+        lists.add_mesh(model, &model.faces, |_| false);
+    }
 
     let textures: Vec<u32> = scenery.video.iter().flat_map(upload).collect();
     let mut bare = level.clone();
@@ -51,7 +50,7 @@ pub fn write(level: &Level) -> Vec<u8> {
     let mut file = Vec::new();
     for part in [
         bytemuck::bytes_of(&header),
-        bytemuck::cast_slice(&textures),
+        cast_slice(&textures),
         &rules,
         &drawn,
     ] {
@@ -63,24 +62,17 @@ pub fn write(level: &Level) -> Vec<u8> {
 
 /// The GPU command that copies a block to its place.
 fn upload(block: &VideoBlock) -> Vec<u32> {
-    let rows = block
-        .words
-        .len()
-        .checked_div(block.width.into())
-        .unwrap_or(0);
+    let width = usize::from(block.width);
+    let rows = block.words.len().checked_div(width).unwrap_or(0);
     if rows == 0 {
         return Vec::new();
     }
-    let pixels = block.words[..rows * usize::from(block.width)].chunks(2);
-    let start = [
-        COPY_TO_VIDEO,
-        pair(block.x, block.y),
-        pair(block.width, rows as u16),
-    ];
-    start
-        .into_iter()
-        .chain(pixels.map(|two| pair(two[0], two.get(1).copied().unwrap_or(0))))
-        .collect()
+    let size = pair(block.width, rows as u16);
+    let mut command = vec![COPY_TO_VIDEO, pair(block.x, block.y), size];
+    for two in block.words[..rows * width].chunks(2) {
+        command.push(pair(two[0], two.get(1).copied().unwrap_or(0)));
+    }
+    command
 }
 
 #[derive(Default)]
@@ -94,48 +86,40 @@ struct Lists {
 
 impl Lists {
     fn bytes(&self) -> Vec<u8> {
-        use bytemuck::cast_slice;
-        let Self {
-            rooms,
-            portals,
-            meshes,
-            vertices,
-            faces,
-        } = self;
         [
-            cast_slice::<_, u8>(rooms),
-            cast_slice(portals),
-            cast_slice(meshes),
-            cast_slice(vertices),
-            cast_slice(faces),
+            cast_slice::<_, u8>(&self.rooms),
+            cast_slice(&self.portals),
+            cast_slice(&self.meshes),
+            cast_slice(&self.vertices),
+            cast_slice(&self.faces),
         ]
         .concat()
     }
 
     fn add_room(&mut self, level: &Level, room: &level::RoomScenery) {
         let is_terrain = |[a, b, c]: [Vec3; 3]| {
-            let (u, v) = ((b - a).normalized(), (c - a).normalized());
+            let u = (b - a).normalized();
+            let v = (c - a).normalized();
             let away = Vec3::new(
                 u.y * v.z - u.z * v.y,
                 u.z * v.x - u.x * v.z,
                 u.x * v.y - u.y * v.x,
             );
             let behind = away.normalized_long().mul_toward_zero(4);
-            !level
-                .grid
-                .is_open(room.origin + (a + b + c).map(|sum| sum / 3) + behind)
+            let middle = room.origin + (a + b + c).map(|sum| sum / 3);
+            !level.grid.is_open(middle + behind)
         };
         let start = self.meshes.len() as u32;
         for mesh in &room.meshes {
-            // However its faces share corners, so many have no more vertices than can be held.
+            // A mesh that is too large is cut into parts that fit even if no faces share a corner.
             let most = if mesh.vertices.len() > MAX_VERTICES {
                 MAX_VERTICES / 4
             } else {
                 usize::MAX
             };
-            mesh.faces
-                .chunks(most)
-                .for_each(|faces| _ = self.add_mesh(mesh, faces, is_terrain));
+            for faces in mesh.faces.chunks(most) {
+                self.add_mesh(mesh, faces, is_terrain);
+            }
         }
         let portal = |portal: &level::Portal| Portal {
             corners: portal.corners.map(Vec3::to_array),
@@ -163,18 +147,10 @@ impl Lists {
         let mut points: Vec<Vec3> = Vec::new();
         let faces = faces.iter().map_while(|face| {
             let used = [0, 1, 2, if face.quad { 3 } else { 2 }].map(|corner| face.corners[corner]);
-            let at = used.map(|index| {
-                mesh.vertices
-                    .get(usize::from(index))
-                    .copied()
-                    .unwrap_or_default()
-            });
-            if points.len()
-                + at.iter()
-                    .filter(|point| !indices.contains_key(*point))
-                    .count()
-                > MAX_VERTICES
-            {
+            let vertex = |index: u16| mesh.vertices.get(usize::from(index)).copied();
+            let at = used.map(|index| vertex(index).unwrap_or_default());
+            let new = at.iter().filter(|point| !indices.contains_key(*point));
+            if points.len() + new.count() > MAX_VERTICES {
                 return None;
             }
             let corners = at.map(|point| {
@@ -183,11 +159,8 @@ impl Lists {
                     points.len() as u16 - 1
                 })
             });
-            Some(polygon(
-                face,
-                corners,
-                is_terrain([0, 1, 2].map(|corner| at[corner].into())),
-            ))
+            let is_terrain = is_terrain([0, 1, 2].map(|corner| at[corner].into()));
+            Some(polygon(face, corners, is_terrain))
         });
         let faces = append(&mut self.faces, faces);
         let bounds = points
@@ -195,15 +168,12 @@ impl Lists {
             .map(|point| Bounds::between(*point, *point))
             .reduce(|all, next| all.union(&next));
         let centre = bounds.unwrap_or_default().middle();
-        let radius = points
-            .iter()
-            .map(|point| (*point - centre).dot_wide(*point - centre).isqrt() as i32 + 1)
-            .max();
+        let reach = |point: &Vec3| (*point - centre).dot_wide(*point - centre).isqrt() as i32 + 1;
         let vertex = |point: &Vec3| [pair(point.x as u16, point.y as u16), point.z as u32];
         let vertices = append(&mut self.vertices, points.iter().map(vertex));
         self.meshes.push(Mesh {
             centre: centre.to_array(),
-            radius: radius.unwrap_or(0),
+            radius: points.iter().map(reach).max().unwrap_or(0),
             vertices,
             faces,
         });
