@@ -84,7 +84,7 @@ impl Folders {
             Request::KeepQuickSave(bytes) => {
                 let path = &self.quick_save;
                 let written = make_folder_for(path).and_then(|()| psx_files::write(path, bytes));
-                written.map_err(|error| cannot_write(path, &error))
+                written.map_err(|error| Error::unwritable(path, &error))
             }
             _ => Ok(()),
         }
@@ -109,7 +109,7 @@ fn update<T: Display>(
     faults: &mut Vec<Error>,
     change: impl FnOnce(Option<T>) -> T,
 ) -> Result<()> {
-    let unwritable = |error: io::Error| cannot_write(path, &error);
+    let unwritable = |error: io::Error| Error::unwritable(path, &error);
     make_folder_for(path).map_err(unwritable)?;
     let _turn = Lock::take(path).map_err(unwritable)?;
     let changed = change(read(path, parse, faults)?);
@@ -163,11 +163,4 @@ fn read<T>(path: &Path, parse: Parse<T>, faults: &mut Vec<Error>) -> Result<Opti
 
 fn make_folder_for(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> Error {
-    Error::new(
-        format!("cannot write {}: {error}", path.display()),
-        "check that the folder exists, may be written to and has room",
-    )
 }

@@ -112,7 +112,7 @@ mod tests {
     #[test]
     fn other_shapes_of_picture_show_more_and_never_less() {
         let usual = Camera::default().spread(4.0 / 3.0);
-        let (wide, tall) = (Camera::default().spread(2.4), Camera::default().spread(0.6));
+        let [wide, tall] = [2.4, 0.6].map(|aspect| Camera::default().spread(aspect));
         assert!((wide.y - usual.y).abs() < 1e-6 && wide.x > usual.x);
         assert!((tall.x - usual.x).abs() < 1e-6 && tall.y > usual.y);
     }

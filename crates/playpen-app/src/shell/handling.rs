@@ -48,7 +48,7 @@ impl Shell {
             Input::Resized(size) => self.size = size,
             Input::Pointer(pixel) => {
                 self.pointer = pixel / self.size.height() as f32 * Canvas::new(self.size).size().y;
-                if let Some((row, _)) = self.row_at_pointer() {
+                if let Some((row, ..)) = self.row_at_pointer() {
                     self.choose(row);
                 }
             }
@@ -65,8 +65,10 @@ impl Shell {
         }
         let action = self.kept.settings.bindings.action(control);
         if let Some(menu) = self.menus.last_mut()
-            && let (Page::Controls(device), Some(action)) = (menu.page, menu.listening.take())
+            && let Page::Controls(device) = menu.page
+            && let Some(action) = menu.listening
         {
+            menu.listening = None;
             self.controls.release(control);
             if Control::all(device).contains(&control) {
                 self.change_settings(|settings| settings.bindings.rebind(action, control));
@@ -172,23 +174,21 @@ impl Shell {
         }
     }
 
-    fn row_at_pointer(&self) -> Option<(usize, Rect)> {
-        let (_, _, layout) = self.laid_out()?;
-        layout
-            .rows
-            .into_iter()
-            .find(|(_, rect)| rect.contains(self.pointer))
+    fn row_at_pointer(&self) -> Option<(usize, Rect, Item)> {
+        let (_, items, layout) = self.laid_out()?;
+        let mut rows = layout.rows.into_iter();
+        let (row, rect) = rows.find(|(_, rect)| rect.contains(self.pointer))?;
+        Some((row, rect, items[row]))
     }
 
     fn click(&mut self) {
-        let (Some((row, rect)), Some((_, items, _))) = (self.row_at_pointer(), self.laid_out())
-        else {
+        let Some((row, rect, item)) = self.row_at_pointer() else {
             return;
         };
         self.choose(row);
         let track = Layout::track(rect);
         let share = (self.pointer.x - track.corner().x) / track.size.x;
-        match items[row] {
+        match item {
             Item::Turn(Dial::Picture | Dial::Fullscreen) => self.navigate(Move::Accept),
             Item::Turn(dial) if track.grown(24.0).contains(self.pointer) => {
                 self.change_settings(|settings| dial.slide(settings, share));

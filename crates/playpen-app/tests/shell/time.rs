@@ -13,7 +13,8 @@ fn the_game_steps_30_times_a_second_whatever_the_display_does() {
     let played = |gaps: &[u64]| {
         let mut player = Player::in_level("hub");
         player.input(Input::Press(Key::ArrowLeft.into()));
-        let (start, mut left) = (player.game().time(), 3_000_000);
+        let start = player.game().time();
+        let mut left = 3_000_000;
         for gap in gaps.iter().cycle().map_while(|gap| {
             let gap = left.min(*gap);
             left -= gap;

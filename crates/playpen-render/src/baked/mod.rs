@@ -124,7 +124,10 @@ fn bake_meshes(meshes: &[Mesh], atlas: &Atlas, vertices: &mut Vec<Vertex>) -> Ba
             let Some((tile, uvs)) = atlas.locate(face, *texels) else {
                 continue;
             };
-            let blend = face.blend.filter(|_| *texels == Texels::Blending);
+            let blend = match texels {
+                Texels::Blending => face.blend,
+                Texels::All | Texels::Solid => None,
+            };
             let vertex = |corner: usize| Vertex {
                 position: at[corner],
                 uv: uvs[corner],
