@@ -38,21 +38,6 @@ pub(super) const READ_S: u8 = 0x1b;
 pub(super) const RESET: u8 = 0x1c;
 pub(super) const READ_TOC: u8 = 0x1e;
 
-/// A command's name in psx-spx, if it is one that only a program which wants a disc would give.
-fn disc_command_name(command: u8) -> Option<&'static str> {
-    Some(match command {
-        SETLOC => "Setloc",
-        PLAY => "Play",
-        READ_N => "ReadN",
-        READ_S => "ReadS",
-        SEEK_L => "SeekL",
-        SEEK_P => "SeekP",
-        GET_TN => "GetTN",
-        GET_TD => "GetTD",
-        _ => return None,
-    })
-}
-
 /// The time to finish a command that finds nothing to do.
 const AT_ONCE: Cycles = Cycles(7_666);
 /// The average in the `cdrom/timing` log of JaCzekanski/ps1-tests.
@@ -127,21 +112,35 @@ fn run(
         }
         INIT | RESET => init(drive, command, now, disc.is_some()),
         TEST => return test(drive, parameters),
+        READ_N | READ_S | SEEK_L if drive.has_loader_disc => return Err(want_disc(drive, command)),
         _ if drive.is_starting() => return Err(ErrorCode::NotReady),
         GET_ID if !drive.lid_is_open => {
+            let disc = if drive.has_loader_disc { None } else { disc };
             drive.completion = Some((identity(drive, disc), now + Cycles(18_944)));
         }
         _ => {
-            let Some(disc) = disc else {
-                if let Some(name) = disc_command_name(command) {
-                    drive.wanted_disc_for = Some(name.into());
-                }
-                return Err(ErrorCode::NotReady);
-            };
+            let disc = disc.ok_or_else(|| want_disc(drive, command))?;
             return run_on_disc(drive, command, parameters, now, disc);
         }
     }
     Ok(vec![status])
+}
+
+/// Refuses a command for want of a disc, and remembers it if only a program that wants one would give it.
+fn want_disc(drive: &mut Controller, command: u8) -> ErrorCode {
+    let name = match command {
+        SETLOC => "Setloc",
+        PLAY => "Play",
+        READ_N => "ReadN",
+        READ_S => "ReadS",
+        SEEK_L => "SeekL",
+        SEEK_P => "SeekP",
+        GET_TN => "GetTN",
+        GET_TD => "GetTD",
+        _ => return ErrorCode::NotReady,
+    };
+    drive.wanted_disc_for = Some(name.into());
+    ErrorCode::NotReady
 }
 
 fn run_on_disc(

@@ -49,6 +49,9 @@ pub(super) struct Controller {
     departure: (Position, Cycles),
     spindle: Spindle,
     pub jitter: Jitter,
+    /// An executable that is given no disc finds the drive as a loader would leave it: spinning a
+    /// disc with nothing on it to read. Many programs wait for the motor before they show anything.
+    pub has_loader_disc: bool,
     pub lid_is_open: bool,
     /// Whether the lid has been open since a Nop last found it closed.
     pub lid_was_open: bool,
@@ -82,11 +85,8 @@ impl Controller {
             whole_sectors: false,
             filter: [0; 2],
             target: None,
-            motion: if disc.is_some() {
-                Motion::Resting
-            } else {
-                Motion::Stopped
-            },
+            motion: Motion::Resting,
+            has_loader_disc: disc.is_none(),
             head: Position::FIRST_TRACK,
             departure: (Position::FIRST_TRACK, Cycles::ZERO),
             spindle: Spindle::default(),
@@ -150,6 +150,7 @@ impl Controller {
 
     pub fn open_lid(&mut self, now: Cycles) {
         self.halt(Motion::Stopped);
+        self.has_loader_disc = false;
         self.lid_is_open = true;
         self.lid_was_open = true;
         self.head = Position::FIRST_TRACK;

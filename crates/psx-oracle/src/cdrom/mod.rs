@@ -11,7 +11,9 @@ mod response;
 #[cfg(test)]
 mod tests;
 
-use psx_disc::{Disc, Lba};
+use std::sync::LazyLock;
+
+use psx_disc::{Disc, DiscBuilder, Lba};
 use serde::{Deserialize, Serialize};
 
 use crate::device::Wires;
@@ -31,6 +33,12 @@ const QUEUE_SIZE: usize = 16;
 /// From one interrupt's acknowledgement to the next at the earliest. Handlers ask for a sector's data
 /// after they have acknowledged it, and must still get that sector.
 const QUIET_TIME: Cycles = Cycles(10_000);
+
+/// What the drive spins beside an executable that was given no disc.
+static LOADER_DISC: LazyLock<Disc> = LazyLock::new(|| {
+    let disc = DiscBuilder::new("LOADER").build();
+    disc.unwrap_or_else(|error| unreachable!("a disc with no files is valid: {error}"))
+});
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Cdrom {
@@ -175,6 +183,11 @@ impl Cdrom {
     }
 
     pub fn run_event(&mut self, wires: &mut Wires, disc: Option<&Disc>, spu: &mut Spu) {
+        let disc = if self.controller.has_loader_disc {
+            Some(&*LOADER_DISC)
+        } else {
+            disc
+        };
         self.controller.run(wires, disc, spu);
         if self.missed_sector_due <= wires.now {
             self.missed_sector_due = Cycles::NEVER;

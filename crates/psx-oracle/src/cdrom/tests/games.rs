@@ -246,3 +246,22 @@ fn a_sector_that_an_sbi_file_spoils_repeats_the_last_position_and_a_missing_file
     assert_eq!((positions(), note()), ([102, 103, 103, 105], None));
     assert_eq!(libcrypt::missing_key(&self::disc()), None);
 }
+
+/// BuzzyBee, a published executable, waits for the motor and the tracks before its title.
+#[test]
+fn with_no_disc_given_the_motor_runs_but_nothing_can_be_read_and_an_emptied_tray_stays_still() {
+    let mut bench = Bench::with(None);
+    assert_eq!(
+        [bench.ask(NOP, &[]), bench.ask(GET_TN, &[])],
+        [&[3, 2][..], &[3, 2, 1, 1]]
+    );
+    assert_eq!(bench.cdrom.wanted_disc_for(), None);
+    assert_eq!(bench.ask(READ_S, &[]), [5, 3, 0x80]);
+    assert_eq!(bench.cdrom.wanted_disc_for(), Some("ReadS"));
+    bench.open_lid();
+    bench.response();
+    bench.cdrom.close_lid(false, bench.now);
+    bench.ask(NOP, &[]);
+    bench.wait(Cycles::SECOND * 3);
+    assert_eq!(bench.ask(GET_TN, &[]), [5, 1, 0x80]);
+}

@@ -216,7 +216,7 @@ fn bad_commands_are_refused_with_their_reason() {
     assert_eq!(bench.ask(GET_TD, &[4]), [5, 3, 0x10]);
     assert_eq!(bench.ask(MOTOR_ON, &[]), [5, 3, 0x20]);
     assert_eq!(bench.ask(GETLOC_L, &[]), [5, 3, 0x80]);
-    assert_eq!(Bench::with(None).ask(READ_N, &[]), [5, 1, 0x80]);
+    assert_eq!(Bench::with(None).ask(READ_N, &[]), [5, 3, 0x80]);
 }
 
 #[test]
