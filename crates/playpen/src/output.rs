@@ -79,12 +79,6 @@ pub fn file_of(extension: &'static str) -> impl TypedValueParser<Value = PathBuf
     })
 }
 
-/// Checks that the files can be written, before the work that makes them is done.
-pub fn check<'p>(paths: impl IntoIterator<Item = &'p PathBuf>) -> miette::Result<()> {
-    (paths.into_iter())
-        .try_for_each(|path| psx_files::NewFile::check(path).map_err(|it| unwritable(path, &it)))
-}
-
 /// Writes a user's file whole or not at all.
 pub fn save(path: &Path, bytes: &[u8]) -> miette::Result<()> {
     match psx_files::write(path, bytes) {
