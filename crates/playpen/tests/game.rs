@@ -109,7 +109,7 @@ fn bad_input_is_status_2_with_the_place_and_the_remedy() {
             "no field `haeding`",
             "`heading`",
         ),
-        ("replay missing.toml", "missing.toml", "give the path"),
+        ("replay missing.toml", "missing.toml", "the file's name"),
         ("levels --pack p --check", "a.toml:3", "`settings`"),
         ("levels --pack nowhere", "nowhere", "playpen new"),
     ];

@@ -205,7 +205,7 @@ fn a_level_with_every_kind_of_object_plays_as_in_release_1() {
     let pad = "40 up\n30 up+left\n5 circle\n60 up+right\n3 cross\n90 up\n50 left\n80 up\n40 down\n120 up+right";
     fs::write(
         copy.path("a.toml"),
-        format!("level = 'menagerie'\npad = {pad:?}"),
+        format!("level = 'menagerie'\nsettings.squeezing = false\npad = {pad:?}"),
     )
     .unwrap();
     let (_, trace) = copy.run(

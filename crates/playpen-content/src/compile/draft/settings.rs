@@ -22,6 +22,7 @@ pub(super) fn read(keys: &mut Table<'_>, settings: &mut Settings) -> Result<()> 
         ("water_hurts", &mut settings.water_hurts),
         ("crying", &mut settings.crying),
         ("respawn_at_start", &mut settings.respawn_at_start),
+        ("squeezing", &mut settings.squeezing),
         ("bumps", &mut settings.bumps),
         ("jumping", &mut settings.jumping),
         ("putting_down", &mut settings.putting_down),
