@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use playpen_sim::level::{Condition, Count, Effect, LevelNumber};
+use playpen_sim::level::{Condition, Consequence, Count, Effect, LevelNumber};
 use playpen_sim::{Game, Level, Progress};
 use psx_pad::Script;
 
-use crate::goals::{Objective, reading};
+use crate::goals::Objective;
 use crate::{Failure, Walker};
 
 /// How often a level is entered between one new win and the next before it is passed over.
@@ -27,7 +27,6 @@ pub struct Campaign {
 
 /// One stay in one level. The visits' scripts, end to end, are the campaign's.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Visit {
     /// The level.
     pub level: Arc<Level>,
@@ -114,7 +113,10 @@ impl Campaign {
         let is_fresh = |to: &LevelNumber| {
             *to != self.hub
                 && !won.contains(*to)
-                && self.visits.get(to).is_none_or(|it| *it < MOST_VISITS)
+                && self
+                    .visits
+                    .get(to)
+                    .is_none_or(|visits| *visits < MOST_VISITS)
         };
         let mut all: Vec<LevelNumber> = exits(level).filter(is_fresh).collect();
         let mut early = Vec::new();
@@ -133,25 +135,24 @@ impl Campaign {
     }
 }
 
-fn effects(level: &Level) -> impl Iterator<Item = &Effect> {
-    level.rules.rules.iter().flat_map(|rule| &rule.effects)
-}
-
 /// Whether any rule of a level wins the whole game.
-pub fn ends_the_game(level: &Level) -> bool {
-    effects(level).any(|effect| *effect == Effect::WinCampaign)
+pub(crate) fn ends_the_game(level: &Level) -> bool {
+    level
+        .rules
+        .effects()
+        .any(|effect| *effect == Effect::WinCampaign)
 }
 
 fn exits(level: &Level) -> impl Iterator<Item = LevelNumber> {
-    let by_rule = effects(level).filter_map(|effect| match effect {
-        Effect::Leave(to) => Some(*to),
-        _ => None,
-    });
-    level
-        .placements
-        .iter()
-        .filter_map(|it| it.entrance)
-        .chain(by_rule)
+    let by_rule = level
+        .rules
+        .effects()
+        .filter_map(|effect| match effect.consequence() {
+            Consequence::Exit(to) => Some(to),
+            _ => None,
+        });
+    let entrances = level.placements.iter().filter_map(|placed| placed.entrance);
+    entrances.chain(by_rule)
 }
 
 /// Why a level cannot be walked by itself.
@@ -175,7 +176,7 @@ impl Unwalked {
             )
         };
         let rules = level.rules.rules.iter();
-        let mut goals = rules.filter(|rule| rule.effects.iter().any(reading::wins));
+        let mut goals = rules.filter(|rule| rule.effects.iter().any(Effect::wins));
         if level.number == LevelNumber::HUB && exits(level).next().is_some() {
             Some(Self::Hub)
         } else if !level.rules.has_goal() {

@@ -16,7 +16,6 @@ use crate::search::Leg;
 
 /// What the walker could not do, and from where. It displays as a sentence or two.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Failure {
     /// What it set out to do, such as "collect `key`".
     pub goal: String,
@@ -39,7 +38,6 @@ pub struct Failure {
 
 /// What stopped the walker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Cause {
     /// No rule that leads to a win can be made to fire.
     NoRule,
@@ -85,20 +83,18 @@ impl Failure {
         let reachable: Vec<Vec3> = nodes
             .map(|id| map[id].position - Vec3::down(map.gait().waist))
             .collect();
-        let distance = |point: &&Vec3| target.map(|it| (it - **point).dot_wide(it - **point));
-        let nearest_floor = reachable
-            .iter()
-            .min_by_key(distance)
-            .filter(|_| target.is_some());
+        let nearest_floor = target.and_then(|target| {
+            let distance = |point: &Vec3| (target - *point).dot_wide(target - *point);
+            reachable.iter().copied().min_by_key(distance)
+        });
+        let nearest_played = nearest.map(|leg| leg.game.player().position());
         pads.extend(nearest.iter().flat_map(|leg| &leg.pads));
         let mut failure = Self {
-            goal: errand.map_or_else(|| "win".to_owned(), |it| it.describe(level)),
+            goal: errand.map_or_else(|| "win".to_owned(), |errand| errand.describe(level)),
             cause,
             from,
             target,
-            nearest: nearest.map_or(*nearest_floor.unwrap_or(&from), |it| {
-                it.game.player().position()
-            }),
+            nearest: nearest_played.or(nearest_floor).unwrap_or(from),
             pad: pads.into_iter().collect(),
             reachable,
             pitch: map.pitch,
@@ -129,33 +125,26 @@ impl Failure {
             Cause::InVain => "doing so brings a win no nearer".to_owned(),
             Cause::TooLong => format!("it used up its effort at {nearest}"),
         };
-        let at = self
-            .target
-            .map_or_else(String::new, |it| format!(" at {}", place(level, it)));
-        let stage = level
-            .rules
-            .stages
-            .get(game.stage().index())
-            .filter(|_| level.rules.stages.len() > 1);
-        let stage = stage.map_or_else(String::new, |it| format!(" in the stage `{}`", it.name));
-        format!(
-            "could not {}{at}, from {}{stage}: {why}.",
-            self.goal,
-            place(level, self.from)
-        )
+        let mut text = format!("could not {}", self.goal);
+        if let Some(target) = self.target {
+            text += &format!(" at {}", place(level, target));
+        }
+        text += &format!(", from {}", place(level, self.from));
+        if level.rules.stages.len() > 1 {
+            text += &format!(" in the stage `{}`", level.rules.stages[game.stage()].name);
+        }
+        format!("{text}: {why}.")
     }
 }
 
 /// A point as a level's source would give it: its column and row, how high it is, and its room.
 fn place(level: &Level, point: Vec3) -> String {
     let (column, row) = cell_of(level, point);
-    let room = level
-        .room_at(point, None)
-        .map(|room| &level.rooms[room].name);
-    let room = room
-        .filter(|it| !it.is_empty())
-        .map_or_else(String::new, |it| format!(" in `{it}`"));
-    format!("[{column}, {row}]{room}")
+    let room = level.room_at(point, None);
+    match room.map_or("", |room| &level.rooms[room].name) {
+        "" => format!("[{column}, {row}]"),
+        name => format!("[{column}, {row}] in `{name}`"),
+    }
 }
 
 impl fmt::Display for Failure {

@@ -157,10 +157,9 @@ impl Block {
 
 /// The box round the corners of `bounds` once they have been moved.
 fn around(bounds: Bounds, moved: impl Fn(Vec3) -> Vec3) -> Bounds {
-    let corner = |bits: usize| {
-        let side = |axis: usize| [bounds.lo, bounds.hi][bits >> axis & 1][axis];
-        let point = moved(Vec3::from([0, 1, 2].map(side)));
+    let corner = |number: usize| {
+        let point = moved(bounds.corner(number));
         Bounds::between(point, point)
     };
-    (1..8).fold(corner(0), |all, bits| all.union(&corner(bits)))
+    (1..8).fold(corner(0), |all, number| all.union(&corner(number)))
 }

@@ -19,10 +19,12 @@
 #![forbid(unsafe_code)]
 
 mod campaign;
+mod digest;
 mod failure;
 mod geometry;
 mod goals;
 mod guide;
+mod jobs;
 mod map;
 mod optimize;
 mod pilot;
@@ -33,8 +35,9 @@ mod svg;
 mod trail;
 mod walker;
 
-pub use campaign::{Campaign, Unwalked, Visit, ends_the_game};
+pub use campaign::{Campaign, Unwalked, Visit};
 pub use failure::{Cause, Failure};
+pub use jobs::{Jobs, Results, Walked, Watcher};
 pub use sketch::sketch_map;
 pub use svg::draw_map;
 pub use trail::Trail;

@@ -8,7 +8,7 @@ use crate::Walker;
 use crate::geometry::{flat_distance, toward};
 use crate::goals::Objective;
 use crate::pilot::stick;
-use crate::plan::{Planner, Temper};
+use crate::plan::{Planner, Strategy};
 
 /// A run's game is kept once in this many frames.
 const KEEP_EVERY: usize = 64;
@@ -17,19 +17,19 @@ const REPLAN_EVERY: usize = 150;
 const REPLAN_EFFORT: u64 = 120_000;
 /// The most frames that a short cut replaces.
 const LONGEST_CUT: usize = 60;
-/// A splice that strays this far from the run has failed.
+/// A splice that loose_objects this far from the run has failed.
 const ASTRAY: i32 = 1500;
 const STEERING: Buttons =
     Buttons(Buttons::UP.0 | Buttons::DOWN.0 | Buttons::LEFT.0 | Buttons::RIGHT.0);
 
 /// A winning run, with what is needed to play it again from a slightly different game.
 struct Record {
-    beats: Vec<Beat>,
+    steps: Vec<Step>,
     /// The game before every [`KEEP_EVERY`]th frame.
     games: Vec<Game>,
 }
 
-struct Beat {
+struct Step {
     frame: Frame,
     /// The stick as the world sees it, since the camera will not be quite the same again.
     push: Option<(Heading, i32)>,
@@ -51,56 +51,54 @@ impl Walker<'_> {
         pad: &Script,
         mut go_on: impl FnMut(usize) -> bool,
     ) -> Option<Script> {
-        let (level, objective) = (self.level, Objective::win());
+        let level = self.level;
+        let objective = Objective::win();
         let mut best = Record::of(level, start, pad.frames())?;
-        let (mut random, mut planner) = (
-            Random::POWER_ON,
-            Planner::new(level, &objective, 0, &|_| {}),
-        );
+        let mut random = Random::POWER_ON;
+        let mut planner = Planner::new(level, &objective, &|_| {});
         let mut draw =
             |bound: usize| (0..3).fold(0, |sum, _| sum << 8 | usize::from(random.draw())) % bound;
         for count in 0.. {
-            if !go_on(best.beats.len()) {
+            if !go_on(best.steps.len()) {
                 break;
             }
-            let cut = if count == 0 {
-                0
-            } else {
-                draw(best.beats.len())
-            };
+            let length = best.steps.len();
+            let cut = if count == 0 { 0 } else { draw(length) };
             let game = best.game_before(level, cut);
             let rest = if count % REPLAN_EVERY == 0 {
-                let temper = Temper {
-                    greed: 12 + draw(14) as i64,
+                let strategy = Strategy {
+                    heuristic_weight: 12 + draw(14) as i64,
                     hasty: true,
-                    ..Temper::USUAL
+                    ..Strategy::USUAL
                 };
-                planner.allowance = REPLAN_EFFORT;
-                let leg = planner.attempt(&game, temper);
+                planner.budget = REPLAN_EFFORT;
+                let leg = planner.attempt(&game, strategy);
                 leg.map(|leg| leg.pads.into_iter().map(Frame::from).collect())
             } else if count % 2 == 0 {
                 best.resume(level, game, Vec::new(), cut + 1 + draw(4).pow(2))
             } else {
                 best.cut_corner(level, game, cut, cut + 4 + draw(LONGEST_CUT))
             };
-            if let Some(rest) = rest.filter(|rest| cut + rest.len() < best.beats.len()) {
-                let frames = best.beats[..cut].iter().map(|beat| beat.frame).chain(rest);
+            if let Some(rest) = rest.filter(|rest| cut + rest.len() < length) {
+                let frames = best.steps[..cut].iter().map(|step| step.frame).chain(rest);
                 best = Record::of(level, start, frames).unwrap_or(best);
             }
         }
-        Some(best.beats.iter().map(|beat| beat.frame).collect())
+        Some(best.steps.iter().map(|step| step.frame).collect())
     }
 }
 
 impl Record {
     /// None unless the frames win.
     fn of(level: &Level, start: &Game, frames: impl Iterator<Item = Frame>) -> Option<Self> {
-        let (mut game, mut beats, mut games) = (start.clone(), Vec::new(), Vec::new());
+        let mut game = start.clone();
+        let mut steps = Vec::new();
+        let mut games = Vec::new();
         for frame in frames {
-            if beats.len() % KEEP_EVERY == 0 {
+            if steps.len() % KEEP_EVERY == 0 {
                 games.push(game.clone());
             }
-            beats.push(Beat {
+            steps.push(Step {
                 frame,
                 push: stick::read(&game, frame.pad),
                 position: game.player().position(),
@@ -108,7 +106,7 @@ impl Record {
             });
             game.step(level, frame.pad, frame.dt.into());
             if let Some(exit) = game.exit() {
-                return (exit.outcome == Outcome::Won).then_some(Self { beats, games });
+                return (exit.outcome == Outcome::Won).then_some(Self { steps, games });
             }
         }
         None
@@ -116,7 +114,7 @@ impl Record {
 
     fn game_before(&self, level: &Level, index: usize) -> Game {
         let mut game = self.games[index / KEEP_EVERY].clone();
-        for Beat { frame, .. } in &self.beats[index - index % KEEP_EVERY..index] {
+        for Step { frame, .. } in &self.steps[index - index % KEEP_EVERY..index] {
             game.step(level, frame.pad, frame.dt.into());
         }
         game
@@ -130,7 +128,8 @@ impl Record {
         from: usize,
         to: usize,
     ) -> Option<Vec<Frame>> {
-        let (goal, mut frames) = (self.beats.get(to)?.position, Vec::new());
+        let goal = self.steps.get(to)?.position;
+        let mut frames = Vec::new();
         while flat_distance(game.player().position(), goal) > 110 {
             if from + frames.len() + 1 >= to {
                 return None;
@@ -150,14 +149,13 @@ impl Record {
         mut frames: Vec<Frame>,
         from: usize,
     ) -> Option<Vec<Frame>> {
-        for beat in self.beats.get(from..)? {
-            if flat_distance(game.player().position(), beat.position) > ASTRAY {
+        for step in self.steps.get(from..)? {
+            if flat_distance(game.player().position(), step.position) > ASTRAY {
                 return None;
             }
-            let mut frame = beat.frame;
-            if let Some((heading, strength)) = beat
-                .push
-                .filter(|_| game.camera().stick_heading() != beat.view)
+            let mut frame = step.frame;
+            if game.camera().stick_heading() != step.view
+                && let Some((heading, strength)) = step.push
             {
                 frame.pad = Pad {
                     buttons: frame.pad.buttons.without(STEERING),

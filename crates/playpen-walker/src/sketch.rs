@@ -9,15 +9,17 @@ use psx_math::Vec3;
 use crate::geometry::cell_of;
 use crate::{Failure, Trail};
 
-/// The most columns and rows that are shown.
-const WINDOW: (i32, i32) = (48, 36);
+/// The most that is shown.
+const COLUMNS: i32 = 48;
+const ROWS: i32 = 36;
 const KEY: &str = "S set out  X nearest  G goal  * route  . in reach  - out of reach  # solid";
 
 /// Draws the part of a level round a failure, two characters a cell, with a key.
 ///
 /// `trail` is that of [`Failure::pad`].
 pub fn sketch_map(level: &Level, trail: &Trail, failure: &Failure) -> String {
-    let (bounds, cell) = (level.grid.bounds(), |point: Vec3| cell_of(level, point));
+    let bounds = level.grid.bounds();
+    let cell = |point: Vec3| cell_of(level, point);
     let route: HashSet<_> = trail.path.iter().map(|(point, _)| cell(*point)).collect();
     let reachable: HashSet<_> = failure.reachable.iter().map(|point| cell(*point)).collect();
     let marks = [
@@ -25,22 +27,20 @@ pub fn sketch_map(level: &Level, trail: &Trail, failure: &Failure) -> String {
         (Some(failure.nearest), 'X'),
         (Some(failure.from), 'S'),
     ];
-    let (first, last) = (cell(bounds.lo), cell(bounds.hi));
+    let (left, bottom) = cell(bounds.lo);
+    let (right, top) = cell(bounds.hi);
     let span = |least: i32, most: i32, middle: i32, size: i32| {
         let start = (middle - size / 2).min(most + 2 - size).max(least - 1);
         start..=(start + size - 1).min(most + 1)
     };
-    let middle = cell(failure.nearest);
-    let columns = span(first.0, last.0, middle.0, WINDOW.0);
-    let ruler = columns.clone().map(|it| {
-        if it % 5 == 0 {
-            format!("{:<2}", it % 100)
-        } else {
-            "  ".to_owned()
-        }
+    let (middle_column, middle_row) = cell(failure.nearest);
+    let columns = span(left, right, middle_column, COLUMNS);
+    let ruler = columns.clone().map(|column| match column % 5 {
+        0 => format!("{:<2}", column % 100),
+        _ => "  ".to_owned(),
     });
     let mut lines = vec![format!("    {}", ruler.collect::<String>())];
-    for row in span(last.1, first.1, middle.1, WINDOW.1) {
+    for row in span(top, bottom, middle_row, ROWS) {
         let symbol = |column: i32| {
             let point = Vec3::new(column * CELL, bounds.hi.y, bounds.hi.z - (row - 1) * CELL);
             let marked = marks
@@ -55,10 +55,8 @@ pub fn sketch_map(level: &Level, trail: &Trail, failure: &Failure) -> String {
             };
             [symbol, ' ']
         };
-        lines.push(format!(
-            "{row:>3} {}",
-            columns.clone().flat_map(symbol).collect::<String>()
-        ));
+        let symbols: String = columns.clone().flat_map(symbol).collect();
+        lines.push(format!("{row:>3} {symbols}"));
     }
     lines.push(format!("    {KEY}"));
     lines

@@ -1,7 +1,6 @@
 //! A level from above, with a run drawn on it.
 
 use std::collections::BTreeSet;
-use std::fmt::{self, Write};
 
 use playpen_sim::level::{Behaviour, CELL, Half, Span, Surface, Template};
 use playpen_sim::{Event, Game, Level};
@@ -41,21 +40,24 @@ const KEY: [(&str, &str); 9] = [
 ///
 /// Higher floors are lighter. The rulers count columns and rows as a level's source does.
 pub fn draw_map(level: &Level, start: &Game, trail: &Trail, failure: Option<&Failure>) -> String {
-    let mut sheet = Sheet {
+    let mut canvas = Canvas {
         level,
         text: String::new(),
     };
-    // Writing to a string cannot fail.
-    let _ = sheet.draw(start, trail, failure);
-    sheet.text
+    canvas.draw(start, trail, failure);
+    canvas.text
 }
 
-struct Sheet<'a> {
+struct Canvas<'a> {
     level: &'a Level,
     text: String,
 }
 
-impl Sheet<'_> {
+impl Canvas<'_> {
+    fn add(&mut self, line: String) {
+        self.text.extend([&line, "\n"]);
+    }
+
     fn at(&self, point: Vec3) -> (f32, f32) {
         let bounds = self.level.grid.bounds();
         let pixels = |units: i32| MARGIN as f32 + (units * SCALE) as f32 / CELL as f32;
@@ -78,7 +80,7 @@ impl Sheet<'_> {
         (size.x / CELL + 1, size.z / CELL + 1)
     }
 
-    fn draw(&mut self, start: &Game, trail: &Trail, failure: Option<&Failure>) -> fmt::Result {
+    fn draw(&mut self, start: &Game, trail: &Trail, failure: Option<&Failure>) {
         let (columns, rows) = self.cells();
         let width = (columns * SCALE + 2 * MARGIN).max(LEAST_WIDTH);
         let verdict = match failure {
@@ -88,44 +90,39 @@ impl Sheet<'_> {
         let caption = wrap(&verdict, (width - 2 * MARGIN) as usize / 7);
         let foot = rows * SCALE + 2 * MARGIN;
         let height = foot + LINE * (caption.len() as i32 + 1);
-        writeln!(
-            self.text,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
+        self.add(format!("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
              <title>{}</title><style>{STYLE}</style><rect width=\"{width}\" height=\"{height}\" fill=\"#fffdf8\"/>",
-            escape(&self.level.title)
-        )?;
-        self.terrain()?;
+            escape(&self.level.title)));
+        self.terrain();
         if let Some(failure) = failure {
-            self.reachable(failure)?;
+            self.reachable(failure);
         }
-        self.objects(start)?;
-        self.labels()?;
-        self.trail(trail)?;
+        self.objects(start);
+        self.labels();
+        self.trail(trail);
         if let Some(failure) = failure {
-            self.alarm(failure)?;
+            self.alarm(failure);
         }
         let mut x = MARGIN;
         for (colour, name) in KEY.iter().take(KEY.len() - usize::from(failure.is_none())) {
-            let (top, left) = (foot - 12, x + 14);
-            writeln!(
-                self.text,
-                "<rect x=\"{x}\" y=\"{top}\" width=\"10\" height=\"10\" fill=\"{colour}\"/><text x=\"{left}\" y=\"{}\">{name}</text>",
-                top + 9
-            )?;
+            let top = foot - 12;
+            let left = x + 14;
+            self.add(format!("<rect x=\"{x}\" y=\"{top}\" width=\"10\" height=\"10\" fill=\"{colour}\"/><text x=\"{left}\" y=\"{}\">{name}</text>",
+                top + 9));
             x += 26 + 7 * name.len() as i32;
         }
         for (line, y) in caption.iter().zip((foot + LINE..).step_by(LINE as usize)) {
-            writeln!(
-                self.text,
+            self.add(format!(
                 "<text x=\"{MARGIN}\" y=\"{y}\">{}</text>",
                 escape(line)
-            )?;
+            ));
         }
-        writeln!(self.text, "</svg>")
+        self.add("</svg>".into());
     }
 
-    fn terrain(&mut self) -> fmt::Result {
-        let (grid, (columns, rows)) = (&self.level.grid, self.cells());
+    fn terrain(&mut self) {
+        let grid = &self.level.grid;
+        let (columns, rows) = self.cells();
         let corners = || {
             (0..columns * rows)
                 .map(|cell| grid.bounds().lo + Vec3::new(cell / rows, 0, cell % rows) * CELL)
@@ -135,111 +132,99 @@ impl Sheet<'_> {
                 .flat_map(|corner| grid.spans_at(corner))
                 .map(|span| span.floor)
         };
-        let (highest, lowest) = (floors().min().unwrap_or(0), floors().max().unwrap_or(0));
-        let (width, height) = (columns * SCALE, rows * SCALE);
-        writeln!(
-            self.text,
-            "<g shape-rendering=\"crispEdges\"><rect x=\"{MARGIN}\" y=\"{MARGIN}\" width=\"{width}\" height=\"{height}\" fill=\"#4a433d\"/>"
-        )?;
+        let highest = floors().min().unwrap_or(0);
+        let lowest = floors().max().unwrap_or(0);
+        let width = columns * SCALE;
+        let height = rows * SCALE;
+        self.add(format!("<g shape-rendering=\"crispEdges\"><rect x=\"{MARGIN}\" y=\"{MARGIN}\" width=\"{width}\" height=\"{height}\" fill=\"#4a433d\"/>"));
         for corner in corners() {
             for span in grid.spans_at(corner) {
                 let lift = 90 * (lowest - span.floor) / (lowest - highest).max(2 * CELL);
                 let [r, g, b] = tint(span.surface).map(|c| c + (255 - c) * lift / 100);
-                let points = self.points(outline(span).into_iter().map(|it| corner + it * CELL));
-                writeln!(
-                    self.text,
+                let points =
+                    self.points(outline(span).into_iter().map(|point| corner + point * CELL));
+                self.add(format!(
                     "<polygon points=\"{points}\" fill=\"#{r:02x}{g:02x}{b:02x}\"/>"
-                )?;
+                ));
             }
         }
-        writeln!(self.text, "</g>")
+        self.add("</g>".into());
     }
 
-    fn reachable(&mut self, failure: &Failure) -> fmt::Result {
-        let squares: BTreeSet<_> = failure.reachable.iter().map(|it| (it.z, it.x)).collect();
-        let (side, mut path) = ((failure.pitch * SCALE) as f32 / CELL as f32, String::new());
-        for (z, x) in squares
+    fn reachable(&mut self, failure: &Failure) {
+        let pitch = failure.pitch;
+        let squares: BTreeSet<_> = failure.reachable.iter().map(|at| (at.z, at.x)).collect();
+        let side = (pitch * SCALE) as f32 / CELL as f32;
+        let mut path = String::new();
+        for &(z, x) in squares
             .iter()
-            .filter(|(z, x)| !squares.contains(&(*z, x - failure.pitch)))
+            .filter(|(z, x)| !squares.contains(&(*z, x - pitch)))
         {
-            let run = (0..)
-                .take_while(|it| squares.contains(&(*z, x + it * failure.pitch)))
-                .count();
-            let ((left, top), length) = (self.at(Vec3::new(*x, 0, *z)), run as f32 * side);
-            write!(
-                path,
-                "M{:.1},{:.1}h{length}v{side}h-{length}z",
-                left - side / 2.0,
-                top - side / 2.0
-            )?;
+            let run = (0..).take_while(|count| squares.contains(&(z, x + count * pitch)));
+            let length = run.count() as f32 * side;
+            let (x, y) = self.at(Vec3::new(x, 0, z));
+            let [left, top] = [x, y].map(|middle| middle - side / 2.0);
+            path += &format!("M{left:.1},{top:.1}h{length}v{side}h-{length}z");
         }
-        writeln!(
-            self.text,
+        self.add(format!(
             "<path d=\"{path}\" fill=\"#62b84a\" fill-opacity=\"0.3\"/>"
-        )
+        ));
     }
 
-    fn objects(&mut self, game: &Game) -> fmt::Result {
-        for (id, object) in placed(self.level, game).filter(|(_, it)| it.is_visible()) {
-            let (kind, name) = (object.kind(self.level), escape(&name_of(self.level, id)));
+    fn objects(&mut self, game: &Game) {
+        for (id, object) in placed(self.level, game).filter(|(_, object)| object.is_visible()) {
+            let kind = object.kind(self.level);
+            let name = escape(&name_of(self.level, id));
+            let colour = colour(kind);
             let opacity = if kind.solid { 0.85 } else { 0.1 };
             for block in Block::each_of(self.level, object) {
-                let (points, colour) = (self.points(block.corners()), colour(kind));
-                writeln!(
-                    self.text,
-                    "<polygon points=\"{points}\" fill=\"{colour}\" fill-opacity=\"{opacity}\" stroke=\"{colour}\"><title>{name}</title></polygon>"
-                )?;
+                let points = self.points(block.corners());
+                self.add(format!("<polygon points=\"{points}\" fill=\"{colour}\" fill-opacity=\"{opacity}\" stroke=\"{colour}\"><title>{name}</title></polygon>"));
             }
         }
-        Ok(())
     }
 
-    fn labels(&mut self) -> fmt::Result {
+    fn labels(&mut self) {
         let (columns, rows) = self.cells();
         let middle = |index: i32| MARGIN + index * SCALE + SCALE / 2;
         let bounds = self.level.grid.bounds();
-        let first = cell_of(self.level, Vec3::new(bounds.lo.x, 0, bounds.hi.z));
-        let across = (0..columns).map(|it| (first.0 + it, middle(it), MARGIN - 6));
-        let down = (0..rows).map(|it| (first.1 + it, MARGIN / 2, middle(it) + 3));
-        for (index, x, y) in across.chain(down).filter(|it| it.0 % 5 == 0) {
-            writeln!(
-                self.text,
+        let (left, top) = cell_of(self.level, Vec3::new(bounds.lo.x, 0, bounds.hi.z));
+        let across = (0..columns).map(|column| (left + column, middle(column), MARGIN - 6));
+        let down = (0..rows).map(|row| (top + row, MARGIN / 2, middle(row) + 3));
+        for (index, x, y) in across.chain(down).filter(|(index, ..)| index % 5 == 0) {
+            self.add(format!(
                 "<text class=\"ruler\" x=\"{x}\" y=\"{y}\">{index}</text>"
-            )?;
+            ));
         }
         for room in &self.level.rooms {
             let (x, y) = self.at(room.bounds.middle());
-            writeln!(
-                self.text,
+            self.add(format!(
                 "<text class=\"room\" x=\"{x:.0}\" y=\"{y:.0}\">{}</text>",
                 escape(&room.name)
-            )?;
+            ));
         }
-        Ok(())
     }
 
-    fn trail(&mut self, trail: &Trail) -> fmt::Result {
+    fn trail(&mut self, trail: &Trail) {
         let mut last = None;
-        for stretch in trail.path.chunk_by(|a, b| a.1 == b.1) {
-            let mut points: Vec<Vec3> = last
-                .into_iter()
-                .chain(stretch.iter().map(|it| it.0.flat()))
-                .collect();
+        for stretch in trail.path.chunk_by(|(_, a), (_, b)| a == b) {
+            let (_, stride) = stretch[0];
+            let mut points = Vec::from_iter(last);
+            points.extend(stretch.iter().map(|(point, _)| point.flat()));
             points.dedup();
             last = points.last().copied();
-            let class = match stretch[0].1 {
+            let class = match stride {
                 Stride::Ground => "ground",
                 Stride::Air => "air",
                 Stride::Cut => continue,
             };
-            writeln!(
-                self.text,
+            self.add(format!(
                 "<polyline class=\"{class}\" points=\"{}\"/>",
                 self.points(points)
-            )?;
+            ));
         }
-        for (point, event) in &trail.deeds {
-            let deed = match event {
+        for (point, event) in &trail.actions {
+            let action = match event {
                 Event::Collected(id) => format!("collected {}", name_of(self.level, *id)),
                 Event::Used(id) => format!("used {}", name_of(self.level, *id)),
                 Event::PickedUp(id) => format!("picked up {}", name_of(self.level, *id)),
@@ -248,32 +233,20 @@ impl Sheet<'_> {
                 _ => "lost a try".to_owned(),
             };
             let (x, y) = self.at(*point);
-            writeln!(
-                self.text,
-                "<circle class=\"deed\" cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3\"><title>{}</title></circle>",
-                escape(&deed)
-            )?;
+            self.add(format!("<circle class=\"deed\" cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3\"><title>{}</title></circle>",
+                escape(&action)));
         }
-        let (x, y) = self.at(trail.path[0].0);
-        writeln!(
-            self.text,
-            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"6\" fill=\"#1d5fb4\"><title>start</title></circle>"
-        )
+        let (start, _) = trail.path[0];
+        let (x, y) = self.at(start);
+        self.add(format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"6\" fill=\"#1d5fb4\"><title>start</title></circle>"));
     }
 
-    fn alarm(&mut self, failure: &Failure) -> fmt::Result {
+    fn alarm(&mut self, failure: &Failure) {
         let (x, y) = self.at(failure.nearest);
-        writeln!(
-            self.text,
-            "<path class=\"alarm\" d=\"M{x:.1},{y:.1}m-6,-6l12,12m0,-12l-12,12\"><title>the nearest that it came</title></path>"
-        )?;
-        if let Some((x, y)) = failure.target.map(|it| self.at(it)) {
-            writeln!(
-                self.text,
-                "<circle class=\"alarm\" cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"12\"><title>the goal</title></circle>"
-            )?;
+        self.add(format!("<path class=\"alarm\" d=\"M{x:.1},{y:.1}m-6,-6l12,12m0,-12l-12,12\"><title>the nearest that it came</title></path>"));
+        if let Some((x, y)) = failure.target.map(|target| self.at(target)) {
+            self.add(format!("<circle class=\"alarm\" cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"12\"><title>the goal</title></circle>"));
         }
-        Ok(())
     }
 }
 
@@ -286,17 +259,17 @@ fn outline(span: &Span) -> Vec<Vec3> {
         Half::Low => 2,
         Half::AlongX => 3,
     });
-    (0..4)
-        .filter(|it| Some(*it) != missing)
-        .map(|it| corners[it])
-        .collect()
+    let kept = (0..4).filter(|index| Some(*index) != missing);
+    kept.map(|index| corners[index]).collect()
 }
 
 fn tint(surface: Surface) -> [i32; 3] {
-    match () {
-        () if surface.has(Surface::WATER) => [0x8f, 0xbf, 0xe3],
-        () if surface.has(Surface::SLIPPERY) => [0xb9, 0xe4, 0xe0],
-        () => [0xd8, 0xc9, 0xad],
+    if surface.has(Surface::WATER) {
+        [0x8f, 0xbf, 0xe3]
+    } else if surface.has(Surface::SLIPPERY) {
+        [0xb9, 0xe4, 0xe0]
+    } else {
+        [0xd8, 0xc9, 0xad]
     }
 }
 
@@ -309,12 +282,13 @@ fn colour(kind: &Template) -> &'static str {
         Behaviour::Character(_) | Behaviour::RouteToy { .. } => 7,
         _ => 2,
     };
-    KEY[index].0
+    let (colour, _) = KEY[index];
+    colour
 }
 
 /// Names come from a level's author, and must stay text.
 fn escape(text: &str) -> String {
-    let printable: String = text.chars().filter(|it| !it.is_control()).collect();
+    let printable: String = text.chars().filter(|letter| !letter.is_control()).collect();
     printable
         .replace('&', "&amp;")
         .replace('<', "&lt;")
@@ -324,12 +298,9 @@ fn escape(text: &str) -> String {
 fn wrap(text: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split_whitespace() {
-        match lines
-            .last_mut()
-            .filter(|line| line.len() + word.len() < width)
-        {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.to_owned()),
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < width => line.extend([" ", word]),
+            _ => lines.push(word.to_owned()),
         }
     }
     lines

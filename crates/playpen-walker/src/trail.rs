@@ -23,7 +23,7 @@ pub struct Trail {
     /// Where the player was at the start and after each frame, and how he got there.
     pub(crate) path: Vec<(Vec3, Stride)>,
     /// Where something was done.
-    pub(crate) deeds: Vec<(Vec3, Event)>,
+    pub(crate) actions: Vec<(Vec3, Event)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,24 +44,27 @@ impl Trail {
             least_health: start.player().health(),
             tries_lost: 0,
             path: vec![(start.player().position(), Stride::Cut)],
-            deeds: Vec::new(),
+            actions: Vec::new(),
         };
-        let mut wound = start.clock().unwrap_or(Ticks::SECOND);
+        let mut full_clock = start.clock().unwrap_or(Ticks::SECOND);
         for frame in pad.frames() {
             if trail.game.exit().is_some() {
                 break;
             }
-            let (clock, time) = (trail.game.clock(), trail.game.time());
-            if let Some(left) = clock.filter(|_| reading::is_deadline(level, &trail.game)) {
-                let share = (i64::from(left.0) * 100 / i64::from(wound.0)).min(100) as u8;
-                trail.clock_to_spare = Some(trail.clock_to_spare.map_or(share, |it| it.min(share)));
+            let clock = trail.game.clock();
+            let time = trail.game.time();
+            if let Some(left) = clock
+                && reading::is_deadline(level, &trail.game)
+            {
+                let share = (i64::from(left.0) * 100 / i64::from(full_clock.0)).min(100) as u8;
+                trail.clock_to_spare = Some(share.min(trail.clock_to_spare.unwrap_or(share)));
             }
             trail.game.step(level, frame.pad, frame.dt.into());
             let passed = trail.game.time().0 - time.0;
             if let Some(left) = trail.game.clock()
                 && clock.is_none_or(|before| left.0 != before.0 - passed && left != before)
             {
-                wound = left;
+                full_clock = left;
             }
             trail.record();
         }
@@ -82,27 +85,22 @@ impl Trail {
             .path
             .last()
             .map_or(0, |(last, _)| (*last - player.position()).largest());
-        let stride = match () {
-            () if events.contains(&Event::Cut) && moved > 1024 => Stride::Cut,
-            () if player.is_airborne() => Stride::Air,
-            () => Stride::Ground,
+        let stride = if events.contains(&Event::Cut) && moved > 1024 {
+            Stride::Cut
+        } else if player.is_airborne() {
+            Stride::Air
+        } else {
+            Stride::Ground
         };
         self.frames += 1;
         self.path.push((player.position(), stride));
         self.least_health = self.least_health.min(player.health());
         self.tries_lost += u32::from(events.contains(&Event::Cried));
-        let is_deed = |event: &&Event| {
+        for event in events {
             use Event::{Collected, Cried, PickedUp, PutDown, Thrown, Used};
-            matches!(
-                event,
-                Collected(_) | Used(_) | PickedUp(_) | PutDown(_) | Thrown(_) | Cried
-            )
-        };
-        self.deeds.extend(
-            events
-                .iter()
-                .filter(is_deed)
-                .map(|event| (player.position(), *event)),
-        );
+            if let Collected(_) | Used(_) | PickedUp(_) | PutDown(_) | Thrown(_) | Cried = event {
+                self.actions.push((player.position(), *event));
+            }
+        }
     }
 }

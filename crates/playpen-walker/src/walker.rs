@@ -5,26 +5,26 @@ use psx_pad::Script;
 
 use crate::Failure;
 use crate::goals::Objective;
-use crate::plan::{Planner, Temper};
+use crate::plan::{Planner, Strategy};
 
 /// The attempts that are made at a level, each if those before it have failed.
-const TEMPERS: [Temper; 4] = [
-    Temper::USUAL,
-    Temper {
-        greed: 16,
-        provident: true,
+const STRATEGIES: [Strategy; 4] = [
+    Strategy::USUAL,
+    Strategy {
+        heuristic_weight: 16,
+        collects_supplies: true,
         hasty: true,
-        ..Temper::USUAL
+        ..Strategy::USUAL
     },
-    Temper {
-        greed: 40,
+    Strategy {
+        heuristic_weight: 40,
         delay: 23,
-        ..Temper::USUAL
+        ..Strategy::USUAL
     },
-    Temper {
+    Strategy {
         delay: 7,
         lenient: true,
-        ..Temper::USUAL
+        ..Strategy::USUAL
     },
 ];
 
@@ -56,7 +56,7 @@ impl<'a> Walker<'a> {
     #[must_use]
     pub fn with_effort(self, frames: u64) -> Self {
         Self {
-            effort: frames.max(TEMPERS.len() as u64),
+            effort: frames.max(STRATEGIES.len() as u64),
             ..self
         }
     }
@@ -80,10 +80,10 @@ impl<'a> Walker<'a> {
         start: &Game,
         objective: &Objective,
     ) -> Result<(Script, Game), Box<Failure>> {
-        let mut planner = Planner::new(self.level, objective, 0, self.watcher);
-        for temper in TEMPERS {
-            planner.allowance += self.effort / TEMPERS.len() as u64;
-            if let Some(leg) = planner.attempt(start, temper) {
+        let mut planner = Planner::new(self.level, objective, self.watcher);
+        for strategy in STRATEGIES {
+            planner.budget += self.effort / STRATEGIES.len() as u64;
+            if let Some(leg) = planner.attempt(start, strategy) {
                 return Ok((leg.pads.into_iter().collect(), leg.game));
             }
         }

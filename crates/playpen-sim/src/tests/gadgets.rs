@@ -31,7 +31,10 @@ fn a_press_fires_once_and_a_frame_rule_for_as_long_as_it_is_held() {
     yard.rule(Some(Trigger::Frame), &[PRESSING], &[Effect::Say(again)]);
     let mut play = yard.play();
     play.run("2 circle; 5 triangle; 2 none");
-    assert_eq!([once, again].map(|it| play.saw(Event::Said(it))), [1, 5]);
+    assert_eq!(
+        [once, again].map(|message| play.saw(Event::Said(message))),
+        [1, 5]
+    );
 }
 
 #[test]
@@ -39,7 +42,7 @@ fn a_beam_strikes_the_first_object_within_its_length_and_not_through_a_wall() {
     let mut yard = Yard::new();
     let near = yard.add("", cube(300), place(20000, 724, 24300, 0));
     let far = yard.add("", cube(300), place(20000, 724, 26000, 0));
-    let struck = |play: Play| [near, far].map(|it| play.saw(Event::Struck(it)));
+    let struck = |play: Play| [near, far].map(|id| play.saw(Event::Struck(id)));
     assert_eq!(struck(beam(&mut yard, 3900, 0)), [0, 0]);
     assert_eq!(struck(beam(&mut yard, 9000, 0)), [1, 0]);
     yard.wall([10, 22, 30, 23]);

@@ -86,7 +86,7 @@ fn waypoints_count_laps_change_speed_jump_and_end_the_route() {
             .npc(id)
             .unwrap()
             .waypoint()
-            .map_or(-1, |it| it.0.into())
+            .map_or(-1, |id| id.0.into())
     });
     assert_eq!(sequence(&visited), [0, 1, 2, 3, 0, 1, 2, 3, 4, -1]);
     assert_eq!(

@@ -4,6 +4,7 @@ use playpen_sim::level::{Behaviour, Condition, Count, LevelNumber, ObjectId};
 use playpen_sim::{Event, Exit, Game, Level, Outcome};
 use psx_math::{Heading, Vec3};
 
+use super::reading::not_a_place;
 use crate::geometry::{Block, flat_distance};
 
 /// Further than the player goes in a frame by himself.
@@ -73,7 +74,7 @@ impl Errand {
     /// The object that it is about.
     pub fn subject(&self) -> Option<ObjectId> {
         match self {
-            Self::Reach(condition) => super::reading::group_of(condition)?.first().copied(),
+            Self::Reach(condition) => condition.group()?.first().copied(),
             Self::Touch(id)
             | Self::Use(id)
             | Self::Open(id)
@@ -92,11 +93,11 @@ impl Errand {
 
     /// Whether the frame just played, which the player began at `before`, has done it. The rest are
     /// judged by the moves that do them.
-    pub fn is_done(&self, level: &Level, game: &Game, events: &[Event], before: Vec3) -> bool {
+    pub fn is_done(&self, level: &Level, game: &Game, before: Vec3) -> bool {
+        let events = game.events();
         match *self {
             Self::Reach(ref condition) => {
-                game.holds(level, condition)
-                    || was_whisked_from(level, game, condition, events, before)
+                game.holds(level, condition) || was_teleported_from(level, game, condition, before)
             }
             Self::Touch(id) => {
                 events.contains(&Event::Collected(id)) || events.contains(&Event::Defeated(id))
@@ -107,7 +108,12 @@ impl Errand {
                 let wanted = if wound { Event::Hurt } else { Event::Struck };
                 events.contains(&wanted(target))
             }
-            _ => false,
+            Self::Open(_)
+            | Self::PutDown
+            | Self::Deliver { .. }
+            | Self::Stack { .. }
+            | Self::Await(_)
+            | Self::Pause => false,
         }
     }
 
@@ -116,7 +122,7 @@ impl Errand {
         let name = |id: &ObjectId| name_of(level, *id);
         match self {
             Self::Reach(condition) => describe_place(level, condition),
-            Self::Touch(id) => match level.templates[level.placements[*id].template].behaviour {
+            Self::Touch(id) => match level.template_of(*id).behaviour {
                 Behaviour::Breakable(_) => format!("break {}", name(id)),
                 _ => format!("collect {}", name(id)),
             },
@@ -135,37 +141,26 @@ impl Errand {
 }
 
 /// Whether the player got to a place, and a rule moved him away within the frame.
-fn was_whisked_from(
-    level: &Level,
-    game: &Game,
-    place: &Condition,
-    events: &[Event],
-    before: Vec3,
-) -> bool {
-    let moved = || {
-        events.contains(&Event::Cut)
-            && (game.player().position() - before).largest() > 2 * STEP as u32
-    };
+fn was_teleported_from(level: &Level, game: &Game, place: &Condition, before: Vec3) -> bool {
+    let events = game.events();
+    let is_cut = events.contains(&Event::Cut)
+        && (game.player().position() - before).largest() > 2 * STEP as u32;
+    let distance = |id: &ObjectId| flat_distance(game.object(*id).position(), before);
+    let gap = |id: &ObjectId| Block::outline_of(level, game.object(*id)).gap(before);
     match place {
         Condition::InRoom(room) => events.contains(&Event::Entered(*room)),
         Condition::Near(group, radius) => {
-            moved()
-                && group
-                    .iter()
-                    .any(|id| flat_distance(game.object(*id).position(), before) < radius + STEP)
+            is_cut && group.iter().any(|id| distance(id) < radius + STEP)
         }
         Condition::Inside(group) | Condition::StandingOn(group) => {
-            moved()
-                && group
-                    .iter()
-                    .any(|id| Block::outline_of(level, game.object(*id)).gap(before) < STEP)
+            is_cut && group.iter().any(|id| gap(id) < STEP)
         }
-        _ => false,
+        Condition::Not(_) | not_a_place!() => false,
     }
 }
 
 fn describe_place(level: &Level, condition: &Condition) -> String {
-    let first = super::reading::group_of(condition).and_then(|group| group.first());
+    let first = condition.group().and_then(|group| group.first());
     let name = first.map_or_else(String::new, |id| name_of(level, *id));
     match condition {
         Condition::InRoom(room) => format!("reach the room `{}`", level.rooms[*room].name),
@@ -175,7 +170,7 @@ fn describe_place(level: &Level, condition: &Condition) -> String {
         Condition::Not(inner) => {
             format!("leave, having managed to {}", describe_place(level, inner))
         }
-        _ => "meet a condition".to_owned(),
+        not_a_place!() => "meet a condition".to_owned(),
     }
 }
 

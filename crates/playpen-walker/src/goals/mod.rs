@@ -6,8 +6,8 @@ pub mod reading;
 use std::collections::BTreeMap;
 
 use playpen_sim::level::{
-    Behaviour, Condition, Count, Effect, Flight, Group, Mode, ObjectId, Prize, Rule, Target,
-    Trigger,
+    Behaviour, Condition, Consequence, Count, Effect, Flight, Group, Mode, ObjectId, Prize, Rule,
+    Target, Trigger,
 };
 use playpen_sim::{Game, Level, Presence};
 use psx_math::Vec3;
@@ -41,14 +41,13 @@ impl<'a> Agenda<'a> {
     }
 
     pub fn toward(&mut self, objective: &Objective) -> Options {
-        let mut options = self.bring_about(|effect| match effect {
-            Effect::Leave(to) => objective.exits.contains(to),
-            other => objective.win && reading::wins(other),
+        let mut options = self.bring_about(|effect| {
+            matches!(effect.consequence(), Consequence::Exit(to) if objective.exits.contains(&to))
+                || (objective.win && effect.wins())
         });
         for (index, placement) in self.level.placements.iter().enumerate() {
-            if placement
-                .entrance
-                .is_some_and(|to| objective.exits.contains(&to))
+            if let Some(to) = placement.entrance
+                && objective.exits.contains(&to)
             {
                 options.extend(further(self.handle(ObjectId::new(index), Errand::Use), 1));
             }
@@ -58,21 +57,12 @@ impl<'a> Agenda<'a> {
 
     /// Whatever changes the world, for when the way to the goal is not plain.
     pub fn experiments(&mut self) -> Options {
-        let mut options = self.bring_about(|effect| {
-            matches!(
-                effect,
-                Effect::Become(_)
-                    | Effect::Float(_)
-                    | Effect::Hold(false)
-                    | Effect::WaterHurts(false)
-            )
-        });
+        let mut options = self.bring_about(|effect| effect.consequence() == Consequence::Ability);
         let rest = self.bring_about(|effect| {
-            reading::target(effect).is_some_and(|target| *target != Target::Player)
-                || matches!(
-                    effect,
-                    Effect::Teleport(_) | Effect::Stage(_) | Effect::SetFlag(_)
-                )
+            effect.consequence() == Consequence::Advance
+                || effect
+                    .target()
+                    .is_some_and(|target| *target != Target::Player)
         });
         options.extend(further(rest, 10));
         options
@@ -87,11 +77,8 @@ impl<'a> Agenda<'a> {
     }
 
     fn collect_all(&mut self, wanted: impl Fn(Prize) -> bool) -> Options {
-        let prizes = placed(self.level, self.game).filter(|(_, it)| {
-            matches!(it.kind(self.level).behaviour, Behaviour::Collectible(prize) if wanted(prize))
-                && it.is_visible()
-                && !it.is_locked()
-        });
+        let prizes = placed(self.level, self.game).filter(|(_, object)| { matches!(object.kind(self.level).behaviour, Behaviour::Collectible(prize) if wanted(prize))
+&& object.is_visible() && !object.is_locked() });
         prizes.map(|(id, _)| (0, Errand::Touch(id))).collect()
     }
 
@@ -102,7 +89,9 @@ impl<'a> Agenda<'a> {
         if !object.is_visible() {
             return self.show(gate);
         }
-        let mut options = self.do_to(gate, |it| matches!(it, Effect::Open(..) | Effect::Hide(_)));
+        let mut options = self.do_to(gate, |effect| {
+            matches!(effect, Effect::Open(..) | Effect::Hide(_))
+        });
         if object.is_locked() {
             options.extend(self.unlock(gate));
         } else if is_door(&kind.behaviour) {
@@ -115,22 +104,20 @@ impl<'a> Agenda<'a> {
 
     /// Hitting an object with something thrown.
     pub fn strike(&mut self, target: ObjectId, wound: bool) -> Options {
-        let (level, game) = (self.level, self.game);
+        let Self { level, game, .. } = *self;
         let is_missile = |id: &ObjectId| {
             let kind = game.object(*id).kind(level);
             *id != target
-                && kind.thing.is_some_and(|it| it.flight != Flight::Held)
+                && kind.thing.is_some_and(|thing| thing.flight != Flight::Held)
                 && (kind.damage > 0 || !wound)
         };
         if !game.object(target).is_visible() {
             self.show(target)
-        } else if game.player().carried().filter(is_missile).is_some() {
+        } else if game.player().carried().is_some_and(|id| is_missile(&id)) {
             vec![(0, Errand::Strike { target, wound })]
         } else {
-            let missiles: Group = placed(level, game)
-                .map(|(id, _)| id)
-                .filter(is_missile)
-                .collect();
+            let ids = placed(level, game).map(|(id, _)| id);
+            let missiles: Group = ids.filter(is_missile).collect();
             self.any(&missiles, Self::pick_up)
         }
     }
@@ -150,7 +137,7 @@ impl<'a> Agenda<'a> {
         for (index, rule) in self.level.rules.rules.iter().enumerate() {
             let acts = |effect: &&Effect| wanted(effect) && reading::acts_on(rule, effect, id);
             if let Some(effect) = rule.effects.iter().find(acts) {
-                let about = (reading::target(effect) == Some(&Target::It)).then_some(id);
+                let about = (effect.target() == Some(&Target::It)).then_some(id);
                 options.extend(self.fire(index, about));
             }
         }
@@ -169,25 +156,26 @@ impl<'a> Agenda<'a> {
     }
 
     fn work_out(&mut self, index: usize, about: Option<ObjectId>) -> Options {
-        let (level, game) = (self.level, self.game);
+        let Self { level, game, .. } = *self;
         let rule = &level.rules.rules[index];
-        let is_fatal = |effect: &Effect| matches!(effect, Effect::Lose | Effect::LoseTry);
-        if (rule.once && game.has_fired(index)) || rule.effects.iter().any(is_fatal) {
+
+        if (rule.once && game.has_fired(index)) || rule.effects.iter().any(reading::is_fatal) {
             return Options::new();
         }
         let begins = rule.trigger == Some(Trigger::Begin);
-        if !begins && !reading::is_live(game, index, rule) {
+        if !begins && !rule.applies_in(game.stage()) {
             return self.begin_stage(rule);
         }
-        let conditions: Vec<Condition> = rule
-            .conditions
-            .iter()
-            .map(|it| narrowed(it, about))
-            .collect();
-        let unmet = || conditions.iter().filter(|it| !game.holds(level, it));
+        let narrow = |condition| narrowed(condition, about);
+        let conditions: Vec<Condition> = rule.conditions.iter().map(narrow).collect();
+        let unmet = || {
+            conditions
+                .iter()
+                .filter(|condition| !game.holds(level, condition))
+        };
         if let Some(first) = unmet().map(urgency).min() {
             let mut options = Options::new();
-            for condition in unmet().filter(|it| urgency(it) == first) {
+            for condition in unmet().filter(|condition| urgency(condition) == first) {
                 match self.meet(condition) {
                     more if more.is_empty() => return more,
                     more => options.extend(more),
@@ -203,14 +191,12 @@ impl<'a> Agenda<'a> {
                 return options;
             }
         }
-        let stays = conditions.iter().any(reading::is_place);
+        let place = conditions.into_iter().find(reading::is_place);
+        let stays = place.is_some();
         let members = |group: &Group| about.map_or_else(|| group.clone(), |id| vec![id]);
         match &rule.trigger {
-            None | Some(Trigger::Frame) => match conditions.iter().find(|it| reading::is_place(it))
-            {
-                Some(place) => {
-                    further(self.meet(&Condition::Not(Box::new(place.clone()))), WAITING)
-                }
+            None | Some(Trigger::Frame) => match place {
+                Some(place) => further(self.meet(&Condition::Not(Box::new(place))), WAITING),
                 None => Options::new(),
             },
             Some(Trigger::Begin) => self.begin_stage(rule),
@@ -223,27 +209,29 @@ impl<'a> Agenda<'a> {
                 }
             }
             Some(Trigger::Use(group)) => {
-                self.any(&members(group), |it, id| it.handle(id, Errand::Use))
+                self.any(&members(group), |agenda, id| agenda.handle(id, Errand::Use))
             }
             Some(Trigger::Collect(group) | Trigger::Defeat(group)) => {
                 self.any(&members(group), Self::finish_off)
             }
             Some(Trigger::PickUp(group)) => self.any(&members(group), Self::pick_up),
-            Some(Trigger::Hit(group)) => self.any(&members(group), |it, id| it.strike(id, false)),
+            Some(Trigger::Hit(group)) => {
+                self.any(&members(group), |agenda, id| agenda.strike(id, false))
+            }
             Some(Trigger::Arrive(group)) => {
-                self.any(&members(group), |it, id| it.see_home(id, stays))
+                self.any(&members(group), |agenda, id| agenda.see_home(id, stays))
             }
             Some(Trigger::TimeUp) if reading::is_setback(game, rule) => Options::new(),
             Some(Trigger::TimeUp) if game.clock().is_some() => vec![(WAITING, Errand::Await(None))],
-            Some(Trigger::TimeUp) => self.bring_about(|it| matches!(it, Effect::StartClock(_))),
-            Some(_) => Options::new(),
+            Some(Trigger::TimeUp) => {
+                self.bring_about(|effect| matches!(effect, Effect::StartClock(_)))
+            }
+            Some(Trigger::Retry) => Options::new(),
         }
     }
 
     fn begin_stage(&mut self, rule: &Rule) -> Options {
-        self.bring_about(|effect| {
-            matches!(effect, Effect::Stage(stage) if rule.stages.is_empty() || rule.stages.contains(stage))
-        })
+        self.bring_about(|effect| matches!(effect, Effect::Stage(stage) if rule.applies_in(*stage)))
     }
 
     /// Making a condition hold that does not.
@@ -262,11 +250,13 @@ impl<'a> Agenda<'a> {
                 self.any(group, reach)
             }
             Condition::Carrying(group) => self.any(group, Self::pick_up),
-            Condition::InMode(group, mode) => self.any(group, |it, id| it.set_mode(id, *mode)),
-            Condition::Playing(who) => self.bring_about(|it| *it == Effect::Become(*who)),
-            Condition::Flag(flag) => self.bring_about(|it| *it == Effect::SetFlag(*flag)),
+            Condition::InMode(group, mode) => {
+                self.any(group, |agenda, id| agenda.set_mode(id, *mode))
+            }
+            Condition::Playing(who) => self.bring_about(|effect| *effect == Effect::Become(*who)),
+            Condition::Flag(flag) => self.bring_about(|effect| *effect == Effect::SetFlag(*flag)),
             Condition::Not(inner) => self.undo(inner),
-            _ => Options::new(),
+            Condition::Won(_) | Condition::Pressing(_) => Options::new(),
         }
     }
 
@@ -275,27 +265,18 @@ impl<'a> Agenda<'a> {
         let options = match condition {
             Condition::Not(inner) => return self.meet(inner),
             Condition::Carrying(_) => return vec![(0, Errand::PutDown)],
-            place if reading::is_place(place) => {
-                return vec![(0, Errand::Reach(Condition::Not(Box::new(place.clone()))))];
-            }
-            Condition::AtLeast(Count::Counter(counter), least) => self.bring_about(|it| match it {
-                Effect::Add(which, amount) => which == counter && *amount < 0,
-                Effect::Set(which, value) => which == counter && i32::from(*value) < *least,
-                _ => false,
-            }),
+            Condition::InRoom(_) | Condition::Near(..) | Condition::Inside(_) | Condition::StandingOn(_) => {
+let outside = Condition::Not(Box::new(condition.clone()));
+return vec![(0, Errand::Reach(outside))]; }
+            Condition::AtLeast(Count::Counter(counter), least) => self.bring_about(|effect| { matches!(effect, Effect::Add(which, ..0) if which == counter)
+|| matches!(effect, Effect::Set(which, value) if which == counter && i32::from(*value) < *least) }),
             Condition::InMode(group, mode) => self.any(group, |agenda, id| {
-                agenda.do_to(id, |it| match it {
-                    Effect::SetMode(_, other) => other != mode,
-                    other => matches!(
-                        other,
-                        Effect::Hide(_) | Effect::Reset(_) | Effect::Scatter(..)
-                    ),
-                })
+                agenda.do_to(id, |effect| { matches!(effect, Effect::SetMode(_, other) if other != mode)
+|| matches!(effect, Effect::Hide(_) | Effect::Reset(_) | Effect::Scatter(..)) })
             }),
             Condition::Playing(who) => {
-                self.bring_about(|it| matches!(it, Effect::Become(other) if other != who))
-            }
-            _ => Options::new(),
+                self.bring_about(|effect| matches!(effect, Effect::Become(other) if other != who)) }
+Condition::AtLeast(..) | Condition::Won(_) | Condition::Flag(_) | Condition::Pressing(_) => Options::new(),
         };
         further(options, 1)
     }
@@ -303,32 +284,23 @@ impl<'a> Agenda<'a> {
     fn raise(&mut self, count: &Count, least: i32) -> Options {
         let game = self.game;
         match count {
-            Count::Counter(counter) => self.bring_about(|it| match it {
-                Effect::Add(which, amount) => which == counter && *amount > 0,
-                Effect::Set(which, value) => which == counter && i32::from(*value) >= least,
-                _ => false,
-            }),
+            Count::Counter(counter) => self.bring_about(|effect| { matches!(effect, Effect::Add(which, 1..) if which == counter)
+|| matches!(effect, Effect::Set(which, value) if which == counter && i32::from(*value) >= least) }),
             Count::Done(group) => {
-                let left: Group = group
-                    .iter()
-                    .copied()
-                    .filter(|id| !game.object(*id).is_done())
-                    .collect();
+                let mut left = group.clone();
+left.retain(|id| !game.object(*id).is_done());
                 self.any(&left, Self::finish_off)
             }
             Count::Delivered { things, at, radius } => self.deliver(count, things, at, *radius),
             Count::Keepsakes => self.collect_all(|prize| prize == Prize::Keepsake),
-            _ => Options::new(),
+Count::Tries | Count::LevelsWon | Count::Pieces => Options::new(),
         }
     }
 
     fn deliver(&mut self, count: &Count, things: &Group, places: &Group, radius: i32) -> Options {
-        let (level, game) = (self.level, self.game);
-        if game
-            .player()
-            .carried()
-            .is_some_and(|id| things.contains(&id))
-        {
+        let Self { level, game, .. } = *self;
+        let carried = game.player().carried();
+        if carried.is_some_and(|id| things.contains(&id)) {
             let to = |at: &ObjectId| Errand::Deliver {
                 at: *at,
                 radius,
@@ -350,15 +322,17 @@ impl<'a> Agenda<'a> {
                 Some(Mode::Follow | Mode::Chase) => {
                     let near = Condition::Near(places.clone(), radius / 3 + 500);
                     let behind = Condition::Near(vec![id], 3000);
-                    match (game.holds(level, &near), game.holds(level, &behind)) {
-                        (false, _) => agenda.meet(&near),
-                        (true, true) => vec![(WAITING, Errand::Pause)],
-                        (true, false) => vec![(0, Errand::Pause), (WAITING, Errand::Reach(behind))],
+                    if !game.holds(level, &near) {
+                        agenda.meet(&near)
+                    } else if game.holds(level, &behind) {
+                        vec![(WAITING, Errand::Pause)]
+                    } else {
+                        vec![(0, Errand::Pause), (WAITING, Errand::Reach(behind))]
                     }
                 }
                 Some(Mode::Route) => vec![(WAITING, Errand::Await(Some(id)))],
-                _ => agenda.do_to(id, |it| {
-                    matches!(it, Effect::SetMode(..) | Effect::Open(..))
+                _ => agenda.do_to(id, |effect| {
+                    matches!(effect, Effect::SetMode(..) | Effect::Open(..))
                 }),
             }
         })
@@ -379,7 +353,7 @@ impl<'a> Agenda<'a> {
             (_, Some(npc)) if npc.body().health() <= 0 => vec![(1, Errand::Pause)],
             (Behaviour::Character(mind), _) if !mind.habits.immune && !mind.habits.revives => {
                 let mut options = self.strike(id, true);
-                options.extend(self.do_to(id, |it| matches!(it, Effect::Damage(_, 1..))));
+                options.extend(self.do_to(id, |effect| matches!(effect, Effect::Damage(_, 1..))));
                 options
             }
             _ => Options::new(),
@@ -398,10 +372,8 @@ impl<'a> Agenda<'a> {
     }
 
     fn set_mode(&mut self, id: ObjectId, mode: Mode) -> Options {
-        self.do_to(
-            id,
-            |it| matches!(it, Effect::SetMode(_, new) if *new == mode),
-        )
+        let sets = |effect: &Effect| matches!(effect, Effect::SetMode(_, new) if *new == mode);
+        self.do_to(id, sets)
     }
 
     fn pick_up(&mut self, id: ObjectId) -> Options {
@@ -417,22 +389,24 @@ impl<'a> Agenda<'a> {
     /// The errand if the object is there and unlocked, or else what would make it so.
     fn handle(&mut self, id: ObjectId, errand: fn(ObjectId) -> Errand) -> Options {
         let object = self.game.object(id);
-        match (object.is_visible(), object.is_locked()) {
-            (false, _) => self.show(id),
-            (_, true) => self.unlock(id),
-            _ => vec![(0, errand(id))],
+        if !object.is_visible() {
+            self.show(id)
+        } else if object.is_locked() {
+            self.unlock(id)
+        } else {
+            vec![(0, errand(id))]
         }
     }
 
     fn show(&mut self, id: ObjectId) -> Options {
         let restores = !self.level.placements[id].hidden;
-        self.do_to(id, |it| {
-            reading::shows(it) || (restores && matches!(it, Effect::Reset(_)))
+        self.do_to(id, |effect| {
+            reading::shows(effect) || (restores && matches!(effect, Effect::Reset(_)))
         })
     }
 
     fn unlock(&mut self, id: ObjectId) -> Options {
-        self.do_to(id, |it| matches!(it, Effect::Lock(_, false)))
+        self.do_to(id, |effect| matches!(effect, Effect::Lock(_, false)))
     }
 
     fn any(
@@ -449,10 +423,16 @@ impl<'a> Agenda<'a> {
 /// Lasting conditions are met before those that other errands would spoil.
 fn urgency(condition: &Condition) -> u8 {
     match condition {
-        place if reading::is_place(place) => 2,
         Condition::Not(inner) => urgency(inner),
+        Condition::InRoom(_)
+        | Condition::Near(..)
+        | Condition::Inside(_)
+        | Condition::StandingOn(_) => 2,
         Condition::Carrying(_) | Condition::InMode(..) | Condition::Playing(_) => 1,
-        _ => 0,
+        Condition::AtLeast(..)
+        | Condition::Won(_)
+        | Condition::Flag(_)
+        | Condition::Pressing(_) => 0,
     }
 }
 
@@ -479,9 +459,9 @@ fn further(mut options: Options, by: u32) -> Options {
 /// Puts the nearest first, and keeps each errand once.
 pub fn tidy(options: &mut Options) {
     options.sort_by_key(|(rank, _)| *rank);
-    for option in std::mem::take(options) {
-        if options.iter().all(|(_, kept)| *kept != option.1) {
-            options.push(option);
+    for (rank, errand) in std::mem::take(options) {
+        if options.iter().all(|(_, kept)| *kept != errand) {
+            options.push((rank, errand));
         }
     }
 }

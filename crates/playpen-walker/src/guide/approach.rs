@@ -6,12 +6,15 @@ use psx_math::Vec3;
 
 use crate::geometry::{Block, along, flat_distance, turned};
 use crate::goals::Errand;
+use crate::goals::reading::not_a_place;
 use crate::map::{Arc, Cost, Footing, Map, Node, Seed};
 
 /// How far beyond its own depth a body reaches.
 const ARM: i32 = 1800;
-/// How far a lob carries, and how far a flat throw is tried.
-pub const THROW_RANGE: [i32; 2] = [3900, 14_000];
+/// How far a lob carries.
+const LOB_RANGE: i32 = 3900;
+/// From how far a flat throw is tried.
+const FLAT_THROW_RANGE: i32 = 14_000;
 /// The height at which a throw leaves the hand, about.
 const HAND: i32 = 750;
 /// A place this far inside a region is safely in it.
@@ -21,8 +24,10 @@ const LOW: i32 = 600;
 /// A region larger than this is walked into, and not jumped at.
 const LARGEST_MARK: i32 = 5000;
 const MARGINAL_COST: Cost = 1500;
-/// For a leap at something overhead, and for one over an edge at something that is not.
-const LEAP_COST: [Cost; 2] = [6000, 20_000];
+/// For a leap at something overhead.
+const LEAP_COST: Cost = 6000;
+/// For a leap over an edge, at something that is not overhead.
+const DIVE_COST: Cost = 20_000;
 const THROW_COST: Cost = 8000;
 /// For doing something through a wall, which the game allows but which looks wrong.
 const UNSEEN_COST: Cost = 40_000;
@@ -49,20 +54,30 @@ pub fn focus(level: &Level, game: &Game, errand: &Errand) -> Option<Vec3> {
 /// How near an object's origin must be for the hands to reach it. A small one is not noticed from as
 /// far as an arm would reach.
 pub fn arms_length(level: &Level, game: &Game, id: ObjectId) -> i32 {
-    let (body, object) = (game.player().bounds().reach(), game.object(id));
-    let size = object
-        .character()
-        .map_or(object.kind(level).shape.size(), |_| ARM);
+    let body = game.player().bounds().reach();
+    let kind = game.object(id).kind(level);
+    let size = if kind.mind().is_some() {
+        ARM
+    } else {
+        kind.shape.size()
+    };
     (body.z + ARM).min(3 * body.x.max(body.z) + size)
+}
+
+/// Whether what the player carries is thrown flat, and not lobbed.
+pub fn throws_flat(level: &Level, game: &Game) -> bool {
+    let carried = game.player().carried();
+    let thing = carried.and_then(|id| game.object(id).kind(level).thing);
+    thing.is_some_and(|thing| thing.flight == Flight::Splats)
 }
 
 /// How far what the player carries can be thrown.
 pub fn throw_range(level: &Level, game: &Game) -> i32 {
-    let thing = game
-        .player()
-        .carried()
-        .and_then(|id| game.object(id).kind(level).thing);
-    THROW_RANGE[usize::from(thing.is_some_and(|it| it.flight == Flight::Splats))]
+    if throws_flat(level, game) {
+        FLAT_THROW_RANGE
+    } else {
+        LOB_RANGE
+    }
 }
 
 pub fn seeds(level: &Level, map: &Map, game: &Game, errand: &Errand) -> Vec<Seed> {
@@ -121,7 +136,8 @@ impl View<'_> {
 
     /// Whether no wall, and nothing tall, lies between a node and a point of `block`.
     fn sees(&self, node: &Node, point: Vec3, block: &Block) -> bool {
-        let (map, eye) = (self.map, self.origin(node, point.y) - Vec3::down(HAND / 2));
+        let map = self.map;
+        let eye = self.origin(node, point.y) - Vec3::down(HAND / 2);
         let stop = self
             .level
             .grid
@@ -131,8 +147,9 @@ impl View<'_> {
         let is_open = |sample: i32| {
             let at = eye + (point - eye).map(|c| c * sample / samples);
             let mut floors = map.under(at).map(|id| &map[id]);
-            floors.any(|it| it.gate.is_none() && (it.ceiling..it.position.y + LOW).contains(&at.y))
-                || block.covers(at, map.pitch)
+            floors.any(|node| {
+                node.gate.is_none() && (node.ceiling..node.position.y + LOW).contains(&at.y)
+            }) || block.covers(at, map.pitch)
         };
         stop.is_none_or(|stop| (stop.point - point).largest() < 200) && (1..samples).all(is_open)
     }
@@ -144,23 +161,28 @@ impl View<'_> {
             _ => Some(0),
         };
         let first = |group: &[ObjectId]| self.game.object(group[0]);
-        let zone = match condition {
-            Condition::Near(group, radius) => Block::cube(first(group).position(), *radius),
+        let (mut seeds, mark) = match condition {
+            Condition::Near(group, radius) => {
+                let centre = first(group).position();
+                let zone = Block::cube(centre, *radius).extent();
+                (
+                    self.sift_within(zone, by_depth),
+                    Block::cube(centre, radius / 3),
+                )
+            }
             Condition::Inside(group) | Condition::StandingOn(group) => {
-                Block::outline_of(self.level, first(group))
+                let zone = Block::outline_of(self.level, first(group));
+                (self.sift_within(zone.extent(), by_depth), zone)
             }
             Condition::InRoom(room) => {
                 return self.sift_within(self.level.rooms[*room].bounds, by_depth);
             }
-            _ => return self.sift_within(*self.level.grid.bounds(), by_depth),
-        };
-        let mut seeds = self.sift_within(zone.extent(), by_depth);
-        match condition {
-            Condition::StandingOn(_) => {}
-            Condition::Near(_, radius) => {
-                seeds.extend(self.leaps(Block::cube(zone.middle(), radius / 3)))
+            Condition::Not(_) | not_a_place!() => {
+                return self.sift_within(*self.level.grid.bounds(), by_depth);
             }
-            _ => seeds.extend(self.leaps(zone)),
+        };
+        if !matches!(condition, Condition::StandingOn(_)) {
+            seeds.extend(self.leaps(mark));
         }
         seeds
     }
@@ -169,18 +191,16 @@ impl View<'_> {
     fn depth(&self, condition: &Condition, node: &Node) -> i32 {
         let gait = self.map.gait();
         let deepest = |group: &[ObjectId], depth: &dyn Fn(ObjectId) -> i32| {
-            group
-                .iter()
-                .map(|id| depth(*id))
-                .max()
-                .unwrap_or(-WELL_INSIDE)
+            let depths = group.iter().map(|id| depth(*id));
+            depths.max().unwrap_or(-WELL_INSIDE)
         };
         match condition {
             Condition::Not(inner) => -self.depth(inner, node),
             Condition::InRoom(room) => {
                 let bounds = self.level.rooms[*room].bounds;
                 let origin = self.origin(node, bounds.middle().y);
-                let (lo, hi) = (origin - bounds.lo, bounds.hi - origin);
+                let lo = origin - bounds.lo;
+                let hi = bounds.hi - origin;
                 let inside = lo.x.min(lo.z).min(hi.x).min(hi.z);
                 match self.level.room_at(origin, None) {
                     Some(found) if found == *room => inside,
@@ -213,12 +233,13 @@ impl View<'_> {
                 Some(id) if group.contains(&id) => 1 + WELL_INSIDE * i32::from(node.clearance),
                 _ => -WELL_INSIDE,
             },
-            _ => 0,
+            not_a_place!() => 0,
         }
     }
 
     fn touch(&self, block: Block) -> Vec<Seed> {
-        let (gait, middle) = (self.map.gait(), block.middle());
+        let gait = self.map.gait();
+        let middle = block.middle();
         let mut seeds = self.sift(middle, block.radius() + gait.depth, |node| {
             let feet = self.origin(node, middle.y).y + gait.waist;
             let level_with = block.top() < feet - 30 && block.bottom() > feet - gait.height + 30;
@@ -231,7 +252,8 @@ impl View<'_> {
 
     /// The nodes from which a jump or a toss can meet a box.
     fn leaps(&self, block: Block) -> Vec<Seed> {
-        let (gait, middle) = (self.map.gait(), block.middle());
+        let gait = self.map.gait();
+        let middle = block.middle();
         if gait.floats || block.radius() > LARGEST_MARK {
             return Vec::new();
         }
@@ -243,20 +265,20 @@ impl View<'_> {
                 Footing::Springboard(_, velocity) => Arc::toss(velocity).reaches(gap, rise),
                 _ => (rise > 0 || node.clearance == 0) && jump.reaches(gap + 200, rise),
             };
-            (reaches && block.top() < node.position.y + 2000 && self.sees(node, middle, &block))
-                .then(|| {
-                    LEAP_COST[usize::from(rise <= 0)]
-                        + 2 * flat_distance(node.position, middle) as Cost
-                })
+            let fits =
+                reaches && block.top() < node.position.y + 2000 && self.sees(node, middle, &block);
+            let cost = if rise > 0 { LEAP_COST } else { DIVE_COST };
+            fits.then(|| cost + 2 * flat_distance(node.position, middle) as Cost)
         })
     }
 
     /// The nodes from which the hands reach an object's origin.
     fn reach(&self, id: ObjectId, to_open: bool) -> Vec<Seed> {
-        let (object, gait) = (self.game.object(id), self.map.gait());
-        let (origin, block) = (object.position(), Block::outline_of(self.level, object));
-        let one_way =
-            matches!(object.kind(self.level).behaviour, Behaviour::HingedDoor(it) if !it.two_way);
+        let gait = self.map.gait();
+        let object = self.game.object(id);
+        let origin = object.position();
+        let block = Block::outline_of(self.level, object);
+        let one_way = matches!(object.kind(self.level).behaviour, Behaviour::HingedDoor(hinge) if !hinge.two_way);
         let best = if to_open { block.middle() } else { origin };
         let reach = arms_length(self.level, self.game, id);
         self.sift(origin, reach, |node| {
@@ -270,20 +292,18 @@ impl View<'_> {
             let face = block.nearest(node.position, 0).with_y(block.middle().y);
             fits.then(|| {
                 let distance = flat_distance(node.position, best).max(gait.depth + 400);
-                (2 * distance + 2 * (rise - gait.height).max(0)) as Cost
-                    + if self.sees(node, face, &block) {
-                        0
-                    } else {
-                        UNSEEN_COST
-                    }
+                let is_seen = self.sees(node, face, &block);
+                let cost = 2 * (distance + (rise - gait.height).max(0)) as Cost;
+                cost + if is_seen { 0 } else { UNSEEN_COST }
             })
         })
     }
 
     /// The nodes from which a throw may meet a box.
     fn throw(&self, block: Block, extra: Cost) -> Vec<Seed> {
-        let (range, middle) = (throw_range(self.level, self.game), block.middle());
-        let lobbed = range == THROW_RANGE[0];
+        let range = throw_range(self.level, self.game);
+        let middle = block.middle();
+        let lobbed = range == LOB_RANGE;
         self.sift(middle, block.radius() + range.min(7000), |node| {
             let gap = block.gap(node.position).min(range);
             let flight = if lobbed {
@@ -299,18 +319,13 @@ impl View<'_> {
     }
 
     fn deliver(&self, at: ObjectId, radius: i32) -> Vec<Seed> {
-        let (centre, held) = (
-            self.game.object(at).position(),
-            self.game.player().bounds().hi.z,
-        );
+        let centre = self.game.object(at).position();
+        let held = self.game.player().bounds().hi.z;
         let block = Block::outline_of(self.level, self.game.object(at));
         let mut seeds = self.sift(centre, radius + held, |node| {
             let distance = flat_distance(node.position, centre);
-            let apart = Vec3::new(
-                (distance - held).max(0),
-                node.position.y - 200 - centre.y,
-                0,
-            );
+            let drop = node.position.y - 200 - centre.y;
+            let apart = Vec3::new((distance - held).max(0), drop, 0);
             let fits =
                 apart.dot_wide(apart) < i64::from(radius).pow(2) && self.sees(node, centre, &block);
             fits.then(|| 2 * distance.max(held) as Cost)

@@ -8,7 +8,7 @@ use playpen_sim::level::{Behaviour, ObjectId};
 use playpen_sim::{Game, Level};
 use psx_math::Vec3;
 
-pub use approach::{THROW_RANGE, arms_length, focus, seeds, throw_range};
+pub use approach::{arms_length, focus, seeds, throw_range, throws_flat};
 
 use crate::geometry::{along, flat_distance, toward, turned};
 use crate::goals::Errand;
@@ -28,7 +28,7 @@ pub struct Guide<'a> {
     pub map: &'a Map,
     pub errand: &'a Errand,
     /// The solid objects that are not on the map.
-    pub strays: Vec<ObjectId>,
+    pub loose_objects: Vec<ObjectId>,
     /// How many nodes its fields have worked out.
     pub effort: usize,
     limits: Limits,
@@ -70,7 +70,7 @@ impl<'a> Guide<'a> {
         errand: &'a Errand,
         limits: Limits,
     ) -> Self {
-        let strays = placed(level, game).filter(|(id, object)| {
+        let loose_objects = placed(level, game).filter(|(id, object)| {
             let kind = object.kind(level);
             let gives_way = matches!(kind.behaviour, Behaviour::Collectible(_));
             kind.solid && is_loose(kind) && !gives_way && Some(*id) != errand.subject()
@@ -79,7 +79,7 @@ impl<'a> Guide<'a> {
             level,
             map,
             errand,
-            strays: strays.map(|(id, _)| id).collect(),
+            loose_objects: loose_objects.map(|(id, _)| id).collect(),
             effort: 0,
             limits,
             fields: Vec::new(),
@@ -91,19 +91,12 @@ impl<'a> Guide<'a> {
     }
 
     fn field(&mut self, game: &Game) -> Rc<Field> {
-        let anchor = self
-            .errand
-            .subject()
-            .map_or(Vec3::ZERO, |id| game.object(id).position());
+        let subject = self.errand.subject();
+        let anchor = subject.map_or(Vec3::ZERO, |id| game.object(id).position());
         let slack = 400 + flat_distance(anchor, game.player().position()) as u32 / 4;
-        let known = self
-            .fields
-            .iter()
-            .map(|(at, field)| ((*at - anchor).largest(), field));
-        if let Some((_, field)) = known
-            .filter(|(off, _)| *off < slack)
-            .min_by_key(|(off, _)| *off)
-        {
+        let distance = |(at, _): &&(Vec3, Rc<Field>)| (*at - anchor).largest();
+        let nearest = self.fields.iter().min_by_key(distance);
+        if let Some((_, field)) = nearest.filter(|known| distance(known) < slack) {
             return Rc::clone(field);
         }
         let seeds = seeds(self.level, self.map, game, self.errand);
@@ -118,23 +111,27 @@ impl<'a> Guide<'a> {
 
     /// The cost of what is left, if the map has a way.
     pub fn estimate(&mut self, game: &Game) -> Option<Cost> {
-        let (field, gait) = (self.field(game), self.map.gait());
+        let field = self.field(game);
+        let gait = self.map.gait();
         let (start, cost) = field.locate(self.map, game)?;
         if !gait.floats {
             return Some(cost);
         }
-        let (mut y, mut climb) = (game.player().position().y, 0);
+        let mut y = game.player().position().y;
+        let mut climb = 0;
         let goal = self.focus(game).map(|focus| (focus.y, focus.y));
         for (top, bottom) in self.headroom(&field, start).chain(goal) {
             let next = y.max(top).min(bottom);
-            (y, climb) = (next, climb + (next - y).abs());
+            climb += (next - y).abs();
+            y = next;
         }
         Some(cost.saturating_add((climb * gait.pace() / RISE) as Cost))
     }
 
     /// The least and the greatest y of a floating player at each node of the route.
     fn headroom(&self, field: &Field, start: NodeId) -> impl Iterator<Item = (i32, i32)> {
-        let (map, gait) = (self.map, self.map.gait());
+        let map = self.map;
+        let gait = map.gait();
         let route = field.route(map, start).map(|step| step.to);
         std::iter::once(start).chain(route).map(|id| {
             let top = map[id].ceiling + gait.height - gait.waist;
@@ -146,19 +143,20 @@ impl<'a> Guide<'a> {
 
     /// The height that a floating player should make for: the nearest that clears all that lies ahead.
     pub fn float_height(&mut self, game: &Game) -> Option<i32> {
-        let (map, gait) = (self.map, self.map.gait());
-        let field = gait.floats.then(|| self.field(game))?;
-        let (start, _) = field.locate(map, game)?;
-        let mut band = (i32::MIN, i32::MAX);
+        let field = self.map.gait().floats.then(|| self.field(game))?;
+        let (start, _) = field.locate(self.map, game)?;
+        let mut highest = i32::MIN;
+        let mut lowest = i32::MAX;
         let mut wanted = self.focus(game).unwrap_or(game.player().position()).y;
         for (top, bottom) in self.headroom(&field, start) {
-            if top > band.1 || bottom < band.0 {
+            if top > lowest || bottom < highest {
                 wanted = top;
                 break;
             }
-            band = (band.0.max(top), band.1.min(bottom));
+            highest = highest.max(top);
+            lowest = lowest.min(bottom);
         }
-        Some(wanted.clamp(band.0, band.1))
+        Some(wanted.clamp(highest, lowest))
     }
 
     pub fn way(&mut self, game: &Game) -> Option<Way> {
@@ -169,24 +167,24 @@ impl<'a> Guide<'a> {
 
     /// Where to come down from the springboard that has just tossed the player.
     pub fn landing_from(&mut self, game: &Game, board: ObjectId) -> Option<Vec3> {
-        let (field, map) = (self.field(game), self.map);
+        let field = self.field(game);
+        let map = self.map;
         let nodes = map.around(game.player().position(), 1500);
         let own = nodes.filter(|id| map[*id].footing.object() == Some(board));
         let (cost, start) = own.filter_map(|id| Some((field.cost(id)?, id))).min()?;
-        let crossing = self
-            .way_from(&field, start, cost, map[start].position)
-            .crossing;
-        crossing.map(|it| it.onto)
+        let way = self.way_from(&field, start, cost, map[start].position);
+        Some(way.crossing?.onto)
     }
 
     fn way_from(&self, field: &Field, start: NodeId, cost: Cost, position: Vec3) -> Way {
         let map = self.map;
-        let (mut walk, mut link) = (vec![start], None);
+        let mut walk = vec![start];
+        let mut link = None;
         let mut route = field.route(map, start).peekable();
         while let Some(step) =
             route.next_if(|_| walk.len() < SIGHT || map[start].footing.mover().is_some())
         {
-            link = step.link.filter(|it| it.kind != Passage::Ride);
+            link = step.link.filter(|link| link.kind != Passage::Ride);
             if link.is_some() {
                 break;
             }
@@ -196,7 +194,7 @@ impl<'a> Guide<'a> {
         let crossing = link.map(|link| self.crossing(field, link, &walk));
         // A ledge must be met squarely, so the last of the way to it is not cut short.
         let run_up = match crossing {
-            Some(it) if it.kind == Passage::Climb => (map.gait().depth + 500) / map.pitch,
+            Some(next) if next.kind == Passage::Climb => (map.gait().depth + 500) / map.pitch,
             _ => 0,
         };
         let end = (link.is_none() && route.peek().is_none()).then_some(last);
@@ -213,24 +211,25 @@ impl<'a> Guide<'a> {
 
     fn crossing(&self, field: &Field, link: &Link, walk: &[NodeId]) -> Crossing {
         let map = self.map;
-        let lengths = walk
-            .windows(2)
-            .map(|it| flat_distance(map[it[0]].position, map[it[1]].position));
+        let length = |pair: &[NodeId]| flat_distance(map[pair[0]].position, map[pair[1]].position);
         Crossing {
             kind: link.kind,
             from: map[link.from].position,
             to: map[link.to].position,
             onto: self.safe_landing(field, link),
             deck: map[link.to].footing.mover(),
-            distance: lengths.sum(),
+            distance: walk.windows(2).map(length).sum(),
         }
     }
 
     /// A place a little beyond a link's end. After a jump it lies straight on, since steering to the side
     /// would take the body into the walls of a narrow passage.
     fn safe_landing(&self, field: &Field, link: &Link) -> Vec3 {
-        let (map, end) = (self.map, &self.map[link.to]);
-        if let (Footing::Springboard(id, _), 0) = (end.footing, end.clearance) {
+        let map = self.map;
+        let end = &map[link.to];
+        if end.clearance == 0
+            && let Footing::Springboard(id, _) = end.footing
+        {
             return self.level.placements[id].position.with_y(end.position.y);
         }
         let mut onto = link.to;
@@ -254,13 +253,11 @@ impl<'a> Guide<'a> {
 
     /// The last of a walk's nodes that a straight line reaches over ground no worse than the walk's own.
     fn farthest_in_line(&self, walk: &[NodeId], position: Vec3) -> Vec3 {
-        let (map, mut end) = (self.map, walk.len() - 1);
+        let map = self.map;
+        let mut end = walk.len() - 1;
         while end > 2 {
-            let worst = walk[2..=end]
-                .iter()
-                .map(|id| map[*id].toll)
-                .max()
-                .unwrap_or(0);
+            let tolls = walk[2..=end].iter().map(|id| map[*id].toll);
+            let worst = tolls.max().unwrap_or(0);
             let near = map[walk[0]].toll.max(worst);
             let is_clear = map.is_straight_walk((walk[0], position), walk[end], |node| {
                 let at_start = (node.position - position).flat().largest() < 2 * map.pitch as u32;
@@ -276,21 +273,17 @@ impl<'a> Guide<'a> {
 
     /// Where the route goes next from where the player is stuck.
     pub fn snags(&mut self, game: &Game) -> Vec<Vec3> {
-        let (field, map) = (self.field(game), self.map);
+        let field = self.field(game);
+        let map = self.map;
         let Some((start, _)) = field.locate(map, game) else {
             return Vec::new();
         };
         let reach = ((map.gait().depth + 1500) / map.pitch) as usize;
         let ahead: Vec<_> = field.route(map, start).take(reach).collect();
-        let nodes = match ahead.iter().find_map(|step| step.link) {
-            Some(link) => vec![link.from, link.to],
-            None => vec![
-                ahead
-                    .get(reach / 2)
-                    .or(ahead.last())
-                    .map_or(start, |step| step.to),
-            ],
-        };
-        nodes.into_iter().map(|id| map[id].position).collect()
+        if let Some(link) = ahead.iter().find_map(|step| step.link) {
+            return vec![map[link.from].position, map[link.to].position];
+        }
+        let midway = ahead.get(reach / 2).or(ahead.last());
+        vec![map[midway.map_or(start, |step| step.to)].position]
     }
 }

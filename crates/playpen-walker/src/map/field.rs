@@ -58,14 +58,10 @@ impl Field {
             next: vec![END; map.len()],
             effort: 0,
         };
-        let mut snagged = vec![
-            0_u8;
-            if limits.snags.is_empty() {
-                0
-            } else {
-                map.len()
-            }
-        ];
+        let mut snagged: Vec<u8> = Vec::new();
+        if !limits.snags.is_empty() {
+            snagged.resize(map.len(), 0);
+        }
         for (point, radius) in &limits.snags {
             for id in map.around(*point, *radius) {
                 let hit = map.gait().floats || (map[id].position.y - point.y).abs() < 400;
@@ -83,7 +79,8 @@ impl Field {
         let mut open = BinaryHeap::new();
         let offer = |field: &mut Self, open: &mut BinaryHeap<_>, id: NodeId, cost: Cost, next| {
             if cost < field.costs[id.index()] && !is_barred(id) {
-                (field.costs[id.index()], field.next[id.index()]) = (cost, next);
+                field.costs[id.index()] = cost;
+                field.next[id.index()] = next;
                 open.push(Reverse(u64::from(cost) << 32 | u64::from(id.0)));
             }
         };
@@ -94,9 +91,12 @@ impl Field {
             .iter()
             .flat_map(|game| map.footholds(game, 0).map(|(id, _)| id))
             .collect();
-        let (mut horizon, widths) = (UNREACHED, [map.pitch, map.pitch * 181 / 128]);
+        let mut horizon = UNREACHED;
+        // A column's side, and its diagonal.
+        let widths = [map.pitch, map.pitch * 181 / 128];
         while let Some(Reverse(entry)) = open.pop() {
-            let (cost, id) = ((entry >> 32) as Cost, NodeId(entry as u32));
+            let cost = (entry >> 32) as Cost;
+            let id = NodeId(entry as u32);
             if cost > horizon {
                 break;
             } else if cost > field.costs[id.index()] {
@@ -105,7 +105,8 @@ impl Field {
                 horizon = horizon.min(cost.saturating_add(HORIZON));
             }
             field.effort += 1;
-            let (node, cost) = (&map[id], cost.saturating_add(toll(id)));
+            let node = &map[id];
+            let cost = cost.saturating_add(toll(id));
             let from = |other: NodeId, width: Cost| {
                 let opens = node.gate.is_some() && map[other].gate != node.gate;
                 cost.saturating_add(width + if opens { GATE_COST } else { 0 })
@@ -134,21 +135,17 @@ impl Field {
     /// The node that stands for where the player is, and the cost from there, if there is a way.
     pub fn locate(&self, map: &Map, game: &Game) -> Option<(NodeId, Cost)> {
         let riding = game.player().standing_on();
-        [0, map.pitch, 3 * map.pitch]
-            .into_iter()
-            .find_map(|radius| {
-                let known = map
-                    .footholds(game, radius)
-                    .filter_map(|(id, off)| Some((id, off, self.cost(id)?)));
-                let (id, off, cost) = known.min_by_key(|(id, off, _)| {
-                    let node = &map[*id];
-                    (node.gate.is_some(), node.footing.object() != riding, *off)
-                })?;
-                Some((
-                    id,
-                    cost.saturating_add(if radius == 0 { 0 } else { off as Cost }),
-                ))
-            })
+        let within = |radius: i32| {
+            let footholds = map.footholds(game, radius);
+            let known = footholds.filter_map(|(id, off)| Some((id, off, self.cost(id)?)));
+            let (id, off, cost) = known.min_by_key(|(id, off, _)| {
+                let node = &map[*id];
+                (node.gate.is_some(), node.footing.object() != riding, *off)
+            })?;
+            let walk = if radius == 0 { 0 } else { off as Cost };
+            Some((id, cost.saturating_add(walk)))
+        };
+        [0, map.pitch, 3 * map.pitch].into_iter().find_map(within)
     }
 
     /// The cheapest route from a node.

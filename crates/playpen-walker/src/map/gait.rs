@@ -5,11 +5,13 @@ use playpen_sim::{Game, Level, State, Ticks};
 
 /// The tallest rise of the lowest climbing clip; each of the others reaches 128 higher.
 const LOWEST_CLIMB: i32 = 393;
-/// The stick's acceleration in the air, straight ahead and at most.
-const PUSH: [i32; 2] = [12, 16];
+/// The stick's acceleration in the air when it is straight ahead.
+const PUSH: i32 = 12;
+const DIAGONAL_PUSH: i32 = 16;
 const GRAVITY: i32 = 14;
-/// Holding the jump button takes this from gravity, for this many ticks.
-const LIFT: (i32, i32) = (5, 75);
+/// What holding the jump button takes from gravity.
+const LIFT: i32 = 5;
+const LIFT_TICKS: i32 = 75;
 /// No leap is followed further down than this.
 const DEEPEST_LEAP: i32 = 5000;
 /// The distance from one entry of an [`Arc`] to the next.
@@ -46,17 +48,18 @@ impl Gait {
             clips => LOWEST_CLIMB + 128 * i32::from(clips),
         };
         let skeleton = &character.skeleton;
+        let free_climb = climb(Clip::CLIMB_6);
         Self {
             motion: character.motion,
             height: -(skeleton.feet + skeleton.body.lo.y),
             waist: -skeleton.feet,
             depth: skeleton.body.reach().z,
-            climb: climb(if burdened {
-                Clip::CLIMB_2
+            climb: if burdened {
+                climb(Clip::CLIMB_2)
             } else {
-                Clip::CLIMB_6
-            }),
-            free_climb: climb(Clip::CLIMB_6),
+                free_climb
+            },
+            free_climb,
             jumps: level.settings.jumping,
             floats: player.state() == State::Float,
         }
@@ -69,18 +72,18 @@ impl Gait {
 
     /// A running jump, with the stick straight ahead.
     pub fn jump(&self) -> Arc {
-        self.jump_with(PUSH[0])
+        self.jump_with(PUSH)
     }
 
     /// The longest jump that there is, which needs the camera at a slant.
     pub fn longest_jump(&self) -> Arc {
-        self.jump_with(PUSH[1])
+        self.jump_with(DIAGONAL_PUSH)
     }
 
     fn jump_with(&self, push: i32) -> Arc {
         let forward = self.motion.jump_factor * self.motion.run_speed;
         if self.jumps {
-            Arc::new(forward, self.motion.jump_velocity, push, LIFT.1)
+            Arc::new(forward, self.motion.jump_velocity, push, LIFT_TICKS)
         } else {
             Arc(Vec::new())
         }
@@ -94,17 +97,20 @@ pub struct Arc(Vec<i32>);
 impl Arc {
     /// The flight from a springboard.
     pub fn toss(velocity: i32) -> Self {
-        Self::new(0, velocity, PUSH[0], 0)
+        Self::new(0, velocity, PUSH, 0)
     }
 
     /// Velocities are in units per 64 ticks. Since a body can be braked, it can be at the top of its
     /// flight anywhere short of where it would get there.
     fn new(mut forward: i32, mut vertical: i32, push: i32, lifted: i32) -> Self {
-        let (mut across, mut up, mut rises) = (0, 0, Vec::new());
+        let mut across = 0;
+        let mut up = 0;
+        let mut rises = Vec::new();
         for tick in 0.. {
             forward += push - forward / 128;
-            vertical += GRAVITY - if tick < lifted { LIFT.0 } else { 0 };
-            (across, up) = (across + forward, up - vertical);
+            vertical += GRAVITY - if tick < lifted { LIFT } else { 0 };
+            across += forward;
+            up -= vertical;
             if up / 64 < -DEEPEST_LEAP {
                 break;
             }

@@ -9,7 +9,7 @@ use psx_pad::Pad;
 
 use super::Gait;
 use crate::geometry::Block;
-use crate::goals::reading;
+use crate::goals::reading::{self, not_a_place};
 
 /// A thing that cannot be climbed and is smaller than this is steered round, and left off the map.
 const SMALL_THING: i32 = 500;
@@ -90,7 +90,9 @@ impl Layout {
 
     fn add(&mut self, level: &Level, id: ObjectId, object: &Object) {
         let kind = object.kind(level);
-        if let (Behaviour::Emitter(emitter), true) = (&kind.behaviour, object.is_visible()) {
+        if object.is_visible()
+            && let Behaviour::Emitter(emitter) = &kind.behaviour
+        {
             let spray = Block::cube(object.position(), emitter.reach);
             self.push(id, [spray], Role::Nuisance);
         }
@@ -115,10 +117,8 @@ impl Layout {
                     Role::Gate
                 }
             }
-            (Behaviour::SlidingDoor(_) | Behaviour::Breakable(_), _) => {
-                return self.push(id, as_placed(level, id, object), Role::Nuisance);
-            }
-            (Behaviour::SwingingDoor(_) | Behaviour::Spinner(_), _) => {
+            (Behaviour::SlidingDoor(_) | Behaviour::Breakable(_), _)
+            | (Behaviour::SwingingDoor(_) | Behaviour::Spinner(_), _) => {
                 return self.push(id, as_placed(level, id, object), Role::Nuisance);
             }
             _ if ruled(|effect| matches!(effect, Effect::Hide(_))) => Role::Gate,
@@ -133,10 +133,8 @@ impl Layout {
             0 => 0,
             step => (travel.range[axis].abs() + step - 1) / step,
         };
-        let (longest, pace) = (
-            (0..3).map(frames).max().unwrap_or(0),
-            travel.step.length().max(1),
-        );
+        let longest = (0..3).map(frames).max().unwrap_or(0);
+        let pace = travel.step.length().max(1);
         let places = (longest.saturating_mul(pace) / MOVER_PITCH).clamp(1, MOST_MOVER_PLACES);
         let offset_at = |place: i32| {
             let frame = longest * place / places;
@@ -148,18 +146,15 @@ impl Layout {
 
         for place in 0..=places {
             let is_here = Some(place) == here;
-            let role = match (parked, is_here) {
-                (true, true) => Role::Gate,
-                (true, false)
-                    if place != 0 && place != places && travel.step.flat() == Vec3::ZERO =>
-                {
-                    continue;
-                }
-                (true, false) => Role::Promised,
-                (false, _) => Role::Deck {
-                    calls: !travel.starts_on_landing || is_here || (travel.lift && place == 0),
-                    pace,
-                },
+            let calls = !travel.starts_on_landing || is_here || (travel.lift && place == 0);
+            let role = if !parked {
+                Role::Deck { calls, pace }
+            } else if is_here {
+                Role::Gate
+            } else if place == 0 || place == places || travel.step.flat() != Vec3::ZERO {
+                Role::Promised
+            } else {
+                continue;
             };
             let shift = offset_at(place) - gone;
             let blocks = Block::each_of(level, object).map(|block| block.shifted(shift));
@@ -176,7 +171,7 @@ impl Layout {
                 }
                 Condition::Near(group, radius) => (group, Some(*radius)),
                 Condition::Inside(group) | Condition::StandingOn(group) => (group, None),
-                _ => continue,
+                Condition::Not(_) | not_a_place!() => continue,
             };
             for (id, object) in group.iter().map(|id| (*id, game.object(*id))) {
                 if object.is_visible() && !is_loose(object.kind(level)) {
@@ -244,7 +239,7 @@ fn as_placed(level: &Level, id: ObjectId, object: &Object) -> Vec<Block> {
 /// The game once its doors have stopped, if any is moving.
 fn doors_at_rest(level: &Level, game: &Game) -> Option<Game> {
     let moving = |game: &Game| {
-        placed(level, game).any(|(_, it)| it.is_awake() && is_door(&it.kind(level).behaviour))
+        placed(level, game).any(|(_, door)| door.is_awake() && is_door(&door.kind(level).behaviour))
     };
     let mut later = moving(game).then(|| game.clone())?;
     for _ in 0..DOOR_TIME {

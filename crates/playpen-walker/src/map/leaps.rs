@@ -34,10 +34,10 @@ pub fn join(map: &Map, start: NodeId, jump: (&Arc, &Arc), links: &mut Vec<Link>)
     };
     if let Footing::Springboard(_, velocity) = node.footing {
         let arc = Arc::toss(velocity);
-        directions.for_each(|it| follow(it, (&arc, &arc), Passage::Toss));
+        directions.for_each(|heading| follow(heading, (&arc, &arc), Passage::Toss));
     } else if node.clearance == 0 && node.gate.is_none() && !node.harmful {
-        let outward = directions.filter(|it| is_brink(map, node, *it));
-        outward.for_each(|it| follow(it, jump, Passage::Jump));
+        let outward = directions.filter(|heading| is_brink(map, node, *heading));
+        outward.for_each(|heading| follow(heading, jump, Passage::Jump));
     }
 }
 
@@ -45,21 +45,24 @@ pub fn join(map: &Map, start: NodeId, jump: (&Arc, &Arc), links: &mut Vec<Link>)
 fn is_brink(map: &Map, node: &Node, heading: Heading) -> bool {
     let ends = |way: i32| {
         let beyond = node.walks[way as usize % 8].some();
-        beyond.is_none_or(|it| map[it].harmful || map[it].gate.is_some())
+        beyond.is_none_or(|id| map[id].harmful || map[id].gate.is_some())
     };
-    let (axis, slants) = (heading.get() / 1024 * 2, heading.get() % 1024 != 0);
+    let axis = heading.get() / 1024 * 2;
+    let slants = heading.get() % 1024 != 0;
     ends(axis) || (slants && ends(axis + 2)) || ends(heading.get() / 512)
 }
 
 /// The mover or the promised object that a node is the top of, which may not be there to stop a leap.
-fn fickle_floor(node: &Node) -> Option<ObjectId> {
-    let promised = node.gate.filter(|it| Some(*it) == node.footing.object());
+fn temporary_floor(node: &Node) -> Option<ObjectId> {
+    let promised = node
+        .gate
+        .filter(|gate| Some(*gate) == node.footing.object());
     node.footing.mover().or(promised)
 }
 
 /// Whether two nodes, one after the other under a leap, are of different floors.
 fn differ(a: &Node, b: &Node) -> bool {
-    let slope = |it: &Node| it.slope.iter().map(|it| i32::from(*it).abs()).sum::<i32>();
+    let slope = |node: &Node| i32::from(node.slope[0]).abs() + i32::from(node.slope[1]).abs();
     (a.position.y - b.position.y).abs() > SEAM + 2 * (slope(a) + slope(b)) || a.harmful != b.harmful
 }
 
@@ -76,8 +79,12 @@ impl Leap<'_> {
     /// Links the start to each floor that the leap could end on: to its first node clear of the edge.
     fn follow(&self, links: &mut Vec<Link>) {
         let map = self.map;
-        let (from, height) = (&map[self.start], map.gait().height);
-        let (mut under, mut ceiling, mut grazes) = (from, from.ceiling, 0);
+        let from = &map[self.start];
+        let height = map.gait().height;
+        let is_jump = self.kind == Passage::Jump;
+        let mut under = from;
+        let mut ceiling = from.ceiling;
+        let mut grazes = 0;
         // The floor that is being crossed needs no link, or has one already.
         let mut settled = true;
         // The link to the floor's very edge, which is used if the floor has no more than that.
@@ -95,20 +102,20 @@ impl Leap<'_> {
                 if node.position.y < highest || node.ceiling + height > under.position.y {
                     continue;
                 }
-                if let Some(deck) = fickle_floor(node) {
-                    let is_first = boarded.is_none_or(|it| it == (deck, distance) || it.0 != deck);
+                if let Some(deck) = temporary_floor(node) {
+                    let is_first = boarded.is_none_or(|(last, at)| last != deck || at == distance);
                     if is_first && node.clearance > 0 && Some(deck) != from.footing.object() {
                         boarded = Some((deck, distance));
                         links.push(self.landing(id, distance, grazes));
                     }
-                } else if node.gate.is_none() {
-                    below = below
-                        .filter(|it| map[*it].position.y < node.position.y)
-                        .or(Some(id));
+                } else if node.gate.is_none()
+                    && below.is_none_or(|other| map[other].position.y >= node.position.y)
+                {
+                    below = Some(id);
                 }
             }
             let Some(id) = below else { break };
-            let (node, is_jump) = (&map[id], self.kind == Passage::Jump);
+            let node = &map[id];
             if differ(node, under) || (count == 1 && from.footing.mover().is_some()) {
                 links.extend(edge.take());
                 let plain_drop = is_jump && count <= 2 && node.position.y > under.position.y;
@@ -124,7 +131,8 @@ impl Leap<'_> {
                 settled = node.footing == from.footing;
             }
             if !settled && node.clearance > 0 {
-                (settled, edge) = (true, None);
+                settled = true;
+                edge = None;
                 links.push(self.landing(id, distance, grazes));
             } else if !settled && edge.is_none() {
                 edge = Some(self.landing(id, distance, grazes + TIGHT_COST));
@@ -136,23 +144,23 @@ impl Leap<'_> {
                     _ => 0,
                 };
             }
-            (under, ceiling) = (node, ceiling.max(node.ceiling));
+            under = node;
+            ceiling = ceiling.max(node.ceiling);
         }
         links.extend(edge);
     }
 
     fn landing(&self, to: NodeId, distance: i32, extra: Cost) -> Link {
         let rise = self.map[self.start].position.y - self.map[to].position.y;
-        let risk = match () {
-            () if self.usual.reaches(distance + SPARE, rise + 40) => 0,
-            () if self.usual.reaches(distance, rise) => TIGHT_COST,
-            () => DESPERATE_COST,
-        };
-        let slant = if self.heading.get() % 1024 == 0 {
+        let risk = if self.usual.reaches(distance + SPARE, rise + 40) {
             0
+        } else if self.usual.reaches(distance, rise) {
+            TIGHT_COST
         } else {
-            SLANT_COST
+            DESPERATE_COST
         };
+        let is_square = self.heading.get() % 1024 == 0;
+        let slant = if is_square { 0 } else { SLANT_COST };
         let cost = JUMP_COST + distance as Cost * 5 / 4 + risk + slant + extra;
         link(self.start, to, self.kind, cost)
     }

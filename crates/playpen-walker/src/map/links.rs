@@ -35,13 +35,15 @@ pub fn join(map: &mut Map, level: &Level) {
     cut_corners(map);
     measure_clearance(map);
     if !map.gait().floats {
-        let (usual, longest) = (map.gait().jump(), map.gait().longest_jump());
+        let usual = map.gait().jump();
+        let longest = map.gait().longest_jump();
         for id in map.ids() {
             leaps::join(map, id, (&usual, &longest), &mut links);
         }
     }
     links.retain_mut(|link| {
-        let (from, to) = (map[link.from].footing, map[link.to].footing);
+        let from = map[link.from].footing;
+        let to = map[link.to].footing;
         if from.mover() != to.mover() {
             link.cost += BOARDING_COST;
         }
@@ -51,17 +53,16 @@ pub fn join(map: &mut Map, level: &Level) {
     links.sort_by_key(|link| link.to);
     let mut next = 0;
     for node in 0..=map.len() {
-        next += links[next..]
-            .iter()
-            .take_while(|it| it.to.index() < node)
-            .count();
+        let rest = links[next..].iter();
+        next += rest.take_while(|link| link.to.index() < node).count();
         map.first_link.push(next as u32);
     }
     map.links = links;
 }
 
 fn join_neighbours(map: &mut Map, level: &Level, id: NodeId, links: &mut Vec<Link>) {
-    let (node, gait) = (map[id], *map.gait());
+    let node = map[id];
+    let gait = *map.gait();
     let (x, z) = map.address(node.position);
     for (way, (dx, dz)) in COMPASS.into_iter().enumerate().step_by(2) {
         let mut open = false;
@@ -70,16 +71,13 @@ fn join_neighbours(map: &mut Map, level: &Level, id: NodeId, links: &mut Vec<Lin
             if next.position.y.min(node.position.y) - next.ceiling.max(node.ceiling) < gait.height {
                 continue;
             }
-            let fall = |it: &Node| i32::from(it.slope[0]) * dx + i32::from(it.slope[1]) * dz;
+            let fall = |node: &Node| i32::from(node.slope[0]) * dx + i32::from(node.slope[1]) * dz;
             let rise = (node.position.y + fall(&node)) - (next.position.y - fall(next));
             open |= rise < WALL || gait.floats;
             let mover = node.footing.mover();
             let same_deck = mover.is_some() && mover == next.footing.mover();
-            let walks = match () {
-                () if gait.floats => true,
-                () if same_deck => rise.abs() < 200,
-                () => rise.abs() <= SEAM && is_steady(&node) && is_steady(next),
-            };
+            let is_flush = rise.abs() <= SEAM && is_steady(&node) && is_steady(next);
+            let walks = gait.floats || is_flush || (same_deck && rise.abs() < 200);
             let taken = map[id].walks[way].some();
             let is_better = |taken: NodeId| map[taken].gate.is_some() || map[taken].harmful;
             if walks && taken.is_none_or(is_better) {
@@ -136,33 +134,32 @@ fn step(map: &Map, level: &Level, from: &Node, to: &Node, rise: i32) -> Option<(
     if rise <= gait.climb {
         return Some((Passage::Climb, CLIMB_COST + rise as Cost));
     }
-    let height = map.layout.step_height.filter(|it| *it > SEAM)?;
+    let height = map.layout.step_height.filter(|height| *height > SEAM)?;
     let layers = ((rise - gait.free_climb + height - 1) / height).max(1);
-    let is_box = |id: ObjectId| {
-        level.templates[level.placements[id].template]
-            .thing
-            .is_some()
-    };
+    let is_box = |id: ObjectId| level.template_of(id).thing.is_some();
     let fixed = is_steady(from) && is_steady(to) && !to.footing.object().is_some_and(is_box);
-    (fixed && layers <= TALLEST_STACK).then(|| {
-        (
-            Passage::Stack,
-            BOX_COST * (layers * (layers + 1) / 2) as Cost,
-        )
-    })
+    let boxes = || (layers * (layers + 1) / 2) as Cost;
+    (fixed && layers <= TALLEST_STACK).then(|| (Passage::Stack, BOX_COST * boxes()))
 }
 
 /// Joins diagonal neighbours where both ways round are walks.
 fn cut_corners(map: &mut Map) {
     for id in map.ids() {
         for way in (1..8).step_by(2) {
-            let (before, after) = (way - 1, (way + 1) % 8);
+            let before = way - 1;
+            let after = (way + 1) % 8;
             let by = |first: usize, second: usize| {
                 let between = map[id].walks[first].some()?;
                 let passable = map[between].gate.is_none() && !map[between].harmful;
-                map[between].walks[second].some().filter(|_| passable)
+                if passable {
+                    map[between].walks[second].some()
+                } else {
+                    None
+                }
             };
-            if let Some(corner) = by(before, after).filter(|it| by(after, before) == Some(*it)) {
+            if let Some(corner) = by(before, after)
+                && by(after, before) == Some(corner)
+            {
                 map.nodes[id.index()].walks[way] = corner;
             }
         }
@@ -174,8 +171,8 @@ fn measure_clearance(map: &mut Map) {
     for id in map.ids() {
         let node = &map[id];
         let ends = |way: usize| {
-            let beyond = node.walks[way].some().map(|it| &map[it]);
-            beyond.is_none_or(|it| (it.harmful && !node.harmful) || it.gate > node.gate)
+            let beyond = node.walks[way].some().map(|id| &map[id]);
+            beyond.is_none_or(|next| (next.harmful && !node.harmful) || next.gate > node.gate)
         };
         let at_edge = (0..8).any(ends) && !(node.harmful || node.gate.is_some());
         let walled = |way: usize| node.walks[way] == NodeId::NONE;
@@ -183,9 +180,9 @@ fn measure_clearance(map: &mut Map) {
         let at_edge = at_edge || (0..8).step_by(2).any(walled);
         let node = &mut map.nodes[id.index()];
         node.clearance = if at_edge { 0 } else { MOST_CLEARANCE };
-        node.toll = node
-            .toll
-            .saturating_add(if pinched { PINCH_TOLL } else { 0 });
+        if pinched {
+            node.toll = node.toll.saturating_add(PINCH_TOLL);
+        }
         ring.extend(at_edge.then_some(id));
     }
     for clearance in 1..MOST_CLEARANCE {
@@ -201,9 +198,8 @@ fn measure_clearance(map: &mut Map) {
     let wanted = map.wanted_clearance();
     for node in &mut map.nodes {
         let lack = u16::from(wanted.saturating_sub(node.clearance));
-        node.toll = node
-            .toll
-            .saturating_add(CRAMPED_TOLL * lack * lack * 2 / u16::from(wanted));
+        let toll = CRAMPED_TOLL * lack * lack * 2 / u16::from(wanted);
+        node.toll = node.toll.saturating_add(toll);
     }
 }
 

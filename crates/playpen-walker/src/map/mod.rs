@@ -100,7 +100,10 @@ impl Footing {
     }
 
     pub fn mover(self) -> Option<ObjectId> {
-        self.object().filter(|_| matches!(self, Self::Deck { .. }))
+        match self {
+            Self::Deck { mover, .. } => Some(mover),
+            _ => None,
+        }
     }
 }
 
@@ -132,8 +135,10 @@ pub struct Map {
     /// The side of a column.
     pub pitch: i32,
     corner: Vec3,
-    /// Columns along x, and along z.
-    size: (i32, i32),
+    /// Columns along x.
+    width: i32,
+    /// Columns along z.
+    depth: i32,
     /// Where each column's nodes begin.
     first_node: Vec<u32>,
     nodes: Vec<Node>,
@@ -159,11 +164,13 @@ impl Map {
             i64::from(width) * i64::from(depth) <= MOST_COLUMNS
         };
         let pitch = [CELL / 4, CELL / 2].into_iter().find(fits).unwrap_or(CELL);
+        let (width, depth) = size_at(pitch);
         let mut map = Self {
             layout,
             pitch,
             corner: bounds.lo.flat(),
-            size: size_at(pitch),
+            width,
+            depth,
             first_node: Vec::new(),
             nodes: Vec::new(),
             links: Vec::new(),
@@ -204,11 +211,10 @@ impl Map {
 
     /// The nodes that could stand for where the player is, each with how far off it is.
     pub fn footholds(&self, game: &Game, radius: i32) -> impl Iterator<Item = (NodeId, i32)> {
-        let (player, gait) = (game.player(), *self.gait());
-        let (feet, support) = (
-            player.position().with_y(player.floor()),
-            player.standing_on(),
-        );
+        let player = game.player();
+        let gait = *self.gait();
+        let feet = player.position().with_y(player.floor());
+        let support = player.standing_on();
         let origin = player.position().y;
         self.around(feet, radius).filter_map(move |id| {
             let node = &self[id];
@@ -233,7 +239,8 @@ impl Map {
         let mut seen = vec![false; self.len()];
         let mut open: Vec<NodeId> = self.footholds(game, self.pitch).map(|(id, _)| id).collect();
         while let Some(id) = open.pop() {
-            if self[id].gate.is_none() && !std::mem::replace(&mut seen[id.index()], true) {
+            if self[id].gate.is_none() && !seen[id.index()] {
+                seen[id.index()] = true;
                 let rest = &onward[onward.partition_point(|link| link.from < id)..];
                 let links = rest.iter().take_while(|link| link.from == id);
                 open.extend(links.map(|link| link.to));
@@ -252,31 +259,36 @@ impl Map {
     ) -> bool {
         let line = (self[end].position - from).flat();
         let samples = (line.largest() as i32 / (self.pitch * 3 / 4)) + 1;
-        let (mut id, mut at) = (start, self.address(self[start].position));
+        let mut id = start;
+        let (mut x, mut z) = self.address(self[start].position);
         for sample in 1..=samples {
-            let next = self.address(from + line.map(|c| c * sample / samples));
-            while next != at {
-                let step = ((next.0 - at.0).signum(), (next.1 - at.1).signum());
-                let way = COMPASS.iter().position(|it| *it == step).unwrap_or(0);
-                match self[id].walks[way].some() {
+            let (next_x, next_z) = self.address(from + line.map(|c| c * sample / samples));
+            while (x, z) != (next_x, next_z) {
+                let dx = (next_x - x).signum();
+                let dz = (next_z - z).signum();
+                let way = COMPASS.iter().position(|step| *step == (dx, dz));
+                match self[id].walks[way.unwrap_or(0)].some() {
                     Some(beyond) if accept(&self[beyond]) => id = beyond,
                     _ => return false,
                 }
-                at = (at.0 + step.0, at.1 + step.1);
+                x += dx;
+                z += dz;
             }
         }
         id == end
     }
 
     fn address(&self, point: Vec3) -> (i32, i32) {
-        let (within, shift) = (point - self.corner, self.pitch.trailing_zeros());
+        let within = point - self.corner;
+        let shift = self.pitch.trailing_zeros();
         (within.x >> shift, within.z >> shift)
     }
 
     fn addresses(&self, area: Bounds) -> impl Iterator<Item = (i32, i32)> + use<> {
-        let (lo, hi) = (self.address(area.lo), self.address(area.hi));
-        let rows = lo.1.max(0)..=hi.1.min(self.size.1 - 1);
-        (lo.0.max(0)..=hi.0.min(self.size.0 - 1))
+        let (lo_x, lo_z) = self.address(area.lo);
+        let (hi_x, hi_z) = self.address(area.hi);
+        let rows = lo_z.max(0)..=hi_z.min(self.depth - 1);
+        (lo_x.max(0)..=hi_x.min(self.width - 1))
             .flat_map(move |x| rows.clone().map(move |z| (x, z)))
     }
 
@@ -285,8 +297,8 @@ impl Map {
     }
 
     fn column_index(&self, (x, z): (i32, i32)) -> Option<usize> {
-        ((0..self.size.0).contains(&x) && (0..self.size.1).contains(&z))
-            .then(|| (x * self.size.1 + z) as usize)
+        ((0..self.width).contains(&x) && (0..self.depth).contains(&z))
+            .then(|| (x * self.depth + z) as usize)
     }
 
     fn column(&self, address: (i32, i32)) -> Range<u32> {

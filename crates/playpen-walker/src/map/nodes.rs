@@ -20,13 +20,14 @@ const MOST_RIDE_TOLL: i32 = 900;
 
 pub fn lay(map: &mut Map, level: &Level) {
     let mut covers = covers(map).into_iter().peekable();
-    let (mut pieces, mut column) = (Vec::new(), Vec::new());
-    for index in 0..map.size.0 * map.size.1 {
+    let mut pieces = Vec::new();
+    let mut column = Vec::new();
+    for index in 0..map.width * map.depth {
         pieces.clear();
         while let Some((_, piece)) = covers.next_if(|(at, _)| *at == index as usize) {
             pieces.push(map.layout.pieces[piece]);
         }
-        let middle = map.middle_of((index / map.size.1, index % map.size.1));
+        let middle = map.middle_of((index / map.depth, index % map.depth));
         add_storeys(map, level, middle, &mut column);
         add_tops(map, level, &pieces, &mut column);
         column.retain_mut(|node| fit(map, level, &pieces, node));
@@ -58,22 +59,19 @@ fn add_storeys(map: &Map, level: &Level, middle: Vec3, column: &mut Vec<Node>) {
     while let Some(storey) = grid.storey_at(middle.with_y(y)) {
         let normal = grid.floor_normal(&storey.span);
         let slope = |across: i32| (across * (map.pitch / 2) / -normal.y.min(-1)) as i16;
-        let wet = map.layout.water_hurts && storey.span.surface.has(Surface::WATER);
         let on_foot = !map.gait().floats;
+        let harmful = on_foot && map.layout.water_hurts && storey.span.surface.has(Surface::WATER);
         let slippery = on_foot && storey.span.surface.has(Surface::SLIPPERY);
+        let slipping_toll = if slippery { map.pitch as u16 } else { 0 };
         column.push(Node {
             position: middle.with_y(storey.floor),
             ceiling: storey.ceiling,
             slope: [normal.x, normal.z].map(slope),
             footing: Footing::Terrain,
             gate: None,
-            toll: match (wet && on_foot, slippery) {
-                (true, _) => WATER_TOLL,
-                (_, true) => map.pitch as u16,
-                _ => 0,
-            },
+            toll: if harmful { WATER_TOLL } else { slipping_toll },
             clearance: 0,
-            harmful: wet && on_foot,
+            harmful,
             slippery,
             climbable: true,
             by_wall: false,
@@ -86,8 +84,9 @@ fn add_storeys(map: &Map, level: &Level, middle: Vec3, column: &mut Vec<Node>) {
 fn add_tops(map: &Map, level: &Level, pieces: &[Piece], column: &mut Vec<Node>) {
     let storeys = column.len();
     for piece in pieces {
-        let (id, top) = (piece.object, piece.block.top());
-        let kind = &level.templates[level.placements[id].template];
+        let id = piece.object;
+        let top = piece.block.top();
+        let kind = level.template_of(id);
         let footing = match (piece.role, &kind.behaviour) {
             (Role::Trap | Role::Deck { .. }, _) if map.gait().floats => Footing::Top(id),
             (Role::Nuisance | Role::Trap, _) => continue,
@@ -114,7 +113,8 @@ fn add_tops(map: &Map, level: &Level, pieces: &[Piece], column: &mut Vec<Node>) 
         });
         match twin {
             Some(twin) if matches!(footing, Footing::Deck { calls: true, .. }) => {
-                (twin.footing, twin.position.y) = (footing, top);
+                twin.footing = footing;
+                twin.position.y = top;
             }
             Some(_) => {}
             None => column.push(Node {
@@ -143,7 +143,8 @@ fn ride_toll(map: &Map, footing: Footing) -> u16 {
 
 /// Fits a node in among the boxes of its column. False if there is no room for the body.
 fn fit(map: &Map, level: &Level, pieces: &[Piece], node: &mut Node) -> bool {
-    let (gait, floor) = (map.gait(), node.position.y);
+    let gait = map.gait();
+    let floor = node.position.y;
     let mut toll = 0;
     for Piece {
         object,
@@ -156,7 +157,8 @@ fn fit(map: &Map, level: &Level, pieces: &[Piece], node: &mut Node) -> bool {
         match role {
             Role::Trap if !gait.floats => {
                 if !overhead && block.top() < floor + FLUSH {
-                    (node.harmful, toll) = (true, TRAP_TOLL);
+                    node.harmful = true;
+                    toll = TRAP_TOLL;
                 }
             }
             _ if !above_floor => {}
@@ -173,7 +175,8 @@ fn fit(map: &Map, level: &Level, pieces: &[Piece], node: &mut Node) -> bool {
     if !map.layout.forbidden_rooms.is_empty() {
         let room = level.room_at(node.position - Vec3::down(gait.waist), None);
         if room.is_some_and(|room| map.layout.forbidden_rooms.contains(&room)) {
-            (node.harmful, toll) = (true, TRAP_TOLL);
+            node.harmful = true;
+            toll = TRAP_TOLL;
         }
     }
     node.toll = node.toll.saturating_add(toll);

@@ -6,7 +6,7 @@ use psx_math::{Heading, ONE, Vec3};
 use psx_pad::{Buttons, Pad};
 
 use super::{Flow, Halt, Pilot, Speed, stick};
-use crate::geometry::{Block, along, flat_distance, toward, turned};
+use crate::geometry::{along, flat_distance, toward, turned};
 use crate::guide::Crossing;
 
 /// A frame's gain in speed, in units a frame: from gravity, and from a full push of the stick.
@@ -31,7 +31,7 @@ impl Pilot<'_, '_> {
         match landing {
             Landing::Point(point) => point,
             Landing::Deck(id, pace) => {
-                let deck = Block::outline_of(self.level(), self.game().object(id));
+                let deck = self.outline(id);
                 deck.shifted(pace * frames).nearest(self.position(), 600)
             }
         }
@@ -39,36 +39,31 @@ impl Pilot<'_, '_> {
 
     /// Runs up to a crossing and jumps it, `lead` early.
     pub(super) fn leap(&mut self, crossing: &Crossing, landing: Landing, lead: i32) -> Flow {
-        let (gait, jump) = (self.guide.map.gait(), toward(crossing.from, crossing.to));
+        let gait = self.guide.map.gait();
+        let jump = toward(crossing.from, crossing.to);
         // A higher ledge is only cleared by a body that has had time to rise.
         let rise = crossing.from.y - crossing.to.y;
-        let needed = if rise > 0 {
-            self.game().player().bounds().hi.z + rise
-        } else {
-            0
-        };
+        let depth = self.player().bounds().hi.z;
+        let needed = if rise > 0 { depth + rise } else { 0 };
         let lead = lead + (needed - flat_distance(crossing.from, crossing.to) + 400).max(0);
         let edge = crossing.from + along(jump, gait.pace() / 2);
         let short_of = |position: Vec3| turned(edge - position, -jump.get()).z;
         for _ in 0..70 {
-            let (position, target) = (self.position(), self.spot(landing, 15));
+            let position = self.position();
             let off_line = turned(edge - position, -jump.get()).x.abs();
             let lines_up =
                 off_line > 400 && short_of(position) > lead + 500 && self.deck().is_none();
             let aim = if lines_up {
                 edge - along(jump, lead + 300)
             } else {
-                target
+                self.spot(landing, 15)
             };
             let heading = toward(position, aim);
-            let player = self.game().player();
+            let player = self.player();
             let aligned = player.heading().turn_to(heading).size() < ALIGNED && !lines_up;
             let due = short_of(position) <= lead + gait.pace() && self.deck().is_none();
-            let speed = if short_of(position) < lead + 700 {
-                Speed::Careful
-            } else {
-                Speed::Run
-            };
+            let is_close = short_of(position) < lead + 700;
+            let speed = if is_close { Speed::Careful } else { Speed::Run };
             let mut pad = self.drive(heading, speed);
             if due && !aligned {
                 pad = stick::nudge(self.game(), heading, gait.motion.walk_speed);
@@ -78,11 +73,11 @@ impl Pilot<'_, '_> {
                 return self.jump(stick::push(self.game(), heading, ONE), landing);
             }
             self.step(pad)?;
-            if self.take.done || !self.game().player().is_steerable() {
+            if self.rollout.done || !self.player().is_steerable() {
                 return self.recover(Some(landing));
             }
         }
-        Err(Halt::Balked)
+        Err(Halt::Failed)
     }
 
     /// Whether the next two frames of this input would end the run.
@@ -99,10 +94,8 @@ impl Pilot<'_, '_> {
     pub(super) fn jump_at(&mut self, point: Vec3, running: bool) -> Flow {
         let gait = self.guide.map.gait();
         let feet = point + Vec3::down(gait.height / 2);
-        self.face(
-            |game| toward(game.player().position(), point),
-            if running { 300 } else { 60 },
-        )?;
+        let tolerance = if running { 300 } else { 60 };
+        self.face(|game| toward(game.player().position(), point), tolerance)?;
         if !running {
             return self.jump(Pad::IDLE, Landing::Point(feet));
         }
@@ -112,13 +105,13 @@ impl Pilot<'_, '_> {
 
     pub(super) fn hop(&mut self, heading: Heading) -> Flow {
         self.face(|_| heading, 300)?;
-        let floor = self.position().with_y(self.game().player().floor());
+        let floor = self.position().with_y(self.player().floor());
         self.run_and_jump(heading, Landing::Point(floor + along(heading, 3000)))
     }
 
     fn run_and_jump(&mut self, heading: Heading, landing: Landing) -> Flow {
         for _ in 0..2 {
-            let player = self.game().player();
+            let player = self.player();
             if player.state() != State::Run || player.heading().turn_to(heading).size() > ALIGNED {
                 self.step(stick::push(self.game(), heading, ONE))?;
             }
@@ -128,32 +121,33 @@ impl Pilot<'_, '_> {
 
     fn jump(&mut self, pad: Pad, landing: Landing) -> Flow {
         self.step(stick::with(pad, Buttons::CROSS))?;
-        if self.game().player().is_steerable() && !self.take.done {
-            return Err(Halt::Balked);
+        if self.player().is_steerable() && !self.rollout.done {
+            return Err(Halt::Failed);
         }
         self.recover(Some(landing))
     }
 
     /// The push that brings a body in the air down on a landing, and nothing for one on the ground.
     pub(super) fn air_pad(&self, landing: Option<Landing>) -> Pad {
-        let (game, velocity) = (self.game(), self.take.velocity);
-        let player = game.player();
+        let velocity = self.rollout.velocity;
+        let player = self.player();
         let jumping = player.state() == State::Jump;
-        let lift = if jumping && (!player.is_airborne() || velocity.y < -30) {
-            Buttons::CROSS
-        } else {
-            Buttons::NONE
-        };
-        let Some(landing) = landing.filter(|_| player.is_airborne()) else {
-            return Pad::holding(lift);
+        let lifts = jumping && (!player.is_airborne() || velocity.y < -30);
+        let lift = if lifts { Buttons::CROSS } else { Buttons::NONE };
+        let landing = match landing {
+            Some(landing) if player.is_airborne() => landing,
+            _ => return Pad::holding(lift),
         };
         let feet = player.position() + Vec3::down(self.guide.map.gait().waist);
-        let (drop, falling) = ((self.spot(landing, 5).y - feet.y) as f32, velocity.y as f32);
+        let drop = (self.spot(landing, 5).y - feet.y) as f32;
+        let falling = velocity.y as f32;
         let frames =
             ((falling * falling + 2.0 * GRAVITY * drop).max(0.0).sqrt() - falling) / GRAVITY;
-        let frames = (frames as i32).clamp(2, 60) + i32::from(lift == Buttons::CROSS);
+        let frames = (frames as i32).clamp(2, 60) + i32::from(lifts);
         // What the present speed comes to by then, and what a steady push of 1 adds.
-        let (mut coast, mut kept, mut pushed) = (0.0, 1.0, 0.0);
+        let mut coast = 0.0;
+        let mut pushed = 0.0;
+        let mut kept = 1.0;
         for _ in 0..frames {
             kept *= DRAG;
             coast += kept;
@@ -165,6 +159,6 @@ impl Pilot<'_, '_> {
         let wanted = Vec3::new(2 * local.x, 0, local.z);
         let strength = flat_distance(wanted, Vec3::ZERO) as f32 / pushed / PUSH * ONE as f32;
         let heading = Heading::of(turned(wanted, player.heading().get()));
-        stick::with(stick::push(game, heading, strength as i32), lift)
+        stick::with(stick::push(self.game(), heading, strength as i32), lift)
     }
 }

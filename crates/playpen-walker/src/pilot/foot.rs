@@ -5,8 +5,8 @@ use playpen_sim::{Presence, State, Turning};
 use psx_math::{Heading, ONE, Turn, Vec3, atan2, cos};
 use psx_pad::{Buttons, Pad};
 
-use super::{Flow, Halt, Landing, Pilot, Ripeness, Speed, Style, ripeness, stick};
-use crate::geometry::{Block, along, flat_distance, toward, turned};
+use super::{Flow, Halt, Landing, Pilot, Speed, Style, stick};
+use crate::geometry::{along, flat_distance, toward, turned};
 use crate::goals::Errand;
 use crate::guide::{Crossing, Way};
 use crate::map::Passage;
@@ -24,26 +24,28 @@ const TROT: i32 = 3990;
 
 impl Pilot<'_, '_> {
     pub(super) fn follow(&mut self, style: Style) -> Flow {
-        let was_ripe = ripeness(self.guide, self.game()) == Ripeness::Yes;
+        let was_ready = self.is_ready();
         let mut travelled = 0;
         for _ in 0..STRIDE + LONGEST_TURN {
-            if self.take.done || travelled == STRIDE {
+            if self.rollout.done || travelled == STRIDE {
                 break;
             }
-            let way = self.guide.way(&self.take.game).ok_or(Halt::Balked)?;
+            let way = self.guide.way(&self.rollout.game).ok_or(Halt::Failed)?;
             if self.deck().is_some() {
                 return self.ride(style);
             }
-            let depth = self.game().player().bounds().hi.z;
+            let depth = self.player().bounds().hi.z;
             let mut aim = self.aim(&way);
             match way.crossing {
-                Some(it) if it.deck.is_some() && it.distance < depth + 1000 => {
+                Some(next) if next.deck.is_some() && next.distance < depth + 1000 => {
                     return self.ride(style);
                 }
-                Some(it) if it.kind == Passage::Jump && it.distance < depth + 1500 + style.lead => {
-                    return self.leap(&it, Landing::Point(it.onto), style.lead);
+                Some(next)
+                    if next.kind == Passage::Jump && next.distance < depth + 1500 + style.lead =>
+                {
+                    return self.leap(&next, Landing::Point(next.onto), style.lead);
                 }
-                Some(it) if it.distance < depth + 600 => aim = beyond(&it),
+                Some(next) if next.distance < depth + 600 => aim = beyond(&next),
                 _ => {}
             }
             let speed = match style.speed {
@@ -51,31 +53,32 @@ impl Pilot<'_, '_> {
                 Speed::Run | Speed::Careful if way.slippery => Speed::Walk,
                 speed => speed,
             };
-            let mut pad = self.drive(self.round_strays(aim), speed);
-            if let Some(wanted) = self.guide.float_height(&self.take.game) {
+            let mut pad = self.drive(self.steer_round_loose_objects(aim), speed);
+            if let Some(wanted) = self.guide.float_height(&self.rollout.game) {
                 pad = self.float_pad(pad, wanted);
             }
             self.step(pad)?;
-            let turning = self.game().player().speed() == 0 && pad.stick != Pad::IDLE.stick;
-            let settled = self
-                .game()
+            let turning = self.player().speed() == 0 && pad.stick != Pad::IDLE.stick;
+            let to_turn = self
                 .player()
                 .heading()
-                .turn_to(toward(self.position(), aim))
-                .size()
-                < 200;
+                .turn_to(toward(self.position(), aim));
+            let settled = to_turn.size() < 200;
             travelled += usize::from(!turning || settled);
-            if !self.game().player().is_steerable() {
-                let dropping = way.crossing.filter(|it| it.distance < depth + 600);
-                let landing = dropping.map_or(aim, |it| match it.kind {
-                    Passage::Drop if flat_distance(it.from, it.onto) > 700 => {
-                        beyond(&it) + (it.onto - it.to)
+            if !self.player().is_steerable() {
+                let landing = match way.crossing.filter(|next| next.distance < depth + 600) {
+                    Some(drop)
+                        if drop.kind == Passage::Drop
+                            && flat_distance(drop.from, drop.onto) > 700 =>
+                    {
+                        beyond(&drop) + (drop.onto - drop.to)
                     }
-                    _ => it.onto,
-                });
+                    Some(next) => next.onto,
+                    None => aim,
+                };
                 return self.recover(Some(Landing::Point(landing)));
             }
-            if !was_ripe && ripeness(self.guide, self.game()) == Ripeness::Yes {
+            if !was_ready && self.is_ready() {
                 break;
             }
         }
@@ -88,70 +91,62 @@ impl Pilot<'_, '_> {
             .end
             .is_some_and(|end| flat_distance(end, self.position()) < 500);
         let leaving = matches!(self.guide.errand, Errand::Reach(_)) && way.cost == 0;
-        match self.guide.focus(self.game()) {
+        match self.focus() {
             Some(focus) if arrived && !(leaving && self.guide.errand.subject().is_none()) => focus,
             _ => way.aim,
         }
     }
 
     /// The heading toward `aim`, bent round the first character or small thing in the way.
-    fn round_strays(&self, aim: Vec3) -> Heading {
-        let (game, from) = (self.game(), self.position());
-        let (heading, length) = (toward(from, aim), flat_distance(from, aim));
-        let body = game.player().bounds();
-        let strays = self.guide.strays.iter().map(|id| game.object(*id));
-        let near = strays.filter(|it| {
-            it.presence() == Presence::Placed && (it.position() - from).largest() < 4000
-        });
-        let in_the_way = near.filter_map(|object| {
-            let block = Block::outline_of(self.level(), object);
+    fn steer_round_loose_objects(&self, aim: Vec3) -> Heading {
+        let game = self.game();
+        let from = self.position();
+        let heading = toward(from, aim);
+        let length = flat_distance(from, aim);
+        let floor = self.player().floor();
+        let body = self.player().bounds();
+        let in_the_way = self.guide.loose_objects.iter().filter_map(|id| {
+            let object = game.object(*id);
+            if object.presence() != Presence::Placed || (object.position() - from).largest() >= 4000
+            {
+                return None;
+            }
+            let block = self.outline(*id);
             let local = turned(block.middle() - from, -heading.get());
             let berth = block.radius() + body.hi.x + 150;
-            let level_with =
-                block.top() < game.player().floor() && block.bottom() > from.y + body.lo.y;
+            let level_with = block.top() < floor && block.bottom() > from.y + body.lo.y;
             let ahead = (0..(LOOKOUT + body.hi.z).min(length + berth)).contains(&local.z);
             (level_with && ahead && local.x.abs() < berth).then_some((local, berth))
         });
-        match in_the_way.min_by_key(|(local, _)| local.z) {
-            Some((local, berth)) => {
-                let sides = if local.x > 0 {
-                    [-berth, berth]
-                } else {
-                    [berth, -berth]
-                };
-                let headings = sides.map(|side| {
-                    heading + Turn(atan2(local.x + side, (local.z - body.hi.z / 2).max(200)))
-                });
-                let is_open = |heading: &&Heading| {
-                    let mut under = self
-                        .guide
-                        .map
-                        .under(from + along(**heading, local.z.max(700)));
-                    under.any(|id| {
-                        let node = &self.guide.map[id];
-                        (node.position.y - game.player().floor()).abs() < 300
-                            && node.clearance > 0
-                            && !node.harmful
-                    })
-                };
-                *headings.iter().find(is_open).unwrap_or(&heading)
-            }
-            None => heading,
-        }
+        let Some((local, berth)) = in_the_way.min_by_key(|(local, _)| local.z) else {
+            return heading;
+        };
+        let nearer_side = if local.x > 0 { -berth } else { berth };
+        let past =
+            |side: i32| heading + Turn(atan2(local.x + side, (local.z - body.hi.z / 2).max(200)));
+        let map = self.guide.map;
+        let is_open = |heading: &Heading| {
+            let mut under = map.under(from + along(*heading, local.z.max(700)));
+            under.any(|id| {
+                (map[id].position.y - floor).abs() < 300
+                    && map[id].clearance > 0
+                    && !map[id].harmful
+            })
+        };
+        let headings = [past(nearer_side), past(-nearer_side)];
+        headings.into_iter().find(is_open).unwrap_or(heading)
     }
 
     /// The pad that goes toward `heading`, slowly enough for the bend not to swing wide.
     pub(super) fn drive(&self, heading: Heading, speed: Speed) -> Pad {
-        let (game, gait) = (self.game(), self.guide.map.gait());
+        let game = self.game();
+        let gait = self.guide.map.gait();
         let turn = game.player().heading().turn_to(heading).size();
         // The radius of a turn at a run: a frame's step over a frame's turn in radians.
         let radius = gait.pace() * 4172 / gait.motion.turn_rate.max(1);
         let swing = (radius * (ONE - cos(turn)) / ONE).max(1);
-        let allowed = if matches!(speed, Speed::Run | Speed::Trot) {
-            330
-        } else {
-            60
-        };
+        let swings_wide = matches!(speed, Speed::Run | Speed::Trot);
+        let allowed = if swings_wide { 330 } else { 60 };
         let strength = (allowed * ONE / swing).min(ONE);
         match speed {
             _ if turn > 1024 => stick::push(game, heading, ONE),
@@ -162,17 +157,12 @@ impl Pilot<'_, '_> {
         }
     }
 
-    fn float_pad(&self, pad: Pad, wanted: i32) -> Pad {
+    fn float_pad(&self, mut pad: Pad, wanted: i32) -> Pad {
         let rise = self.position().y - wanted;
-        let hovering = self
-            .guide
-            .focus(self.game())
-            .is_some_and(|it| flat_distance(it, self.position()) < 300);
-        let pad = if hovering && rise.abs() > 60 {
-            Pad::IDLE
-        } else {
-            pad
-        };
+        let is_over = |focus| flat_distance(focus, self.position()) < 300;
+        if self.focus().is_some_and(is_over) && rise.abs() > 60 {
+            pad = Pad::IDLE;
+        }
         match rise {
             41.. => stick::with(pad, Buttons::CROSS),
             ..-40 => stick::with(pad, Buttons::CIRCLE),
@@ -183,25 +173,15 @@ impl Pilot<'_, '_> {
     pub(super) fn dash(&mut self, heading: Heading) -> Flow {
         self.face(|_| heading, 700)?;
         for _ in 0..STRIDE {
-            if self.take.done || !self.game().player().is_steerable() {
+            if self.rollout.done || !self.player().is_steerable() {
                 break;
             }
-            let blocked = self
-                .game()
-                .probes(self.level())
-                .iter()
-                .any(|probe| probe.blocked);
-            let slippery = self.game().player().state() != State::Float
-                && self
-                    .guide
-                    .map
-                    .under(self.position())
-                    .any(|id| self.guide.map[id].slippery);
-            let speed = if blocked || slippery {
-                Speed::Walk
-            } else {
-                Speed::Run
-            };
+            let map = self.guide.map;
+            let probes = self.game().probes(self.level());
+            let slippery = self.player().state() != State::Float
+                && map.under(self.position()).any(|id| map[id].slippery);
+            let is_risky = slippery || probes.iter().any(|probe| probe.blocked);
+            let speed = if is_risky { Speed::Walk } else { Speed::Run };
             self.step(self.drive(heading, speed))?;
         }
         Ok(())
@@ -217,24 +197,18 @@ impl Pilot<'_, '_> {
 
     /// Stands, or keeps up with whoever is waited for.
     pub(super) fn linger(&mut self) -> Flow {
-        let npc = self
-            .guide
-            .errand
-            .subject()
-            .and_then(|id| self.game().npc(id));
+        let subject = self.guide.errand.subject();
+        let npc = subject.and_then(|id| self.game().npc(id));
         let waiting = npc.is_some_and(|npc| npc.mode() == Mode::Wait);
         let company = if waiting { COMPANY / 2 } else { COMPANY };
-        let far = self
-            .guide
-            .focus(self.game())
-            .is_some_and(|it| flat_distance(it, self.position()) > company);
-        let follows = far
-            && !self.game().player().is_held_in_place()
-            && self.guide.way(&self.take.game).is_some();
+        let is_far = |focus| flat_distance(focus, self.position()) > company;
+        let follows = self.focus().is_some_and(is_far)
+            && !self.player().is_held_in_place()
+            && self.guide.way(&self.rollout.game).is_some();
         match self.guide.errand {
             Errand::PutDown => {
                 self.free_hands(None)?;
-                self.take.done = self.game().player().carried().is_none();
+                self.rollout.done = self.player().carried().is_none();
                 Ok(())
             }
             Errand::Await(Some(id))

@@ -1,11 +1,11 @@
 //! Getting on, riding and getting off lifts and rafts.
 
 use playpen_sim::level::{Behaviour, ObjectId};
-use psx_math::Vec3;
+
 use psx_pad::Pad;
 
-use super::{Flow, Halt, Landing, Pilot, Ripeness, Speed, Style, ripeness};
-use crate::geometry::{Block, flat_distance, toward};
+use super::{Flow, Halt, Landing, Pilot, Speed, Style};
+use crate::geometry::{flat_distance, toward};
 use crate::guide::{Crossing, Way};
 use crate::map::Cost;
 
@@ -20,7 +20,7 @@ const GAIN: Cost = 1200;
 impl Pilot<'_, '_> {
     /// The mover that the player stands on, unless the map takes it for a fixture.
     pub(super) fn deck(&self) -> Option<ObjectId> {
-        self.game().player().standing_on().filter(|id| {
+        self.player().standing_on().filter(|id| {
             let object = self.game().object(*id);
             matches!(object.kind(self.level()).behaviour, Behaviour::Mover(_))
                 && (object.is_awake() || !object.is_locked())
@@ -29,17 +29,20 @@ impl Pilot<'_, '_> {
 
     /// Waits, ashore or aboard, until the next crossing can be made, and makes it.
     pub(super) fn ride(&mut self, style: Style) -> Flow {
-        let first = self.guide.way(&self.take.game).ok_or(Halt::Balked)?;
-        let was_ripe = ripeness(self.guide, self.game()) == Ripeness::Yes;
-        let (mut way, mut tries) = (first, 0);
+        let first = self.guide.way(&self.rollout.game).ok_or(Halt::Failed)?;
+        let was_ready = self.is_ready();
+        let mut way = first;
+        let mut tries = 0;
         for frame in 0..PATIENCE {
-            way = self.guide.way(&self.take.game).unwrap_or(way);
-            let ripe = !was_ripe && ripeness(self.guide, self.game()) == Ripeness::Yes;
+            way = self.guide.way(&self.rollout.game).unwrap_or(way);
+            let ready = !was_ready && self.is_ready();
             let gained = way.crossing.is_none() && way.cost + GAIN < first.cost;
-            if self.take.done || ripe || gained || !self.game().player().is_steerable() {
+            if self.rollout.done || ready || gained || !self.player().is_steerable() {
                 return Ok(());
             }
-            if let Some(crossing) = way.crossing.filter(|_| frame % TRY_EVERY == 0) {
+            if frame % TRY_EVERY == 0
+                && let Some(crossing) = way.crossing
+            {
                 let landing = self.landing_of(&crossing);
                 if self.is_within_a_leap(landing) {
                     if self.cross(&way, &crossing, landing, style)? {
@@ -53,26 +56,23 @@ impl Pilot<'_, '_> {
             }
             self.step(self.take_station(&way))?;
         }
-        Err(Halt::Balked)
+        Err(Halt::Failed)
     }
 
     fn landing_of(&mut self, crossing: &Crossing) -> Landing {
-        crossing.deck.map_or(Landing::Point(crossing.onto), |id| {
-            let (next, _) = self.foresee(1, |_| false);
-            Landing::Deck(
-                id,
-                next.object(id).position() - self.game().object(id).position(),
-            )
-        })
+        let Some(id) = crossing.deck else {
+            return Landing::Point(crossing.onto);
+        };
+        let next = self.look_ahead(1, |_| false).object(id).position();
+        Landing::Deck(id, next - self.game().object(id).position())
     }
 
     fn is_within_a_leap(&self, landing: Landing) -> bool {
-        let (gait, spot) = (self.guide.map.gait(), self.spot(landing, 12));
-        let rise = self.game().player().floor() - spot.y;
-        let range = gait
-            .jump()
-            .range(rise)
-            .max(if rise <= gait.climb { 1500 } else { 0 });
+        let gait = self.guide.map.gait();
+        let spot = self.spot(landing, 12);
+        let rise = self.player().floor() - spot.y;
+        let climbing_range = if rise <= gait.climb { 1500 } else { 0 };
+        let range = gait.jump().range(rise).max(climbing_range);
         range > 0 && rise > -1800 && flat_distance(self.position(), spot) < range + 1200
     }
 
@@ -86,22 +86,18 @@ impl Pilot<'_, '_> {
     ) -> Result<bool, Halt> {
         let start = self.deck();
         let is_across = |pilot: &mut Self| {
-            let ashore = |pilot: &mut Self| {
-                let cost = pilot.guide.estimate(&pilot.take.game);
-                let rise = pilot.game().player().floor() - crossing.onto.y;
-                pilot.deck().is_none() && rise.abs() < 300 && cost.is_some_and(|it| it < way.cost)
-            };
-            pilot.take.done
-                || match crossing.deck {
-                    Some(deck) => pilot.deck() == Some(deck),
-                    None => ashore(pilot),
-                }
+            if pilot.rollout.done || crossing.deck.is_some() {
+                return pilot.rollout.done || pilot.deck() == crossing.deck;
+            }
+            let cost = pilot.guide.estimate(&pilot.rollout.game);
+            let rise = pilot.player().floor() - crossing.onto.y;
+            pilot.deck().is_none() && rise.abs() < 300 && cost.is_some_and(|cost| cost < way.cost)
         };
         let walked = self.attempt(|pilot| {
             for _ in 0..40 {
                 let heading = toward(pilot.position(), pilot.spot(landing, 3));
                 pilot.step(pilot.drive(heading, Speed::Trot))?;
-                let fell = pilot.game().player().is_airborne();
+                let fell = pilot.player().is_airborne();
                 pilot.recover(Some(landing))?;
                 if fell || pilot.deck() != start {
                     break;
@@ -113,18 +109,11 @@ impl Pilot<'_, '_> {
             return Ok(walked);
         }
         self.attempt(|pilot| {
-            let here = pilot.position().with_y(pilot.game().player().floor());
-            let from = if start.is_some() { here } else { crossing.from };
-            let to = pilot.spot(landing, 15);
-            pilot.leap(
-                &Crossing {
-                    from,
-                    to,
-                    ..*crossing
-                },
-                landing,
-                style.lead,
-            )?;
+            let here = pilot.position().with_y(pilot.player().floor());
+            let mut leap = *crossing;
+            leap.from = if start.is_some() { here } else { crossing.from };
+            leap.to = pilot.spot(landing, 15);
+            pilot.leap(&leap, landing, style.lead)?;
             Ok(is_across(pilot))
         })
     }
@@ -134,11 +123,14 @@ impl Pilot<'_, '_> {
         let Some(deck) = self.deck() else {
             return Pad::IDLE;
         };
-        let focus = self.guide.focus(self.game());
-        let goal: Vec3 = way.crossing.map(|it| it.to).or(focus).unwrap_or(way.aim);
+        let focus = self.focus();
+        let goal = way
+            .crossing
+            .map(|next| next.to)
+            .or(focus)
+            .unwrap_or(way.aim);
         let inset = if way.crossing.is_some() { 700 } else { 300 };
-        let station =
-            Block::outline_of(self.level(), self.game().object(deck)).nearest(goal, inset);
+        let station = self.outline(deck).nearest(goal, inset);
         if flat_distance(station, self.position()) < 200 {
             return Pad::IDLE;
         }

@@ -38,13 +38,11 @@ pub fn push(game: &Game, heading: Heading, strength: i32) -> Pad {
 
 /// A push so light that the body turns and does not step. The walk button lets it be harder, and so finer.
 pub fn nudge(game: &Game, heading: Heading, walk_speed: i32) -> Pad {
-    let (wanted, most) = (seen(game, heading), (LIVE / walk_speed.max(1) - 1).max(3));
-    let tries = (2..=most).map(|size| {
-        let near = along(wanted, 2 * size).map(|c| (c + c.signum()) / 2);
-        (near.x, near.z)
-    });
-    let miss = |(x, z): &(i32, i32)| wanted.turn_to(Heading::new(atan2(*x, *z))).size();
-    let (x, z) = tries.rev().min_by_key(miss).unwrap_or((0, 2));
+    let wanted = seen(game, heading);
+    let most = (LIVE / walk_speed.max(1) - 1).max(3);
+    let tries = (2..=most).map(|size| along(wanted, 2 * size).map(|c| (c + c.signum()) / 2));
+    let miss = |push: &Vec3| wanted.turn_to(Heading::of(*push)).size();
+    let Vec3 { x, z, .. } = tries.rev().min_by_key(miss).unwrap_or(Vec3::ahead(2));
     with(pad(x, z), Buttons::SQUARE)
 }
 
@@ -56,14 +54,10 @@ pub fn read(game: &Game, pad: Pad) -> Option<(Heading, i32)> {
         let analog = offset.signum() * (offset.abs() - DEAD_ZONE).clamp(0, LIVE);
         if digital == 0 { analog } else { digital * LIVE }
     };
-    let (x, z) = (
-        axis(x, Buttons::LEFT, Buttons::RIGHT),
-        -axis(y, Buttons::UP, Buttons::DOWN),
-    );
-    let strength = (Vec3::new(x, 0, z) * ONE)
-        .map(|c| c / LIVE)
-        .length()
-        .min(ONE);
+    let x = axis(x, Buttons::LEFT, Buttons::RIGHT);
+    let z = -axis(y, Buttons::UP, Buttons::DOWN);
+    let push = Vec3::new(x, 0, z).map(|c| c * ONE / LIVE);
+    let strength = push.length().min(ONE);
     (strength > 0).then(|| (game.camera().stick_heading() + Turn(atan2(x, z)), strength))
 }
 

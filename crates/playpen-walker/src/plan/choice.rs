@@ -63,7 +63,7 @@ impl Choices {
 
     fn push(&mut self, mut options: Options, like: &Choice) {
         tidy(&mut options);
-        for rank in options.chunk_by(|a, b| a.0 == b.0).rev() {
+        for rank in options.chunk_by(|(a, _), (b, _)| a == b).rev() {
             self.stack.push(Choice {
                 errands: rank.iter().map(|(_, errand)| errand.clone()).collect(),
                 ..like.clone()
@@ -75,7 +75,9 @@ impl Choices {
     pub fn next(&mut self, level: &Level, game: &Game, built: &[ObjectId]) -> Option<Errand> {
         let map = Rc::clone(&self.map);
         while let Some(mut choice) = self.stack.pop() {
-            if let Some(index) = at_hand(level, game, &choice.errands).filter(|_| !choice.detour) {
+            if !choice.detour
+                && let Some(index) = at_hand(level, game, &choice.errands)
+            {
                 let errand = choice.errands.remove(index);
                 self.stack.push(choice);
                 return Some(errand);
@@ -83,18 +85,19 @@ impl Choices {
             if choice.errands.is_empty() || game.player().is_held_in_place() {
                 continue;
             }
-            let each: Vec<_> = choice
-                .errands
-                .iter()
-                .map(|it| seeds(level, &map, game, it))
-                .collect();
+            let seeds_of = |errand| seeds(level, &map, game, errand);
+            let each: Vec<_> = choice.errands.iter().map(seeds_of).collect();
             let field = Field::new(&map, &each.concat(), &choice.limits, Some(game));
             self.effort += field.effort;
             let Some((start, _)) = field.locate(&map, game) else {
-                let gates = choice.limits.barred_gates.clone();
-                let lost = choice.errands.into_iter().filter(|_| !choice.detour);
-                self.unreachable
-                    .extend(lost.map(|errand| (errand, gates.clone())));
+                if !choice.detour {
+                    let gates = &choice.limits.barred_gates;
+                    let lost = choice
+                        .errands
+                        .into_iter()
+                        .map(|errand| (errand, gates.clone()));
+                    self.unreachable.extend(lost);
+                }
                 continue;
             };
             let mut onward = Choice {
@@ -103,8 +106,8 @@ impl Choices {
                 ..choice.clone()
             };
             let obstacle = field.route(&map, start).find_map(|step| {
-                if let Some(rise) = step.link.filter(|it| it.kind == Passage::Stack) {
-                    (choice.limits.no_stacking, onward.limits.no_stacking) = (true, true);
+                if let Some(rise) = step.link.filter(|link| link.kind == Passage::Stack) {
+                    choice.limits.no_stacking = true;
                     let options = steps::build(level, &map, game, rise, built);
                     onward.limits.no_stacking = !matches!(options[..], [(_, Errand::Stack { .. })]);
                     return Some(options);
@@ -120,17 +123,14 @@ impl Choices {
                     self.push(first, &onward);
                 }
             } else if !choice.detour {
-                let end = field
-                    .route(&map, start)
-                    .last()
-                    .map_or(start, |step| step.to);
+                let last = field.route(&map, start).last();
+                let end = last.map_or(start, |step| step.to);
                 let cost_at_end = |index: &usize| {
                     let costs = each[*index].iter().filter(|(id, _)| *id == end);
                     costs.map(|(_, cost)| *cost).min().unwrap_or(u32::MAX)
                 };
-                let errand = choice
-                    .errands
-                    .remove((0..each.len()).min_by_key(cost_at_end)?);
+                let cheapest = (0..each.len()).min_by_key(cost_at_end)?;
+                let errand = choice.errands.remove(cheapest);
                 self.stack.push(choice);
                 return Some(errand);
             }
@@ -143,15 +143,11 @@ impl Choices {
 fn at_hand(level: &Level, game: &Game, errands: &[Errand]) -> Option<usize> {
     let player = game.player();
     if !player.is_held_in_place() {
-        return errands
-            .iter()
-            .all(Errand::stays_put)
-            .then_some(0)
-            .filter(|_| !errands.is_empty());
+        return (!errands.is_empty() && errands.iter().all(Errand::stays_put)).then_some(0);
     }
     let distance = |index: &usize| {
         focus(level, game, &errands[*index])
-            .map_or(i32::MAX, |it| flat_distance(it, player.position()))
+            .map_or(i32::MAX, |focus| flat_distance(focus, player.position()))
     };
     (0..errands.len()).min_by_key(distance)
 }

@@ -1,15 +1,14 @@
 //! The moments between errands, of which a plan is a list.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-use playpen_sim::level::{Behaviour, ObjectId};
-use playpen_sim::{Game, Level, State};
+use playpen_sim::Level;
+use playpen_sim::level::ObjectId;
 use psx_pad::Pad;
 
 use super::choice::Choices;
+use crate::digest::plan_state;
 use crate::goals::{Agenda, Errand, Objective, Options, tidy};
-use crate::map::placed;
-use crate::search::{Leg, plot};
+
+use crate::search::Leg;
 
 /// A moment between two errands.
 pub struct Moment {
@@ -40,20 +39,22 @@ impl Moment {
         errand: Option<Errand>,
         before: Option<&Self>,
     ) -> Self {
-        let pauses = before
-            .filter(|_| errand == Some(Errand::Pause))
-            .map_or(0, |it| it.pauses + 1);
-        let mut built = before.map_or_else(Vec::new, |it| it.built.clone());
-        if let (Some(Errand::Stack { .. }), Some(before)) = (&errand, before) {
-            built.extend(before.leg.game.player().carried());
+        let mut pauses = 0;
+        let mut blocker = None;
+        let mut built = before.map_or_else(Vec::new, |before| before.built.clone());
+        match (&errand, before) {
+            (Some(Errand::Pause), Some(before)) => pauses = before.pauses + 1,
+            (Some(Errand::PickUp(_)), Some(before)) => blocker = before.blocker,
+            (Some(Errand::Stack { .. }), Some(before)) => {
+                built.extend(before.leg.game.player().carried())
+            }
+            _ => {}
         }
         let mut wanted = Agenda::new(level, &leg.game).toward(objective);
         tidy(&mut wanted);
         Self {
-            signature: signature(level, &leg.game, pauses),
-            blocker: before
-                .and_then(|it| it.blocker)
-                .filter(|_| matches!(errand, Some(Errand::PickUp(_)))),
+            signature: plan_state(level, &leg.game, pauses),
+            blocker,
             leg,
             errand,
             pauses,
@@ -68,44 +69,6 @@ impl Moment {
 
 /// The input of a whole plan.
 pub fn pads_of(plan: &[Moment]) -> Vec<Pad> {
-    plan.iter().flat_map(|it| &it.leg.pads).copied().collect()
-}
-
-/// The same for two moments in which the same errand would come to the same.
-fn signature(level: &Level, game: &Game, pauses: u8) -> u64 {
-    let (mut hasher, player) = (DefaultHasher::new(), game.player());
-    let room = game.object(level.player_object()).room();
-    (
-        plot(level, game),
-        pauses,
-        game.progress().flags,
-        room,
-        game.tries(),
-    )
-        .hash(&mut hasher);
-    let floats = player.state() == State::Float;
-    (
-        player.character(),
-        player.carried(),
-        floats,
-        player.is_held_in_place(),
-    )
-        .hash(&mut hasher);
-    for (id, object) in placed(level, game) {
-        let npc = game.npc(id).map(|it| (it.body().health(), it.usual_mode()));
-        let kind = object.kind(level);
-        let lies = kind.thing.is_some() || matches!(kind.behaviour, Behaviour::Collectible(_));
-        let place =
-            (lies && player.carried() != Some(id)).then(|| object.position().map(|c| c >> 9));
-        (
-            object.is_visible(),
-            object.is_locked(),
-            object.is_done(),
-            object.is_open(),
-            npc,
-            place,
-        )
-            .hash(&mut hasher);
-    }
-    hasher.finish()
+    let pads = plan.iter().flat_map(|moment| &moment.leg.pads);
+    pads.copied().collect()
 }

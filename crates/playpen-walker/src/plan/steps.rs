@@ -14,7 +14,7 @@ pub fn build(level: &Level, map: &Map, game: &Game, rise: &Link, built: &[Object
     let Some(carried) = game.player().carried().filter(is_box) else {
         let boxes = || {
             let free = placed(level, game)
-                .filter(|(_, it)| it.presence() == Presence::Placed && !it.is_locked());
+                .filter(|(_, object)| object.presence() == Presence::Placed && !object.is_locked());
             free.map(|(id, _)| id).filter(is_box)
         };
         let is_loaded = |id: ObjectId| {
@@ -31,7 +31,8 @@ pub fn build(level: &Level, map: &Map, game: &Game, rise: &Link, built: &[Object
             .map(|id| (u32::from(built.contains(&id)), Errand::PickUp(id)))
             .collect();
     };
-    let (depth, foot) = (outline(carried).size().z, &map[rise.from]);
+    let depth = outline(carried).size().z;
+    let foot = &map[rise.from];
     let facing = toward(foot.position, map[rise.to].position);
     let mut site = foot.position + along(facing, (map.pitch - depth) / 2);
     let mut under = foot.footing.object().filter(is_box);

@@ -10,65 +10,50 @@ use crate::map::{Field, Limits, Map, Seed};
 /// What a leg with no way is counted as.
 const IMPASSABLE: u64 = 1 << 32;
 
-/// The errands in the order that makes the first `quota` quickest, and how many nodes that took to find.
-pub fn order(
-    level: &Level,
-    map: &Map,
-    game: &Game,
-    errands: &[Errand],
-    quota: usize,
-) -> (Vec<Errand>, usize) {
-    let seeds: Vec<_> = errands
-        .iter()
-        .map(|it| seeds(level, map, game, it))
-        .collect();
-    let best = |seeds: &Vec<Seed>| {
+/// The errands in the order that makes as many as are needed quickest, and how many nodes that took to find.
+pub fn order(level: &Level, map: &Map, game: &Game, errands: &[Errand]) -> (Vec<Errand>, usize) {
+    let seeds_of = |errand| seeds(level, map, game, errand);
+    let seeds: Vec<_> = errands.iter().map(seeds_of).collect();
+    let cheapest = |seeds: &Vec<Seed>| {
         let mut best = seeds.clone();
         best.sort_by_key(|(id, cost)| (*cost, *id));
         best.truncate(12);
         best
     };
-    let stands: Vec<_> = seeds.iter().map(best).collect();
+    let stands: Vec<_> = seeds.iter().map(cheapest).collect();
     let mut effort = 0;
     // For each errand, the cost from each other and, last, from the player.
-    let costs: Vec<Vec<u64>> = seeds
-        .iter()
-        .map(|seeds| {
-            let field = Field::new(map, seeds, &Limits::default(), None);
-            effort += field.effort;
-            let others = stands
-                .iter()
-                .map(|it| it.iter().find_map(|(id, _)| field.cost(*id)));
-            let from = others.chain([field.locate(map, game).map(|(_, cost)| cost)]);
+    let mut costs: Vec<Vec<u64>> = Vec::new();
+    for seeds in &seeds {
+        let field = Field::new(map, seeds, &Limits::default(), None);
+        effort += field.effort;
+        let cost_from = |stand: &Vec<Seed>| stand.iter().find_map(|(id, _)| field.cost(*id));
+        let from_player = field.locate(map, game).map(|(_, cost)| cost);
+        let from = stands.iter().map(cost_from).chain([from_player]);
+        costs.push(
             from.map(|cost| cost.map_or(IMPASSABLE, u64::from))
-                .collect()
-        })
-        .collect();
+                .collect(),
+        );
+    }
+    let quota = quota(level, game, errands);
     let tour = shortest(errands.len(), quota, |from, to| costs[to][from]);
-    (
-        tour.into_iter()
-            .map(|index| errands[index].clone())
-            .collect(),
-        effort,
-    )
+    let ordered = tour.into_iter().map(|index| errands[index].clone());
+    (ordered.collect(), effort)
 }
 
 /// How many of the things must be collected, as far as the rules' counts tell.
-pub fn quota(level: &Level, game: &Game, errands: &[Errand]) -> usize {
+fn quota(level: &Level, game: &Game, errands: &[Errand]) -> usize {
     let conditions = level.rules.rules.iter().flat_map(|rule| &rule.conditions);
-    let lacking = conditions.filter_map(|condition| match condition {
-        Condition::AtLeast(count @ Count::Done(group), least) => {
-            let covers = errands
-                .iter()
-                .filter_map(Errand::subject)
-                .all(|id| group.contains(&id));
-            usize::try_from(least - game.count(level, count))
-                .ok()
-                .filter(|_| covers)
-        }
-        _ => None,
+    let lacking = conditions.filter_map(|condition| {
+        let Condition::AtLeast(count @ Count::Done(group), least) = condition else {
+            return None;
+        };
+        let mut subjects = errands.iter().filter_map(Errand::subject);
+        let covers = subjects.all(|id| group.contains(&id));
+        covers.then(|| least - game.count(level, count))
     });
-    lacking.max().filter(|it| *it > 0).unwrap_or(errands.len())
+    let most = lacking.max().filter(|most| *most > 0);
+    most.map_or(errands.len(), |most| most as usize)
 }
 
 /// A short path from `count`, which is the start, through `quota` of the stops `0..count`; then the rest.
@@ -78,16 +63,15 @@ fn shortest(count: usize, quota: usize, cost: impl Fn(usize, usize) -> u64) -> V
     let mut tour: Vec<usize> = (0..count).collect();
     for place in 0..count {
         let from = place.checked_sub(1).map_or(count, |last| tour[last]);
-        let nearest = (place..count).min_by_key(|it| cost(from, tour[*it]));
+        let nearest = (place..count).min_by_key(|next| cost(from, tour[*next]));
         tour.swap(place, nearest.unwrap_or(place));
     }
-    let length = |tour: &[usize]| {
-        let stops = tour.iter().take(quota);
-        stops
-            .fold((count, 0), |(from, sum), to| (*to, sum + cost(from, *to)))
-            .1
+    let length = |tour: &[usize]| -> u64 {
+        let legs = std::iter::once(&count).chain(tour).zip(tour).take(quota);
+        legs.map(|(from, to)| cost(*from, *to)).sum()
     };
-    let (mut best, mut trial) = (length(&tour), tour.clone());
+    let mut best = length(&tour);
+    let mut trial = tour.clone();
     loop {
         let before = best;
         for (first, last) in (0..quota.min(count)).flat_map(|a| (a + 1..count).map(move |b| (a, b)))

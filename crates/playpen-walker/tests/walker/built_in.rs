@@ -18,9 +18,9 @@ fn levels(library: &dyn Library) -> Vec<Level> {
     let entries = library
         .levels()
         .iter()
-        .filter(|it| *it != library.hub().unwrap());
+        .filter(|entry| *entry != library.hub().unwrap());
     let levels: Vec<Level> = entries
-        .map(|it| library.load(&it.name, Detail::Rules).unwrap())
+        .map(|entry| library.load(&entry.name, Detail::Rules).unwrap())
         .collect();
     assert!(levels.iter().all(|level| Unwalked::of(level).is_none()));
     levels
@@ -32,7 +32,7 @@ fn every_level_is_won_with_a_fifth_of_each_clock_to_spare() {
     for level in levels(&*library) {
         let (pad, trail) = win(&level, 0);
         assert!(
-            trail.clock_to_spare.is_none_or(|it| it >= 20),
+            trail.clock_to_spare.is_none_or(|share| share >= 20),
             "{}: {:?}",
             level.name,
             trail.clock_to_spare
@@ -61,7 +61,7 @@ fn ten_minutes_of_doing_nothing_wins_no_level() {
             game.step(&level, Pad::IDLE, Ticks::FRAME);
         }
         assert_ne!(
-            game.exit().map(|it| it.outcome),
+            game.exit().map(|exit| exit.outcome),
             Some(Outcome::Won),
             "{}",
             level.name

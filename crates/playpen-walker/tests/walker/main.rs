@@ -54,7 +54,7 @@ fn replay(library: &Arc<dyn Library>, scenario: &Scenario) -> Run {
 /// The level with everyone's speeds and turns changed by some percent.
 fn retuned(level: &Level, percent: i32) -> Level {
     let mut level = level.clone();
-    for motion in level.characters.iter_mut().map(|it| &mut it.motion) {
+    for motion in level.characters.iter_mut().map(|who| &mut who.motion) {
         for rate in [
             &mut motion.run_speed,
             &mut motion.turn_rate,

@@ -39,7 +39,7 @@ fn floor(height: usize) -> char {
 }
 
 fn corner(chamber: [usize; 2]) -> [usize; 2] {
-    chamber.map(|it| 1 + it * PITCH)
+    chamber.map(|index| 1 + index * PITCH)
 }
 
 impl Maze {
@@ -69,7 +69,7 @@ impl Maze {
                 [x, y.wrapping_sub(1)],
             ];
             let is_free = |to: &[usize; 2]| {
-                to.iter().all(|it| *it < SIDE) && self.dug.iter().all(|it| it.0 != *to)
+                to.iter().all(|at| *at < SIDE) && self.dug.iter().all(|at| at.0 != *to)
             };
             pairs.extend(
                 beside
@@ -100,7 +100,7 @@ impl Maze {
         }
         self.dug.push((to, beyond));
         if flaw == Some(Flaw::Walled) {
-            let at = passage.map(|it| it as f64 + 0.5);
+            let at = passage.map(|at| at as f64 + 0.5);
             writeln!(
                 self.objects,
                 "{{ kind = 'prop', size = [2, 6, 2], at = {at:?} }},"
@@ -109,7 +109,7 @@ impl Maze {
         }
         let (name, locked) = (self.dug.len(), kind == 6 || flaw == Some(Flaw::KeyInside));
         if kind == 5 || locked {
-            let (at, heading) = (passage.map(|it| it as f64 + 0.5), 1024 * (1 - across));
+            let (at, heading) = (passage.map(|cell| cell as f64 + 0.5), 1024 * (1 - across));
             let keys = "kind = 'hinged-door', box = [0, -2500, -40, 1960, 0, 40], rate = 1500, open = -1024, two_way = true";
             let own =
                 format!("name = 'door{name}', at = {at:?}, heading = {heading}, locked = {locked}");
@@ -163,7 +163,7 @@ fn maze(seed: u32, flaw: Option<Flaw>) -> Level {
     let rows = maze
         .cells
         .iter()
-        .map(|row| row.iter().flat_map(|it| [*it, ' ']).collect::<String>());
+        .map(|row| row.iter().flat_map(|cell| [*cell, ' ']).collect::<String>());
     let (map, Maze { objects, rules, .. }) = (rows.collect::<Vec<_>>().join("\n"), &maze);
     level_of(&format!(
         "start = {{ at = [3, 3] }}\nmap = '''\n{map}\n'''\nobjects = [\n{objects}]\n\
@@ -193,7 +193,7 @@ fn it_wins_at_least_95_of_100_mazes() {
         assert!(
             won || lost
                 .last()
-                .is_some_and(|it| it.starts_with(&format!("maze {seed}:")))
+                .is_some_and(|name| name.starts_with(&format!("maze {seed}:")))
         );
     }
     println!(

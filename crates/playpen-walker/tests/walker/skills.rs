@@ -94,7 +94,7 @@ fn it_neither_bumps_nor_slips() {
         assert!(
             !events
                 .iter()
-                .any(|it| matches!(it, Event::Bumped(_) | Event::Slipped(_)))
+                .any(|event| matches!(event, Event::Bumped(_) | Event::Slipped(_)))
         );
     }
 }

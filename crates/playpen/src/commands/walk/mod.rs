@@ -1,12 +1,14 @@
 //! `playpen walk`.
 
-mod jobs;
 mod report;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use playpen_walker::Walker;
+use indicatif::{ProgressBar, ProgressStyle};
+use playpen_content::Scenario;
+use playpen_sim::Level;
+use playpen_walker::{Jobs, Walker, Watcher};
 
 use crate::output::{Answer, file_of};
 use crate::source::Source;
@@ -67,7 +69,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
         .trim()
         .parse()
         .ok()
-        .filter(|it| (0.0..=MOST_SECONDS).contains(it));
+        .filter(|seconds| (0.0..=MOST_SECONDS).contains(seconds));
     seconds
         .map(Duration::from_secs_f64)
         .ok_or_else(|| format!("give a number of seconds from 0 to {MOST_SECONDS}"))
@@ -87,11 +89,54 @@ impl Walk {
                 crate::output::tell("with no --out DIR, the faster run will not be kept");
             }
         }
-        let results = if self.campaign {
-            jobs::campaign(&self, &*library)?
-        } else {
-            jobs::levels(&self, &*library)?
+        let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}");
+        let meter = Meter {
+            bar: ProgressBar::new(0).with_style(style.unwrap_or(ProgressStyle::default_bar())),
+            verbose: self.verbose,
         };
-        report::deliver(&self, &library, &results)
+        let jobs = Jobs {
+            library: &*library,
+            effort: self.effort,
+            optimize: self.optimize,
+            watcher: &meter,
+        };
+        let results = if self.campaign {
+            jobs.campaign(self.seed)
+        } else if let Some(path) = &self.from {
+            jobs.finish(Scenario::open(path)?)
+        } else {
+            let seeds = (0..self.seeds).map(|count| self.seed.wrapping_add(count));
+            jobs.levels(&self.levels, &seeds.collect::<Vec<_>>())
+        };
+        meter.bar.finish_and_clear();
+        report::deliver(&self, &library, &results?)
+    }
+}
+
+/// Progress on stderr: a bar if that is a terminal, and with `--verbose` a line for each errand.
+struct Meter {
+    bar: ProgressBar,
+    verbose: bool,
+}
+
+impl Watcher for Meter {
+    fn expect(&self, walks: usize) {
+        self.bar.set_length(walks as u64);
+    }
+
+    fn count_one(&self) {
+        self.bar.inc(1);
+    }
+
+    fn tell(&self, level: &Level, doing: &str) {
+        let line = format!("{}: {doing}", level.name);
+        if self.verbose {
+            self.bar.suspend(|| crate::output::tell(&line));
+        }
+        self.bar.set_message(line);
+    }
+
+    fn is_interrupted(&self) -> bool {
+        crate::interrupt::is_pending()
     }
 }

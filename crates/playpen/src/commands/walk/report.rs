@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use playpen_content::{Library, RunFile, Scenario};
 use playpen_sim::{FULL_HEALTH, Ticks};
-use playpen_walker::{Trail, Unwalked, draw_map, sketch_map};
+use playpen_walker::{Results, Trail, Unwalked, Walked, draw_map, sketch_map};
 use psx_files::{FileKind, Files, is_same_file};
 use serde_json::{Value, json};
 
 use super::Walk;
-use super::jobs::{Results, Walked};
+
 use crate::output::{Answer, make_folder, print, save};
 
 /// Makes the folder for the runs, so that a bad one is reported before the work is done.
@@ -34,16 +34,18 @@ pub fn deliver(
     let Results {
         walks,
         passed_over,
-        has_ending,
+        has_no_ending,
     } = results;
-    let trail = |it: &Walked| Trail::of(&it.level, &it.start, &it.scenario.pad);
+    let trail = |walked: &Walked| Trail::of(&walked.level, &walked.start, &walked.scenario.pad);
     let trails: Vec<Trail> = walks.iter().map(trail).collect();
     let won = results.are_won();
     let runs = || walks.iter().zip(&trails).enumerate();
     for (index, (walked, trail)) in runs() {
         write_files(walk, library, walked, trail, (index, walks.len()))?;
     }
-    if let Some(folder) = walk.out.as_ref().filter(|_| walk.campaign) {
+    if walk.campaign
+        && let Some(folder) = &walk.out
+    {
         save_run(
             walk,
             library,
@@ -62,7 +64,9 @@ pub fn deliver(
     let frames: usize = trails.iter().map(|trail| trail.frames).sum();
     print(|out| {
         if walk.json {
-            let runs: Vec<Value> = runs().map(|(_, (it, trail))| summary(it, trail)).collect();
+            let runs: Vec<Value> = runs()
+                .map(|(_, (walked, trail))| summary(walked, trail))
+                .collect();
             let names: Vec<Value> = passed_over
                 .iter()
                 .map(|(name, why)| json!({ "level": name, "reason": why.to_string() }))
@@ -70,25 +74,21 @@ pub fn deliver(
             return writeln!(
                 out,
                 "{:#}",
-                json!({ "won": won, "not_walked": names, "no_ending": !has_ending, "frames": frames, "runs": runs })
+                json!({ "won": won, "not_walked": names, "no_ending": has_no_ending, "frames": frames, "runs": runs })
             );
         }
         runs().try_for_each(|(_, (walked, trail))| tell(out, walk, walked, trail))?;
         for (name, why) in passed_over.iter().filter(|(_, why)| *why != Unwalked::Hub) {
             writeln!(out, "{name} not won: {why}")?;
         }
-        if !has_ending {
+        if *has_no_ending {
             writeln!(
                 out,
                 "campaign has no ending: give a level a rule that does `win-campaign`"
             )?;
         } else if walk.campaign {
-            writeln!(
-                out,
-                "campaign {} {}",
-                if won { "won in" } else { "not won after" },
-                length(frames)
-            )?;
+            let result = if won { "won in" } else { "not won after" };
+            writeln!(out, "campaign {result} {}", length(frames))?;
         }
         Ok(())
     })?;
@@ -102,11 +102,14 @@ fn write_files(
     trail: &Trail,
     (index, count): (usize, usize),
 ) -> miette::Result<()> {
-    let (level, failure) = (&walked.level, walked.failure.as_deref());
-    let name = match () {
-        () if walk.campaign => format!("{:02}-{}", index + 1, level.name),
-        () if walk.seeds > 1 => format!("{}.{}", level.name, walked.scenario.seed),
-        () => level.name.clone(),
+    let level = &walked.level;
+    let failure = walked.failure.as_deref();
+    let name = if walk.campaign {
+        format!("{:02}-{}", index + 1, level.name)
+    } else if walk.seeds > 1 {
+        format!("{}.{}", level.name, walked.scenario.seed)
+    } else {
+        level.name.clone()
     };
     let map = || draw_map(level, &walked.start, trail, failure);
     if let Some(path) = &walk.map {
@@ -187,19 +190,12 @@ fn tell(out: &mut dyn Write, walk: &Walk, walked: &Walked, trail: &Trail) -> io:
         writeln!(out, " not won: {failure}")?;
         return write!(out, "{}", sketch_map(&walked.level, trail, failure));
     }
-    write!(
-        out,
-        " {} in {}",
-        if trail.is_won() { "won" } else { "left" },
-        length(trail.frames)
-    )?;
+    let result = if trail.is_won() { "won" } else { "left" };
+    write!(out, " {result} in {}", length(trail.frames))?;
     if let Some(before) = walked.frames_before {
         let saved = before - trail.frames;
-        write!(
-            out,
-            ", {saved} frame{} saved",
-            if saved == 1 { "" } else { "s" }
-        )?;
+        let plural = if saved == 1 { "" } else { "s" };
+        write!(out, ", {saved} frame{plural} saved")?;
     }
     if let Some(share) = trail.clock_to_spare {
         write!(out, ", {share}% of the clock to spare")?;
@@ -214,13 +210,13 @@ fn tell(out: &mut dyn Write, walk: &Walk, walked: &Walked, trail: &Trail) -> io:
 }
 
 fn summary(walked: &Walked, trail: &Trail) -> Value {
-    let failure = walked.failure.as_ref().map(|it| {
+    let failure = walked.failure.as_ref().map(|failure| {
         json!({
-            "goal": it.goal,
-            "from": it.from.to_array(),
-            "target": it.target.map(|point| point.to_array()),
-            "nearest": it.nearest.to_array(),
-            "message": it.to_string(),
+            "goal": failure.goal,
+            "from": failure.from.to_array(),
+            "target": failure.target.map(|point| point.to_array()),
+            "nearest": failure.nearest.to_array(),
+            "message": failure.to_string(),
         })
     });
     json!({
