@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use playpen_content::soundtrack::Soundtrack;
-use playpen_content::{Detail, Error, LevelEntry, Library, Request, Result};
+use playpen_content::{Detail, LevelEntry, Library, Request, Result};
 use playpen_sim::Level;
 use playpen_sim::level::{LevelNumber, MessageId, Stage};
 use psx_disc::Disc;

@@ -59,7 +59,7 @@ struct Record {
 }
 
 fn hash(picture: &Picture) -> u32 {
-    crc32fast::hash(&picture.rgb)
+    crc32fast::hash(picture.pixels().as_flattened())
 }
 
 impl Record {
