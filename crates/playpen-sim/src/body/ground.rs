@@ -142,7 +142,7 @@ impl Update<'_, '_> {
         };
         let met = record.obstacle.object();
         let gives_way = |id| squeeze::gives_way(self.frame.space(), id);
-        if self.is_player() && (self.body.squeeze.has_begun() || met.is_some_and(gives_way)) {
+        if self.is_player() && met.is_some_and(gives_way) {
             self.body.squeeze.push(self.body.position, self.frame.dt);
         }
         if self.is_player() && met.is_some_and(|id| behaviour::touch(self.frame, id)) {

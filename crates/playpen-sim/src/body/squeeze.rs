@@ -1,7 +1,7 @@
 //! Squeezing past a character that has shut the player in. The rule is ours.
 //!
 //! Characters are solid and never make way, so one that follows the player into a corner or a dead
-//! end would keep him there for ever. Once he has met one, and been blocked for long enough in that
+//! end would keep him there for ever. Once he has met one, and tried for long enough to leave that
 //! place, he goes through such characters until he has left it.
 
 use psx_math::Vec3;
@@ -11,38 +11,43 @@ use crate::level::{Mode, ObjectId};
 use crate::time::Ticks;
 use crate::world::Space;
 
-/// How long he must push: three seconds.
-const PUSH_TIME: Ticks = Ticks(900);
+/// How long he must try: nine seconds, or three of pushing at the character itself.
+const TRYING_TIME: Ticks = Ticks(2700);
 /// How far from where he began to push he has left the place.
 const LEAVING_DISTANCE: i32 = 2048;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Squeeze {
     began_at: Vec3,
-    pushed_for: Ticks,
+    tried_for: Ticks,
 }
 
 impl Squeeze {
     pub fn is_through(&self) -> bool {
-        self.pushed_for >= PUSH_TIME
+        self.tried_for >= TRYING_TIME
     }
 
-    pub fn has_begun(&self) -> bool {
-        self.pushed_for > Ticks::ZERO
+    fn has_begun(&self) -> bool {
+        self.tried_for > Ticks::ZERO
     }
 
-    /// Counts a frame in which his step is blocked: first by such a character, and then by anything.
+    /// A character that gives way has blocked his step. Such a frame counts twice more.
     pub fn push(&mut self, position: Vec3, dt: Ticks) {
         if !self.has_begun() {
             self.began_at = position;
         }
-        self.pushed_for += dt;
+        self.tried_for += Ticks(2 * dt.0);
     }
 
-    /// Forgets his pushing once he has got away.
-    pub fn follow(&mut self, position: Vec3) {
+    /// Counts a frame in which the stick is pushed, and forgets it all once he has got away.
+    pub fn follow(&mut self, position: Vec3, is_trying: bool, dt: Ticks) {
+        if !self.has_begun() {
+            return;
+        }
         if (position - self.began_at).rough_flat_length() > LEAVING_DISTANCE {
             *self = Self::default();
+        } else if is_trying {
+            self.tried_for += dt;
         }
     }
 }
