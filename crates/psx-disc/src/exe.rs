@@ -87,7 +87,8 @@ impl Exe {
         Self::parse(bytes).or_else(|error| {
             let parts = bytes.split_at_checked(Self::HEADER_SIZE);
             let exe = parts.map(|(header, body)| Self::of_parts(header, body));
-            exe.filter(|exe| exe.entry != 0 && exe.bytes_at(exe.entry, 4).is_some())
+            let is_in_ram = |address: u32| (1..8 << 20).contains(&(address & 0x1fff_ffff));
+            exe.filter(|exe| is_in_ram(exe.entry) && exe.bytes_at(exe.entry, 4).is_some())
                 .ok_or(error)
         })
     }

@@ -26,6 +26,13 @@ pub(super) fn is_name(text: &str) -> bool {
 }
 
 pub(super) fn evaluate(text: &str, look_up: &dyn Fn(&str) -> Option<u32>) -> Value<u32> {
+    // Nearly every value is a plain address.
+    if let Some(address) = text
+        .strip_prefix("0x")
+        .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+    {
+        return Ok(Some(address));
+    }
     let mut parser = Parser {
         rest: text,
         look_up,

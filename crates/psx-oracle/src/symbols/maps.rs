@@ -64,7 +64,7 @@ pub(super) fn read_gnu(text: &str, found: &mut Found<'_>) -> Result<()> {
 
 /// It starts with a table of sections, or with the symbols if that has been cut away.
 pub(super) fn is_psyq(text: &str) -> bool {
-    let mut lines = text.lines();
+    let mut lines = text.lines().filter(|line| !line.contains('='));
     lines.any(|line| is_heading(line, "Start Stop Length") || is_heading(line, "Address Names"))
 }
 

@@ -1,6 +1,7 @@
 //! The symbols of one file, or of one overlay in it.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 /// A symbol with no size is taken to reach this far, unless another comes first.
@@ -85,12 +86,14 @@ impl Table {
             size => size,
         };
         let extent = Extent { name, size };
-        let kept = self
-            .by_address
-            .entry(symbol.address & PHYSICAL)
-            .or_insert_with(|| extent.clone());
-        if is_marker(&kept.name) && !is_marker(&extent.name) {
-            *kept = extent;
+        match self.by_address.entry(symbol.address & PHYSICAL) {
+            Entry::Vacant(vacant) => _ = vacant.insert(extent),
+            Entry::Occupied(mut kept)
+                if is_marker(&kept.get().name) && !is_marker(&extent.name) =>
+            {
+                kept.insert(extent);
+            }
+            Entry::Occupied(_) => {}
         }
     }
 

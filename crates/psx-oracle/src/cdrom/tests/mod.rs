@@ -454,3 +454,25 @@ fn random_commands_never_panic() {
         }
     }
 }
+
+#[test]
+fn reading_a_file_that_a_cut_image_lacks_is_a_fault() {
+    let whole = DiscBuilder::new("V")
+        .file_at("A", Lba(100), vec![1; 50 * 2048])
+        .build()
+        .unwrap();
+    let bytes = whole
+        .sectors(Lba(0), 110)
+        .flat_map(|sector| sector.unwrap().0)
+        .collect();
+    let images = psx_disc::open_bytes([("cut.bin".into(), bytes)]).unwrap();
+    let [psx_disc::Image::Disc(cut)] = &images[..] else {
+        panic!("one disc")
+    };
+    for (lba, is_fault) in [(100, false), (120, true)] {
+        let mut bench = Bench::with(Some(cut.clone()));
+        bench.start(SEEK_L, 0, lba);
+        bench.wait(Cycles::SECOND);
+        assert_eq!(bench.cdrom.take_fault().is_some(), is_fault, "{lba}");
+    }
+}
