@@ -1,7 +1,7 @@
 //! Playpen on the PlayStation: `playpen-sim` behind a small front end.
 //!
-//! The items marked `no_mangle` are what the lockstep profile reads, hooks and calls. Nothing here knows
-//! whether it is being compared.
+//! The items marked `no_mangle` are what the lockstep profile reads, hooks and calls. They are the
+//! program's own state and routines, but for `DERIVED`, which only a comparison needs.
 
 #![no_std]
 #![no_main]
@@ -31,9 +31,11 @@ const MOST_BLANKS: u32 = 8;
 
 #[unsafe(no_mangle)]
 static mut GAME: MaybeUninit<Game> = MaybeUninit::uninit();
-/// The game's fields that are no one number in it, as of its last change.
+/// The game's fields that are no one number in it, as of its last change, if `DERIVING`.
 #[unsafe(no_mangle)]
 static mut DERIVED: [i64; DERIVED_COUNT] = [0; DERIVED_COUNT];
+#[unsafe(no_mangle)]
+static mut DERIVING: bool = false;
 static mut LOADED: Option<Loaded> = None;
 /// Sampled at the vertical blank that ends a frame, and acted on in the next.
 #[unsafe(no_mangle)]
@@ -93,6 +95,10 @@ fn enter(number: LevelNumber, progress: Progress) {
 }
 
 fn derive_fields() {
+    // SAFETY: there is one thread.
+    if !unsafe { (&raw const DERIVING).read_volatile() } {
+        return;
+    }
     let derived = with_play(|_, game| fields::derived(game));
     // SAFETY: there is one thread.
     unsafe { (&raw mut DERIVED).write_volatile(derived) };

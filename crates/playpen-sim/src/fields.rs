@@ -323,7 +323,16 @@ const DERIVED: &[Derived] = derived! {
     "keepsakes" = |game| game.progress().keepsakes().into(), "how many have been found or awarded";
     "object_count" = |game| game.objects().len() as i64 - 1, "how many objects are placed";
     "npc_count" = |game| game.cast.npcs.len() as i64, "how many of them are computer-driven characters";
+    "events_sum" = |game| checksum(&game.events()), "a checksum of the frame's events";
+    "player_sum" = |game| checksum(&game.cast.player), "a checksum of all the player's state, with his pose";
+    "npcs_sum" = |game| checksum(&game.cast.npcs), "the same of the computer-driven characters";
+    "camera_sum" = |game| checksum(&game.camera), "the same of the camera";
+    "rules_sum" = |game| checksum(&game.director), "the same of the rules: which have fired, the checkpoint and so on";
 };
+
+fn checksum(part: &impl serde::Serialize) -> i64 {
+    (crate::hash::of(part) as u32).into()
+}
 
 fn outcome(game: &Game) -> i64 {
     match game.exit().map(|exit| exit.outcome) {

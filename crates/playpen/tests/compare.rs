@@ -520,6 +520,38 @@ fn what_the_console_edition_cannot_play_is_refused() {
 }
 
 #[test]
+fn mastering_replaces_an_older_edition_and_no_other_disc() {
+    let desk = Desk::new();
+    desk.run(0, "new pack");
+    desk.run(0, "master --pack pack -o .");
+    desk.run(0, "master --pack pack -o .");
+    let other = psx_disc::DiscBuilder::new("OTHER").build().unwrap();
+    other.save(desk.0.path().join("playpen.cue")).unwrap();
+    let track = || fs::read(desk.0.path().join("playpen.bin")).unwrap();
+    let before = track();
+    assert!(
+        desk.run(2, "master --pack pack -o .")
+            .contains("playpen.bin")
+    );
+    assert!(track() == before);
+}
+
+#[test]
+fn a_pack_with_no_level_to_start_in_is_not_mastered() {
+    let desk = Desk::new();
+    let level = include_str!("../../playpen-compare/tests/console/yard.toml");
+    fs::create_dir_all(desk.0.path().join("pack/levels")).unwrap();
+    desk.write(
+        "pack/levels/yard.toml",
+        level.replace("number = 1", "number = 2"),
+    );
+    assert!(
+        desk.run(2, "master --pack pack -o disc")
+            .contains("starts in level 1")
+    );
+}
+
+#[test]
 fn the_mastered_disc_starts_in_the_hub_draws_it_and_answers_the_pad() {
     let desk = Desk::new();
     desk.run(0, "master -o disc");

@@ -8,9 +8,10 @@ use psx_disc::Exe;
 use psx_oracle::Symbols;
 
 /// The symbols that the profile's written part names.
-const NAMED: [&str; 10] = [
+const NAMED: [&str; 11] = [
     "GAME",
     "DERIVED",
+    "DERIVING",
     "PAD",
     "DT",
     "new_game",
@@ -80,6 +81,7 @@ pub fn profile(exe: &Exe, symbols: &Symbols) -> Result<String> {
     let mut of_game = vec!["camera".to_owned()];
     let mut of_object = Vec::new();
     let mut of_npc = Vec::new();
+    let mut checksums = Vec::new();
     for &(name, layout) in rows.iter().filter(|(_, layout)| layout.width > 0) {
         let mut define = |prefix: &str, base: &str| {
             let _ = writeln!(
@@ -92,6 +94,10 @@ pub fn profile(exe: &Exe, symbols: &Symbols) -> Result<String> {
         let npc_base = match layout.owner {
             Owner::Game => {
                 of_game.push(define("", "GAME"));
+                continue;
+            }
+            Owner::Derived if name.ends_with("_sum") => {
+                checksums.push(define("", "DERIVED"));
                 continue;
             }
             Owner::Derived => {
@@ -119,6 +125,7 @@ pub fn profile(exe: &Exe, symbols: &Symbols) -> Result<String> {
         ("game", of_game),
         ("objects.{i}", of_object),
         ("npcs.{i}", of_npc),
+        ("checksums", checksums),
     ] {
         let _ = writeln!(text, "\"{group}\" = \"{}\"", members.join(", "));
     }

@@ -146,10 +146,15 @@ fn copy_with_switches(from: &Path, to: &Path) -> Result<Vec<Site>> {
         update(&to.join(within), &tree.to_token_stream().to_string())?;
     }
     update(&to.join("src/switch.rs"), include_str!("switch.rs"))?;
-    update(
-        &to.join("Cargo.toml"),
-        &files::read_text(&from.join("Cargo.toml"))?,
-    )?;
+    for name in ["Cargo.toml", "build.rs"] {
+        update(&to.join(name), &files::read_text(&from.join(name))?)?;
+    }
+    for copied in files::sources_in(&to.join("src"))? {
+        let original = from.join(copied.strip_prefix(to).into_diagnostic()?);
+        if !original.exists() && !copied.ends_with("switch.rs") {
+            std::fs::remove_file(copied).into_diagnostic()?;
+        }
+    }
     Ok(sites)
 }
 

@@ -1,6 +1,7 @@
 //! The harness is shown to see: faults that ports of this engine have really had are planted in ours,
 //! and each must be found against the console edition at the frame and in the field where it first shows.
 
+mod defaults;
 mod faults;
 
 use std::sync::{Arc, LazyLock};
