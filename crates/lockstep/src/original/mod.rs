@@ -9,13 +9,12 @@ mod why;
 use std::collections::HashMap;
 use std::fmt;
 use std::hash::Hash;
-use std::num::NonZeroU8;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use lockstep_port::Picture;
 use psx_files::{Error, Result};
-use psx_oracle::Image;
+use psx_oracle::{Bios, Image, Oracle};
 use psx_pad::{Frame, Script};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -25,7 +24,7 @@ pub use self::trace::TraceLine;
 use crate::event::{Event, Follower};
 use crate::plan::Plan;
 use crate::profile::Media;
-use crate::session::{Checkpoint, Guest, Halt, Log, Output, Session};
+use crate::session::{Checkpoint, Guest, Halt, Log, Output, Session, Switch};
 
 /// A boot as bytes, or why it failed, once somebody has tried it.
 type Booted = Arc<Mutex<Option<Result<Vec<u8>>>>>;
@@ -127,16 +126,16 @@ impl Original {
     }
 
     /// A console at power-on, as the profile wants it, unless the image is not the profile's.
-    fn power_on<'p>(&'p self, plan: &'p Plan) -> Result<Session<'p>> {
+    fn power_on<'p>(&'p self, plan: &'p Plan, switch: Switch) -> Result<Session<'p>> {
         // The checks and the clock's speed are worked out on the executable as it is loaded.
-        let plain = Guest::new(&self.image, &plan.rules, NonZeroU8::MIN)?;
+        let plain = Guest::new(&self.image, &plan.rules, 1.0, switch)?;
         let mut session = Session::new(plan, plain, self.log.as_deref());
         if self.is_checked {
             identity::recognise(&self.name, &self.image, &mut session)?;
         }
         let overclock = session.overclock()?;
-        if overclock != NonZeroU8::MIN || plan.rules.machine.media != Media::default() {
-            session.guest = Guest::new(&self.equip(plan)?, &plan.rules, overclock)?;
+        if overclock != 1.0 || plan.rules.machine.media != Media::default() {
+            session.guest = Guest::new(&self.equip(plan)?, &plan.rules, overclock, switch)?;
         }
         Ok(session)
     }
@@ -150,7 +149,13 @@ impl Original {
         }
         let mut image = self.image.clone();
         for path in &media.discs {
-            image = image.with_disc(psx_disc::Disc::open(path)?)?;
+            for disc in psx_disc::open_set(path)? {
+                disc.check_is_no_guess()?;
+                image = image.with_disc(disc)?;
+            }
+        }
+        if let Some(path) = &media.bios {
+            image = image.with_bios(Bios::open(path)?);
         }
         equipped.insert(media.clone(), image.clone());
         Ok(image)
@@ -158,7 +163,7 @@ impl Original {
 
     /// A console at the first frame boundary: from memory, from the cache, or by booting it.
     fn boot<'p>(&'p self, plan: &'p Plan) -> Result<Session<'p>> {
-        let mut session = self.power_on(plan)?;
+        let mut session = self.power_on(plan, Oracle::power_on)?;
         let booted = {
             let mut boots = self.boots.lock().unwrap_or_else(PoisonError::into_inner);
             if boots.len() >= BOOTS_KEPT && !boots.contains_key(&plan.boot_key) {
@@ -180,8 +185,12 @@ impl Original {
         Ok(session)
     }
 
-    fn boot_afresh(&self, session: &mut Session<'_>) -> Result<Vec<u8>> {
+    fn boot_afresh<'p>(&'p self, session: &mut Session<'p>) -> Result<Vec<u8>> {
         let plan = session.plan;
+        // A ROM takes seconds to start the program, which a console that resumes a boot is spared.
+        if !session.guest.oracle.has_started() {
+            *session = self.power_on(plan, Oracle::boot_with)?;
+        }
         session.boot()?;
         let bytes = session.to_bytes();
         if let Some(cache) = &self.cache
@@ -280,7 +289,7 @@ pub(crate) struct Start<'p> {
 impl<'p> Start<'p> {
     /// A console to [`play`](Self::play) on. It keeps its recompiled code from pad to pad.
     pub fn console(&self) -> Result<Session<'p>> {
-        let mut session = self.original.power_on(self.plan)?;
+        let mut session = self.original.power_on(self.plan, Oracle::power_on)?;
         session.guest.set_drawing(self.plan.rules.machine.draw);
         Ok(session)
     }

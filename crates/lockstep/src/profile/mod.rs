@@ -114,11 +114,15 @@ pub(crate) struct Rules {
 impl Rules {
     /// The expressions that say how the original is run, outside any script.
     pub fn settings(&self) -> impl Iterator<Item = &Expr> {
+        let overclock = match &self.machine.overclock {
+            Speed::Fixed(_) => None,
+            Speed::WorkedOut(expr) => Some(expr),
+        };
         let boundaries = self.frame.boundaries.iter();
         let hooks = self.hooks.iter();
         (hooks.flat_map(|hook| hook.when.iter().chain([&hook.at])))
             .chain(&self.machine.gp)
-            .chain(&self.machine.overclock)
+            .chain(overclock)
             .chain(boundaries.flat_map(|each| each.at.iter().chain(&each.when)))
             .chain(&self.frame.when)
     }
@@ -149,13 +153,22 @@ pub(crate) struct Hardware {
     pub media: Media,
     pub draw: bool,
     pub gp: Option<Expr>,
-    pub overclock: Option<Expr>,
+    pub overclock: Speed,
+}
+
+/// The processor's speed, in times a console's.
+#[derive(Debug)]
+pub(crate) enum Speed {
+    Fixed(f64),
+    /// A whole number, which may depend on the parameters.
+    WorkedOut(Expr),
 }
 
 /// The files that the console is given beside the original's image. They are opened only for a boot.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Media {
     pub discs: Vec<PathBuf>,
+    pub bios: Option<PathBuf>,
 }
 
 #[derive(Debug)]

@@ -12,7 +12,7 @@ use psx_pad::{Buttons, Frame};
 
 use super::{
     Boot, Boundary, Drawing, Field, Framing, Fuzz, Hardware, Hook, Identity, Media, Patterns,
-    Phase, Profile, Rules, Table, Words,
+    Phase, Profile, Rules, Speed, Table, Words,
 };
 use crate::limits;
 use crate::script::{Block, Expr, Names, Signature, check_name};
@@ -147,11 +147,19 @@ fn hardware(table: &mut toml::Table<'_>) -> Result<Hardware> {
         cards: [table.or("card", false)?, table.or("card2", false)?],
         media: Media {
             discs: or_default(table, "insert", |discs| each(discs, path))?,
+            bios: table.with("bios", path)?,
         },
         draw: table.or("draw", false)?,
         gp: table.with("gp", Expr::read)?,
-        overclock: table.with("overclock", Expr::read)?,
+        overclock: table.with("overclock", speed)?.unwrap_or(Speed::Fixed(1.0)),
     })
+}
+
+fn speed(value: &Value) -> Result<Speed> {
+    if value.is_text() {
+        return Expr::read(value).map(Speed::WorkedOut);
+    }
+    Ok(Speed::Fixed(value.within(1..=u8::MAX)?.into()))
 }
 
 fn hook(entry: &Entry) -> Result<Hook> {

@@ -1,13 +1,11 @@
 //! From power-on to the first frame boundary.
 
-use std::num::NonZeroU8;
-
 use psx_files::{Error, Result};
 use psx_pad::Pad;
 
 use super::{Address, Flow, Kept, PlacedHook, Scope, Session};
 use crate::phrases::counted;
-use crate::profile::Phase;
+use crate::profile::{Phase, Speed};
 use crate::script::{Expr, holds};
 
 impl<'p> Session<'p> {
@@ -20,21 +18,23 @@ impl<'p> Session<'p> {
     }
 
     /// How many times faster than a console the profile wants the processor.
-    pub fn overclock(&mut self) -> Result<NonZeroU8> {
-        let Some(expr) = &self.plan.rules.machine.overclock else {
-            return Ok(NonZeroU8::MIN);
+    pub fn overclock(&mut self) -> Result<f64> {
+        let expr = match &self.plan.rules.machine.overclock {
+            Speed::Fixed(times) => return Ok(*times),
+            Speed::WorkedOut(expr) => expr,
         };
-        let times = u8::try_from(self.number(expr, &[])?)
-            .ok()
-            .and_then(NonZeroU8::new);
-        times.ok_or_else(|| {
-            expr.place
-                .error("this is out of range", "give a number from 1 to 255")
-        })
+        match self.number(expr, &[])? {
+            times @ 1..=255 => Ok(times as f64),
+            _ => Err(expr
+                .place
+                .error("this is out of range", "give a number from 1 to 255")),
+        }
     }
 
     /// Boots the original, which must be fresh from power-on.
     pub fn boot(&mut self) -> Result<()> {
+        // A ROM's own time does not count.
+        self.state.deadline = self.guest.blanks() + u64::from(self.plan.rules.boot.limit);
         self.settle_addresses()?;
         let booted = self.run_boot().map_err(Error::from);
         booted.map_err(|error| self.explain(error.during("the boot failed")))?;
@@ -121,7 +121,7 @@ impl<'p> Session<'p> {
     }
 
     fn blanks_left(&self) -> u64 {
-        u64::from(self.plan.rules.boot.limit).saturating_sub(self.guest.blanks())
+        self.state.deadline.saturating_sub(self.guest.blanks())
     }
 
     /// Plays one vertical blank of the boot.
@@ -140,7 +140,7 @@ impl<'p> Session<'p> {
     pub(super) fn run_to(&mut self, address: Address) -> Flow {
         self.guest.check_code(address)?;
         self.give(Pad::IDLE)?;
-        if !self.advance(&[address], self.plan.rules.boot.limit.into())? {
+        if !self.advance(&[address], self.state.deadline)? {
             let limit = counted(self.plan.rules.boot.limit, "vertical blank");
             let error = Error::new(
                 format!(

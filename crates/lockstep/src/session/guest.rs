@@ -1,7 +1,6 @@
 //! The console, as far as scripts reach it.
 
 use std::fmt;
-use std::num::NonZeroU8;
 
 use psx_disc::{Disc, Lba, MemoryCard};
 use psx_files::{Error, ErrorKind, Result};
@@ -39,6 +38,9 @@ impl fmt::Display for Address {
     }
 }
 
+/// [`Oracle::power_on`], or [`Oracle::boot_with`] to let a ROM start the program.
+pub(crate) type Switch = fn(&Image, &Config) -> Oracle;
+
 pub(crate) struct Guest {
     pub oracle: Oracle,
     disc: Option<Disc>,
@@ -50,20 +52,20 @@ pub(crate) struct Guest {
 }
 
 impl Guest {
-    /// A console at the program's first instruction.
-    pub fn new(image: &Image, rules: &Rules, overclock: NonZeroU8) -> Result<Self> {
+    /// A console whose processor is `overclock` times as fast as a real one's.
+    pub fn new(image: &Image, rules: &Rules, overclock: f64, switch: Switch) -> Result<Self> {
         let mut config = Config::default();
-        config.overclock = overclock;
+        config.overclock = std::num::NonZeroU8::new(overclock as u8).unwrap_or(config.overclock);
         config.controllers = rules.machine.controllers;
         config.cards = rules
             .machine
             .cards
             .map(|is_in| is_in.then(MemoryCard::formatted));
-        let mut oracle = Oracle::boot_with(image, &config);
+        let mut oracle = switch(image, &config);
         oracle.add_symbols(Symbols::clone(&rules.symbols));
-        let is_overclocked = overclock > NonZeroU8::MIN;
+        let is_overclocked = overclock > 1.0;
         if is_overclocked {
-            vsync::stretch_timeout(&mut oracle, image, overclock.get().into())?;
+            vsync::stretch_timeout(&mut oracle, image, overclock.ceil() as u32)?;
         }
         Ok(Self {
             oracle,

@@ -24,7 +24,7 @@ use variables::Variables;
 use crate::event::{Event, Follower};
 use crate::plan::Plan;
 use crate::profile::Phase;
-pub(crate) use guest::{Address, Guest};
+pub(crate) use guest::{Address, Guest, Switch};
 pub(crate) use selection::{Selection, add_fields};
 
 /// Lines of the log that are kept for an error message.
@@ -114,6 +114,8 @@ struct State<'p> {
     phase: Phase,
     /// What the boot leaves, and so what is cached with the console.
     kept: Kept,
+    /// The vertical blank at which the boot's time is up.
+    deadline: u64,
     /// Frames that both sides have played.
     frame: u32,
     /// Frames that either side has played alone.
@@ -166,6 +168,7 @@ impl<'p> Session<'p> {
         let state = State {
             phase: Phase::Boot,
             kept: Kept::default(),
+            deadline: 0,
             frame: 0,
             idled: 0,
             dt: Frame::DEFAULT_DT,

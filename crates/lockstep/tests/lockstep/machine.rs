@@ -1,5 +1,6 @@
 //! What `[machine]` puts in the console, and the steps that work it.
 
+use lockstep::{Cache, Plan, Profile, Scenario};
 use psx_disc::DiscBuilder;
 
 use crate::ball::*;
@@ -107,5 +108,43 @@ name:       .asciz "bu10:SAVE"
         let (lines, traced) = trace_of(source, &profile, "pad = '1 none'");
         traced.unwrap();
         assert_eq!(lines[1], opened);
+    }
+}
+
+/// A ROM that waits for three blanks, runs a shell at 0x80030000, and leaves `mark` at 0x100.
+fn rom(mark: u32) -> Vec<u8> {
+    let source = format!(
+        "   li s0, 0x1f801070; li s1, 3
+        1:  lw t0, 0(s0); nop; andi t0, t0, 1; beqz t0, 1b; nop
+            addiu s1, s1, -1; bnez s1, 1b; sw zero, 0(s0)
+            li t0, {mark}; sw t0, 0x100(zero)
+            li t0, 0x80030000; li t1, 0x03e00008; sw t1, 0(t0); sw zero, 4(t0)
+            jalr t0; nop"
+    );
+    let mut bytes = psx_oracle::asm::assemble(0xbfc0_0000, &source)
+        .unwrap()
+        .bytes()
+        .to_vec();
+    bytes.resize(512 << 10, 0);
+    bytes
+}
+
+#[test]
+fn a_rom_takes_the_kernels_place_and_a_cached_boot_is_of_its_content() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("rom.bin");
+    let profile = format!(
+        "version = 1\nmachine.bios = {path:?}\nboot = {{ limit = 2, do = 'play 2 none' }}\nframe.blanks = 1\n\
+         fields = {{ mark = 'u32[0x100]', time = 'blanks', ran = '$s7' }}"
+    );
+    let profile = Profile::parse("profile.toml", &profile).unwrap();
+    let plan = Plan::new(&profile, &Scenario::parse("run", "pad = '1 none'").unwrap()).unwrap();
+    for mark in [7, 7, 8] {
+        std::fs::write(&path, rom(mark)).unwrap();
+        let original =
+            original_from("li s7, 1; done: b done; nop").cached_in(Cache::new(folder.path()));
+        let (lines, traced) = try_trace(&original, &plan, "");
+        traced.unwrap();
+        assert_eq!(lines[1], format!("{mark},6,1"));
     }
 }
