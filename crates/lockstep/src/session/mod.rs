@@ -10,6 +10,7 @@ mod frames;
 mod guest;
 mod selection;
 mod steps;
+mod telling;
 mod variables;
 mod vsync;
 

@@ -221,7 +221,8 @@ fn a_chain_of_pointers_reads_as_the_interpreter_reads_it() {
         "s32[word(frame % 4)]",
         "s32[word(u32[0x80100004])]",
     ] {
-        let fields = format!("fields.chained = '{value}'\nfields.interpreted = 'if(1, {value}, 0)'");
+        let fields =
+            format!("fields.chained = '{value}'\nfields.interpreted = 'if(1, {value}, 0)'");
         let plan = plan(&format!("{amendment}\n{fields}"), "pad = '5 right'");
         let rows = |field| trace(&plan, field).split_off(1);
         assert_eq!(rows("chained"), rows("interpreted"), "{value}");
