@@ -1,7 +1,8 @@
 //! The CPU's way to memory and devices.
 
 use crate::cpu::cop0::{Exception, Use, status};
-use crate::cpu::timing;
+use crate::cpu::icache::Fetch;
+use crate::cpu::timing::Ticks;
 use crate::io::Port;
 use crate::isa::Instruction;
 use crate::machine::Machine;
@@ -16,7 +17,14 @@ impl Machine {
         self.guard(address, Use::Fetch)?;
         match Place::of(address) {
             Some(place) if place.is_scratchpad() => Err(Exception::FetchBus),
-            Some(place) => Ok(Instruction(self.ram.word(place))),
+            Some(place) => {
+                let wait = match Fetch::of(address, place, self.rom_fetch_wait) {
+                    Fetch::Cached => self.cpu.icache.fetch(address),
+                    Fetch::Direct(wait) => wait,
+                };
+                self.cpu.ticks += Ticks(wait.into());
+                Ok(Instruction(self.ram.word(place)))
+            }
             None if Port::of(address).is_some_and(Port::can_hold_code) => {
                 self.load_device(address, 4).map(Instruction)
             }
@@ -34,8 +42,8 @@ impl Machine {
         let Some(place) = Place::of(address) else {
             return self.load_device(address, size);
         };
-        if !place.is_scratchpad() {
-            self.cpu.ticks += timing::RAM_WAIT;
+        if place.is_rom() {
+            self.cpu.ticks += self.overclock.ticks(self.io.rom_wait(size));
         }
         Ok(self.ram.read(place, size))
     }
@@ -62,8 +70,9 @@ impl Machine {
         if guarded.is_err_and(|exception| exception != Exception::Debug) {
             return guarded;
         }
-        // Programs isolate the cache to clear it, and we have none. Its control port is beyond it.
+        // Programs isolate the cache to clear it. Its control port is beyond it.
         if self.cpu.cop0.status & status::CACHE_ISOLATED != 0 && address < 0xa000_0000 {
+            self.cpu.icache.invalidate(address);
             return guarded;
         }
         match Place::of(address) {
@@ -84,10 +93,11 @@ impl Machine {
     #[inline(never)]
     fn load_device(&mut self, address: u32, size: u32) -> Result<u32, Exception> {
         let port = Port::of(address).ok_or(Exception::DataBus)?;
-        self.cpu.ticks += self.overclock.ticks(timing::DEVICE_WAIT);
+
         self.catch_up();
         self.stall_until(self.io.readable_at(port));
         let value = self.io.read(port, size, self.now(), &mut self.ram);
+        self.cpu.ticks += self.overclock.ticks(self.io.read_wait(port, size));
         self.request_check();
         Ok(value & low_bytes(size))
     }

@@ -1,9 +1,8 @@
 //! How a console is put together.
 
-use std::num::NonZeroU8;
-
 use psx_disc::MemoryCard;
 
+use crate::cpu::overclock::Overclock;
 use crate::gpu::Rasteriser;
 use crate::sio::Controller;
 
@@ -45,9 +44,9 @@ pub struct Config {
     pub second_thread: bool,
     /// Whether to draw; see [`Oracle::set_drawing`](crate::Oracle::set_drawing). On by default.
     pub draw: bool,
-    /// How many times faster than a console's the CPU, the GTE and drawing run. The other devices keep
+    /// How many times as fast as a console's the CPU, the GTE and drawing run. The other devices keep
     /// their speed.
-    pub overclock: NonZeroU8,
+    pub overclock: Overclock,
     /// By default PAL for a European disc, and NTSC for anything else.
     pub video: Option<Video>,
     /// By default a digital pad in the first port, and nothing in the second.
@@ -63,7 +62,7 @@ impl Default for Config {
             rasteriser: Rasteriser::default(),
             second_thread: false,
             draw: true,
-            overclock: NonZeroU8::MIN,
+            overclock: Overclock::default(),
             video: None,
             controllers: [Controller::Digital, Controller::None],
             cards: [Some(MemoryCard::formatted()), None],

@@ -77,6 +77,7 @@ mod timers;
 
 pub use backtrace::{Backtrace, Frame};
 pub use config::{Config, Cpu, Video};
+pub use cpu::overclock::{BadOverclock, Overclock};
 pub use engine::Statistics;
 pub use error::{Error, Result};
 pub use fault::{Cause, Fault};

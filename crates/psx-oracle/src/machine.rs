@@ -4,10 +4,11 @@ use psx_disc::Disc;
 
 use crate::cpu::Cpu;
 use crate::cpu::cop0::Exception;
-use crate::cpu::timing::{Overclock, Ticks};
+use crate::cpu::overclock::Overclock;
+use crate::cpu::timing::Ticks;
 use crate::gte::Gte;
 use crate::io::Io;
-use crate::isa::{Instruction, Op};
+use crate::isa::Op;
 use crate::kernel::{Halt, Kernel};
 use crate::ram::{Place, Ram, mark};
 use crate::text::Text;
@@ -39,6 +40,9 @@ pub(crate) struct Machine {
     pub io: Io,
     pub kernel: Kernel,
     pub overclock: Overclock,
+    /// What each instruction from the ROM adds. Our own kernel's add nothing, since they stand for
+    /// code that a console runs from cached RAM.
+    pub rom_fetch_wait: u32,
 
     // What follows is no part of the console's state.
     pub disc: Option<Disc>,
@@ -59,6 +63,7 @@ impl Machine {
             io: Io::new(pal, disc.as_ref()),
             kernel: Kernel::default(),
             overclock,
+            rom_fetch_wait: 0,
             disc,
             text: Text::default(),
             halt: None,
@@ -84,13 +89,20 @@ impl Machine {
     }
 
     fn plan(&mut self) {
-        let urgent = self.wants_interrupt() || self.io.gpu.blanks() >= self.limit.blank;
+        let urgent = self.wants_interrupt()
+            || self.io.gpu.blanks() >= self.limit.blank
+            || self.held_until() > self.cpu.ticks;
         let next_event = self.overclock.ticks(self.io.next_event());
         self.deadline = if urgent {
             Ticks(0)
         } else {
             next_event.min(self.limit.ticks)
         };
+    }
+
+    /// Until when DMA keeps the CPU from running.
+    fn held_until(&self) -> Ticks {
+        self.overclock.ticks(self.io.dma.holds_cpu_until())
     }
 
     pub fn wants_interrupt(&self) -> bool {
@@ -128,6 +140,9 @@ impl Machine {
         while self.io.gpu.blanks() < self.limit.blank && self.io.next_event() <= now {
             self.io.run_event(&mut self.ram, self.disc.as_ref());
         }
+        if let Some(note) = self.io.dma.note.take() {
+            self.text.note(note);
+        }
         if self.io.gpu.blanks() >= self.limit.blank || self.cpu.ticks >= self.limit.ticks {
             return false;
         }
@@ -135,11 +150,14 @@ impl Machine {
         if self.wants_interrupt() {
             // Hardware runs a GTE command that it interrupts, and handlers then step over it.
             // Interrupting one instruction later comes to the same with any handler.
-            let next = Place::of(self.cpu.pc).map(|place| Instruction(self.ram.word(place)));
+            let next = self.ram.instruction(self.cpu.pc);
             postponed = next.is_some_and(|next| next.op() == Op::GteCommand);
             if !postponed {
                 self.cpu.raise(Exception::Interrupt, 0);
             }
+        }
+        if !postponed {
+            self.cpu.ticks = self.cpu.ticks.max(self.held_until());
         }
         self.cpu.at_check_point = postponed;
         self.plan();

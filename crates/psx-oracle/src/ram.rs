@@ -2,6 +2,7 @@
 //!
 //! They share one allocation, so that recompiled code reaches all four from one host register.
 
+use crate::isa::Instruction;
 use crate::memory::Memory;
 
 pub(crate) const RAM_SIZE: u32 = 2 << 20;
@@ -64,6 +65,10 @@ impl Place {
 
     pub fn word(self) -> Self {
         Self(self.0 & !3)
+    }
+
+    pub fn is_main(self) -> bool {
+        self.0 < RAM_SIZE
     }
 
     pub fn is_scratchpad(self) -> bool {
@@ -143,6 +148,12 @@ impl Ram {
     #[inline(always)]
     pub fn word(&self, place: Place) -> u32 {
         self.words[place.0 as usize / 4]
+    }
+
+    /// The word of memory at `address`, as an instruction.
+    #[inline(always)]
+    pub fn instruction(&self, address: u32) -> Option<Instruction> {
+        Place::of(address).map(|place| Instruction(self.word(place)))
     }
 
     /// All of main RAM.

@@ -21,6 +21,9 @@ mod mode {
     pub const REACHED_MAX: u16 = 1 << 12;
 }
 
+/// A counter keeps a value that is written, or the zero of a new mode, for this long.
+const HOLD: Cycles = Cycles(2);
+
 const VALUE: u32 = 0;
 const MODE: u32 = 4;
 const TARGET: u32 = 8;
@@ -68,12 +71,13 @@ enum Gate {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Counter {
     number: u8,
-    value: u16,
+    /// It is −1, which reads as 0, in the first of the two cycles at zero after the target.
+    value: i32,
     mode: u16,
     target: u16,
     /// When `value` was last brought up to date.
     updated_at: Cycles,
-    /// Its clock's count then.
+    /// Its clock's count then, or the count that it is held until.
     clock_count: u64,
     in_blank: bool,
     /// Since the mode was written.
@@ -140,30 +144,42 @@ impl Counter {
         }
     }
 
-    /// How many values the counter goes round, once it has wrapped.
-    fn period(&self) -> u64 {
+    /// The highest value that the counter reaches, once it has wrapped.
+    fn top(&self) -> u16 {
         if self.has(mode::WRAPS_AT_TARGET) {
-            u64::from(self.target) + 1
+            self.target
         } else {
-            0x1_0000
+            u16::MAX
         }
     }
 
-    /// Ticks until the counter is next 0. One that is past its target goes the long way round.
+    /// The value that it wraps to. Wrapping at the target takes a cycle, which only the system clock shows.
+    fn bottom(&self) -> i32 {
+        -i32::from(self.has(mode::WRAPS_AT_TARGET) && matches!(self.clock(), Clock::System))
+    }
+
+    fn period(&self) -> u64 {
+        (i32::from(self.top()) + 1 - self.bottom()) as u64
+    }
+
+    /// Ticks until the counter next wraps. One that is past its target goes the long way round.
     fn ticks_to_wrap(&self) -> u64 {
-        let value = u64::from(self.value);
-        let period = self.period();
-        let end = if value < period { period } else { 0x1_0000 };
-        end - value
+        let last = if self.value <= self.top().into() {
+            self.top()
+        } else {
+            u16::MAX
+        };
+        (i32::from(last) + 1 - self.value) as u64
     }
 
     /// Ticks until the counter next becomes `wanted`, if it ever does.
     fn ticks_to(&self, wanted: u16) -> Option<u64> {
-        let ahead = u64::from(wanted.saturating_sub(self.value));
+        let ahead = (i32::from(wanted) - self.value).max(0) as u64;
         if (1..self.ticks_to_wrap()).contains(&ahead) {
             return Some(ahead);
         }
-        (u64::from(wanted) < self.period()).then(|| self.ticks_to_wrap() + u64::from(wanted))
+        let after_wrap = (i32::from(wanted) - self.bottom()) as u64;
+        (wanted <= self.top()).then(|| self.ticks_to_wrap() + after_wrap)
     }
 
     /// The two values that can raise a flag, with that flag and its interrupt's enable.
@@ -211,7 +227,7 @@ impl Counter {
             0
         };
         self.updated_at = now;
-        self.clock_count = count;
+        self.clock_count = self.clock_count.max(count);
         let mut hits = 0;
         for (wanted, flag, enable) in self.goals() {
             let first = self.ticks_to(wanted);
@@ -220,15 +236,15 @@ impl Counter {
             };
             self.mode |= flag;
             if self.has(enable) {
-                let recurs = u64::from(wanted) < self.period();
+                let recurs = wanted <= self.top();
                 let again = if recurs { later / self.period() } else { 0 };
                 // Two goals at one value are met together.
                 hits = 1 + again + if self.target == u16::MAX { 0 } else { hits };
             }
         }
         self.value = match ticks.checked_sub(self.ticks_to_wrap()) {
-            Some(after_wrap) => (after_wrap % self.period()) as u16,
-            None => self.value + ticks as u16,
+            Some(after_wrap) => self.bottom() + (after_wrap % self.period()) as i32,
+            None => self.value + ticks as i32,
         };
         if hits == 0 || !self.may_interrupt() {
             return false;
@@ -251,12 +267,18 @@ impl Counter {
             wires.raise(self.irq());
         }
         if let Some(blank) = self.blank(beam, wires.now) {
-            if blank.is_on && !self.in_blank {
-                if let Gate::ResetsAtBlank | Gate::ResetsAndCountsOnlyInBlank = self.gate() {
-                    self.value = 0;
-                }
-                self.has_seen_blank = true;
+            let begins = blank.is_on && !self.in_blank;
+            let ends = !blank.is_on && self.in_blank;
+            let resets = match self.gate() {
+                // Counter 0 counts from the end of its blank, as `TimerHBlank` of RobertPeip/PSX shows.
+                Gate::ResetsAtBlank if self.number == 0 => ends,
+                Gate::ResetsAtBlank | Gate::ResetsAndCountsOnlyInBlank => begins,
+                _ => false,
+            };
+            if resets {
+                self.value = 0;
             }
+            self.has_seen_blank |= begins;
             self.in_blank = blank.is_on;
         }
     }
@@ -267,6 +289,11 @@ impl Counter {
         self
     }
 
+    fn set_value(&mut self, value: u16, beam: &Beam, now: Cycles) {
+        self.value = value.into();
+        self.clock_count = self.clock().count(beam, now + HOLD);
+    }
+
     fn set_mode(&mut self, value: u16, beam: &Beam, now: Cycles) {
         let flags = self.mode & (mode::REACHED_TARGET | mode::REACHED_MAX);
         *self = Self {
@@ -275,7 +302,7 @@ impl Counter {
             ..Self::new(self.number)
         };
         self.updated_at = now;
-        self.clock_count = self.clock().count(beam, now);
+        self.set_value(0, beam, now);
         self.in_blank = self.blank(beam, now).is_some_and(|blank| blank.is_on);
     }
 }
@@ -294,7 +321,7 @@ impl Timers {
         let counter = &mut self.0[offset as usize / 16];
         let current = counter.at(beam, wires.now);
         u32::from(match offset % 16 {
-            VALUE => current.value,
+            VALUE => current.value.max(0) as u16,
             MODE => {
                 let flags = mode::REACHED_TARGET | mode::REACHED_MAX;
                 if current.has(flags) {
@@ -312,7 +339,7 @@ impl Timers {
         let counter = &mut self.0[offset as usize / 16];
         counter.update(beam, wires);
         match offset % 16 {
-            VALUE => counter.value = value,
+            VALUE => counter.set_value(value, beam, wires.now),
             MODE => counter.set_mode(value, beam, wires.now),
             TARGET => counter.target = value,
             _ => {}

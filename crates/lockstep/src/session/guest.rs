@@ -55,7 +55,7 @@ impl Guest {
     /// A console whose processor is `overclock` times as fast as a real one's.
     pub fn new(image: &Image, rules: &Rules, overclock: f64, switch: Switch) -> Result<Self> {
         let mut config = Config::default();
-        config.overclock = std::num::NonZeroU8::new(overclock as u8).unwrap_or(config.overclock);
+        config.overclock = overclock.try_into().unwrap_or(config.overclock);
         config.controllers = rules.machine.controllers;
         config.cards = rules
             .machine

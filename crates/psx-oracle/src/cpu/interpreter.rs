@@ -1,10 +1,13 @@
 //! One instruction at a time. This is the reference that the recompiler is tested against.
 
 use super::cop0::Exception;
-use super::{Cpu, Load, Slot, coprocessors, timing};
+use super::cost::Code;
+use super::timing::{self, Ticks};
+use super::{Cpu, Load, Slot, coprocessors};
 use crate::isa::{Instruction, Op, Reg};
 use crate::kernel;
 use crate::machine::Machine;
+use crate::ram::Place;
 
 /// What an instruction leaves for the next one, applied only if it raised no exception.
 pub(super) enum Outcome {
@@ -30,7 +33,7 @@ impl Machine {
             _ => (self.cpu.pc.wrapping_add(4), false),
         };
         let op = instruction.op();
-        self.cpu.ticks += timing::cost(op, instruction);
+        self.cpu.ticks += Ticks(self.cost(op, instruction).into());
         let outcome = match execute(self, op, instruction, next) {
             Ok(outcome) => outcome,
             Err(exception) => return self.raise(exception, instruction.opcode()),
@@ -56,6 +59,26 @@ impl Machine {
         }
         cpu.pc = next;
         cpu.at_check_point |= checks;
+    }
+
+    /// The ticks of the instruction that is about to run, less any wait for a device.
+    #[inline(always)]
+    fn cost(&self, op: Op, i: Instruction) -> u32 {
+        let mut code = Code {
+            pc: self.cpu.pc,
+            in_delay_slot: self.cpu.slot != Slot::None,
+            word_at: |address| self.ram.instruction(address),
+        };
+        let cost = code.cost(op, i);
+        let mut ticks = cost.ticks;
+        if cost.wait > 0 {
+            let address = self.cpu.reg(i.rs()).wrapping_add(i.signed());
+            ticks += cost.wait_at(op, Place::of(address));
+        }
+        if cost.earlier_stores > 0 {
+            ticks += code.row_wait(cost, |reg| self.cpu.settled_reg(reg));
+        }
+        ticks
     }
 }
 

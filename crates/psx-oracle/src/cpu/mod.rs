@@ -2,13 +2,17 @@
 
 pub(crate) mod cop0;
 mod coprocessors;
+pub(crate) mod cost;
+pub(crate) mod icache;
 mod interpreter;
+pub(crate) mod overclock;
 pub(crate) mod timing;
 
 use serde::{Deserialize, Serialize};
 
 use crate::isa::Reg;
 use cop0::{Cop0, Exception};
+use icache::InstructionCache;
 use timing::Ticks;
 
 /// A loaded value on its way to a register. With none in flight it is 0 bound for `zero`.
@@ -46,6 +50,7 @@ pub(crate) struct Cpu {
     pub ticks: Ticks,
     /// Events and interrupts are to be looked at before the next instruction; see [`timing`].
     pub at_check_point: bool,
+    pub icache: InstructionCache,
 }
 
 impl Cpu {

@@ -1,14 +1,17 @@
 //! The DMA controller's registers and interrupt.
 //!
-//! A channel moves its words at once, as far as its device allows, and then stays busy for as
-//! long as they would have taken. The CPU runs on meanwhile, except that it cannot reach these
-//! registers during a burst.
+//! A channel works in *turns*. It moves a turn's words at once, and stays busy for as long as they
+//! would have taken. Their time on the bus comes at the start of the turn, and the CPU is held for
+//! it: ordinary code needs the bus within a few instructions.
 
+mod list;
 mod transfer;
+mod turn;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use transfer::{Devices, GPU_BACKLOG};
+pub(crate) use transfer::Devices;
+pub(crate) use turn::GPU_BACKLOG;
 
 use crate::device::Wires;
 use crate::irq::Irq;
@@ -17,6 +20,8 @@ use crate::time::Cycles;
 const CHANNELS: usize = 7;
 const PRIORITIES: u32 = 0x70;
 const INTERRUPTS: u32 = 0x74;
+/// How long the CPU runs on from its caches while DMA has the bus.
+const CPU_OVERLAP: Cycles = Cycles(16);
 
 /// Bits of a channel's control register.
 mod control {
@@ -66,7 +71,7 @@ enum Mode {
 enum Progress {
     More,
     Done,
-    /// A list led outside RAM.
+    /// The transfer led outside RAM.
     BusError,
 }
 
@@ -87,6 +92,9 @@ struct Channel {
     /// `CHCR`.
     control: u32,
     turn: Option<Turn>,
+    started_at: Cycles,
+    /// Whether this transfer has been searched for a loop.
+    was_searched: bool,
 }
 
 impl Channel {
@@ -112,6 +120,11 @@ pub(crate) struct Dma {
     interrupts: u32,
     /// A bit for each channel that is started and enabled, and needs only its device's request.
     waiting: u8,
+    /// When the words that have moved are off the bus.
+    pub bus_free_at: Cycles,
+    /// A remark on an endless list, until it is passed to the user.
+    #[serde(skip)]
+    pub note: Option<String>,
 }
 
 impl Default for Dma {
@@ -126,10 +139,14 @@ impl Default for Dma {
                 size: 0,
                 control: if device == Otc { control::BACKWARDS } else { 0 },
                 turn: None,
+                started_at: Cycles::ZERO,
+                was_searched: false,
             }),
             priorities: 0x0fed_cba9,
             interrupts: 0,
             waiting: 0,
+            bus_free_at: Cycles::ZERO,
+            note: None,
         }
     }
 }
@@ -167,12 +184,14 @@ impl Dma {
     }
 
     fn write_control(&mut self, number: usize, value: u32, wires: &mut Wires<'_>) {
-        // Starting again ends the last transfer, whose words have all moved. Stopping drops it.
+        // Starting again ends the last turn, whose words have all moved. Stopping drops it.
         if value & control::BUSY != 0 {
             self.end_turn(number, wires);
         }
         let channel = &mut self.channels[number];
         channel.turn = None;
+        channel.started_at = wires.now;
+        channel.was_searched = false;
         channel.control = match channel.device {
             Device::Otc => value & control::WRITABLE_FOR_OTC | control::BACKWARDS,
             _ => value & control::WRITABLE,
@@ -230,21 +249,16 @@ impl Dma {
         for number in (0..CHANNELS).filter(|number| self.waiting >> number & 1 != 0) {
             let one_piece = self.reports_pieces(number);
             let channel = &mut self.channels[number];
-            channel.turn = channel.take_turn(devices, one_piece);
+            channel.turn = channel.take_turn(devices, one_piece, &mut self.bus_free_at);
+            if let Some(note) = channel.search_for_loop(devices) {
+                self.note = Some(note);
+            }
         }
         self.find_waiting();
     }
 
-    /// The end of the bursts under way, which keep the CPU off the bus.
-    pub fn bus_free_at(&self) -> Cycles {
-        let holds_bus =
-            |channel: &&Channel| channel.mode() == Mode::Burst && !channel.has(control::CHOPPED);
-        let turns = self
-            .channels
-            .iter()
-            .filter(holds_bus)
-            .filter_map(|channel| channel.turn);
-        turns.fold(Cycles::ZERO, |latest, turn| latest.max(turn.ends_at))
+    pub fn holds_cpu_until(&self) -> Cycles {
+        self.bus_free_at - CPU_OVERLAP
     }
 
     pub fn next_event(&self) -> Cycles {

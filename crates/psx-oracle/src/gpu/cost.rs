@@ -8,6 +8,8 @@ use std::ops::Add;
 
 use serde::{Deserialize, Serialize};
 
+use crate::cpu::overclock::Overclock;
+use crate::cpu::timing::Ticks;
 use crate::time::Cycles;
 
 /// An amount of work, in 256ths of a cycle.
@@ -81,8 +83,8 @@ impl Default for Workload {
 }
 
 impl Workload {
-    pub fn set_speed(&mut self, percent: u32) {
-        self.share = (100 << 16) / percent.max(1);
+    pub fn set_speed(&mut self, overclock: Overclock) {
+        self.share = overclock.cycles(Ticks(1 << 16)).0 as u32;
     }
 
     #[inline]

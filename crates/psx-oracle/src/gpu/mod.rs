@@ -21,6 +21,7 @@ mod vram;
 use psx_media::Picture;
 use serde::{Deserialize, Serialize};
 
+use crate::cpu::overclock::Overclock;
 use crate::device::Wires;
 use crate::irq::Irq;
 use crate::time::Cycles;
@@ -220,9 +221,14 @@ impl Gpu {
         self.workload.done_at
     }
 
-    /// Makes commands take `100 / percent` of their time, to keep up with an overclocked CPU.
-    pub fn set_speed(&mut self, percent: u32) {
-        self.workload.set_speed(percent);
+    /// When the last command given would leave the FIFO, to be drawn.
+    pub fn fifo_empty_at(&self) -> Cycles {
+        self.workload.last_began_at
+    }
+
+    /// Makes drawing keep pace with an overclocked CPU.
+    pub fn set_speed(&mut self, overclock: Overclock) {
+        self.workload.set_speed(overclock);
     }
 
     /// The vertical blanks begun since power-on.

@@ -125,7 +125,7 @@ fn pass(
     let head = (m.cpu.pc, m.cpu.reg(Reg::SP));
     for _ in 0..MOST_INSTRUCTIONS {
         let pc = m.cpu.pc;
-        let instruction = Place::of(pc).map(|place| Instruction(m.ram.word(place)));
+        let instruction = m.ram.instruction(pc);
         let allowed = instruction.filter(|instruction| proof::can_follow(instruction.op()));
         allowed
             .and_then(|instruction| watch(m, instruction))

@@ -6,8 +6,9 @@
 //! everything moved on by its own drift, and drifting at the same rate, then by induction the
 //! supposition holds until a comparison changes its answer or a device its register.
 
-use crate::cpu::Cpu;
+use crate::cpu::cost::Code;
 use crate::cpu::timing::Ticks;
+use crate::cpu::{Cpu, Slot};
 use crate::io::Port;
 use crate::isa::{Instruction, Op, Reg};
 use crate::machine::Machine;
@@ -65,11 +66,8 @@ enum Order {
 
 pub(super) fn can_follow(op: Op) -> bool {
     use Op::*;
-    let touches_other_state = matches!(
-        op,
-        FromGte | ToGte | GteCommand | Lwc2 | Swc2 | Coprocessor | Host
-    );
-    !(touches_other_state || matches!(op, Lwl | Lwr | Swl | Swr | Syscall | Break | Reserved))
+    let uses_gte = matches!(op, FromGte | ToGte | GteCommand | Lwc2 | Swc2);
+    !(uses_gte || op.is_system() || matches!(op, Lwl | Lwr | Swl | Swr))
 }
 
 pub(super) struct Proof<'a> {
@@ -104,6 +102,8 @@ impl<'a> Proof<'a> {
         let loading = m.cpu.load.reg;
         require(loading == Reg::ZERO || !i.sees_load_to(loading))?;
         require(self.drift.word_mut(Place::of(m.cpu.pc)?).is_none())?;
+
+        self.require_steady_cost(m, i)?;
 
         let value = |reg: Reg| Value {
             now: m.cpu.reg(reg),
@@ -143,6 +143,24 @@ impl<'a> Proof<'a> {
         self.drift.regs[i.destination().index()] = result;
         self.drift.regs[0] = 0;
         Some(())
+    }
+
+    /// A cost depends on the words around the instruction, and on the rows of a run of stores.
+    fn require_steady_cost(&self, m: &Machine, i: Instruction) -> Option<()> {
+        let mut words_stay = true;
+        let mut code = Code {
+            pc: m.cpu.pc,
+            in_delay_slot: m.cpu.slot != Slot::None,
+            word_at: |address| {
+                let place = Place::of(address)?;
+                words_stay &= self.drift.words.iter().all(|&(stored, _)| stored != place);
+                m.ram.instruction(address)
+            },
+        };
+        let cost = code.cost(i.op(), i);
+        let base_stays = |store: Instruction| self.drift.regs[store.rs().index()] == 0;
+        let rows_stay = code.store_pairs(cost).flatten().all(base_stays);
+        require(rows_stay && words_stay)
     }
 
     fn load(&mut self, m: &Machine, address: u32, size: u32) -> Option<u32> {

@@ -1,10 +1,14 @@
 //! The devices together: their registers as the bus sees them, and the order of their events.
 
+mod link;
+mod memory_control;
 mod port;
 
 use psx_disc::Disc;
 use serde::{Deserialize, Serialize};
 
+use link::Link;
+pub(crate) use memory_control::{MemoryControl, Region};
 pub(crate) use port::Port;
 
 use crate::cdrom::Cdrom;
@@ -36,15 +40,14 @@ const SOURCES: [Source; 7] = {
     [Gpu, Timers, Cdrom, Spu, Mdec, Sio, Dma]
 };
 
-/// The eleven sources of interrupts.
-const INTERRUPT_BITS: u32 = 0x7ff;
+/// The bits of `I_MASK` that read back. Eleven are the sources of interrupts, and the upper half
+/// is whatever was on the bus.
+const MASK_BITS: u32 = 0xffff_07ff;
 
-/// What the BIOS leaves in the registers of [`Port::Setting`].
-#[rustfmt::skip]
-const BOOT_SETTINGS: [u32; port::SETTINGS] = [
-    0x1f00_0000, 0x1f80_2000, 0x0013_243f, 0x0000_3022, 0x0013_243f, 0x2009_31e1, 0x0002_0843,
-    0x0007_0777, 0x0003_1125, 0x0000_0b88, 0x0001_e988,
-];
+/// What a read adds to its instruction, for a device on the CPU's own chip and for the GPU.
+const ON_CHIP_WAIT: Cycles = Cycles(4);
+/// How long a write takes to pass through the write queue.
+const WRITE_TIME: Cycles = Cycles(2);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Io {
@@ -53,14 +56,17 @@ pub(crate) struct Io {
     /// Each source's next event.
     due: [Cycles; SOURCES.len()],
     pub interrupts: Interrupts,
-    dma: Dma,
+    pub dma: Dma,
     timers: Timers,
     pub gpu: Gpu,
     pub cdrom: Cdrom,
     pub spu: Spu,
     mdec: Mdec,
     pub sio: Sio,
-    settings: [u32; port::SETTINGS],
+    /// When the last write to a device has left the write queue.
+    written_at: Cycles,
+    link: Link,
+    memory_control: MemoryControl,
 }
 
 impl Io {
@@ -76,7 +82,9 @@ impl Io {
             spu: Spu::default(),
             mdec: Mdec::default(),
             sio: Sio::default(),
-            settings: BOOT_SETTINGS,
+            written_at: Cycles::ZERO,
+            link: Link::default(),
+            memory_control: MemoryControl::default(),
         };
         io.reschedule(&SOURCES, Cycles::ZERO);
         io
@@ -149,6 +157,7 @@ impl Io {
                 cdrom: &mut self.cdrom,
                 spu: &mut self.spu,
                 mdec: &mut self.mdec,
+                memory_control: &self.memory_control,
                 wires: Wires::new(now, &mut self.interrupts),
             });
         }
@@ -168,10 +177,26 @@ impl Io {
     /// A read of `port` holds the CPU until this time.
     #[inline]
     pub fn readable_at(&self, port: Port) -> Cycles {
-        match port {
-            Port::Dma(_) => self.dma.bus_free_at(),
-            _ => Cycles::ZERO,
+        let free_at = self.dma.bus_free_at.max(self.written_at);
+        match port.region() {
+            Some(_) => free_at.max(self.memory_control.free_at),
+            None => free_at,
         }
+    }
+
+    /// What a read of `port` then adds to its instruction.
+    #[inline]
+    pub fn read_wait(&self, port: Port, size: u32) -> Cycles {
+        match port.region() {
+            Some(region) => self.memory_control.read_wait(region, size),
+            None if port == Port::MemoryControl(memory_control::CACHE_CONTROL) => Cycles::ZERO,
+            None => ON_CHIP_WAIT,
+        }
+    }
+
+    /// What a read of the ROM adds to its instruction.
+    pub fn rom_wait(&self, size: u32) -> Cycles {
+        self.memory_control.read_wait(Region::Rom, size)
     }
 
     /// A write to `port` holds the CPU until this time.
@@ -181,7 +206,10 @@ impl Io {
             Port::Gpu(0..4) => self.gpu.busy_until() - dma::GPU_BACKLOG,
             // The two resets would abandon drawing that has in fact been done, and not paid for.
             Port::Gpu(4) if value >> 25 & 0x1f == 0 => self.gpu.busy_until(),
-            _ => self.readable_at(port),
+            Port::Dma(_) => self.dma.bus_free_at,
+            _ => port.region().map_or(Cycles::ZERO, |region| {
+                self.memory_control.writable_at(region)
+            }),
         }
     }
 
@@ -191,14 +219,14 @@ impl Io {
         let wires = &mut Wires::new(now, &mut self.interrupts);
         let lanes = |word: u32, at: u32| word >> (8 * (at & 3));
         let (value, source) = match port {
-            Port::Setting(at) => return lanes(self.settings[at as usize / 4], at),
+            Port::MemoryControl(at) => return lanes(self.memory_control.read(at), at),
+            Port::Link(at) => return halves(at, size, |at| self.link.read(at)),
             Port::Interrupts(at @ 0..4) => return lanes(self.interrupts.status, at),
             Port::Interrupts(at) => return lanes(self.interrupts.mask, at),
             Port::Dma(at) => return lanes(self.dma.read(at & !3), at),
             Port::Timers(at) => return lanes(self.timers.read(at & !3, &self.gpu.beam, wires), at),
-
-            Port::Constant(value) => return value,
-            Port::Terminal => return 0,
+            Port::Expansion(_) => return u32::MAX,
+            Port::Terminal | Port::Unused => return 0,
             Port::Sio(at @ 0..8) => (lanes(self.sio.read(at & !3, wires), at), Source::Sio),
             Port::Sio(at) => {
                 let value = halves(at, size, |at| self.sio.read(at, wires) as u16);
@@ -224,10 +252,15 @@ impl Io {
     pub fn write(&mut self, port: Port, size: u32, value: u32, now: Cycles, ram: &mut Ram) {
         let wires = &mut Wires::new(now, &mut self.interrupts);
         let lanes = |word: u32, at: u32| word << (8 * (at & 3));
+        self.written_at = now + WRITE_TIME;
+        if let Some(region) = port.region() {
+            self.memory_control.post_write(region, size, now);
+        }
         match port {
-            Port::Setting(at) => self.settings[at as usize / 4] = lanes(value, at),
+            Port::MemoryControl(at) => self.memory_control.write(at, lanes(value, at)),
+            Port::Link(at) => self.link.write(at & !1, (value << (8 * (at & 1))) as u16),
             Port::Interrupts(at @ 0..4) => self.acknowledge(!lanes(value, at), now),
-            Port::Interrupts(at) => self.interrupts.mask = lanes(value, at) & INTERRUPT_BITS,
+            Port::Interrupts(at) => self.interrupts.mask = lanes(value, at) & MASK_BITS,
             Port::Dma(at) => {
                 self.dma
                     .write(at & !3, lanes(value, at), lanes(low_bytes(size), at), wires);
@@ -274,7 +307,9 @@ impl Io {
                 self.mdec.write(at & !3, lanes(value, at), wires);
                 self.touched(Source::Mdec, now, ram);
             }
-            Port::Terminal | Port::Constant(_) => {}
+            Port::Terminal
+            | Port::Expansion(_)
+            | Port::Unused => {}
         }
     }
 

@@ -76,6 +76,22 @@ impl Op {
         matches!(self, Lb | Lh | Lwl | Lw | Lbu | Lhu | Lwr | FromGte)
     }
 
+    pub fn is_load(self) -> bool {
+        use Op::*;
+        matches!(self, Lb | Lh | Lwl | Lw | Lbu | Lhu | Lwr | Lwc2)
+    }
+
+    pub fn is_store(self) -> bool {
+        use Op::*;
+        matches!(self, Sb | Sh | Swl | Sw | Swr | Swc2)
+    }
+
+    /// Whether it traps, calls the kernel or works the system's coprocessor.
+    pub fn is_system(self) -> bool {
+        use Op::*;
+        matches!(self, Coprocessor | Syscall | Break | Host | Reserved)
+    }
+
     /// The bytes that an aligned load or store moves.
     pub fn width(self) -> u32 {
         match self {

@@ -7,18 +7,23 @@ use super::exit::{Branch, Exit, Target};
 use super::host::{Assembler, LOADED, Operand, RAX, Transfer, copy, x64};
 use super::loads_and_stores::SlowPath;
 use super::routines::Routines;
-use crate::cpu::timing;
+use super::timing::Miss;
+use crate::cpu::cost::Cost;
+use crate::cpu::icache::Fetch;
 use crate::engine::Next;
 use crate::isa::{Instruction, Op, Reg};
 use crate::machine::Machine;
 use crate::ram::{Place, Ram, mark};
 
 const MOST_INSTRUCTIONS: u32 = 128;
+/// On a crowded page, blocks end at multiples of this many bytes, and so share what follows.
+const SHORT_BLOCK: u32 = 16;
 
 /// What a block needs to know of the cache that it is for.
 pub(super) struct Context<'a> {
     /// Where in the buffer the block will be.
     pub origin: usize,
+    pub is_crowded: bool,
     pub routines: Routines,
     /// The address of the table of jumps.
     pub jumps: usize,
@@ -27,7 +32,7 @@ pub(super) struct Context<'a> {
 
 pub(super) struct Compiled {
     pub code: Vec<u8>,
-    /// Every word that the code depends on.
+    /// Every word that the code depends on, in order.
     pub words: Vec<Place>,
     pub links: Vec<Link>,
 }
@@ -78,16 +83,20 @@ impl Point {
 pub(super) enum Cold {
     Exit(DynamicLabel, Exit),
     SlowPath(SlowPath),
+    Miss(Miss),
 }
 
 pub(super) struct Compiler<'a> {
     pub ops: Assembler,
     pub at: Point,
+    /// The address of the block's first instruction.
+    pub start: u32,
+    pub fetch: Fetch,
     pub ram: &'a Ram,
     pub context: &'a Context<'a>,
     pub cold: Vec<Cold>,
     exits: &'a mut Vec<Exit>,
-    words: Vec<Place>,
+    pub words: Vec<Place>,
     links: Vec<Link>,
 }
 
@@ -105,6 +114,10 @@ pub(super) fn compile(m: &Machine, context: &Context<'_>, exits: &mut Vec<Exit>)
             regs,
             gte_is_on: false,
         },
+        start: m.cpu.pc,
+        fetch: Place::of(m.cpu.pc).map_or(Fetch::Direct(0), |place| {
+            Fetch::of(m.cpu.pc, place, m.rom_fetch_wait)
+        }),
         ram: &m.ram,
         context,
         cold: Vec::new(),
@@ -120,8 +133,11 @@ pub(super) fn compile(m: &Machine, context: &Context<'_>, exits: &mut Vec<Exit>)
                 compiler.exit(exit);
             }
             Cold::SlowPath(slow_path) => compiler.slow_path(slow_path),
+            Cold::Miss(miss) => compiler.miss(miss),
         }
     }
+    compiler.words.sort_unstable();
+    compiler.words.dedup();
     let code = compiler.ops.finalize();
     Compiled {
         code: code.unwrap_or_else(|error| unreachable!("every label is placed: {error}")),
@@ -132,14 +148,21 @@ pub(super) fn compile(m: &Machine, context: &Context<'_>, exits: &mut Vec<Exit>)
 
 impl Compiler<'_> {
     fn body(&mut self) {
-        let start = self.at.pc;
-        while self.at.pc.wrapping_sub(start) / 4 < MOST_INSTRUCTIONS {
+        let length = if self.context.is_crowded {
+            SHORT_BLOCK - self.start % SHORT_BLOCK
+        } else {
+            4 * MOST_INSTRUCTIONS
+        };
+        while self.at.pc.wrapping_sub(self.start) < length {
             let after = self.at.pc.wrapping_add(4);
             let Some(first) = self.fetch(self.at.pc) else {
                 return self.exit(self.before_this());
             };
             if !first.op().is_branch() {
-                self.instruction(first, Some(after));
+                let Some(cost) = self.cost(first) else {
+                    return self.exit(self.before_this());
+                };
+                self.instruction(first, cost, Some(after));
                 continue;
             }
             let Some(slot) = self.fetch(after).filter(|slot| !slot.op().is_branch()) else {
@@ -159,15 +182,9 @@ impl Compiler<'_> {
         if self.ram.marks(place) & mark::STOP != 0 || (self.context.is_volatile)(place) {
             return None;
         }
-        if self.words.last() != Some(&place) {
-            self.words.push(place);
-        }
+        self.words.push(place);
         let instruction = Instruction(self.ram.word(place));
-        let unusual = matches!(
-            instruction.op(),
-            Op::Coprocessor | Op::Syscall | Op::Break | Op::Host | Op::Reserved
-        );
-        (!unusual).then_some(instruction)
+        (!instruction.op().is_system()).then_some(instruction)
     }
 
     /// Whether the instruction at `next` could tell a load to `reg` from one that lands at once.
@@ -181,7 +198,7 @@ impl Compiler<'_> {
 
     /// Compiles an instruction that is not a branch. `next` is the address after it, if it is
     /// safe for a load to land early.
-    pub fn instruction(&mut self, i: Instruction, next: Option<u32>) {
+    pub fn instruction(&mut self, i: Instruction, cost: Cost, next: Option<u32>) {
         let op = i.op();
         let written = i.destination();
         let late = op.is_delayed() && self.shows_delay(written, next);
@@ -192,9 +209,11 @@ impl Compiler<'_> {
             (true, _) => Operand::Host(RAX),
         };
         let knowledge = match op {
-            Op::Lb | Op::Lbu | Op::Lh | Op::Lhu | Op::Lw | Op::Lwl | Op::Lwr => self.load(i, to),
-            Op::Sb | Op::Sh | Op::Sw | Op::Swl | Op::Swr => self.store(i),
-            Op::FromGte | Op::ToGte | Op::GteCommand | Op::Lwc2 | Op::Swc2 => self.gte(i, to),
+            Op::Lb | Op::Lbu | Op::Lh | Op::Lhu | Op::Lw | Op::Lwl | Op::Lwr => {
+                self.load(i, cost, to)
+            }
+            Op::Sb | Op::Sh | Op::Sw | Op::Swl | Op::Swr => self.store(i, cost),
+            Op::FromGte | Op::ToGte | Op::GteCommand | Op::Lwc2 | Op::Swc2 => self.gte(i, cost, to),
             _ => self.arithmetic(i, to),
         };
         self.land_load(written);
@@ -204,12 +223,21 @@ impl Compiler<'_> {
         } else {
             self.learn(written, knowledge);
         }
-        self.pass(i);
+        self.charge_changes_of_row(cost);
+        self.pass(cost.ticks);
     }
 
-    /// Moves on to the next instruction.
-    pub fn pass(&mut self, i: Instruction) {
-        self.at.uncharged += timing::cost(i.op(), i).0 as u32;
+    /// What fetching one instruction adds, apart from any miss of the cache.
+    pub fn fetch_wait(&self) -> u32 {
+        match self.fetch {
+            Fetch::Cached => 0,
+            Fetch::Direct(wait) => wait,
+        }
+    }
+
+    /// Moves on from an instruction that costs `ticks`.
+    pub fn pass(&mut self, ticks: u32) {
+        self.at.uncharged += self.fetch_wait() + ticks;
         self.at.pc = self.at.pc.wrapping_add(4);
     }
 
@@ -235,6 +263,7 @@ impl Compiler<'_> {
             branch: self.at.branch,
             loading: self.at.loading,
             uncharged: self.at.uncharged,
+            fetched: self.fetched(),
             at_check_point: false,
             next: Next::Interpret,
         }
@@ -266,6 +295,7 @@ impl Compiler<'_> {
 
     /// Takes what has been used off the budget, and sets the flags by what is left.
     pub fn charge(&mut self) {
+        self.look_up_lines();
         match i8::try_from(self.at.uncharged) {
             Ok(short) => x64!(self.ops; sub r15, BYTE short),
             Err(_) => x64!(self.ops; sub r15, DWORD self.at.uncharged as i32),

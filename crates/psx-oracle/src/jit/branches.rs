@@ -31,7 +31,7 @@ impl Compiler<'_> {
         let link = Operand::home(i.destination());
         copy(&mut self.ops, link, Operand::Constant(back));
         self.learn(i.destination(), Knowledge::Certain(back));
-        self.pass(i);
+        self.pass(1);
 
         if decided != Some(false) {
             let before = self.at.clone();
@@ -40,17 +40,23 @@ impl Compiler<'_> {
                 self.jump_unless(i, not_taken);
             }
             self.at.branch = Branch::Taken { target, checks };
-            self.instruction(slot, None);
+            self.delay_slot(slot, None);
             self.go(target, checks);
             x64!(self.ops; =>not_taken);
             self.at = before;
         }
         if decided != Some(true) {
             self.at.branch = Branch::NotTaken;
-            self.instruction(slot, Some(back));
+            self.delay_slot(slot, Some(back));
             self.at.branch = Branch::None;
         }
         decided != Some(true)
+    }
+
+    fn delay_slot(&mut self, i: Instruction, next: Option<u32>) {
+        let cost = self.cost(i);
+        let cost = cost.unwrap_or_else(|| unreachable!("a delay slot's cost reads no other word"));
+        self.instruction(i, cost, next);
     }
 
     /// Where the branch goes, and whether arriving is a check point.
@@ -114,7 +120,10 @@ impl Compiler<'_> {
             Some(address) => {
                 // A run may end at a check point, and must then find the load still in flight.
                 if checks {
-                    let spent = self.cold_exit(Exit { loading, ..arrival });
+                    let spent = self.cold_exit(Exit {
+                        loading,
+                        ..arrival.clone()
+                    });
                     x64!(self.ops; jle =>spent);
                 }
                 self.land_load(Reg::ZERO);

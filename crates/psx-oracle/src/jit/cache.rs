@@ -20,6 +20,13 @@ const PAGE: u32 = 0x400;
 /// No block's code is anywhere near this long.
 const LONGEST_BLOCK: usize = 0x1_0000;
 
+/// A page whose blocks come to this many words is entered at so many places that they overlap
+/// six times over. Its further blocks are kept short.
+const CROWDED: usize = 6 * PAGE as usize / 4;
+/// When the buffer is full, this many instructions are interpreted before it is emptied. That takes
+/// about as long as filling it again, so code that does not fit costs little more than interpreting.
+const INTERPRETED_WHEN_FULL: u32 = 1 << 24;
+
 /// A word that changes this often, each time this soon after the last, is left to the interpreter.
 const VOLATILE_CHANGES: u8 = 8;
 const VOLATILE_WITHIN: Ticks = Ticks(50_000);
@@ -84,6 +91,8 @@ pub(crate) struct Cache {
     changes: FxHashMap<Place, Changes>,
     /// Whether the blocks' loads look for watched words.
     watches_reads: bool,
+    /// The instructions that have been interpreted for want of room.
+    turned_away: u32,
 }
 
 impl Cache {
@@ -104,6 +113,7 @@ impl Cache {
             links: FxHashMap::default(),
             changes: FxHashMap::default(),
             watches_reads: m.ram.has_watched_reads,
+            turned_away: 0,
         })
     }
 
@@ -115,8 +125,10 @@ impl Cache {
         let jump = self.jumps[Jump::index(m.cpu.pc)];
         let code = if jump.pc == m.cpu.pc {
             jump.code
+        } else if let Some(code) = self.find(m, statistics) {
+            code
         } else {
-            self.find(m, statistics)
+            return Next::Interpret;
         };
         let budget = horizon.0.wrapping_sub(m.cpu.ticks.0) as i64;
         m.cpu.ticks = horizon;
@@ -134,28 +146,48 @@ impl Cache {
 
     /// The address of the code for `pc`, which is compiled if need be and put in the table.
     #[inline(never)]
-    fn find(&mut self, m: &mut Machine, statistics: &mut Statistics) -> usize {
+    fn find(&mut self, m: &mut Machine, statistics: &mut Statistics) -> Option<usize> {
         let pc = m.cpu.pc;
         let at = match self.blocks.get(&pc) {
             Some(block) => block.at,
             None => {
+                self.make_room(&mut m.ram)?;
                 statistics.blocks_compiled += 1;
                 self.compile(m)
             }
         };
         let code = self.buffer.address(at) as usize;
         self.jumps[Jump::index(pc)] = Jump { pc, code };
-        code
+        Some(code)
+    }
+
+    /// `None` if there is to be no room for a block yet.
+    fn make_room(&mut self, ram: &mut Ram) -> Option<()> {
+        if self.buffer.used + LONGEST_BLOCK > buffer::SIZE {
+            self.turned_away += 1;
+            if self.turned_away < INTERPRETED_WHEN_FULL {
+                return None;
+            }
+            self.drop_all(ram);
+        }
+        Some(())
+    }
+
+    fn is_crowded(&self, pc: u32) -> bool {
+        let on_page = Place::of(pc).and_then(|place| self.pages.get(&(place.0 / PAGE)));
+        let mut words = 0;
+        on_page.into_iter().flatten().any(|start| {
+            words += self.blocks[start].words.len();
+            words >= CROWDED
+        })
     }
 
     fn compile(&mut self, m: &mut Machine) -> usize {
-        if self.buffer.used + LONGEST_BLOCK > buffer::SIZE {
-            self.drop_all(&mut m.ram);
-        }
         let pc = m.cpu.pc;
         let at = self.buffer.used;
         let context = Context {
             origin: at,
+            is_crowded: self.is_crowded(pc),
             routines: self.routines,
             jumps: self.jumps.as_ptr() as usize,
             is_volatile: &|place| {
@@ -227,6 +259,7 @@ impl Cache {
 
     fn drop_all(&mut self, ram: &mut Ram) {
         self.buffer.used = self.first_block;
+        self.turned_away = 0;
         for (index, jump) in self.jumps.iter_mut().enumerate() {
             *jump = Jump::empty(index);
         }

@@ -3,8 +3,10 @@
 //! An exit's code only gives its number. All that was known when it was compiled is in its
 //! record, from which the CPU is put right.
 
+use std::ops::Range;
+
 use crate::cpu::timing::Ticks;
-use crate::cpu::{Cpu, Load, Slot};
+use crate::cpu::{Cpu, Load, Slot, icache};
 use crate::engine::Next;
 use crate::isa::Reg;
 
@@ -24,7 +26,7 @@ pub(super) enum Branch {
     Taken { target: Target, checks: bool },
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Exit {
     pub pc: Target,
     pub branch: Branch,
@@ -32,6 +34,8 @@ pub(super) struct Exit {
     pub loading: Reg,
     /// What the block has used and not yet taken off its budget.
     pub uncharged: u32,
+    /// The instructions that it has run and not yet looked up in the instruction cache.
+    pub fetched: Range<u32>,
     pub at_check_point: bool,
     pub next: Next,
 }
@@ -44,6 +48,7 @@ impl Exit {
             branch: Branch::None,
             loading: Reg::ZERO,
             uncharged: 0,
+            fetched: 0..0,
             at_check_point,
             next: Next::Anything,
         }
@@ -69,7 +74,9 @@ impl Exit {
             Reg::ZERO => Load::default(),
             reg => Load { reg, ..cpu.load },
         };
-        cpu.ticks += Ticks(self.uncharged.into());
+        let lines = icache::lines(self.fetched.clone());
+        let misses: u32 = lines.map(|line| cpu.icache.fetch(line)).sum();
+        cpu.ticks += Ticks((self.uncharged + misses).into());
         cpu.at_check_point = self.at_check_point;
         self.next
     }

@@ -6,6 +6,7 @@ use dynasmrt::{DynasmApi, DynasmLabelApi};
 use super::block::{Compiler, Knowledge};
 use super::host::{GTE, Host, Operand, RAX, RCX, Residents, STATUS, copy, in_register, x64};
 use crate::cpu::cop0::status;
+use crate::cpu::cost::Cost;
 use crate::gte::{Gte, WriteKind};
 use crate::isa::{Instruction, Op};
 
@@ -22,7 +23,7 @@ fn offset(number: u32) -> i32 {
 }
 
 impl Compiler<'_> {
-    pub fn gte(&mut self, i: Instruction, to: Operand) -> Knowledge {
+    pub fn gte(&mut self, i: Instruction, cost: Cost, to: Operand) -> Knowledge {
         // Only the interpreter changes the status register, so one look does for the block.
         if !self.at.gte_is_on {
             self.at.gte_is_on = true;
@@ -38,12 +39,12 @@ impl Compiler<'_> {
             }
             Op::ToGte => self.write_gte(i.gte_register(), self.at.operand(i.rt())),
             Op::Lwc2 => {
-                let found = self.find(i, true);
+                let found = self.find(i, cost);
                 self.read(Op::Lw, RAX, found);
                 self.write_gte(data_register, Operand::Host(RAX));
             }
             Op::Swc2 => {
-                let found = self.find(i, false);
+                let found = self.find(i, cost);
                 self.read_gte(RCX, data_register);
                 self.write(4, RCX, found);
             }

@@ -70,6 +70,7 @@ pub(super) const LO: i8 = field!(cpu.lo) as i8;
 pub(super) const PC: i8 = field!(cpu.pc) as i8;
 pub(super) const LOADED: i8 = field!(cpu.load.value) as i8;
 pub(super) const STATUS: i32 = field!(cpu.cop0.status);
+pub(super) const ICACHE: i32 = field!(cpu.icache);
 pub(super) const GTE: i32 = field!(gte.regs);
 
 const _: () = assert!(

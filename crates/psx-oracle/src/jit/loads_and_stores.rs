@@ -7,8 +7,10 @@
 use dynasmrt::{DynamicLabel, DynasmApi, DynasmLabelApi};
 
 use super::block::{Cold, Compiler, Knowledge};
+use super::devices::Pending;
 use super::host::{Host, LOADED, Operand, RAX, RBX, RCX, RDX, Transfer, copy, in_register, x64};
-use crate::cpu::timing::RAM_WAIT;
+use crate::cpu::cost::Cost;
+use crate::cpu::icache::Fetch;
 use crate::isa::{Instruction, Op};
 use crate::ram::{MARKS_AT, Place, RAM_SIZE, SCRATCHPAD_AT, SCRATCHPAD_SIZE, mark};
 
@@ -46,8 +48,10 @@ pub(super) struct SlowPath {
     side_exit: DynamicLabel,
     window: Window,
     routine: usize,
-    /// For a load: the ticks not yet charged, its own cost included, and the wait that was bet on.
-    load: Option<(u32, u32)>,
+    /// What the access adds in main RAM.
+    wait: u32,
+    /// For a load, which may turn out to be of a device.
+    pending: Option<Pending>,
 }
 
 /// The bytes of an access, once found: at `r14` and `place`, plus `rax` if `indexed`.
@@ -57,24 +61,20 @@ pub(super) struct Found {
     place: i32,
 }
 
-fn wait_for(place: Place) -> u32 {
-    if place.is_scratchpad() {
-        0
-    } else {
-        RAM_WAIT.0 as u32
-    }
-}
+/// The marks that leave a store to the interpreter.
+const STORE_MARKS: u8 = mark::CODE | mark::WATCH_WRITES;
 
 impl Compiler<'_> {
     /// Finds what the instruction addresses, or gives it up. Nothing else may give it up afterwards.
-    pub fn find(&mut self, i: Instruction, is_load: bool) -> Found {
+    pub fn find(&mut self, i: Instruction, cost: Cost) -> Found {
+        let is_load = i.op().is_load();
         let rounding = match i.op() {
             Op::Lwl | Op::Lwr | Op::Swl | Op::Swr => !3,
             _ => u32::MAX,
         };
         let likely = self.likely_address(i).map(|address| address & rounding);
         let marks = if !is_load {
-            mark::CODE | mark::WATCH_WRITES
+            STORE_MARKS
         } else if self.ram.has_watched_reads {
             mark::WATCH_READS
         } else {
@@ -84,7 +84,7 @@ impl Compiler<'_> {
             && let Some(address) = likely
             && address.is_multiple_of(i.op().width())
             && let Some(place) = Place::of(address)
-            && (is_load || !place.is_rom())
+            && !place.is_rom()
         {
             if marks != 0 {
                 let marked = self.side_exit();
@@ -95,10 +95,10 @@ impl Compiler<'_> {
                 place: place.0 as i32,
             }
         } else {
-            self.find_in_window(i, Window::around(likely), rounding, marks, is_load)
+            self.find_in_window(i, Window::around(likely), rounding, marks, cost.wait)
         };
-        if is_load {
-            self.at.uncharged += wait_for(Place(found.place as u32));
+        if Place(found.place as u32).is_main() {
+            self.at.uncharged += cost.wait;
         }
         found
     }
@@ -114,8 +114,9 @@ impl Compiler<'_> {
         window: Window,
         rounding: u32,
         marks: u8,
-        is_load: bool,
+        wait: u32,
     ) -> Found {
+        let is_load = i.op().is_load();
         let size = i.op().width();
         let side_exit = self.side_exit();
         let base = in_register(&mut self.ops, self.at.operand(i.rs()), RAX);
@@ -130,14 +131,16 @@ impl Compiler<'_> {
         } else {
             let (start, back) = (self.ops.new_dynamic_label(), self.ops.new_dynamic_label());
             x64!(self.ops; jnz =>start; =>back);
-            self.cold.push(Cold::SlowPath(SlowPath {
+            let slow_path = SlowPath {
                 start,
                 back,
                 side_exit,
                 window,
                 routine: self.context.routines.find(size, is_load),
-                load: is_load.then(|| (self.at.uncharged + 1, wait_for(Place(window.place)))),
-            }));
+                wait,
+                pending: is_load.then(|| self.pending()),
+            };
+            self.cold.push(Cold::SlowPath(slow_path));
         }
         if marks != 0 {
             let first_mark = (MARKS_AT + window.place / 4) as i32;
@@ -149,15 +152,37 @@ impl Compiler<'_> {
         }
     }
 
+    /// What has not been charged by the time the present load reads.
+    fn pending(&self) -> Pending {
+        let length = match self.fetch {
+            Fetch::Cached => self.at.pc.wrapping_sub(self.start) + 4,
+            Fetch::Direct(_) => 0,
+        };
+        Pending {
+            start: self.start,
+            length: length as u16,
+            ticks: (self.at.uncharged + self.fetch_wait() + 1) as u16,
+        }
+    }
+
     pub fn slow_path(&mut self, slow_path: SlowPath) {
         x64!(self.ops; =>slow_path.start; add eax, slow_path.window.address as i32);
-        if let Some((uncharged, _)) = slow_path.load {
-            x64!(self.ops; mov ecx, uncharged as i32);
+        if let Some(pending) = slow_path.pending {
+            x64!(self.ops; mov rcx, QWORD pending.to_bits() as i64);
         }
         self.transfer(Transfer::Call, slow_path.routine);
         x64!(self.ops; jc =>slow_path.side_exit);
-        if let Some((_, wait @ 1..)) = slow_path.load {
-            x64!(self.ops; add r15, BYTE wait as i8);
+        if slow_path.wait > 0 {
+            // Once the budget has been put right, a store can no longer be given up.
+            if slow_path.pending.is_none() {
+                x64!(self.ops; mov ecx, eax; shr ecx, 2; test BYTE [r14 + rcx + MARKS_AT as i32], STORE_MARKS as i8; jnz =>slow_path.side_exit);
+            }
+            x64!(self.ops; cmp eax, RAM_SIZE as i32);
+            if Place(slow_path.window.place).is_main() {
+                x64!(self.ops; jb =>slow_path.back; add r15, slow_path.wait as i32);
+            } else {
+                x64!(self.ops; jae >as_bet; sub r15, slow_path.wait as i32; as_bet:);
+            }
         }
         if slow_path.window.place != 0 {
             x64!(self.ops; sub rax, slow_path.window.place as i32);
@@ -192,9 +217,9 @@ impl Compiler<'_> {
         }
     }
 
-    pub fn load(&mut self, i: Instruction, to: Operand) -> Knowledge {
+    pub fn load(&mut self, i: Instruction, cost: Cost, to: Operand) -> Knowledge {
         let op = i.op();
-        let found = self.find(i, true);
+        let found = self.find(i, cost);
         if let Op::Lwl | Op::Lwr = op {
             let kept = if self.at.loading == i.rt() {
                 Operand::Memory(LOADED)
@@ -219,9 +244,9 @@ impl Compiler<'_> {
         }
     }
 
-    pub fn store(&mut self, i: Instruction) -> Knowledge {
+    pub fn store(&mut self, i: Instruction, cost: Cost) -> Knowledge {
         let op = i.op();
-        let found = self.find(i, false);
+        let found = self.find(i, cost);
         let value = self.at.operand(i.rt());
         if let Op::Swl | Op::Swr = op {
             self.count_of_kept_bits(i);
@@ -240,8 +265,7 @@ impl Compiler<'_> {
 
     /// For an unaligned access: puts in `cl` how many bits of the destination stay as they are.
     fn count_of_kept_bits(&mut self, i: Instruction) {
-        let base = in_register(&mut self.ops, self.at.operand(i.rs()), RCX);
-        x64!(self.ops; lea ecx, [Rq(base) + i.signed() as i32]);
+        self.address(RCX, i);
         if let Op::Lwl | Op::Swl = i.op() {
             x64!(self.ops; not ecx);
         }

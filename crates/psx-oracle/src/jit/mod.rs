@@ -18,6 +18,7 @@ mod geometry;
 mod host;
 mod loads_and_stores;
 mod routines;
+mod timing;
 
 use crate::cpu::timing::Ticks;
 use crate::engine::{Next, Statistics};

@@ -4,7 +4,7 @@ use dynasmrt::{DynasmApi, DynasmLabelApi};
 
 use super::devices::{self, Reads};
 use super::host::{Assembler, BIAS, Residents, x64};
-use crate::cpu::timing::RAM_WAIT;
+use crate::cpu::icache::MISS;
 use crate::machine::Machine;
 use crate::ram::{
     LATCH_AT, RAM_MIRRORS_END, RAM_SIZE, SCRATCHPAD_ADDRESS, SCRATCHPAD_AT, SCRATCHPAD_SIZE,
@@ -36,6 +36,8 @@ const READS_AT: i32 = 32;
 pub(super) struct Routines {
     /// Returns to Rust, with the exit's number in `eax`.
     pub leave: usize,
+    /// Takes a miss of the instruction cache off the budget for each byte of `eax` that is not zero.
+    pub charge_misses: usize,
     /// For stores and then loads, by the logarithm of their size.
     find: [[usize; 3]; 2],
 }
@@ -61,15 +63,25 @@ impl Routines {
             ; pop r15; pop r14; pop r13; pop r12; pop rbp; pop rbx
             ; ret
         );
+
+        let charge_misses = ops.offset().0;
+        x64!(ops
+            ; mov ecx, eax; and ecx, 0x7f7f_7f7f; add ecx, 0x7f7f_7f7f; or eax, ecx
+            ; shr eax, 7; and eax, 0x0101_0101
+            ; imul eax, eax, MISS as i32 * 0x0101_0101; shr eax, 24
+            ; sub r15, rax
+            ; ret
+        );
         Self {
             leave,
+            charge_misses,
             find: [false, true].map(|is_load| [1, 2, 4].map(|size| find(ops, size, is_load))),
         }
     }
 
     /// Turns the address in `eax` into its place in `rax`, or sets the carry flag if the
-    /// interpreter must make the access. For a load, `ecx` is the ticks not yet charged, and the
-    /// memory's wait is taken off the budget.
+    /// interpreter must make the access. For a load, `rcx` is its [`Pending`](devices::Pending),
+    /// and a device's wait is taken off the budget.
     pub fn find(&self, size: u32, is_load: bool) -> usize {
         self.find[usize::from(is_load)][size.ilog2() as usize]
     }
@@ -79,7 +91,7 @@ fn find(ops: &mut Assembler, size: u32, is_load: bool) -> usize {
     const CACHED: u32 = 0x7fff_ffff;
     let start = ops.offset().0;
     let unaligned = size - 1;
-    let wait = if is_load { RAM_WAIT.0 as i32 } else { 0 };
+
     let scratchpad_bits = CACHED & !(SCRATCHPAD_SIZE - 1) | unaligned;
     let ram_bits = CACHED & !(RAM_MIRRORS_END - 1) | unaligned;
     x64!(ops
@@ -97,7 +109,6 @@ fn find(ops: &mut Assembler, size: u32, is_load: bool) -> usize {
         ; test eax, (ram_bits | !CACHED) as i32
         ; jnz >device
         ; ram:
-        ; sub r15, wait
         ; and eax, (RAM_SIZE - 1) as i32
         ; ret
         ; device:
@@ -118,7 +129,7 @@ fn read_device(ops: &mut Assembler, size: u32) {
         ; lea rsi, [rbp - BIAS]
         ; mov edx, eax
         ; mov r8, r15
-        ; sub r8, rcx
+        ; mov r9, rcx
         ; mov ecx, size as i32
         ; mov rax, QWORD devices::read as *const () as i64
         ; push rax

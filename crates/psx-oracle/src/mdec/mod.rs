@@ -25,8 +25,10 @@ const SET_COSINES: u32 = 3;
 
 /// Words in each queue, and in the blocks that DMA usually moves.
 const QUEUE_WORDS: usize = 32;
-/// The time for one block: 9000 macroblocks a second, enough for 320 by 240 pixels 30 times.
-const BLOCK_TIME: Cycles = Cycles(Cycles::SECOND.0 / 9000 / 6);
+/// The time for one block, so 2,688 cycles a macroblock. No measurement of a console is known:
+/// DuckStation found that Disney's Treasure Planet needs this pace, and PCSX-ReARMed that Sol
+/// Divide bears no quicker one.
+const BLOCK_TIME: Cycles = Cycles(448);
 
 /// The command under way: all that a reset clears.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -30,7 +30,8 @@ pub use watch::{Access, Watch};
 use crate::backtrace::Tracker;
 use crate::cdrom::libcrypt;
 use crate::config::{Config, Video};
-use crate::cpu::timing::{Overclock, Ticks};
+use crate::cpu::icache;
+use crate::cpu::timing::Ticks;
 use crate::engine::{Engine, Statistics};
 use crate::fault::Cause;
 use crate::gpu::Rasteriser;
@@ -122,14 +123,15 @@ impl Oracle {
             .video
             .map_or(is_european, |video| video == Video::Pal);
         let ram = Ram::new(image.bios.as_ref().map_or(&FIRMWARE.rom, Bios::bytes));
-        let overclock = Overclock(config.overclock.get().into());
+        let overclock = config.overclock;
         let mut machine = Box::new(Machine::new(ram, image.disc().cloned(), pal, overclock));
         for port in 0..2 {
             machine.io.sio.plug(port, config.controllers[port]);
             machine.io.sio.insert_card(port, config.cards[port].clone());
         }
-        machine.io.gpu.set_speed(100 * overclock.0);
+        machine.io.gpu.set_speed(overclock);
         if image.bios.is_some() {
+            machine.rom_fetch_wait = icache::ROM;
             kernel::bios::power_on(&mut machine, image.exe(), image.starts_from_disc);
         } else {
             let by_video = if pal { Region::Europe } else { Region::America };

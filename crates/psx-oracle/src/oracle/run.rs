@@ -154,7 +154,7 @@ impl Oracle {
         };
         let before = self.machine.cpu.clone();
         let passed = self.machine.pass_check_point();
-        if self.machine.cpu.ticks != before.ticks {
+        if self.machine.cpu.pc != before.pc {
             tracker.observe(&before, &self.machine);
         }
         passed

@@ -203,7 +203,8 @@ impl Spu {
     fn status(&self, now: Cycles) -> u16 {
         let control = self.registers.get(SPUCNT);
         let requests = match control & TRANSFER_MODE {
-            DMA_WRITE => 0x180,
+            // psx-spx gives bit 8, and `DMATimingToDevice` of RobertPeip/PSX waits for bit 9.
+            DMA_WRITE => 0x380,
             DMA_READ => 0x280,
             _ => 0,
         };

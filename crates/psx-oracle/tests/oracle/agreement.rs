@@ -2,7 +2,6 @@
 //! programs. `ORACLE_SEEDS=N` tries N of each kind in place of the usual number.
 
 use std::fmt::Write;
-use std::num::NonZeroU8;
 
 use fastrand::Rng;
 use psx_disc::Exe;
@@ -112,7 +111,11 @@ fn pair(rng: &mut Rng, body: &[u8], handler: &str) -> [Oracle; 2] {
     let regs: Vec<_> = regs.chain(POINTERS).collect();
     let data: Vec<u32> = (0..256).map(|_| awkward_value(rng)).collect();
     let mut config = Config::default();
-    config.overclock = NonZeroU8::new(rng.choice([1, 1, 3]).unwrap()).unwrap();
+    config.overclock = rng
+        .choice(["1", "1", "3", "0.7", "1.37"])
+        .unwrap()
+        .parse()
+        .unwrap();
     CPUS.map(|cpu| {
         config.cpu = cpu;
         let mut psx = Oracle::boot_with(&image, &config);
@@ -172,6 +175,22 @@ fn random_instructions_give_the_same_state_at_the_same_cycle() {
     }
 }
 
+/// The body runs from addresses that share its lines of the instruction cache, and uncached.
+#[test]
+fn misses_of_the_instruction_cache_fall_at_the_same_cycle() {
+    let handler = HANDLER.replace("andi k0, k0, 0x7fc; li k1, 0x80020000;", "andi k0, k0, 0x37fc; sll k1, k0, 23; srl k1, k1, 31; sll k1, k1, 29; or k0, k0, k1; li k1, 0x80020000;");
+    assert_ne!(handler, HANDLER);
+    for seed in seeds(60) {
+        let rng = &mut Rng::with_seed(seed);
+        let body: Vec<u8> = (0..8).flat_map(|_| random_body(rng)).collect();
+        let mut pair = pair(rng, &body, &handler);
+        for _ in 0..20 {
+            run_both(seed, &mut pair, Cycles(rng.u64(1..8000)));
+        }
+        finish(seed, &pair);
+    }
+}
+
 #[test]
 fn breakpoints_watchpoints_and_restores_fall_at_the_same_instructions() {
     let (mut breakpoints, mut accesses) = (0, 0);
@@ -215,6 +234,28 @@ fn breakpoints_watchpoints_and_restores_fall_at_the_same_instructions() {
     );
 }
 
+/// An unrolled loop of 64 KB, entered at every word, once outgrew the recompiler's buffer for ever.
+#[test]
+fn code_that_is_entered_everywhere_is_compiled_once() {
+    let copy = "lw t5, 0(s3); sw s0, 4(s3)\n".repeat(63) + "jr ra; nop\n";
+    let source = format!(
+        "   la s2, copies; li s3, {DATA}
+         1: addiu s0, s0, 4; andi t2, s0, 0xfffc; addu t2, t2, s2; jalr t2; nop; b 1b; nop
+         copies: {} jr ra; nop",
+        copy.repeat(128)
+    );
+    let image = Image::from_asm(&source).unwrap();
+    let mut pair = CPUS.map(|cpu| boot_on(cpu, &image));
+    run_both(0, &mut pair, Cycles(10_000_000));
+    let [_, before] = finish(0, &pair);
+    run_both(0, &mut pair, Cycles(10_000_000));
+    let [_, after] = finish(0, &pair);
+    assert_eq!(after.blocks_compiled, before.blocks_compiled);
+    if cfg!(target_arch = "x86_64") {
+        assert!(after.interpreted - before.interpreted < 100_000);
+    }
+}
+
 /// A loop of the kind that waits: counters in registers and memory, tests of them, and polling.
 fn waiting_loop(rng: &mut Rng) -> String {
     let mut source = String::new();
@@ -227,7 +268,7 @@ fn waiting_loop(rng: &mut Rng) -> String {
         )
         .unwrap();
     }
-    source += "1:\n";
+    source += "li t3, 0x80100200; 1:\n";
     for _ in 0..rng.u32(1..5) {
         let [a, b, c] = [(); 3].map(|()| rng.choice(["t0", "t1", "t2", "zero"]).unwrap());
         let (step, word) = (rng.i32(-3..4), 4 * rng.u32(..2));
@@ -246,7 +287,11 @@ fn waiting_loop(rng: &mut Rng) -> String {
         let (add, less) = (pick(&["addiu", "addi"]), pick(&["slt", "sltu"]));
         let other = pick(&["addu", "subu", "add", "sub", "xor", "and", "or", "sllv"]);
         let narrow = pick(&["lbu", "lh", "sb", "sh", "sw", "lw"]);
-        let line = match rng.u32(..11) {
+        let line = match rng.u32(..12) {
+            // The row of a store that is jumped over counts towards the cost of the next.
+            11 => format!(
+                "b 3f; addiu t3, t3, {step}; sw zero, 0(t3); 3: sw zero, 8(s0); lw v1, 8(s0); nop"
+            ),
             0..3 => format!("{add} {a}, {a}, {step}"),
             3 => format!(
                 "lw v0, {word}(s0); nop; {add} v0, v0, {step}; sw v0, {word}(s0); {test} v0, 2f; nop"

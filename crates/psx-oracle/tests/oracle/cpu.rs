@@ -1,10 +1,8 @@
 //! The R3000A and the memory map. Each program runs on the interpreter and on the recompiler.
 
-use std::num::NonZeroU8;
+use psx_oracle::Reg;
 
-use psx_oracle::{Config, Oracle, Reg};
-
-use crate::rig::{BUFFER, Rig, image, run};
+use crate::rig::{BUFFER, Rig, run};
 
 fn results(main: &str) -> [u32; 2] {
     let psx = run(main, "words: .word 0x44332211, 0x88776655");
@@ -201,39 +199,17 @@ fn stores_to_an_isolated_cache_leave_memory_alone() {
     assert_eq!(results(main)[0], 0x4433_2211);
 }
 
+/// A console's values, from `BUS` in RobertPeip/PSX.
 #[test]
-fn instructions_cost_what_the_manual_says() {
-    let cost = |code: &str| {
-        run(&format!("li a0, BUFFER; li a1, 0x1f800000; {code}"), "")
-            .cycles()
-            .0
+fn the_link_port_the_interrupt_mask_and_a_base_address_read_back() {
+    let read_back = |offset: u32| {
+        let main = format!(
+            "li t0, 0x12345678; li t1, 0x1234; sh t1, {offset} + 2(s7); sw t0, {offset}(s7); lw v0, {offset}(s7); nop"
+        );
+        run(&main, "").reg(Reg::V0)
     };
-    let bare = cost("");
-    let costs = [
-        "nop",
-        "sw t0, 0(a0)",
-        "lw t0, 0(a0)",
-        "lw t0, 0(a1)",
-        "lw t0, I_MASK(s7)",
-        "mult a0, a1",
-        "div a0, a1",
-        "cop2 0x0280030",
-    ];
     assert_eq!(
-        costs.map(|code| cost(code) - bare),
-        [1, 1, 5, 1, 5, 7, 36, 23]
+        [0x58, 0x74, 0].map(read_back),
+        [0x1224_0078, 0x1234_0678, 0x1f34_5678]
     );
-}
-
-#[test]
-fn overclocking_fits_more_instructions_into_the_same_blank() {
-    let [slow, fast] = [1, 4].map(|times| {
-        let mut config = Config::default();
-        config.overclock = NonZeroU8::new(times).unwrap();
-        let mut psx = Oracle::boot_with(&image("1: b 1b; addiu v0, v0, 1", ""), &config);
-        psx.run_blanks(1).unwrap();
-        (psx.cycles().0, psx.reg(Reg::V0))
-    });
-    assert!(slow.0.abs_diff(fast.0) <= 2);
-    assert!((4 * slow.1).abs_diff(fast.1) < 100, "{slow:?} {fast:?}");
 }

@@ -20,4 +20,5 @@ mod snapshots;
 mod stalls;
 mod symbols;
 mod timers;
+mod timing;
 mod traps;

@@ -198,7 +198,7 @@ fn t09_a_streams_sectors_keep_the_discs_pace_however_fast_the_cpu() {
     );
     for overclock in [1, 16] {
         let mut config = Config::default();
-        config.overclock = NonZeroU8::new(overclock).unwrap();
+        config.overclock = NonZeroU8::new(overclock).unwrap().into();
         let mut psx = Oracle::boot_with(&image, &config);
         let arrivals = [(); 3].map(|()| {
             psx.run_to(psx.at("got"), 60).unwrap();
@@ -223,7 +223,7 @@ fn t10_vsyncs_count_outlasts_a_blank_and_a_hook_saves_it_when_overclocked() {
     let image = image(&main, &format!("{DISPATCHER}\non_blank: jr ra; nop"));
     let gives_up = |overclock: u8, rests: bool| {
         let mut config = Config::default();
-        config.overclock = NonZeroU8::new(overclock).unwrap();
+        config.overclock = NonZeroU8::new(overclock).unwrap().into();
         let mut psx = Oracle::boot_with(&image, &config);
         let rest = |psx: &mut Oracle| {
             psx.rest();

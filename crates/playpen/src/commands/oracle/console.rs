@@ -1,10 +1,9 @@
 //! The options that say how the console is put together, and what state it starts in.
 
-use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 
 use miette::{WrapErr, miette};
-use psx_oracle::{Config, Controller, Cpu, Image, Oracle, Snapshot, Video};
+use psx_oracle::{Config, Controller, Cpu, Image, Oracle, Overclock, Snapshot, Video};
 use psx_pad::ConsoleScript;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -57,9 +56,9 @@ pub struct Console {
     /// Draws on a second thread. It changes no result, and speeds up a program that draws much.
     #[arg(long, conflicts_with = "no_draw")]
     second_thread: bool,
-    /// Runs the CPU and drawing this many times faster than a console.
+    /// Runs the CPU and drawing this many times as fast as a console: 2 or 0.75, say.
     #[arg(long, value_name = "TIMES")]
-    overclock: Option<NonZeroU8>,
+    overclock: Option<Overclock>,
     /// By default PAL for a European disc, and NTSC for anything else.
     #[arg(long, value_enum, ignore_case = true)]
     video: Option<VideoChoice>,
