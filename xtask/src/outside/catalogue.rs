@@ -21,6 +21,8 @@ pub struct Suite {
     /// Whether the programs' pictures are compared with the peer's.
     #[serde(default)]
     pub peer: bool,
+    /// The hash of the font in which the programs draw their results, which then count as printed.
+    pub font: Option<String>,
     pub programs: Vec<Program>,
 }
 
@@ -38,6 +40,9 @@ pub struct Program {
     pub prints: Vec<String>,
     /// How many lines it must print that begin with `pass`. None may begin with `fail`.
     pub passes: Option<usize>,
+    /// The columns at the end of each row that it prints, such as `ours console`. Each of our
+    /// figures must be within a fifth of the console's.
+    pub figures: Option<String>,
     /// The hash of a picture that video memory must equal.
     pub vram: Option<String>,
     /// The hash of a picture that the screen must equal.

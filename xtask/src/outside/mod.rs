@@ -4,6 +4,7 @@ pub mod catalogue;
 pub mod kernels;
 mod likeness;
 mod scenes;
+mod screen;
 mod sheet;
 mod trial;
 

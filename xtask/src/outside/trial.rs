@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
-use miette::Result;
+use miette::{Result, miette};
 use psx_oracle::{Cause, Config, Cpu, Error, Image, Oracle, Picture, Rasteriser};
 use psx_pad::Script;
 
 use super::catalogue::{Folder, Program, Suite};
 use super::likeness::{self, Likeness};
+use super::screen::{self, Figure};
 use super::sheet::Pair;
 use super::{Command, Verdict};
 use crate::peer::Peer;
-use crate::picture;
+use crate::{files, picture};
 
 /// The share of a picture that must agree with the peer's.
 const ALIKE: f64 = 0.9;
@@ -45,6 +46,7 @@ pub fn play(
 pub struct Trial<'a> {
     program: &'a Program,
     folder: &'a Folder,
+    font: Option<&'a str>,
     peer: Option<&'a Peer>,
     quick: bool,
     must_draw: bool,
@@ -56,7 +58,7 @@ pub struct Trial<'a> {
 impl<'a> Trial<'a> {
     pub fn new(
         command: &'a Command,
-        suite: &Suite,
+        suite: &'a Suite,
         program: &'a Program,
         path: &'a Path,
         folder: &'a Folder,
@@ -64,6 +66,7 @@ impl<'a> Trial<'a> {
         Ok(Self {
             program,
             folder,
+            font: suite.font.as_deref(),
             peer: if suite.peer {
                 command.peer.as_ref()
             } else {
@@ -87,8 +90,14 @@ impl<'a> Trial<'a> {
         let idle = Script::default();
         let mut psx = self.play(&idle, |_| {})?;
         verdict.text = psx.take_text();
+        if let Some(sha1) = self.font {
+            let missing = || miette!("its font is not in the folder (SHA-1 {sha1})");
+            let font = files::read(self.folder.file(sha1).ok_or_else(missing)?)?;
+            verdict.text += &screen::text(&psx.vram(), &font);
+        }
         self.check_shortcuts(&psx, &idle, verdict)?;
         self.check_text(verdict);
+        self.check_figures(verdict);
         self.check_references(&psx, verdict)?;
         if self.must_draw {
             self.check_picture(&psx, &idle, "", verdict)?;
@@ -143,6 +152,24 @@ impl<'a> Trial<'a> {
             let [passed, failed] = ["pass", "fail"].map(count);
             let summary = format!("passes {passed} of {expected}");
             verdict.check((passed, failed) == (expected, 0), &summary, &summary);
+        }
+    }
+
+    fn check_figures(&self, verdict: &mut Verdict) {
+        let Some(columns) = &self.program.figures else {
+            return;
+        };
+        let figures = screen::figures(&verdict.text, columns);
+        let is_near = |figure: &&Figure| 5 * figure.ours.abs_diff(figure.console) <= figure.console;
+        let (near, far): (Vec<_>, Vec<_>) = figures.iter().partition(is_near);
+        let summary = format!(
+            "{} of {} figures are within a fifth",
+            near.len(),
+            figures.len()
+        );
+        verdict.check(!near.is_empty() && far.is_empty(), &summary, &summary);
+        for Figure { row, ours, console } in far {
+            verdict.text += &format!("{row}: {ours} cycles, and a console {console}\n");
         }
     }
 
