@@ -82,6 +82,7 @@ pub(crate) struct Cache {
     first_block: usize,
     jumps: Box<[Jump]>,
     exits: Vec<Exit>,
+    reads: Reads,
     /// By the address that they start at.
     blocks: FxHashMap<u32, Block>,
     pages: FxHashMap<u32, Vec<u32>>,
@@ -108,6 +109,7 @@ impl Cache {
             routines,
             jumps: (0..JUMPS).map(Jump::empty).collect(),
             exits: Vec::new(),
+            reads: Reads::default(),
             blocks: FxHashMap::default(),
             pages: FxHashMap::default(),
             links: FxHashMap::default(),
@@ -132,13 +134,14 @@ impl Cache {
         };
         let budget = horizon.0.wrapping_sub(m.cpu.ticks.0) as i64;
         m.cpu.ticks = horizon;
+        self.reads.generation += 1;
         let ram = m.ram.as_mut_ptr();
         // SAFETY: the buffer starts with the routine of this type, and `code` is a live block in it.
-        // That code touches only the machine's CPU and GTE, the jump table, and RAM's allocation at
-        // places that it has masked or tested, and nothing else refers to those meanwhile.
+        // That code touches only the machine's CPU and GTE, the jump table, the reads, and RAM's
+        // allocation at places that it has masked or tested, and nothing else refers to those meanwhile.
         let outcome = unsafe {
             let enter = std::mem::transmute::<*const u8, Enter>(self.buffer.address(0));
-            enter(m, ram, budget, code as *const u8, &mut Reads::default())
+            enter(m, ram, budget, code as *const u8, &mut self.reads)
         };
         m.cpu.ticks = Ticks(horizon.0.wrapping_sub(outcome.budget as u64));
         self.exits[outcome.exit].apply(&mut m.cpu)

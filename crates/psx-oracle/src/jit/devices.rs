@@ -1,5 +1,6 @@
 //! Reads of devices that recompiled code can make without leaving: those that change nothing,
-//! while no event is due. Polling loops that cannot be skipped are made of them.
+//! while no event is due. Polling loops that cannot be skipped are made of them, so each load's
+//! last answer is kept where the shared routine finds it without a call.
 
 use crate::cpu::icache;
 use crate::cpu::timing::Ticks;
@@ -7,101 +8,98 @@ use crate::io::Port;
 use crate::machine::Machine;
 use crate::ram::{Place, low_bytes};
 
-/// What a block has done and not yet charged for.
+/// Loads that are this many instructions apart share a place for their answers.
+pub(super) const ANSWERS: usize = 64;
+
+/// One load, and what its block has done and not yet charged for.
 #[derive(Clone, Copy)]
 pub(super) struct Pending {
-    /// The bytes of code that it has fetched. If the instruction cache missed, the read is left
-    /// to the interpreter.
-    pub start: u32,
-    pub length: u16,
+    /// The address after the load.
+    pub end: u32,
+    /// The bytes before that which have come through the instruction cache.
+    pub fetched: u16,
     pub ticks: u16,
 }
 
 impl Pending {
     pub fn to_bits(self) -> u64 {
-        u64::from(self.start) << 32 | u64::from(self.length) << 16 | u64::from(self.ticks)
+        u64::from(self.end) << 32 | u64::from(self.fetched) << 16 | u64::from(self.ticks)
     }
 
     fn from_bits(bits: u64) -> Self {
         Self {
-            start: (bits >> 32) as u32,
-            length: (bits >> 16) as u16,
+            end: (bits >> 32) as u32,
+            fetched: (bits >> 16) as u16,
             ticks: bits as u16,
         }
     }
 }
 
 #[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(super) struct Answer {
+    pub generation: u64,
+    /// The bits of the load's [`Pending`].
+    pub load: u64,
+    pub address: u32,
+    pub value: u32,
+    pub wait: Ticks,
+    /// It holds while the budget is above this.
+    pub least_budget: i64,
+}
+
 #[repr(C)]
-pub(super) struct Read {
-    value: u64,
-    /// What the read costs, or 0 if it is for the interpreter.
-    wait: Ticks,
+pub(super) struct Reads {
+    answers: [Answer; ANSWERS],
+    /// Only this generation's answers hold. Another begins with each stay in recompiled code, in
+    /// which no device is written, and with each miss of the instruction cache.
+    pub generation: u64,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Known {
-    address: u32,
-    size: u32,
-    read: Read,
-    until: Ticks,
+impl Default for Reads {
+    fn default() -> Self {
+        Self {
+            answers: [Answer::default(); ANSWERS],
+            generation: 0,
+        }
+    }
 }
 
-/// The latest such reads. They hold for one stay in recompiled code, in which no device is written.
-#[derive(Default)]
-pub(super) struct Reads([Known; 4]);
-
-/// The CPU's clock holds the horizon meanwhile, and `budget` is the ticks left to it.
-pub(super) extern "sysv64" fn read(
-    reads: &mut Reads,
+/// `None` if the read is for the interpreter. The CPU's clock holds the horizon meanwhile, and
+/// `budget` is the ticks left to it.
+pub(super) extern "sysv64" fn read<'a>(
+    reads: &'a mut Reads,
     m: &mut Machine,
     address: u32,
     size: u32,
     budget: i64,
-    pending: u64,
-) -> Read {
-    let pending = Pending::from_bits(pending);
-    let fetched = pending.start..pending.start.wrapping_add(pending.length.into());
-    if !icache::lines(fetched).all(|line| m.cpu.icache.holds(line)) {
-        return Read::default();
-    }
-    let ticks = m.cpu.ticks.0.wrapping_sub(budget as u64);
-    let ticks = Ticks(ticks.wrapping_add(pending.ticks.into()));
-
-    let is_same = |known: &Known| known.address == address && known.size == size;
-    let index = reads.0.iter().position(is_same);
-    if let Some(index) = index
-        && ticks < reads.0[index].until
-    {
-        return reads.0[index].read;
-    }
-    let Some(known) = ask(m, address, size, ticks) else {
-        return Read::default();
-    };
-    let replaced = index.unwrap_or(reads.0.len() - 1);
-    reads.0[..=replaced].rotate_right(1);
-    reads.0[0] = known;
-    known.read
-}
-
-#[inline(never)]
-fn ask(m: &mut Machine, address: u32, size: u32, ticks: Ticks) -> Option<Known> {
-    if !address.is_multiple_of(size) || Place::of(address).is_some() {
+    load: u64,
+) -> Option<&'a Answer> {
+    let pending = Pending::from_bits(load);
+    let fetched = pending.end.wrapping_sub(pending.fetched.into())..pending.end;
+    let is_cached = icache::lines(fetched).all(|line| m.cpu.icache.holds(line));
+    if !is_cached || !address.is_multiple_of(size) || Place::of(address).is_some() {
         return None;
     }
     let port = Port::of(address)?;
-    let wait = m.overclock.ticks(m.io.read_wait(port, size));
+    let with_no_budget = m.cpu.ticks.0.wrapping_add(pending.ticks.into());
+    let ticks = Ticks(with_no_budget.wrapping_sub(budget as u64));
     let now = m.overclock.cycles(ticks);
-    // The check point at the end of the read must have nothing to do.
+    let wait = m.overclock.ticks(m.io.read_wait(port, size));
     let steady_until = m.overclock.ticks(m.io.steady_until(port, size, now));
+    // The check point at the end of the read must have nothing to do.
     let until = steady_until.min(m.deadline - wait);
-    (ticks < until).then(|| {
-        let value = (m.io.read(port, size, now, &mut m.ram) & low_bytes(size)).into();
-        Known {
-            address,
-            size,
-            read: Read { value, wait },
-            until,
-        }
-    })
+    if ticks >= until {
+        return None;
+    }
+    let answer = &mut reads.answers[pending.end as usize / 4 % ANSWERS];
+    *answer = Answer {
+        generation: reads.generation,
+        load,
+        address,
+        value: m.io.read(port, size, now, &mut m.ram) & low_bytes(size),
+        wait,
+        least_budget: with_no_budget.wrapping_sub(until.0) as i64,
+    };
+    Some(answer)
 }

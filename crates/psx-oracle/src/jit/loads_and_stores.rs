@@ -154,13 +154,13 @@ impl Compiler<'_> {
 
     /// What has not been charged by the time the present load reads.
     fn pending(&self) -> Pending {
-        let length = match self.fetch {
+        let fetched = match self.fetch {
             Fetch::Cached => self.at.pc.wrapping_sub(self.start) + 4,
             Fetch::Direct(_) => 0,
         };
         Pending {
-            start: self.start,
-            length: length as u16,
+            end: self.at.pc.wrapping_add(4),
+            fetched: fetched as u16,
             ticks: (self.at.uncharged + self.fetch_wait() + 1) as u16,
         }
     }

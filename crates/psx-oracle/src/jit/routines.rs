@@ -1,8 +1,10 @@
 //! The code that all blocks share, at the start of the buffer.
 
+use std::mem::offset_of;
+
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 
-use super::devices::{self, Reads};
+use super::devices::{self, ANSWERS, Answer, Reads};
 use super::host::{Assembler, BIAS, Residents, x64};
 use crate::cpu::icache::MISS;
 use crate::machine::Machine;
@@ -30,6 +32,14 @@ pub(super) type Enter = unsafe extern "sysv64" fn(
 /// It leaves the stack aligned for a call.
 const FRAME: i32 = 40;
 const READS_AT: i32 = 32;
+const GENERATION: i32 = offset_of!(Reads, generation) as i32;
+
+/// The distance to a field of an [`Answer`].
+macro_rules! answer {
+    ($field:ident) => {
+        offset_of!(Answer, $field) as i32
+    };
+}
 
 /// Places in the buffer. [`Enter`] is at 0.
 #[derive(Clone, Copy)]
@@ -70,6 +80,7 @@ impl Routines {
             ; shr eax, 7; and eax, 0x0101_0101
             ; imul eax, eax, MISS as i32 * 0x0101_0101; shr eax, 24
             ; sub r15, rax
+            ; mov rcx, [rsp + READS_AT + 8]; inc QWORD [rcx + GENERATION]
             ; ret
         );
         Self {
@@ -120,11 +131,37 @@ fn find(ops: &mut Assembler, size: u32, is_load: bool) -> usize {
     start
 }
 
-/// Tries [`devices::read`]. The value goes to the latch, which the load then reads as memory.
+/// Takes the load's last answer if it still holds, and otherwise tries [`devices::read`]. The value
+/// goes to the latch, which the load then reads as memory.
 fn read_device(ops: &mut Assembler, size: u32) {
-    Residents::CallerSaved.save(ops);
+    const SIZE: usize = size_of::<Answer>();
+    // From the load's address, in the upper half of `rcx`, to its answer's distance from the first.
+    const SHIFT: i8 = 34 - SIZE.ilog2() as i8;
     x64!(ops
         ; xor eax, 0xa000_0000_u32 as i32
+        ; push rdx; push rax
+        ; mov rax, [rsp + READS_AT + 24]
+        ; mov rdx, rcx; shr rdx, SHIFT; and edx, ((ANSWERS - 1) * SIZE) as i32; add rdx, rax
+        ; mov rax, [rax + GENERATION]; cmp rax, [rdx + answer!(generation)]
+        ; pop rax
+        ; jne >ask
+        ; cmp rcx, [rdx + answer!(load)]; jne >ask
+        ; cmp eax, [rdx + answer!(address)]; jne >ask
+        ; cmp r15, [rdx + answer!(least_budget)]; jle >ask
+        ; mov rax, rdx
+        ; pop rdx
+        ; answered:
+        ; sub r15, [rax + answer!(wait)]
+        ; mov eax, [rax + answer!(value)]
+        ; mov [r14 + LATCH_AT as i32], eax
+        ; mov eax, LATCH_AT as i32
+        ; clc
+        ; ret
+        ; ask:
+        ; pop rdx
+    );
+    Residents::CallerSaved.save(ops);
+    x64!(ops
         ; mov rdi, [rsp + READS_AT + 8]
         ; lea rsi, [rbp - BIAS]
         ; mov edx, eax
@@ -135,17 +172,7 @@ fn read_device(ops: &mut Assembler, size: u32) {
         ; push rax
         ; call rax
         ; pop rcx
-        ; mov rcx, rdx
     );
     Residents::CallerSaved.restore(ops);
-    x64!(ops
-        ; test rcx, rcx
-        ; jz >refused
-        ; sub r15, rcx
-        ; mov [r14 + LATCH_AT as i32], eax
-        ; mov eax, LATCH_AT as i32
-        ; clc
-        ; ret
-        ; refused:
-    );
+    x64!(ops; test rax, rax; jnz <answered);
 }
