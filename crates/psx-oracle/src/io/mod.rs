@@ -307,9 +307,7 @@ impl Io {
                 self.mdec.write(at & !3, lanes(value, at), wires);
                 self.touched(Source::Mdec, now, ram);
             }
-            Port::Terminal
-            | Port::Expansion(_)
-            | Port::Unused => {}
+            Port::Terminal | Port::Expansion(_) | Port::Unused => {}
         }
     }
 
