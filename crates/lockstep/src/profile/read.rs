@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use psx_files::toml::{self, Entry, Value};
 use psx_files::{Error, Result, fold};
-use psx_oracle::{Controller, Symbols};
+use psx_oracle::{Controller, Overclock, Symbols};
 use psx_pad::{Buttons, Frame};
 
 use super::{
@@ -159,7 +159,11 @@ fn speed(value: &Value) -> Result<Speed> {
     if value.is_text() {
         return Expr::read(value).map(Speed::WorkedOut);
     }
-    Ok(Speed::Fixed(value.within(1..=u8::MAX)?.into()))
+    let times = value.read()?;
+    match Overclock::try_from(times) {
+        Ok(_) => Ok(Speed::Fixed(times)),
+        Err(remedy) => Err(value.error(format!("{times} is out of range"), remedy.to_string())),
+    }
 }
 
 fn hook(entry: &Entry) -> Result<Hook> {

@@ -117,7 +117,7 @@ fn a_boundary_on_vsync_passes_over_the_calls_that_do_not_wait() {
 
 #[test]
 fn an_overclocked_vsync_still_waits_for_its_blank() {
-    for overclock in [1.0, 2.0, 4.0, 200.0] {
+    for overclock in [1.0, 1.5, 2.0, 4.0, 200.0] {
         let profile = format!("frame.boundary = 'main_loop'\nmachine.overclock = {overclock}");
         assert_eq!(
             frame_lengths(WITH_VSYNC, &profile),

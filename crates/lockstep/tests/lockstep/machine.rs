@@ -111,6 +111,28 @@ name:       .asciz "bu10:SAVE"
     }
 }
 
+#[test]
+fn a_fraction_sets_the_processors_speed() {
+    let passes = |overclock: &str| -> f64 {
+        let source = "again: lw t0, 0(s1); nop; xor s2, s2, s0; b again; addiu s0, s0, 1";
+        let profile =
+            format!("machine.overclock = {overclock}\nframe.blanks = 9\nfields.passes = '$s0'");
+        let (lines, traced) = trace_of(source, &profile, "pad = '1 none'");
+        traced.unwrap();
+        lines[1].parse().unwrap()
+    };
+    for (overclock, times) in [("0.5", 0.5), ("1.25", 1.25), ("'1 + 1'", 2.0)] {
+        assert!(
+            (passes(overclock) / passes("1") - times).abs() < 0.01,
+            "{overclock}"
+        );
+    }
+    assert_says(
+        try_plan("machine.overclock = 0", "").unwrap_err(),
+        &["from 0.01 to 255"],
+    );
+}
+
 /// A ROM that waits for three blanks, runs a shell at 0x80030000, and leaves `mark` at 0x100.
 fn rom(mark: u32) -> Vec<u8> {
     let source = format!(
