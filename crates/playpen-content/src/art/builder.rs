@@ -114,9 +114,7 @@ impl<'v> SceneryBuilder<'v> {
         self.faces += shapes.polygons.len() + shapes.masses.len() + shapes.solids.len();
         if self.faces > MAX_FACES {
             let cause = format!("with this one, the level's props have over {MAX_FACES} faces");
-            return Err(name
-                .origin
-                .over_limit(cause, "use fewer props, scales and swaps"));
+            return Err(name.over_limit(cause, "use fewer props, scales and swaps"));
         }
         let middle = if centred {
             least.midpoint(most)

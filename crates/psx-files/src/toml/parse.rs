@@ -123,7 +123,7 @@ fn convert(file: &Origin, span: Range<usize>, value: DeValue<'_>) -> Result<Valu
                 let text: &str = key.read()?;
                 if text.len() > MAX_KEY_BYTES {
                     let cause = format!("this key is over {MAX_KEY_BYTES} bytes long");
-                    return Err(key.origin.over_limit(cause, "shorten it"));
+                    return Err(key.over_limit(cause, "shorten it"));
                 }
                 entries.push(Entry {
                     name: fold(text),

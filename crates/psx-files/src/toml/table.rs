@@ -62,7 +62,7 @@ impl<'v> Table<'v> {
 
     /// The same, for input that is past a limit.
     pub fn over_limit(&self, cause: impl Into<String>, remedy: impl Into<String>) -> Error {
-        self.top.origin.over_limit(cause, remedy)
+        self.top.over_limit(cause, remedy)
     }
 
     /// A key's value as it is.
@@ -224,7 +224,7 @@ impl<'v> Table<'v> {
         let names = self.with(key, Value::names)?.unwrap_or_default();
         match names.get(most) {
             None => Ok(names),
-            Some(extra) => Err(extra.origin.over_limit(
+            Some(extra) => Err(extra.over_limit(
                 format!("`{key}` has too many names"),
                 format!("keep to {most}"),
             )),

@@ -107,6 +107,11 @@ impl Value {
         self.origin.error(cause, remedy)
     }
 
+    /// The same, for input that is past a limit.
+    pub fn over_limit(&self, cause: impl Into<String>, remedy: impl Into<String>) -> Error {
+        self.origin.over_limit(cause, remedy)
+    }
+
     /// The error for a value that is not `wanted`, such as "a number".
     pub fn mismatch(&self, wanted: &str) -> Error {
         let found = match &self.data {
@@ -186,7 +191,7 @@ impl Value {
         let items: &[Value] = self.read()?;
         match items.get(most) {
             None => Ok(items),
-            Some(extra) => Err(extra.origin.over_limit(
+            Some(extra) => Err(extra.over_limit(
                 format!("this list has {} items", items.len()),
                 format!("keep it to {most}"),
             )),

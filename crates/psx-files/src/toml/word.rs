@@ -28,7 +28,7 @@ impl<'v> Read<'v> for Word<'v> {
             _ => return Err(value.mismatch("a name in quotes")),
         };
         if text.len() > MAX_BYTES {
-            return Err(value.origin.over_limit(
+            return Err(value.over_limit(
                 "this text is too long",
                 format!("keep it to {MAX_BYTES} bytes"),
             ));
@@ -64,6 +64,16 @@ impl Value {
 }
 
 impl Word<'_> {
+    /// An error that points at it.
+    pub fn error(&self, cause: impl Into<String>, remedy: impl Into<String>) -> Error {
+        self.origin.error(cause, remedy)
+    }
+
+    /// The same, for input that is past a limit.
+    pub fn over_limit(&self, cause: impl Into<String>, remedy: impl Into<String>) -> Error {
+        self.origin.over_limit(cause, remedy)
+    }
+
     /// The error for a word that is none of the `known` names of a `what`.
     pub fn unknown(&self, what: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Error {
         let cause = format!("there is no {what} `{}`", self.text);

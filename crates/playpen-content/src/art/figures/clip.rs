@@ -193,7 +193,6 @@ impl Keys {
             );
             return Err(self
                 .name
-                .origin
                 .over_limit(cause, "use fewer keys, or fewer builds in one level"));
         }
         let mut track = |upper: bool| {

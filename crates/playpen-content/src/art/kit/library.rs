@@ -157,7 +157,6 @@ impl Library {
                         MAX_DEFINITION_BYTES >> 10
                     );
                     return Err(name
-                        .origin
                         .over_limit(cause, "shorten it, or move parts into props and `use` them"));
                 }
                 let body = kit.part(span.end..end);

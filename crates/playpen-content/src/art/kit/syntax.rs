@@ -29,6 +29,10 @@ impl Word {
         self.origin.error(cause, remedy)
     }
 
+    pub fn over_limit(&self, cause: impl Into<String>, remedy: impl Into<String>) -> Error {
+        self.origin.over_limit(cause, remedy)
+    }
+
     /// The error for this word's not being one of the `known` names of a `kind`.
     pub fn unknown<'a>(&self, kind: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
         let cause = format!("there is no {kind} `{}`", self.text);
@@ -192,7 +196,7 @@ impl Line {
             .take_while(|word| word.is_numeric())
             .count();
         if !(least..=MAX_POINTS).contains(&count) {
-            return Err(self.keyword.origin.over_limit(
+            return Err(self.keyword.over_limit(
                 format!("this `{}` has {count} points", self.keyword.text),
                 format!("give it from {least} to {MAX_POINTS}"),
             ));

@@ -119,7 +119,6 @@ impl Rasteriser<'_> {
                 let cause = format!("drawing this texture visits over {MAX_WORK} texels");
                 return Err(line
                     .keyword
-                    .origin
                     .over_limit(cause, "draw fewer or smaller figures"));
             }
             line.finish()?;

@@ -63,7 +63,7 @@ impl Swaps {
     /// `old>a/b/c`, each `copy` takes the next.
     pub fn within(&self, line: &mut Line, library: &Library, copy: usize) -> Result<Self> {
         if self.depth >= MAX_DEPTH {
-            return Err(line.keyword.origin.over_limit(
+            return Err(line.keyword.over_limit(
                 format!("definitions use one another more than {MAX_DEPTH} deep here"),
                 "check that none uses itself",
             ));

@@ -35,13 +35,11 @@ pub(crate) fn check_size(geometry: &Geometry, name: &Word) -> Result<()> {
         .chain(geometry.solids.iter().flatten().copied());
     if !points.all(|point| point.abs().cmple(Vec3::splat(MAX_REACH)).all()) {
         let cause = format!("this reaches over {MAX_REACH} from its origin");
-        return Err(name
-            .origin
-            .over_limit(cause, "make it smaller, or split it"));
+        return Err(name.over_limit(cause, "make it smaller, or split it"));
     }
     if geometry.polygons.len() > MAX_FACES {
         let cause = format!("this has over {MAX_FACES} faces");
-        return Err(name.origin.over_limit(cause, "use fewer or smaller shapes"));
+        return Err(name.over_limit(cause, "use fewer or smaller shapes"));
     }
     Ok(())
 }
@@ -92,7 +90,7 @@ impl<'m> Modeller<'m> {
                 all.append(&shape, &(transform * placed(at, tilt, scale)));
                 self.shapes += 1;
                 if all.polygons.len() > MAX_FACES || self.shapes > MAX_SHAPES {
-                    return Err(line.keyword.origin.over_limit(
+                    return Err(line.keyword.over_limit(
                         format!("this makes over {MAX_FACES} faces or {MAX_SHAPES} shapes"),
                         "use fewer or smaller shapes, or split the prop",
                     ));

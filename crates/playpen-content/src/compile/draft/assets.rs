@@ -68,9 +68,7 @@ impl<'v> Assets<'v> {
             if self.art.has_prop(&folded) {
                 model.get_or_insert(name.clone());
             } else if source.is_none() && hidden > 0 {
-                return Err(name
-                    .origin
-                    .error("this prop is a variant of itself", "name another"));
+                return Err(name.error("this prop is a variant of itself", "name another"));
             } else if source.is_none() {
                 return Err(
                     name.unknown("prop", self.props.keys().copied().chain(self.art.props()))
@@ -78,9 +76,7 @@ impl<'v> Assets<'v> {
             }
             if chain.len() == MAX_VARIANTS {
                 let remedy = format!("keep a chain of variants to {MAX_VARIANTS}");
-                return Err(name
-                    .origin
-                    .over_limit("this prop is a variant of too many others", remedy));
+                return Err(name.over_limit("this prop is a variant of too many others", remedy));
             }
             chain.push(folded);
             if let Some(source) = source {
@@ -114,9 +110,7 @@ impl<'v> Assets<'v> {
         }
         if self.plain_boxes + boxes.len() > MAX_PLAIN_BOXES {
             let remedy = format!("keep to {MAX_PLAIN_BOXES}, or give some `visible = false`");
-            return Err(source
-                .origin
-                .over_limit("the level draws too many different boxes", remedy));
+            return Err(source.over_limit("the level draws too many different boxes", remedy));
         }
         self.plain_boxes += boxes.len();
         let prop = self.builder.plain_prop(boxes);

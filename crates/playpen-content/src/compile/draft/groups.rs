@@ -78,7 +78,7 @@ impl Groups {
             if self.mentions + all.len() > MAX_MENTIONS {
                 let cause =
                     format!("the level's groups and rules name over {MAX_MENTIONS} objects");
-                return Err(word.origin.over_limit(cause, "use fewer or smaller groups"));
+                return Err(word.over_limit(cause, "use fewer or smaller groups"));
             }
         }
         self.mentions += all.len();

@@ -57,15 +57,12 @@ pub(crate) fn add_box<'v>(source: &'v Value, draft: &mut Draft<'v>) -> Result<()
         shape: Shape::new(boxes),
         ..Template::default()
     };
-    let template = share(
-        Design {
-            template,
-            drawn,
-            target: None,
-        }
-        .modelled(draft),
-        draft,
-    );
+    let design = Design {
+        template,
+        drawn,
+        target: None,
+    };
+    let template = share(design.modelled(draft), draft);
     draft.level.placements.push(Placement {
         template,
         position,
@@ -150,9 +147,7 @@ impl<'v> Placer<'_, 'v> {
         if let Some(name) = &name {
             if points.len() > 1 {
                 let cause = format!("`{}` would name {} objects", name.text, points.len());
-                return Err(name
-                    .origin
-                    .error(cause, "give them `tags` instead, or use `amid` for one"));
+                return Err(name.error(cause, "give them `tags` instead, or use `amid` for one"));
             }
             placement.name = new_name(name, self.draft)?;
         }
@@ -323,7 +318,7 @@ impl<'v> Placer<'_, 'v> {
             .find(|footprint| footprint.names.contains(&folded))
             .map(|footprint| footprint.bounds.lo.y)
             .ok_or_else(|| {
-                name.origin.error(
+                name.error(
                     format!("there is no `{folded}` under this object"),
                     "place that first, and put this within its outline",
                 )
@@ -362,18 +357,12 @@ fn read_placement(
     placement: &mut Placement,
     draft: &Draft<'_>,
 ) -> Result<()> {
-    let Angles {
-        heading,
-        pitch,
-        roll,
-    } = placement.angles;
-    placement.angles = Angles {
-        heading: keys
-            .with("heading", coordinates::heading)?
-            .unwrap_or(heading),
-        pitch: keys.or("pitch", pitch)?,
-        roll: keys.or("roll", roll)?,
-    };
+    let angles = &mut placement.angles;
+    if let Some(heading) = keys.with("heading", coordinates::heading)? {
+        angles.heading = heading;
+    }
+    angles.pitch = keys.or("pitch", angles.pitch)?;
+    angles.roll = keys.or("roll", angles.roll)?;
     keys.switches([
         ("hidden", &mut placement.hidden),
         ("locked", &mut placement.locked),
@@ -392,13 +381,11 @@ fn new_name(name: &Word<'_>, draft: &Draft<'_>) -> Result<String> {
     let plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
     if name.text.is_empty() || name.text.len() > LONGEST || !name.text.chars().all(plain) {
         let remedy = format!("use up to {LONGEST} letters, digits, - and _");
-        return Err(name.origin.error("this cannot be an object's name", remedy));
+        return Err(name.error("this cannot be an object's name", remedy));
     }
     if draft.groups.has(name.text) {
         let cause = format!("`{}` is a name or a tag already", name.text);
-        return Err(name
-            .origin
-            .error(cause, "give each object its own name; `tags` can be shared"));
+        return Err(name.error(cause, "give each object its own name; `tags` can be shared"));
     }
     Ok(name.text.to_owned())
 }
@@ -411,7 +398,7 @@ fn own_template(template: Template, draft: &mut Draft<'_>) -> TemplateId {
 /// Gives a character's template its target.
 fn aim(template: TemplateId, name: &Word<'_>, draft: &mut Draft<'_>) -> Result<()> {
     let &[target] = draft.groups.find(name)? else {
-        return Err(name.origin.error(
+        return Err(name.error(
             "this is several objects",
             "name one; `tag#2` is a tag's second",
         ));

@@ -17,6 +17,7 @@ use crate::compile::terrain::{Cells, Location, Site};
 pub(super) const STANDING: i32 = 256;
 
 /// The map, if there is one, and the names that a source has given to points.
+#[derive(Default)]
 pub(crate) struct Places<'v> {
     pub site: Option<&'v Site<'v>>,
     named: BTreeMap<String, Place>,
@@ -48,9 +49,7 @@ impl<'v> Places<'v> {
     pub fn new(site: Option<&'v Site<'v>>) -> Self {
         Self {
             site,
-            named: BTreeMap::new(),
-            waypoints: BTreeMap::new(),
-            spots: BTreeMap::new(),
+            ..Self::default()
         }
     }
 
@@ -99,20 +98,15 @@ impl<'v> Places<'v> {
         let (points, heading) =
             self.points_with(value, |keys| keys.with("heading", coordinates::heading))?;
         let heading = heading.unwrap_or_default();
-        match points[..] {
-            [Point::Mapped(location, Some(up))] => Ok(Place {
-                position: location.floor + Vec3::down(-up.max(STANDING)),
-                heading,
-            }),
-            [point] => Ok(Place {
-                position: point.resting(STANDING),
-                heading,
-            }),
-            _ => Err(value.error(
-                format!("this is {} places, and one is wanted", points.len()),
-                "use a mark that is on the map once",
-            )),
-        }
+        let position = match points[..] {
+            [Point::Mapped(location, Some(up))] => location.floor + Vec3::down(-up.max(STANDING)),
+            [point] => point.resting(STANDING),
+            _ => {
+                let cause = format!("this is {} places, and one is wanted", points.len());
+                return Err(value.error(cause, "use a mark that is on the map once"));
+            }
+        };
+        Ok(Place { position, heading })
     }
 
     /// The place that a rule names: one of `[places]`, or a mark.
@@ -127,9 +121,7 @@ impl<'v> Places<'v> {
                 position: Point::Mapped(location, None).resting(STANDING),
                 heading: Heading::default(),
             }),
-            _ => Err(word
-                .origin
-                .error("this mark is on the map more than once", "use another")),
+            _ => Err(word.error("this mark is on the map more than once", "use another")),
         }
     }
 

@@ -38,7 +38,7 @@ pub(super) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<
             .insert(entry.name.clone(), SpotGroupId::new(groups.len()));
         groups.push(group);
         if groups.iter().map(Vec::len).sum::<usize>() > MAX_SPOTS {
-            return Err(entry.key.origin.over_limit(
+            return Err(entry.key.over_limit(
                 "there are too many spots",
                 format!("keep to {MAX_SPOTS} in all"),
             ));
@@ -125,7 +125,7 @@ fn add_waypoints<'v>(
     for point in points {
         let id = WaypointId::new(draft.level.waypoints.len());
         if id.index() == MAX_OBJECTS {
-            return Err(source.origin.over_limit(
+            return Err(source.over_limit(
                 "there are too many waypoints",
                 format!("keep to {MAX_OBJECTS}"),
             ));
@@ -179,9 +179,7 @@ fn spot_group<'v>(source: &'v Value, places: &Places<'v>) -> Result<Vec<Spot>> {
                 .map(|point| (point.resting(floating), chance, route)),
         );
         if weighted.len() > MOST {
-            return Err(item
-                .origin
-                .over_limit("this group has too many spots", format!("keep to {MOST}")));
+            return Err(item.over_limit("this group has too many spots", format!("keep to {MOST}")));
         }
     }
     if weighted.is_empty() {

@@ -137,9 +137,7 @@ pub(super) fn alter<'v>(
             target = keys.get("target")?;
         }
         (_, Some(character)) => {
-            return Err(character
-                .origin
-                .error("only a character has a body", "remove this, or `kind`"));
+            return Err(character.error("only a character has a body", "remove this, or `kind`"));
         }
         (Behaviour::Breakable(left), None) => {
             if let Some(name) = keys.value("rubble") {
@@ -238,9 +236,7 @@ pub(super) fn short_box(bounds: Bounds, source: &Value) -> Result<Bounds> {
 fn rubble<'v>(name: &'v Value, draft: &mut Draft<'v>, depth: usize) -> Result<TemplateId> {
     if depth > MAX_RUBBLE {
         let cause = format!("this rubble can be broken over {MAX_RUBBLE} times");
-        return Err(name
-            .origin
-            .over_limit(cause, "end the chain with a prop that has no rubble"));
+        return Err(name.over_limit(cause, "end the chain with a prop that has no rubble"));
     }
     let mut keys = Table::empty(name);
     let design = design_as(Some(name.read()?), &mut keys, draft, depth)?;

@@ -188,9 +188,9 @@ fn number(mut levels: Vec<(String, Value)>) -> Result<Vec<(LevelEntry, Value)>> 
             None => (1..=LAST).find(|free| owner(*free).is_none()),
         };
         let Some(number) = number else {
-            return Err(source
-                .origin
-                .over_limit("the pack has too many levels", format!("keep to {LAST}")));
+            return Err(
+                source.over_limit("the pack has too many levels", format!("keep to {LAST}"))
+            );
         };
         if let Some((other, _)) = owner(number) {
             let cause = format!("level `{}` has number {number} too", other.name);

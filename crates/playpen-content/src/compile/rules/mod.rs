@@ -28,10 +28,7 @@ pub(crate) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<
     for stage in stages {
         let taken = draft.level.rules.stages.iter().map(|stage| &*stage.name);
         let name = new_name(&Table::new(stage)?.require("name")?, taken)?;
-        draft.level.rules.stages.push(Stage {
-            name,
-            ..Stage::default()
-        });
+        add_stage(name, draft);
     }
     let goal = source.value("goal").or(source.value("tally"));
     match goal {
@@ -42,15 +39,8 @@ pub(crate) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<
             ));
         }
         Some(_) => {
-            draft.level.rules.stages.push(Stage {
-                name: "main".into(),
-                ..Stage::default()
-            });
-            read_goal(
-                source,
-                StageId::new(draft.level.rules.stages.len() - 1),
-                draft,
-            )?;
+            let main = add_stage("main".into(), draft);
+            read_goal(source, main, draft)?;
         }
         None => {}
     }
@@ -66,12 +56,19 @@ pub(crate) fn read<'v>(source: &mut Table<'v>, draft: &mut Draft<'v>) -> Result<
     Ok(())
 }
 
+fn add_stage(name: String, draft: &mut Draft<'_>) -> StageId {
+    let stages = &mut draft.level.rules.stages;
+    stages.push(Stage {
+        name,
+        ..Stage::default()
+    });
+    StageId::new(stages.len() - 1)
+}
+
 fn new_name<'n>(word: &Word<'_>, mut taken: impl Iterator<Item = &'n str>) -> Result<String> {
     let name = fold(word.text);
     if taken.any(|other| other == name) {
-        return Err(word
-            .origin
-            .error(format!("`{name}` is taken"), "choose another name"));
+        return Err(word.error(format!("`{name}` is taken"), "choose another name"));
     }
     Ok(name)
 }
@@ -95,7 +92,7 @@ fn read_rules<'v>(
     for source in keys.list("rules", Rules::MAX_RULES)? {
         let rule = source.table(|keys| read_rule(keys, stage, draft))?;
         if draft.level.rules.rules.len() == Rules::MAX_RULES {
-            return Err(source.origin.over_limit(
+            return Err(source.over_limit(
                 "there are too many rules",
                 format!("keep to {}", Rules::MAX_RULES),
             ));

@@ -27,7 +27,7 @@ impl<'v> Phrase<'v> {
     pub fn parse<T>(source: &'v Value, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let text: &str = source.read()?;
         if text.len() > MAX_BYTES {
-            return Err(source.origin.over_limit(
+            return Err(source.over_limit(
                 "this phrase is too long",
                 format!("keep it to {MAX_BYTES} bytes"),
             ));
@@ -41,7 +41,7 @@ impl<'v> Phrase<'v> {
         let result = read(&mut phrase)?;
         match phrase.next() {
             None => Ok(result),
-            Some(extra) => Err(extra.origin.error(
+            Some(extra) => Err(extra.error(
                 format!("`{}` is left over", extra.text),
                 format!(
                     "write `{}`; several phrases go in a list: [\"…\", \"…\"]",
@@ -105,7 +105,7 @@ impl<'v> Phrase<'v> {
             return Ok(());
         }
         let other = self.word()?;
-        Err(other.origin.error(
+        Err(other.error(
             format!("`{keyword}` is wanted here"),
             format!("write `{}`", self.form),
         ))

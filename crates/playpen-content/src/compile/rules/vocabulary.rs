@@ -248,9 +248,7 @@ fn check_controls(text: &Word<'_>) -> Result<()> {
     {
         if let Some(meant) = psx_files::nearest(name, CONTROLS).filter(|meant| *meant != name) {
             let cause = format!("`{{{name}}}` is not a control");
-            return Err(text
-                .origin
-                .error(cause, format!("did you mean `{{{meant}}}`?")));
+            return Err(text.error(cause, format!("did you mean `{{{meant}}}`?")));
         }
     }
     Ok(())
@@ -260,7 +258,7 @@ fn check_controls(text: &Word<'_>) -> Result<()> {
 pub(super) fn message(text: &Word<'_>, draft: &mut Draft<'_>) -> Result<MessageId> {
     if text.text.chars().count() > MAX_MESSAGE {
         let remedy = format!("keep it to {MAX_MESSAGE} characters");
-        return Err(text.origin.over_limit("this is too long to show", remedy));
+        return Err(text.over_limit("this is too long to show", remedy));
     }
     check_controls(text)?;
     let messages = &mut draft.level.scenery.messages;
@@ -323,9 +321,7 @@ fn counter(phrase: &mut Phrase<'_>, draft: &Draft<'_>) -> Result<CounterId> {
             "count objects with `of`, as in `2 of {}`, or list it in `counters`",
             word.text
         );
-        return Err(word
-            .origin
-            .error(format!("`{}` is no counter", word.text), remedy));
+        return Err(word.error(format!("`{}` is no counter", word.text), remedy));
     }
     word.index("counter", counters.iter().map(String::as_str))
         .map(CounterId::new)

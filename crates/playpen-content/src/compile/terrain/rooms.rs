@@ -26,6 +26,7 @@ pub(crate) struct RoomSource<'v> {
 }
 
 /// The rooms, and the room of every open cell that is not cut.
+#[derive(Default)]
 pub(super) struct Rooms<'v> {
     pub list: Vec<RoomSource<'v>>,
     pub of: BTreeMap<Address, RoomId>,
@@ -34,15 +35,11 @@ pub(super) struct Rooms<'v> {
 impl<'v> Rooms<'v> {
     /// Spreads each room from its marks as far as walls and borders, and then over the borders.
     pub fn read(level: &mut Table<'v>, maps: &Maps<'v>) -> Result<Self> {
-        let mut rooms = Self {
-            list: Vec::new(),
-            of: BTreeMap::new(),
-        };
+        let mut rooms = Self::default();
         let entries = level.named("rooms")?;
         if let Some(extra) = entries.get(MAX_ROOMS) {
             return Err(extra
                 .key
-                .origin
                 .over_limit("there are too many rooms", format!("keep to {MAX_ROOMS}")));
         }
         for entry in entries {

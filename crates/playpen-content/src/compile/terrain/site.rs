@@ -2,7 +2,7 @@
 
 use playpen_sim::level::{CELL, RoomId};
 use psx_files::toml::{Table, Value};
-use psx_files::{Error, Origin, Result, suggest};
+use psx_files::{Origin, Result, suggest};
 use psx_math::Vec3;
 
 use super::map::{Address, Maps};
@@ -72,9 +72,9 @@ impl<'v> Maps<'v> {
                 return Err(item.mismatch("a mark in quotes, or [column, row]"));
             }
             if points.len() > MAX_PLACES {
-                return Err(at
-                    .origin
-                    .over_limit("this is too many places", format!("keep to {MAX_PLACES}")));
+                return Err(
+                    at.over_limit("this is too many places", format!("keep to {MAX_PLACES}"))
+                );
             }
         }
         Ok(points)
@@ -132,26 +132,19 @@ impl<'v> Site<'v> {
             }];
         }
         let [Cells(right), Cells(down)] = keys.or("shift", [Cells(0); 2])?;
-        let ground = |point: &MapPoint| self.ground(point.moved([right, -down]), &source.origin);
-        points.iter().map(ground).collect()
+        let shifted = points.iter().map(|point| point.moved([right, -down]));
+        self.on_the_ground(shifted, &source.origin)
     }
 
     /// The places that a mark or a `[column, row]` of the first storey gives, standing alone.
     pub fn locate_bare(&self, at: &'v Value) -> Result<Vec<Location>> {
         let points = self.maps.points(at, &mut Table::empty(at))?;
-        points
-            .iter()
-            .map(|point| self.ground(*point, &at.origin))
-            .collect()
+        self.on_the_ground(points, &at.origin)
     }
 
     /// The places that have a mark.
     pub fn marked(&self, mark: &str, origin: &Origin) -> Result<Vec<Location>> {
-        let points = self.maps.marked(mark, origin)?;
-        points
-            .iter()
-            .map(|point| self.ground(*point, origin))
-            .collect()
+        self.on_the_ground(self.maps.marked(mark, origin)?, origin)
     }
 
     /// The place so far from `from` along x and z, if the floor there is as high.
@@ -176,17 +169,21 @@ impl<'v> Site<'v> {
         run
     }
 
-    fn ground(&self, at: MapPoint, source: &Origin) -> Result<Location> {
-        self.try_ground(at).ok_or_else(|| -> Error {
+    fn on_the_ground(
+        &self,
+        points: impl IntoIterator<Item = MapPoint>,
+        source: &Origin,
+    ) -> Result<Vec<Location>> {
+        let solid = |at: MapPoint| {
             let (_, [column, z]) = at.address();
+            let row = self.maps.rows - 1 - z;
             source.error(
-                format!(
-                    "the cell at [{column}, {}] is solid, or off the map",
-                    self.maps.rows - 1 - z
-                ),
+                format!("the cell at [{column}, {row}] is solid, or off the map"),
                 "choose an open cell; columns and rows count from 0 at the top left",
             )
-        })
+        };
+        let ground = |at| self.try_ground(at).ok_or_else(|| solid(at));
+        points.into_iter().map(ground).collect()
     }
 
     /// The floor of a storey at a point; over a hole, the floor that would be there.

@@ -186,9 +186,9 @@ impl Scenario {
         };
         match (keys.get::<Word<'_>>("level")?, keys.value("arena")) {
             (Some(level), Some(_)) => {
-                return Err(level
-                    .origin
-                    .error("this scenario has an arena too", "keep `level` or [arena]"));
+                return Err(
+                    level.error("this scenario has an arena too", "keep `level` or [arena]")
+                );
             }
             (Some(level), None) => scenario.setting = Setting::Level(level.text.to_owned()),
             (None, Some(arena)) => {
