@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use playpen_content::{Error, Result};
+use playpen_content::Result;
 use playpen_sim::level::{Animation, Animations, Bounds, Grid};
 use psx_math::Vec3;
 
 use super::Report;
 use super::layout::read_listed;
-use crate::disc::bytes::{Blob, REMEDY};
+use crate::disc::bytes::{Blob, bad_image};
 use crate::disc::files::{File, Part, usable_databases};
 use crate::disc::image::Image;
 use crate::format::models::{self, Models};
@@ -29,7 +29,7 @@ pub fn check(report: &mut Report, image: &Image) {
 struct Files<'i>(&'i Image);
 
 fn present<T>(found: Option<T>) -> Result<T> {
-    found.ok_or_else(|| Error::new("there is none", REMEDY))
+    found.ok_or_else(|| bad_image("there is none"))
 }
 
 fn corners(bounds: Bounds) -> [[i32; 3]; 2] {

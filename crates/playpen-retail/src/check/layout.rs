@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use playpen_content::{Error, Result};
+use playpen_content::Result;
 use psx_disc::{Entry, Lba, Storage};
 
 use super::Report;
-use crate::disc::bytes::{Blob, REMEDY};
+use crate::disc::bytes::{Blob, bad_image};
 use crate::disc::executable::{self, Extent};
 use crate::disc::files::File;
 use crate::disc::image::{Image, unreadable};
@@ -34,7 +34,7 @@ fn listed(image: &Image, name: &str) -> Result<Entry> {
     let found = listing(image)?
         .into_iter()
         .find(|entry| entry.name().starts_with(name));
-    found.ok_or_else(|| Error::new(format!("the directory has no {name}"), REMEDY))
+    found.ok_or_else(|| bad_image(format!("the directory has no {name}")))
 }
 
 pub fn read_listed(image: &Image, name: &str) -> Result<Blob> {

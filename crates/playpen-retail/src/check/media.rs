@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use playpen_content::{Error, Result};
+use playpen_content::Result;
 use psx_media::xa::Coding;
 
 use super::Report;
 use super::layout::read_listed;
-use crate::disc::bytes::REMEDY;
+use crate::disc::bytes::bad_image;
 use crate::disc::files::{File, Part, usable_databases};
 use crate::disc::image::{Image, STREAM_SECTOR_BYTES};
 use crate::format::{movie, song, sound, speech};
@@ -229,6 +229,6 @@ fn movie_file(image: &Image, movie: u8) -> Result<File> {
     let starts_there = |file: &File| image.extent(*file).is_ok_and(|extent| extent.lba == lba);
     File::MOVIES.map(File).find(starts_there).ok_or_else(|| {
         let cause = format!("no movie in the file table starts at sector {}", lba.0);
-        Error::new(cause, REMEDY)
+        bad_image(cause)
     })
 }

@@ -92,21 +92,18 @@ impl Report {
 
 impl Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Finding {
-            subject,
-            verdict,
-            expected,
-            found,
-        } in &self.findings
-        {
-            match verdict {
+        for finding in &self.findings {
+            let Finding {
+                subject,
+                expected,
+                found,
+                ..
+            } = finding;
+            let mismatch = format_args!("{subject}: expected {expected}; found {found}");
+            match finding.verdict {
                 Verdict::Passed => writeln!(f, "pass  {subject}: {expected}")?,
-                Verdict::Warning => {
-                    writeln!(f, "warn  {subject}: expected {expected}; found {found}")?
-                }
-                Verdict::Failed => {
-                    writeln!(f, "FAIL  {subject}: expected {expected}; found {found}")?
-                }
+                Verdict::Warning => writeln!(f, "warn  {mismatch}")?,
+                Verdict::Failed => writeln!(f, "FAIL  {mismatch}")?,
             }
         }
         let [passed, failed, warnings] =

@@ -14,7 +14,7 @@ use playpen_sim::level::{Effect, LevelNumber, Place, RoomCamera, RoomId, Rule, T
 use psx_math::Vec3;
 
 use self::cast::Shapes;
-use crate::disc::bytes::REMEDY;
+use crate::disc::bytes::bad_image;
 use crate::disc::files::{File, Part};
 use crate::disc::image::Image;
 use crate::format::placements::{self, Object, Placements};
@@ -80,14 +80,10 @@ pub fn build(image: &Image, number: u8, request: Request) -> Result<Scene> {
             .collect();
         let remedy = format!("choose one of {}", known.join(", "));
         let cause = format!("{} has no character {wanted}", Part::Skeletons.of(number));
-        Error::new(
-            cause,
-            if request.player.is_some() {
-                &remedy
-            } else {
-                REMEDY
-            },
-        )
+        match request.player {
+            Some(_) => Error::new(cause, remedy),
+            None => bad_image(cause),
+        }
     })?;
 
     // The player takes over the first object with his skeleton.
@@ -136,7 +132,7 @@ pub fn build(image: &Image, number: u8, request: Request) -> Result<Scene> {
         level.scenery.models = shapes.into_meshes();
         textures::add(image, level, player.map(|object| object.id))?;
     }
-    let fault = |fault| Error::new(format!("database {number}: {fault}"), REMEDY);
+    let fault = |fault| bad_image(format!("database {number}: {fault}"));
     scene.level.check().map_err(fault)?;
     Ok(scene)
 }

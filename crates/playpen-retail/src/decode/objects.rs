@@ -1,6 +1,6 @@
 //! Placing a level's objects, in the order of its file.
 
-use playpen_content::{Error, Result};
+use playpen_content::Result;
 use playpen_sim::Level;
 use playpen_sim::level::{
     Behaviour, Effect, LevelNumber, MAX_OBJECTS, ObjectId, Placement, Rule, Shape, SpotGroupId,
@@ -9,7 +9,7 @@ use playpen_sim::level::{
 
 use super::cast::Shapes;
 use super::{Scene, kinds};
-use crate::disc::bytes::REMEDY;
+use crate::disc::bytes::bad_image;
 use crate::disc::files::Part;
 use crate::format::placements::{Object, RECORD_BYTES, waypoint};
 use crate::format::templates::Type;
@@ -45,7 +45,7 @@ pub fn place(
             let offset = 4 + RECORD_BYTES * object.record;
             let cause =
                 format!("{file} at offset {offset:#x}: its copies make over {MAX_OBJECTS} objects");
-            return Err(Error::new(cause, REMEDY));
+            return Err(bad_image(cause));
         }
         // A collectible with copies waits to be scattered over a group of spots, now or by a rule.
         if copies > 0 && group < level.spot_groups.len() {
@@ -145,27 +145,21 @@ fn placement(level: &mut Level, object: &Object, kind: &Type, template: Template
     };
     // What lies outside every room is an extra for cinematics.
     let absent = !is_character && template.model.is_none();
-    Placement {
-        name: if object.id == 0 {
-            String::new()
-        } else {
-            format!("id{}", object.id)
-        },
+    let mut placement = Placement {
         position: object.position,
         angles: object.angles,
         hidden: absent || level.room_at(object.position, None).is_none(),
-        locked: false,
-        entrance: if is_character {
-            None
-        } else {
-            levels::linked(object.link)
-        },
         route: waypoint(first_waypoint, level.waypoints.len()),
-        laps: if is_character {
-            object.link.clamp(0, 255) as u8
-        } else {
-            0
-        },
         template: shared(level, template),
+        ..Placement::default()
+    };
+    if object.id != 0 {
+        placement.name = format!("id{}", object.id);
     }
+    if is_character {
+        placement.laps = object.link.clamp(0, 255) as u8;
+    } else {
+        placement.entrance = levels::linked(object.link);
+    }
+    placement
 }

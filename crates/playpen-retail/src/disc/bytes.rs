@@ -10,6 +10,11 @@ use psx_math::Vec3;
 pub const REMEDY: &str =
     "make the image again; if it is a good one, report what `playpen disc check` prints";
 
+/// The error for something that a good image would not hold.
+pub fn bad_image(cause: impl Into<String>) -> Error {
+    Error::new(cause, REMEDY)
+}
+
 /// A whole file.
 #[derive(Clone, Debug)]
 pub struct Blob {
@@ -54,10 +59,7 @@ impl<'a> Bytes<'a> {
 
     pub fn fault(self, at: usize, cause: impl Display) -> Error {
         let offset = self.start.saturating_add(at);
-        Error::new(
-            format!("{} at offset {offset:#x}: {cause}", self.name),
-            REMEDY,
-        )
+        bad_image(format!("{} at offset {offset:#x}: {cause}", self.name))
     }
 
     pub fn part(self, at: usize, length: usize) -> Result<Self> {

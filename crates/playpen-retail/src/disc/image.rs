@@ -6,7 +6,7 @@ use playpen_content::{Error, ErrorKind, Result};
 use psx_disc::{Disc, Lba, Sector};
 use psx_media::Picture;
 
-use crate::disc::bytes::{Blob, REMEDY};
+use crate::disc::bytes::{Blob, REMEDY, bad_image};
 use crate::disc::executable::{self, Executable, Extent};
 use crate::disc::files::File;
 use crate::format::cinematic::{self, Cinematic};
@@ -99,7 +99,7 @@ impl Image {
         if size > MAX_FILE_BYTES {
             let cause =
                 format!("{name} is said to have {size} bytes, and the most is {MAX_FILE_BYTES}");
-            return Err(Error::new(cause, REMEDY));
+            return Err(bad_image(cause));
         }
         let mut data = Vec::new();
         for sector in self
@@ -138,10 +138,7 @@ impl Image {
     fn checked(&self, read: psx_disc::Result<Sector>, place: impl Display) -> Result<Sector> {
         let sector = read.map_err(|error| unreadable(&place, &error))?;
         if self.verifies && self.disc.keeps_streams() && !sector.is_intact() {
-            return Err(Error::new(
-                format!("{place}: this sector is damaged"),
-                REMEDY,
-            ));
+            return Err(bad_image(format!("{place}: this sector is damaged")));
         }
         Ok(sector)
     }
@@ -158,7 +155,7 @@ impl Image {
         let most = movie::MAX_SECTORS;
         if sectors > most {
             let cause = format!("{file} is said to have {sectors} sectors, and the most is {most}");
-            return Err(Error::new(cause, REMEDY));
+            return Err(bad_image(cause));
         }
         movie::read(&file.to_string(), self.stream(file, 0, most)?, show)
     }
@@ -170,7 +167,7 @@ impl Image {
             let Line { number, start, .. } = line;
             let cause =
                 format!("{file} at sector {start}: line {number} has no sound on its channel");
-            return Err(Error::new(cause, REMEDY));
+            return Err(bad_image(cause));
         }
         Ok(said)
     }

@@ -15,7 +15,7 @@ use psx_files::{FileKind, Files};
 
 use self::pictures::Textures;
 use crate::Retail;
-use crate::disc::bytes::REMEDY;
+use crate::disc::bytes::bad_image;
 use crate::disc::files::{File, Part};
 
 /// The most that one export writes. A file table can name the same sectors any number of times.
@@ -52,10 +52,7 @@ impl Output<'_> {
     fn try_write(&mut self, folder: &str, name: &str, bytes: &[u8]) -> Result<()> {
         self.bytes += bytes.len() as u64;
         if self.bytes > MAX_BYTES {
-            return Err(Error::new(
-                format!("the export is over {MAX_BYTES} bytes"),
-                REMEDY,
-            ));
+            return Err(bad_image(format!("the export is over {MAX_BYTES} bytes")));
         }
         let mut extractor = match self.folders.remove(folder) {
             Some(known) => known,
@@ -115,7 +112,7 @@ impl Retail {
         if self.levels().is_empty() {
             out.done
                 .skipped
-                .push(Error::new("the disc's file table lists no levels", REMEDY));
+                .push(bad_image("the disc's file table lists no levels"));
         }
         let mut spoken = BTreeSet::new();
         for entry in self.levels() {

@@ -279,12 +279,15 @@ impl<'a> Scene<'a> {
             times.push([ticks / Ticks::SECOND.0 as f32]);
             lifts.push([0.0, lift, 0.0]);
         }
-        let mut tracks = vec![(
-            *root,
-            "translation",
-            self.gltf.floats(&times, false),
-            self.gltf.floats(&lifts, false),
-        )];
+        let mut channels = Vec::new();
+        let mut samplers = Vec::new();
+        let mut add_track = |node: usize, path: &str, input: usize, output: usize| {
+            let target = json!({ "node": node, "path": path });
+            channels.push(json!({ "sampler": samplers.len(), "target": target }));
+            samplers.push(json!({ "input": input, "output": output }));
+        };
+        let input = self.gltf.floats(&times, false);
+        add_track(*root, "translation", input, self.gltf.floats(&lifts, false));
         for (part, node) in nodes.iter().enumerate() {
             let keyed = times
                 .iter()
@@ -292,22 +295,10 @@ impl<'a> Scene<'a> {
                 .filter_map(|(time, frame)| Some((*time, self.key(who, frame, part)?)));
             let (times, keys): (Vec<_>, Vec<_>) = keyed.unzip();
             if !keys.is_empty() {
-                tracks.push((
-                    *node,
-                    "rotation",
-                    self.gltf.floats(&times, false),
-                    self.gltf.floats(&keys, false),
-                ));
+                let input = self.gltf.floats(&times, false);
+                add_track(*node, "rotation", input, self.gltf.floats(&keys, false));
             }
         }
-        let pair = |(index, (node, path, input, output))| {
-            (
-                json!({ "sampler": index, "target": { "node": node, "path": path } }),
-                json!({ "input": input, "output": output }),
-            )
-        };
-        let (channels, samplers): (Vec<_>, Vec<_>) =
-            tracks.into_iter().enumerate().map(pair).unzip();
         let name = Clip::NAMED
             .iter()
             .find(|(_, named)| *named == clip)

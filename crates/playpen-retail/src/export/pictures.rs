@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use playpen_content::{Error, Result};
+use playpen_content::Result;
 use playpen_sim::level::{Texture, VideoBlock};
 
-use crate::disc::bytes::REMEDY;
+use crate::disc::bytes::bad_image;
 use crate::format::video;
 
 /// The most pairs of page and palette in a level.
@@ -47,10 +47,9 @@ impl Textures {
     pub fn png(&mut self, sheet: Sheet) -> Result<&[u8]> {
         if !self.made.contains_key(&sheet) {
             if self.made.len() == MAX_TEXTURES {
-                return Err(Error::new(
-                    format!("a level has over {MAX_TEXTURES} textures"),
-                    REMEDY,
-                ));
+                return Err(bad_image(format!(
+                    "a level has over {MAX_TEXTURES} textures"
+                )));
             }
             let pixels: Vec<_> = (0..256 * 256)
                 .map(|index| self.texel(sheet, index % 256, index / 256))
@@ -86,6 +85,5 @@ impl Textures {
 }
 
 pub fn png(width: u16, pixels: &[[u8; 4]]) -> Result<Vec<u8>> {
-    psx_media::png(width.into(), pixels)
-        .ok_or_else(|| Error::new("a picture has no pixels", REMEDY))
+    psx_media::png(width.into(), pixels).ok_or_else(|| bad_image("a picture has no pixels"))
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use playpen_content::soundtrack::RATE;
-use playpen_content::{Error, LevelEntry, Result};
+use playpen_content::{LevelEntry, Result};
 use psx_media::wav;
 
 use super::Output;
-use crate::disc::bytes::REMEDY;
+use crate::disc::bytes::bad_image;
 use crate::disc::files::{File, Part};
 use crate::disc::image::Image;
 use crate::format::{song, speech};
@@ -61,7 +61,7 @@ pub fn songs(image: &Image, file: File, bank: File, out: &mut Output<'_>) -> Res
             let song = Arc::new(song?);
             sound::blanks(&song, MAX_SONG_MINUTES * 60 * BLANKS_A_SECOND).ok_or_else(|| {
                 let cause = format!("{file}: song {number} lasts over {MAX_SONG_MINUTES} minutes");
-                Error::new(cause, REMEDY)
+                bad_image(cause)
             })?;
             let frames: Vec<_> = sound::perform(&song, &instruments, Repeat::Never).collect();
             out.write(

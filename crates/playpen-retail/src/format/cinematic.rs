@@ -1,10 +1,10 @@
 //! Cinematic streams: a header, and then a sector for each frame that says where everything is.
 
-use playpen_content::{Error, Result};
+use playpen_content::Result;
 use psx_disc::{Sector, Submode};
 use psx_math::Vec3;
 
-use crate::disc::bytes::{Bytes, REMEDY, signed_bits};
+use crate::disc::bytes::{Bytes, bad_image, signed_bits};
 
 const MAGICS: [u32; 2] = [0xf00d_babe, 0xbabe_d00d];
 const END: u32 = 0xdddd_dddd;
@@ -84,7 +84,7 @@ pub fn read(
             break;
         }
     }
-    found.ok_or_else(|| Error::new(format!("{name} has no header"), REMEDY))
+    found.ok_or_else(|| bad_image(format!("{name} has no header")))
 }
 
 fn header(bytes: Bytes<'_>) -> Result<Header> {

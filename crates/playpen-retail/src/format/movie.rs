@@ -1,12 +1,12 @@
 //! STR movies: each picture in pieces, one to a sector, with sectors of sound between them.
 
-use playpen_content::{Error, Result};
+use playpen_content::Result;
 use psx_disc::Sector;
-use psx_media::movie::{Demuxer, Frame};
+use psx_media::movie::Demuxer;
 use psx_media::{Picture, bs};
 
 use super::speech::Recording;
-use crate::disc::bytes::{Bytes, REMEDY};
+use crate::disc::bytes::{Bytes, bad_image};
 
 /// Five minutes of disc. The longest movie has two.
 pub const MAX_SECTORS: u32 = 45_000;
@@ -82,7 +82,9 @@ pub fn read(
             let cause = format!("a frame of this movie cannot be {} by {}", size[0], size[1]);
             return Err(fault(pieces[0], 16, &cause));
         }
-        let picture = decode(&frame).map_err(|(byte, cause)| {
+        let picture = frame.decode().map_err(|error| {
+            let (byte, cause) = fault_in_picture(&error);
+            let byte = byte.min(frame.bytes.len() - 1);
             let sector = pieces[byte / PIECE_BYTES];
             fault(sector, HEADER_BYTES + byte % PIECE_BYTES, &cause)
         })?;
@@ -92,19 +94,12 @@ pub fn read(
     }
     match pieces.last() {
         Some(last) => Err(fault(*last, 6, &"the movie ends before this frame does")),
-        None if movie.frames == 0 => Err(Error::new(format!("{name} has no frames"), REMEDY)),
+        None if movie.frames == 0 => Err(bad_image(format!("{name} has no frames"))),
         None => Ok(movie),
     }
 }
 
-/// On failure, the byte at fault and why.
-fn decode(frame: &Frame) -> Result<Picture, (usize, String)> {
-    frame.decode().map_err(|error| {
-        let (byte, cause) = fault_in_picture(&error);
-        (byte.min(frame.bytes.len() - 1), cause)
-    })
-}
-
+/// The byte at fault, and why.
 fn fault_in_picture(error: &bs::Error) -> (usize, String) {
     match error {
         bs::Error::Damaged {

@@ -11,7 +11,7 @@ use playpen_sim::level::{
     TemplateId, Thing, Trigger,
 };
 
-use crate::disc::bytes::REMEDY;
+use crate::disc::bytes::{REMEDY, bad_image};
 
 /// A level that is being given its rules.
 pub struct Builder<'s> {
@@ -90,7 +90,7 @@ impl<'s> Builder<'s> {
         builder
             .level
             .check()
-            .map_err(|fault| Error::new(fault.to_string(), REMEDY))?;
+            .map_err(|fault| bad_image(fault.to_string()))?;
         Ok(builder.level)
     }
 

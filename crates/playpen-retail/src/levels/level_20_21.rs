@@ -17,33 +17,26 @@ struct Snack {
     frames_a_mouthful: i16,
 }
 
+const SNACK_20: Snack = Snack {
+    kind: 442,
+    mouthfuls: 15,
+    frames_a_mouthful: 20,
+};
+const SNACK_21: Snack = Snack {
+    kind: 259,
+    mouthfuls: 20,
+    frames_a_mouthful: 24,
+};
+
 pub const CODE_20: LevelCode = LevelCode {
     opening: Some(63),
-    rules: Some(|builder| {
-        rules(
-            builder,
-            &Snack {
-                kind: 442,
-                mouthfuls: 15,
-                frames_a_mouthful: 20,
-            },
-        )
-    }),
+    rules: Some(|builder| rules(builder, &SNACK_20)),
     ..CODE
 };
 
 pub const CODE_21: LevelCode = LevelCode {
     opening: Some(49),
-    rules: Some(|builder| {
-        rules(
-            builder,
-            &Snack {
-                kind: 259,
-                mouthfuls: 20,
-                frames_a_mouthful: 24,
-            },
-        )
-    }),
+    rules: Some(|builder| rules(builder, &SNACK_21)),
     ..CODE
 };
 
