@@ -5,9 +5,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use miette::{Report, miette};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use miette::miette;
+use psx_files::Error;
 
 /// Extensions that promise a format. A file is never written under another's.
 const FORMATS: [&str; 29] = [
@@ -64,6 +67,22 @@ pub fn tell(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
+/// A bar on stderr, which is drawn only on a terminal and is cleared when it is dropped.
+pub fn progress(length: u64, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("templates are fixed text");
+    ProgressBar::new(length)
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// Reads a length of time.
+pub fn seconds(text: &str, least: f64, most: f64) -> Result<Duration, String> {
+    match text.trim().parse() {
+        Ok(seconds) if (least..=most).contains(&seconds) => Ok(Duration::from_secs_f64(seconds)),
+        _ => Err(format!("give a number of seconds from {least} to {most}")),
+    }
+}
+
 /// Reads the name of a file that will be written in the format of `extension`.
 pub fn file_of(extension: &'static str) -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(move |path| {
@@ -82,18 +101,11 @@ pub fn file_of(extension: &'static str) -> impl TypedValueParser<Value = PathBuf
 /// Writes a user's file whole or not at all.
 pub fn save(path: &Path, bytes: &[u8]) -> miette::Result<()> {
     match psx_files::write(path, bytes) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(unwritable(path, &error)),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::unwritable(path, &error).into())
+        }
         _ => Ok(()),
     }
-}
-
-/// The error for a file that could not be written.
-pub fn unwritable(path: &Path, error: &io::Error) -> Report {
-    miette!(
-        help = "check that the folder exists, may be written to and has room",
-        "cannot write {}: {error}",
-        path.display()
-    )
 }
 
 /// Makes a folder, and any above it, unless it is there.

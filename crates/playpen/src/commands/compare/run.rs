@@ -14,7 +14,7 @@ use super::fuzz::Fuzzing;
 use super::looking::Looking;
 use super::paint;
 use super::results::Results;
-use crate::output::{Answer, file_of, print, tell};
+use crate::output::{Answer, file_of, print, seconds, tell};
 use crate::source::Source;
 
 /// The options that only playing a scenario uses.
@@ -65,7 +65,7 @@ pub struct Compare {
     #[arg(long, value_name = "IMAGE", conflicts_with = "port")]
     port_image: Option<PathBuf>,
     /// How long the port's program has for each reply; 10 if absent
-    #[arg(long, value_name = "SECONDS", requires = "port", conflicts_with_all = ["port_image", "record"], value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", requires = "port", conflicts_with_all = ["port_image", "record"], value_parser = |text: &str| seconds(text, 0.001, 86_400.0))]
     timeout: Option<Duration>,
     /// If the port's program dies or hangs, keeps here the requests that led to it
     #[arg(long, value_name = "FILE", requires = "port", conflicts_with_all = ["port_image", "record"], value_parser = file_of("txt"))]
@@ -93,17 +93,6 @@ pub struct Compare {
     fuzzing: Fuzzing,
     #[command(flatten)]
     driving: Driving,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|seconds| (0.001..=86_400.0).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or("give a number of seconds from 0.001 to 86400")
 }
 
 impl Compare {

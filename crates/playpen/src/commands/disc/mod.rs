@@ -53,7 +53,7 @@ pub fn open_retail(path: &Path) -> miette::Result<Retail> {
     Ok(retail)
 }
 
-/// A bar on stderr, which is drawn only on a terminal.
+/// A bar that counts sectors.
 fn progress(sectors: u64) -> indicatif::ProgressBar {
-    indicatif::ProgressBar::new(sectors).with_finish(indicatif::ProgressFinish::AndClear)
+    crate::output::progress(sectors, "{wide_bar} {pos}/{len}")
 }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use psx_disc::{MemoryCard, StoredCard};
-use psx_files::NewFile;
+use psx_files::{Error, NewFile};
 use psx_media::wav;
 use psx_oracle::{Oracle, Stop};
 
-use crate::output::{print, tell, unwritable};
+use crate::output::{print, progress, tell};
 
 /// A run that is over sooner shows no progress, and stores its cards only at its end.
 const QUIET: Duration = Duration::from_secs(1);
@@ -74,17 +74,15 @@ impl Recorder {
             let stream = NewFile::create(path).and_then(|file| wav::Stream::new(file, 44_100));
             stream
                 .map(|stream| (path.to_owned(), stream))
-                .map_err(|error| unwritable(path, &error))
+                .map_err(|error| Error::unwritable(path, &error))
         };
         psx.record_sound(wav.is_some());
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} blanks, {eta} left");
         Ok(Self {
             cards,
             sound: wav.map(open).transpose()?,
             is_json,
             first_blank: psx.blanks(),
-            progress: ProgressBar::new(blanks)
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
+            progress: progress(blanks, "{wide_bar} {pos}/{len} blanks, {eta} left"),
             started: Instant::now(),
         })
     }
@@ -105,7 +103,7 @@ impl Recorder {
         if let Some((path, stream)) = &mut self.sound {
             stream
                 .write(&psx.take_sound())
-                .map_err(|error| unwritable(path, &error))?;
+                .map_err(|error| Error::unwritable(path, &error))?;
         }
         let calls = psx.take_calls();
         let text = self.take_text(psx);
@@ -141,7 +139,7 @@ impl Recorder {
             Some((path, stream)) if keeps(&path) => stream
                 .finish()
                 .and_then(NewFile::finish)
-                .map_err(|error| unwritable(&path, &error)),
+                .map_err(|error| Error::unwritable(&path, &error).into()),
             _ => Ok(()),
         }
     }

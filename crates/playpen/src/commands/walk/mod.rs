@@ -5,12 +5,12 @@ mod report;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use playpen_content::Scenario;
 use playpen_sim::Level;
 use playpen_walker::{Jobs, Walker, Watcher};
 
-use crate::output::{Answer, file_of};
+use crate::output::{Answer, file_of, progress, seconds};
 use crate::source::Source;
 
 /// The longest that `--optimize` may be asked to search: a week.
@@ -43,7 +43,7 @@ pub struct Walk {
     #[arg(long, value_name = "FILE.svg", value_parser = file_of("svg"))]
     map: Option<PathBuf>,
     /// Then searches this long for a faster run of each level; Ctrl-C ends the search and keeps the best
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| seconds(text, 0.0, MOST_SECONDS))]
     optimize: Option<Duration>,
     /// Starts from a recorded run: finishes it if it stops short, and improves it with --optimize
     #[arg(long, value_name = "SCENARIO", conflicts_with_all = ["levels", "seed", "seeds"])]
@@ -64,17 +64,6 @@ pub struct Walk {
     source: Source,
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|seconds| (0.0..=MOST_SECONDS).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or_else(|| format!("give a number of seconds from 0 to {MOST_SECONDS}"))
-}
-
 impl Walk {
     pub fn run(self) -> miette::Result<Answer> {
         let library = if self.levels.is_empty() && self.from.is_none() {
@@ -89,9 +78,8 @@ impl Walk {
                 crate::output::tell("with no --out DIR, the faster run will not be kept");
             }
         }
-        let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}");
         let meter = Meter {
-            bar: ProgressBar::new(0).with_style(style.unwrap_or(ProgressStyle::default_bar())),
+            bar: progress(0, "{bar:24} {pos}/{len} {wide_msg}"),
             verbose: self.verbose,
         };
         let jobs = Jobs {
