@@ -10,7 +10,7 @@ use crate::plan::Plan;
 use crate::tolerance::{Tolerance, difference};
 
 /// One field through a comparison.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Column {
     /// The field's name.
@@ -61,11 +61,7 @@ impl Column {
             name: name.to_owned(),
             tolerance: plan.tolerances.get(name).copied().unwrap_or_default(),
             wraps: plan.rules.wraps(name),
-            most_forgiven: 0,
-            differs_from: None,
-            samples: Vec::new(),
-            coverage: Coverage::default(),
-            recent: VecDeque::new(),
+            ..Self::default()
         }
     }
 

@@ -147,15 +147,11 @@ impl<'n> Expansion<'_, 'n> {
                 self.add_name(name, context).map_err(place)?;
             }
             for name in beyond {
-                let is_beyond = true;
-                self.add_name(
-                    name,
-                    Context {
-                        is_beyond,
-                        ..context
-                    },
-                )
-                .map_err(place)?;
+                let past_the_end = Context {
+                    is_beyond: true,
+                    ..context
+                };
+                self.add_name(name, past_the_end).map_err(place)?;
             }
         }
         Ok(())

@@ -113,7 +113,7 @@ fn add_text(value: &Value, total: &mut usize) -> Result<()> {
         Data::Bool(_) | Data::Integer(_) | Data::Float(_) => {}
     }
     if *total > limits::SCRIPT_BYTES {
-        return Err(value.origin.over_limit(
+        return Err(value.over_limit(
             format!(
                 "by here there is over {} MiB of script",
                 limits::SCRIPT_BYTES >> 20
@@ -133,9 +133,7 @@ pub(crate) fn few(value: &Value) -> Result<&Value> {
     };
     if count > limits::KEYS {
         let remedy = format!("keep to {}", limits::KEYS);
-        return Err(value
-            .origin
-            .over_limit(format!("there are {count} of these"), remedy));
+        return Err(value.over_limit(format!("there are {count} of these"), remedy));
     }
     Ok(value)
 }

@@ -50,16 +50,14 @@ impl Bench<'_> {
     ) -> miette::Result<()> {
         let stored = against.map(|path| recording_paths(path, entries));
         let stored = stored.transpose()?.unwrap_or_default();
-        let work = |index: usize| {
-            let case = self.subject.case(&entries[index].open()?)?;
+        let work = |&(index, entry): &(usize, &Entry)| {
+            let case = self.subject.case(&entry.open()?)?;
             let stored = stored.get(index).map(PathBuf::as_path);
-            Ok(Done::Compared(
-                self.compare(&case, &entries[index].path, stored)?.into(),
-            ))
+            let section = self.compare(&case, &entry.path, stored)?;
+            Ok(Done::Compared(section.into()))
         };
-        in_order(entries.len(), work, |index, done| {
-            take(&entries[index], done)
-        })
+        let numbered: Vec<_> = entries.iter().enumerate().collect();
+        in_order(&numbered, work, |(_, entry), done| take(entry, done))
     }
 
     /// Compares the port with the original, or with the recording at `stored`. `path` names the
@@ -148,10 +146,10 @@ impl Subject {
         self.inputs(entries)
             .writes(&paths, Recording::FILE_KIND)
             .check()?;
-        let work = |index: usize| self.record(&self.case(&entries[index].open()?)?, &paths[index]);
-        in_order(entries.len(), work, |index, done| {
-            take(&entries[index], done)
-        })
+        let jobs: Vec<_> = entries.iter().zip(&paths).collect();
+        let work =
+            |(entry, path): &(&Entry, &PathBuf)| self.record(&self.case(&entry.open()?)?, path);
+        in_order(&jobs, work, |(entry, _), done| take(entry, done))
     }
 
     pub(crate) fn record(&self, case: &Case, path: &Path) -> miette::Result<Done> {

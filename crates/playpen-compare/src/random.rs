@@ -100,15 +100,12 @@ impl Bench<'_> {
         take: &mut Take<'_>,
     ) -> miette::Result<()> {
         let pads = StoredPad::all(entries, shares, folder)?;
-        let work = |index: usize| {
-            let pad = &pads[index];
+        let work = |pad: &StoredPad<'_>| {
             let (case, _) = pad.case(self.subject)?;
             let section = self.compare(&case, &pad.entry.path, Some(&pad.recording))?;
             Ok(Done::Compared(section.into()))
         };
-        in_order(pads.len(), work, |index, done| {
-            take(&pads[index].entry, done)
-        })
+        in_order(&pads, work, |pad, done| take(&pad.entry, done))
     }
 }
 
@@ -129,8 +126,7 @@ impl Subject {
             .writes(&recordings, Recording::FILE_KIND)
             .writes(made.map(|pad| &pad.entry.path), RANDOM_SCENARIO)
             .check()?;
-        let work = |index: usize| {
-            let pad = &pads[index];
+        let work = |pad: &StoredPad<'_>| {
             let (case, text) = pad.case(self)?;
             if let Some(text) = text {
                 psx_files::write(&pad.entry.path, text)
@@ -138,9 +134,7 @@ impl Subject {
             }
             self.record(&case, &pad.recording)
         };
-        in_order(pads.len(), work, |index, done| {
-            take(&pads[index].entry, done)
-        })
+        in_order(&pads, work, |pad, done| take(&pad.entry, done))
     }
 }
 

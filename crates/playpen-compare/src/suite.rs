@@ -163,23 +163,23 @@ pub(crate) fn recordings_in(folder: &Path, entries: &[Entry]) -> miette::Result<
     entries.iter().map(in_folder).collect()
 }
 
-/// Does `work` for the numbers below `count` on all cores, and gives `take` the results in order,
-/// each as soon as those before it are in. An error from `take` ends it.
-pub(crate) fn in_order<R: Send>(
-    count: usize,
-    work: impl Fn(usize) -> R + Sync,
-    take: impl FnMut(usize, R) -> miette::Result<()> + Send,
+/// Does `work` for each of `items` on all cores, and gives `take` the results in order, each as
+/// soon as those before it are in. An error from `take` ends it.
+pub(crate) fn in_order<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> R + Sync,
+    take: impl FnMut(&T, R) -> miette::Result<()> + Send,
 ) -> miette::Result<()> {
     let queue = Mutex::new((take, BTreeMap::new(), 0));
     let has_failed = AtomicBool::new(false);
-    (0..count).par_bridge().try_for_each(|index| {
-        let result = work(index);
+    (0..items.len()).par_bridge().try_for_each(|index| {
+        let result = work(&items[index]);
         let (take, waiting, next) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
         waiting.insert(index, result);
         while !has_failed.load(Relaxed)
             && let Some(result) = waiting.remove(next)
         {
-            take(*next, result).inspect_err(|_| has_failed.store(true, Relaxed))?;
+            take(&items[*next], result).inspect_err(|_| has_failed.store(true, Relaxed))?;
             *next += 1;
         }
         Ok(())

@@ -107,6 +107,7 @@ impl Run {
 }
 
 /// A disc in the making, laid down from its first sector to its last.
+#[derive(Default)]
 pub(crate) struct Plan {
     name: String,
     format: &'static str,
@@ -128,13 +129,7 @@ impl Plan {
         Self {
             name: printable(name),
             format,
-            tracks: Vec::new(),
-            runs: Vec::new(),
-            end: Lba(0),
-            repairs: Vec::new(),
-            guess: None,
-            lacking: Vec::new(),
-            files_end: Lba(0),
+            ..Self::default()
         }
     }
 

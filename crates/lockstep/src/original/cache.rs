@@ -5,7 +5,7 @@
 //! all of it or none. Whatever goes wrong here costs only a boot, so nothing is an error.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 const ENTRY: &str = "boot";
 /// Larger than any snapshot.
-const MAX_ENTRY_BYTES: u64 = 64 << 20;
+const MAX_ENTRY_BYTES: usize = 64 << 20;
 /// The age at which an unfinished entry must have been left by a process that was killed.
 const ABANDONED: Duration = Duration::from_secs(600);
 
@@ -46,9 +46,7 @@ impl Cache {
 
     /// The entry's content, if it is there and undamaged.
     pub(super) fn load(&self, key: u128) -> Option<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let file = File::open(self.path(key)).ok()?;
-        file.take(MAX_ENTRY_BYTES).read_to_end(&mut bytes).ok()?;
+        let mut bytes = psx_files::read(self.path(key), MAX_ENTRY_BYTES).ok()?;
         let (content, stored) = bytes.split_last_chunk()?;
         let length = (seal(key, content) == *stored).then_some(content.len())?;
         // The time of its last use decides which entry goes first.

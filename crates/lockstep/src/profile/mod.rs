@@ -181,8 +181,9 @@ pub(crate) struct Hook {
     pub script: Block,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Phase {
+    #[default]
     Boot,
     Play,
 }

@@ -38,7 +38,7 @@ impl Pattern {
         let braces = text.matches(['{', '}']).collect::<String>();
         let count = pieces.len() / 2;
         if braces != "{}".repeat(count) || count > limits::PLACEHOLDERS {
-            return Err(entry.key.origin.error(
+            return Err(entry.key.error(
                 format!("the placeholders in `{}` cannot be read", excerpt(&text)),
                 format!(
                     "use up to {}, as in `track{{i}}.frame`",
@@ -109,10 +109,7 @@ impl<T> Patterns<T> {
                 patterned.push(items.len());
             } else {
                 let cause = format!("more than {} names have placeholders", limits::PATTERNS);
-                return Err(entry
-                    .key
-                    .origin
-                    .over_limit(cause, "let one pattern cover more"));
+                return Err(entry.key.over_limit(cause, "let one pattern cover more"));
             }
             items.push((pattern, read(&entry.value)?));
         }

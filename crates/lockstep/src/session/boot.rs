@@ -3,7 +3,7 @@
 use psx_files::{Error, Result};
 use psx_pad::Pad;
 
-use super::{Address, Flow, Kept, PlacedHook, Scope, Session};
+use super::{Address, Flow, Halt, Kept, PlacedHook, Scope, Session};
 use crate::phrases::counted;
 use crate::profile::{Phase, Speed};
 use crate::script::{Expr, holds};
@@ -46,7 +46,7 @@ impl<'p> Session<'p> {
     pub fn to_bytes(&self) -> Vec<u8> {
         // Numbers, strings and maps always serialise.
         let mut bytes = postcard::to_allocvec(&self.state.kept).unwrap_or_default();
-        bytes.extend(self.guest.to_bytes());
+        bytes.extend(self.guest.oracle.snapshot().to_bytes());
         bytes
     }
 
@@ -105,17 +105,14 @@ impl<'p> Session<'p> {
         }
         let mut hooks = rules.hooks.iter().zip(&self.state.kept.hooks);
         match hooks.find(|(hook, placed)| hook.required && placed.hits == 0) {
-            Some((hook, _)) => Err(hook
-                .at
-                .place
-                .error(
-                    format!(
-                        "the hook `{}` is required, and was never reached",
-                        hook.name
-                    ),
-                    "check its address and its `when` against this image",
-                )
-                .into()),
+            Some((hook, _)) => {
+                let cause = format!(
+                    "the hook `{}` is required, and was never reached",
+                    hook.name
+                );
+                let remedy = "check its address and its `when` against this image";
+                Err(hook.at.place.error(cause, remedy).into())
+            }
             None => Ok(()),
         }
     }
@@ -127,10 +124,8 @@ impl<'p> Session<'p> {
     /// Plays one vertical blank of the boot.
     pub(super) fn play_blank(&mut self, pad: Pad) -> Flow {
         if self.blanks_left() == 0 {
-            let limit = counted(self.plan.rules.boot.limit, "vertical blank");
-            let remedy = "check what this step waits for, or raise `limit` under `[boot]`";
-            let error = Error::new(format!("it was still at this step after {limit}"), remedy);
-            return Err(self.guest.explain_stall(error).into());
+            let cause = "it was still at this step after";
+            return Err(self.out_of_time(cause, "check what this step waits for"));
         }
         self.give(pad)?;
         self.state.kept.has_arrived = false;
@@ -141,18 +136,19 @@ impl<'p> Session<'p> {
         self.guest.check_code(address)?;
         self.give(Pad::IDLE)?;
         if !self.advance(&[address], self.state.deadline)? {
-            let limit = counted(self.plan.rules.boot.limit, "vertical blank");
-            let error = Error::new(
-                format!(
-                    "{} was not reached within {limit}",
-                    self.guest.describe(address)
-                ),
-                "check the address against this image, or raise `limit` under `[boot]`",
-            );
-            return Err(self.guest.explain_stall(error).into());
+            let cause = format!("{} was not reached within", self.guest.describe(address));
+            return Err(self.out_of_time(&cause, "check the address against this image"));
         }
         self.state.kept.has_arrived = true;
         Ok(())
+    }
+
+    /// The error for a boot that has reached its limit. The limit is put at the end of `cause`.
+    fn out_of_time(&self, cause: &str, remedy: &str) -> Halt {
+        let limit = counted(self.plan.rules.boot.limit, "vertical blank");
+        let remedy = format!("{remedy}, or raise `limit` under `[boot]`");
+        let error = Error::new(format!("{cause} {limit}"), remedy);
+        self.guest.explain_stall(error).into()
     }
 
     /// Adds to an error how far the boot got.

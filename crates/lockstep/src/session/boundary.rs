@@ -76,7 +76,7 @@ impl Session<'_> {
             waits = true;
         }
         if waits {
-            self.guest.rest();
+            self.guest.oracle.rest();
         }
         Ok(false)
     }

@@ -285,7 +285,7 @@ impl<'p> Session<'p> {
             }
             (Builtin::Rest, []) => {
                 self.work += 1000;
-                self.guest.rest();
+                self.guest.oracle.rest();
             }
             _ => unreachable!("the parser counts the arguments"),
         }

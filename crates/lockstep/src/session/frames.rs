@@ -23,14 +23,12 @@ impl Session<'_> {
     /// Gives the original a frame's input, and runs `before`.
     pub fn begin_frame(&mut self, given: Frame) -> Flow {
         if given.dt != Frame::DEFAULT_DT && !self.plan.uses_dt {
-            return Err(Error::new(
-                format!(
-                    "the pad asks for dt={}, and the profile cannot set a frame's length",
-                    given.dt
-                ),
-                "take `dt` out of the pad, or use the variable `dt` in a hook",
-            )
-            .into());
+            let cause = format!(
+                "the pad asks for dt={}, and the profile cannot set a frame's length",
+                given.dt
+            );
+            let remedy = "take `dt` out of the pad, or use the variable `dt` in a hook";
+            return Err(Error::new(cause, remedy).into());
         }
         self.give(given.pad)?;
         self.state.dt = given.dt;

@@ -77,10 +77,6 @@ impl Guest {
         })
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.oracle.snapshot().to_bytes()
-    }
-
     /// Takes up the state in `bytes`, or changes nothing.
     pub fn load(&mut self, bytes: &[u8]) -> Option<()> {
         self.oracle.restore(&Snapshot::from_bytes(bytes).ok()?).ok()
@@ -163,10 +159,6 @@ impl Guest {
             }
         }
         Ok(self.oracle.call_with(&call)?)
-    }
-
-    pub fn rest(&mut self) {
-        self.oracle.rest();
     }
 
     /// Refuses an address at which no instruction can be.

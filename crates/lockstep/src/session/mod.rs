@@ -110,7 +110,7 @@ pub(crate) struct Session<'p> {
 }
 
 /// All that a session carries from frame to frame, but for the console.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct State<'p> {
     phase: Phase,
     /// What the boot leaves, and so what is cached with the console.
@@ -167,22 +167,10 @@ impl<'p> Session<'p> {
     /// A session that has yet to [`boot`](Self::boot) or [`resume`](Self::resume).
     pub fn new(plan: &'p Plan, guest: Guest, log: Option<&'p Log>) -> Self {
         let state = State {
-            phase: Phase::Boot,
-            kept: Kept::default(),
-            deadline: 0,
-            frame: 0,
-            idled: 0,
             dt: Frame::DEFAULT_DT,
-            controls: Controls::default(),
-            queries: 0,
             pending: vec![Pad::IDLE; plan.rules.frame.latency as usize].into(),
-            compared: Selection::default(),
-            absent: Vec::new(),
-            has_used_fields: false,
-            notes_told: 0,
             seen: vec![0; plan.scenario.sees.len()],
-            locals: Scope::new(),
-            values: 0,
+            ..State::default()
         };
         Self {
             plan,

@@ -19,18 +19,16 @@ const SHAPES: [(TrackKind, Layout, u32, u64); 6] = [
 /// How `store` keeps a data track, if it holds one: found from its volume descriptor, or else from the
 /// sync pattern of its first two sectors. The run starts at sector 0, even if the image starts earlier.
 pub(super) fn sniff(store: &Store) -> Result<Option<(TrackKind, Run)>> {
+    let run = |store, layout, stride| Run {
+        store,
+        layout,
+        stride,
+    };
     for lead_in in [0, 150] {
         for (kind, layout, stride, data) in SHAPES {
             let store = store.slice(lead_in * u64::from(stride), u64::MAX);
             if store.read(u64::from(DESCRIPTOR.0 * stride) + data, 6)? == DESCRIPTOR_MAGIC {
-                return Ok(Some((
-                    kind,
-                    Run {
-                        store,
-                        layout,
-                        stride,
-                    },
-                )));
+                return Ok(Some((kind, run(store, layout, stride))));
             }
         }
     }
@@ -42,14 +40,7 @@ pub(super) fn sniff(store: &Store) -> Result<Option<(TrackKind, Run)>> {
             } else {
                 TrackKind::Mode2
             };
-            return Ok(Some((
-                kind,
-                Run {
-                    store: store.clone(),
-                    layout: Layout::Raw,
-                    stride,
-                },
-            )));
+            return Ok(Some((kind, run(store.clone(), Layout::Raw, stride))));
         }
     }
     Ok(None)

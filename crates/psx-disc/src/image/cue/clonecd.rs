@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::sheet::Sheet;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::image::file_system::name_of;
 
 const REMEDY: &str = "give the .ccd as CloneCD wrote it, or make a cue sheet for the .img";
@@ -35,23 +35,18 @@ impl Section<'_> {
             Some(digits) => u32::from_str_radix(digits, 16),
             None => value.parse(),
         };
-        number.map(Some).map_err(|_| {
-            sheet.error(
-                self.line,
-                format_args!("this section's `{key}` is not a count"),
-                REMEDY,
-            )
-        })
+        number
+            .map(Some)
+            .map_err(|_| self.error(sheet, &format!("this section's `{key}` is not a count")))
     }
 
     fn required(&self, sheet: &Sheet, key: &str) -> Result<u32> {
-        self.number(sheet, key)?.ok_or_else(|| {
-            sheet.error(
-                self.line,
-                format_args!("this section has no `{key}`"),
-                REMEDY,
-            )
-        })
+        let number = self.number(sheet, key)?;
+        number.ok_or_else(|| self.error(sheet, &format!("this section has no `{key}`")))
+    }
+
+    fn error(&self, sheet: &Sheet, cause: &str) -> Error {
+        sheet.error(self.line, cause, REMEDY)
     }
 }
 
