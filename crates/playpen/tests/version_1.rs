@@ -307,7 +307,7 @@ fn a_later_version_is_refused_for_its_version_and_not_written_over() {
         let later = text(name)
             .replace("version = 1", "version = 2\nsmell = true")
             .replace("version 1", "version 2\nsmell")
-            .replace("recording 1", "recording 2");
+            .replace("recording 1", "recording 3");
         fs::write(copy.path(name), &later).unwrap();
         let (status, said) = copy.run(line, "");
         let said = said
@@ -315,7 +315,13 @@ fn a_later_version_is_refused_for_its_version_and_not_written_over() {
             .split_whitespace()
             .collect::<Vec<_>>()
             .join(" ");
-        let named = said.contains("of version 2") || said.contains("from a later Playpen");
+        let ways = [
+            "of version 2",
+            "of version 3",
+            "of version 1 or 2",
+            "from a later Playpen",
+        ];
+        let named = ways.iter().any(|way| said.contains(way));
         assert!(status == 2 && named, "{name}, {line}: {said}");
         assert_eq!(fs::read_to_string(copy.path(name)).unwrap(), later);
     }

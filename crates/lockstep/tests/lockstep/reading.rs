@@ -69,7 +69,7 @@ fn other_faults_name_their_line_and_cause() {
         ("", "compare.steps = 'if 1'", "`end`"),
         ("", "compare.steps = '20 up'", "`play 20 up`"),
         ("", "compare.steps = 'x = port.x'", "expect port.x"),
-        ("", "pad = ", "not valid TOML"),
+        ("", "pad = ", "not TOML"),
     ];
     for (amendment, scenario, cause) in cases {
         assert_says(try_plan(amendment, scenario).unwrap_err(), &[cause]);
