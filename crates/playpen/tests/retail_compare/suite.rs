@@ -82,15 +82,9 @@ fn every_scenario_runs_on_the_profile_and_asks_the_port_only_for_what_it_has() {
     let mut played = 0;
     for number in 1..=21 {
         let names = [number.to_string(), format!("level-{number}")];
-        let is_here = |scenario: &&Scenario| match playpen_content::Scenario::parse(
-            scenario.name(),
-            scenario.text(),
-        )
-        .unwrap()
-        .setting
-        {
-            Setting::Level(level) => names.contains(&level) || (number == 1 && level == "hub"),
-            _ => false,
+        let is_here = |scenario: &&Scenario| {
+            let ours = playpen_content::Scenario::parse(scenario.name(), scenario.text()).unwrap();
+            matches!(ours.setting, Setting::Level(level) if names.contains(&level) || (number == 1 && level == "hub"))
         };
         let here: Vec<_> = suite.iter().filter(is_here).collect();
         if here.is_empty() {
@@ -104,21 +98,18 @@ fn every_scenario_runs_on_the_profile_and_asks_the_port_only_for_what_it_has() {
             let name = scenario.name();
             let mut scenario = scenario.clone();
             add_names(&mut scenario, &replay.level);
-            let plan = Plan::new(&profile, &scenario).unwrap_or_else(|it| panic!("{name}: {it:?}"));
-            let recording = original
-                .record(&plan)
-                .unwrap_or_else(|it| panic!("{name}: {it:?}"));
-            // What a scenario `sees` is checked last, and does not happen where nothing moves.
-            if let Err(error) = recording.to_csv() {
+            let plan = Plan::new(&profile, &scenario).expect(name);
+            let recording = original.record(&plan).expect(name);
+            let mut port = Strict(Engine::new(Arc::clone(&library)), name);
+            // The port moves and the stand-in does not, so most diverge. A report plays on after that.
+            let compared = plan.compare_and_plot(&recording, &mut port);
+            // What a scenario `sees` does not happen where nothing moves. No other error is allowed.
+            for error in recording.to_csv().err().into_iter().chain(compared.err()) {
                 assert!(
                     error.to_string().contains("and should on"),
                     "{name}: {error:?}"
                 );
             }
-            let _verdict = plan.compare(
-                &recording,
-                &mut Strict(Engine::new(Arc::clone(&library)), name),
-            );
             played += 1;
         }
     }
