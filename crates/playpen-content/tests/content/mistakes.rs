@@ -461,8 +461,8 @@ fn past_a_limit() {
     for (keys, cause, remedy) in cases {
         bad_level(&format!("{ROOM}{keys}"), cause, remedy);
     }
-    let huge = compile(&" ".repeat((8 << 20) + 1), Detail::Rules).unwrap_err();
-    assert_eq!(huge.cause(), "levels/test.toml is over 8 MiB");
+    let huge = compile(&" ".repeat((16 << 20) + 1), Detail::Rules).unwrap_err();
+    assert_eq!(huge.cause(), "levels/test.toml is over 16 MiB");
 }
 
 #[test]
