@@ -42,10 +42,14 @@ impl Desk {
         MemoryCard::default().save(desk.path("card.mcr")).unwrap();
         assert!(desk.command("new pack").output().unwrap().status.success());
         fs::create_dir(desk.path("out")).unwrap();
-        for name in ["playpen.bin", "playpen.cue", "MAIN.EXE", "file"] {
+        for name in ["MAIN.EXE", "file"] {
             fs::write(desk.path("out").join(name), OLD).unwrap();
         }
-        fs::write(desk.path("out/first.toml"), "pad = ''").unwrap();
+        disc.save(desk.path("out/playpen.cue")).unwrap();
+        fs::write(desk.path("out/first.toml"), "level = 'first'\npad = ''").unwrap();
+        fs::write(desk.path("out/map"), "<svg/>").unwrap();
+        fs::write(desk.path("out/pad"), "1 none").unwrap();
+        fs::write(desk.path("out/sound"), "RIFF\0\0\0\0WAVE").unwrap();
         fs::write(desk.path("run.toml"), "arena = {}\npad = '9 up'").unwrap();
         fs::write(desk.path("log.txt"), "LogKey:#P1 Up|\n|U|\n").unwrap();
         desk
@@ -112,12 +116,12 @@ fn a_full_disk_is_an_error_and_changes_no_file() {
     for line in [
         "new other",
         "walk --pack pack --out out",
-        "walk --pack pack --map out/file",
+        "walk --pack pack --map out/map",
         "master --pack pack -o out",
-        "import log.txt -o out/file",
+        "import log.txt -o out/pad",
         "disc extract game.cue -o out --force",
         "oracle run game.cue --frames 3 --card card.mcr",
-        "oracle run game.cue --frames 3 --wav out/file",
+        "oracle run game.cue --frames 3 --wav out/sound",
         "oracle run game.cue --frames 3 --save-state out/file",
     ] {
         let mut shell = Command::new("sh");
