@@ -7,6 +7,8 @@ use crate::limits;
 
 pub(crate) const MAGIC: &[u8] = b"PS-X EXE";
 const MARKER: usize = 0x4c;
+/// The physical addresses of RAM and its mirrors, after the kernel's.
+const PROGRAM_RAM: std::ops::Range<u32> = 0x1_0000..0x80_0000;
 
 /// A program as the kernel loads it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +84,7 @@ impl Exe {
     }
 
     /// Reads a disc's boot file. The kernel wants neither the mark nor all that the header promises,
-    /// so any file will do that holds its own entry point.
+    /// so any file will do that holds its own entry point, in RAM.
     pub(crate) fn parse_boot_file(bytes: &[u8]) -> Result<Self> {
         Self::parse(bytes).or_else(|error| {
             let parts = bytes.split_at_checked(Self::HEADER_SIZE);

@@ -43,7 +43,7 @@ pub enum Cause {
         word: u32,
     },
     /// It asked the kernel to go on with an executable that cannot be read.
-    #[error("a failure to load the executable {}", name.escape_debug())]
+    #[error("a failure to load the executable {name}")]
     NoExecutable {
         /// Its name, as the program gave it.
         name: String,

@@ -84,11 +84,13 @@ fn set_up(m: &mut Machine, settings: &SystemCnf) {
 
 /// The first half of `_boot`: a fresh kernel, with the settings that the old one has now.
 pub(super) fn restart(m: &mut Machine) {
-    let mut settings = SystemCnf::default();
-    settings.boot = latin1(&m.string(BOOT_FILE));
-    settings.argument = latin1(&m.string(BOOT_ARGUMENT));
-    [settings.threads, settings.events, settings.stack] =
-        [0, 4, 8].map(|at| m.field(CONFIGURATION, at));
+    let settings = SystemCnf {
+        boot: latin1(&m.string(BOOT_FILE)),
+        argument: latin1(&m.string(BOOT_ARGUMENT)),
+        threads: m.field(CONFIGURATION, 0),
+        events: m.field(CONFIGURATION, 4),
+        stack: m.field(CONFIGURATION, 8),
+    };
     m.kernel = Kernel {
         region: m.kernel.region,
         ..Kernel::default()
@@ -209,7 +211,11 @@ pub(super) fn copy_header(m: &mut Machine, to: u32) -> u32 {
 }
 
 pub(super) fn no_executable(m: &mut Machine, name: u32) {
-    let name = latin1(&m.string(name)).chars().take(80).collect();
+    let name = latin1(&m.string(name))
+        .chars()
+        .filter(|c| !c.is_control())
+        .take(80)
+        .collect();
     halt(m, Cause::NoExecutable { name });
 }
 

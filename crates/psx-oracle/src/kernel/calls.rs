@@ -271,7 +271,7 @@ pub(super) const FUNCTIONS: &[Function] = functions! {
     [B 0x4a] InitCARD = pads::init_for_cards(with_pads);
     [B 0x4b] StartCARD = pads::start();
     [B 0x4c] StopCARD = pads::stop();
-    [A 0x55, A 0x70] _bu_init = "_bu_init";
+    [A 0x55, A 0x70] _bu_init = card::mount_both();
     [A 0xab] _card_info = card::info(port);
     [B 0x4d] _card_info_subfunc = card::raw_info(port);
     [A 0xac] _card_load = card::load(port);
@@ -288,7 +288,7 @@ pub(super) const FUNCTIONS: &[Function] = functions! {
     [A 0xa9] bufs_cb_2 = card::announce_no_card();
     [A 0xaa] bufs_cb_3 = card::announce_new_card();
     [A 0xae] bufs_cb_4 = card::announce_error();
-    [] mount_cards = card::mount_both();
+
     [] pass_card_time = card::pass_time(slot);
 
     [B 0x12] InitPAD = pads::init(first, first_size, second, second_size);

@@ -1,16 +1,17 @@
 //! Memory cards below the level of files.
 //!
-//! A call only posts an operation, which is a list of transfers. Each vertical blank makes one
-//! transfer, for the two slots by turns, and delivers its events.
+//! An operation is a list of transfers. A call that does not wait only posts one: each vertical
+//! blank then makes one transfer, for the two slots by turns, and delivers its events. A call that
+//! waits makes all of its transfers at once, so that a short run does not end with a save half made.
 
 use std::collections::VecDeque;
 
 use psx_disc::MemoryCard;
 use serde::{Deserialize, Serialize};
 
+use super::events;
 use super::files::{Errno, FileBlock};
-use super::firmware::label;
-use super::{Flow, events};
+
 use crate::machine::Machine;
 
 /// The class of events about one transfer.
@@ -25,7 +26,7 @@ const FRAMES: u32 = MemoryCard::SIZE as u32 / FRAME;
 const TEST_FRAME: u32 = 63;
 /// The frames after the first that the kernel reads of a card: its directory, and its list of
 /// broken frames.
-pub(super) const DIRECTORY_FRAMES: usize = 35;
+const DIRECTORY_FRAMES: usize = 35;
 
 /// How a transfer or an operation ended, as the spec of its event.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,8 +53,7 @@ pub(super) enum Transfer {
     },
     /// The kernel reads the first frame, to see whether the card is formatted.
     Header,
-    /// The kernel reads or writes a frame of the directory. Ours keeps no copy of it, and changes
-    /// it on the card at once, so this only takes its time.
+    /// The kernel reads a frame of the directory. Ours keeps no copy, so this only takes its time.
     Directory,
 }
 
@@ -62,8 +62,7 @@ pub(super) enum Transfer {
 pub(super) enum Report {
     Nobody,
     Event,
-    /// A call on this file waits for it. Each check of a write has an event all the same.
-    Caller(FileBlock),
+
     /// The events of a file that was opened not to wait.
     FileEvents(FileBlock),
 }
@@ -131,56 +130,56 @@ fn undeliver(m: &mut Machine, class: u32) {
     }
 }
 
-/// Waits for the port's operation to end. The call then returns `result`, or `failure` if the
-/// operation has failed.
-pub(super) fn wait(m: &mut Machine, port: u32, result: u32, failure: u32) -> Flow {
-    m.set_arguments(&[slot_of(port) as u32, result, failure]);
-    Flow::Jump(label("await_card"))
+/// Makes the transfers of a call that waits, with one event for them all. Returns whether they
+/// succeeded.
+pub(super) fn transfer_now(m: &mut Machine, port: u32, transfers: &[Transfer]) -> bool {
+    undeliver(m, HARDWARE_CLASS);
+    let mut endings = transfers
+        .iter()
+        .map(|&transfer| make_transfer(m, port, transfer));
+    let ending = endings
+        .find(|&ending| ending != Ending::Done)
+        .unwrap_or_default();
+    end_transfer(m, port, ending);
+    ending == Ending::Done
 }
 
-/// Takes a card into use if it is new, and gives the transfers that this takes.
-pub(super) fn mount(m: &mut Machine, port: u32) -> Vec<Transfer> {
-    let formats = m.kernel.cards.formats;
-    let Some(card) = at(m, port) else {
-        return vec![Transfer::Directory];
-    };
-    if formats && !card.is_formatted() {
-        card.format();
+/// Ends the slot's operation now, for a call that waits. A console would refuse that call.
+pub(super) fn finish_operation(m: &mut Machine, port: u32) {
+    while is_busy(m, port) {
+        advance(m, slot_of(port));
     }
-    let reads_directory = card.is_formatted() && m.io.sio.is_card_new(slot_of(port));
-    m.io.sio.accept_card(slot_of(port));
-    // The first frame; and for a new card the write that clears its flag, and the directory.
-    let count = if reads_directory {
-        2 + DIRECTORY_FRAMES
-    } else {
-        1
-    };
-    vec![Transfer::Directory; count]
+}
+
+/// Reads the card's first frame, and takes the card into use if it is new.
+pub(super) fn mount(m: &mut Machine, port: u32) {
+    finish_operation(m, port);
+    let formats = m.kernel.cards.formats;
+    if let Some(card) = at(m, port) {
+        if formats && !card.is_formatted() {
+            card.format();
+        }
+        m.io.sio.accept_card(slot_of(port));
+    }
+    transfer_now(m, port, &[Transfer::Header]);
 }
 
 /// Makes this blank's transfer, if it has not been made.
 pub(super) fn serve(m: &mut Machine) {
     let blank = m.io.gpu.blanks();
-    if std::mem::replace(&mut m.kernel.cards.served_blank, blank) == blank {
-        return;
+    if std::mem::replace(&mut m.kernel.cards.served_blank, blank) != blank {
+        advance(m, (blank % 2) as usize);
     }
-    let slot = (blank % 2) as usize;
+}
+
+/// Makes the next transfer of the slot's operation.
+fn advance(m: &mut Machine, slot: usize) {
     let Some(mut operation) = m.kernel.cards.slots[slot].operation.take() else {
         return;
     };
     let transfer = operation.transfers.pop_front().unwrap_or(Transfer::Info);
     let ending = make_transfer(m, operation.port, transfer);
-    m.kernel.cards.last_port = operation.port;
-    // A new card leaves the slot ready, but a call that waits must see that it has failed.
-    m.kernel.cards.slots[slot].ending = match (operation.report, ending) {
-        (Report::Caller(_), Ending::NewCard) => Ending::Error,
-        _ => ending,
-    };
-    events::deliver(m, HARDWARE_CLASS, ending as u32);
-
-    if let (Report::Caller(_), Transfer::Info) = (operation.report, transfer) {
-        report(m, Report::Event, ending);
-    }
+    end_transfer(m, operation.port, ending);
 
     let is_unformatted = at(m, operation.port).is_some_and(|card| !card.is_formatted());
     if matches!(transfer, Transfer::Header) && is_unformatted {
@@ -190,6 +189,12 @@ pub(super) fn serve(m: &mut Machine) {
     } else {
         m.kernel.cards.slots[slot].operation = Some(operation);
     }
+}
+
+fn end_transfer(m: &mut Machine, port: u32, ending: Ending) {
+    m.kernel.cards.last_port = port;
+    m.kernel.cards.slots[slot_of(port)].ending = ending;
+    events::deliver(m, HARDWARE_CLASS, ending as u32);
 }
 
 fn make_transfer(m: &mut Machine, port: u32, transfer: Transfer) -> Ending {
@@ -221,22 +226,19 @@ fn make_transfer(m: &mut Machine, port: u32, transfer: Transfer) -> Ending {
 }
 
 fn report(m: &mut Machine, report: Report, ending: Ending) {
-    if let Report::Caller(file) | Report::FileEvents(file) = report
-        && ending != Ending::Done
-    {
-        file.set_error(m, Errno::Device);
-    }
-    if let Report::FileEvents(file) = report
-        && ending == Ending::Done
-    {
-        events::deliver(m, file.handle(m), ending as u32);
+    match (report, ending) {
+        (Report::FileEvents(file), Ending::Done) => {
+            events::deliver(m, file.handle(m), ending as u32)
+        }
+        (Report::FileEvents(file), _) => file.set_error(m, Errno::Device),
+        _ => {}
     }
     if let Report::Event | Report::FileEvents(_) = report {
         events::deliver(m, SOFTWARE_CLASS, ending as u32);
     }
 }
 
-/// One turn of the loop of a call that waits, which gives the slot's status. The loop makes the
+/// One turn of the loop of `_card_wait`, which gives the slot's status. The loop makes the
 /// transfers itself if the blank's handler does not, where a console would hang.
 pub(super) fn pass_time(m: &mut Machine, slot: u32) -> u32 {
     serve(m);
@@ -263,13 +265,11 @@ pub(super) fn status(m: &mut Machine, slot: u32) -> u32 {
     }
 }
 
-/// The first half of `_bu_init`, which then waits for both slots.
+/// `_bu_init`. The first slot comes last, so that its event is the one left pending.
 pub(super) fn mount_both(m: &mut Machine) {
     m.kernel.cards.formats = false;
-    for port in [0x00, 0x10] {
-        let transfers = mount(m, port);
-        post(m, port, transfers, Report::Nobody);
-    }
+    mount(m, 0x10);
+    mount(m, 0x00);
 }
 
 pub(super) fn info(m: &mut Machine, port: u32) -> bool {

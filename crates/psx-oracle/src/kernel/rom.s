@@ -194,21 +194,6 @@ _card_wait:                             # (slot)
         andi t0, v0, 1; lw a0, 16(sp); lw ra, 20(sp); beqz t0, 1b; nop
         jr ra; addiu sp, sp, 24
 
-await_card:                             # (slot, result, result on failure)
-        addiu sp, sp, -32; sw ra, 24(sp); sw a1, 20(sp)
-        jal _card_wait; sw a2, 16(sp)
-        xori t0, v0, 1; lw v0, 20(sp); lw v1, 16(sp); lw ra, 24(sp); beqz t0, 1f; nop
-        move v0, v1
-1:      jr ra; addiu sp, sp, 32
-
-_bu_init:
-        addiu sp, sp, -24; sw ra, 16(sp)
-        jal mount_cards; nop
-        jal _card_wait; li a0, 0
-        jal _card_wait; li a0, 1
-        lw ra, 16(sp); li v0, 0
-        jr ra; addiu sp, sp, 24
-
 # ---- Events that are polled. As plain code, their loops can be skipped like any other.
 
 TestEvent:

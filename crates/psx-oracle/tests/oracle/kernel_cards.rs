@@ -1,5 +1,5 @@
-//! The kernel's card driver. The rules are psx-spx's "BIOS Memory Card Functions". The counts of
-//! events and of blanks were measured under OpenBIOS.
+//! The kernel's card driver. The rules are psx-spx's "BIOS Memory Card Functions". The events,
+//! and the blanks that an operation takes, were measured under OpenBIOS.
 
 use psx_disc::MemoryCard;
 use psx_oracle::Oracle;
@@ -45,7 +45,11 @@ pub fn card_events(psx: &mut Oracle) -> impl Fn(&mut Oracle) -> Vec<(u32, u32)> 
 
 /// A console whose driver is running, and has taken the card into use.
 fn ready() -> Oracle {
-    run(&format!("{START}; jal A; li t1, {BU_INIT}"), "")
+    let mut psx = run(&format!("{START}; jal A; li t1, {BU_INIT}"), "");
+    // The first slot has just had its turn.
+    psx.run_blanks(2).unwrap();
+    psx.wait(20_000);
+    psx
 }
 
 /// Runs until the slot is no longer busy, and gives the blanks that this took.
@@ -155,22 +159,30 @@ fn loading_an_unformatted_card_says_that_it_is_new() {
 }
 
 #[test]
-fn the_calls_that_wait_read_the_card_and_so_deliver_its_event() {
+fn the_calls_that_wait_are_quick_and_deliver_the_cards_event() {
     let mut psx = run(START, "");
     let pending = card_events(&mut psx);
     psx.kernel(A, BU_INIT, &[]);
-    assert_eq!(pending(&mut psx), [(HARDWARE, DONE), (HARDWARE, NO_CARD)]);
-    assert_eq!(psx.blanks(), 74);
+    assert_eq!(pending(&mut psx), [(HARDWARE, DONE)]);
     let all = psx.text(0, "bu00:*");
     assert_eq!(psx.kernel(B, 0x42, &[all, BUFFER]), 0);
     assert_eq!(pending(&mut psx), [(HARDWARE, DONE)]);
 
     let name = psx.text(0, "bu00:SAVE");
     let file = psx.kernel(B, OPEN, &[name, 0x1_0202]);
-    let start = psx.blanks();
-    assert_eq!(psx.kernel(B, WRITE, &[file, BUFFER, 0x200]), 0x200);
-    assert_eq!(psx.blanks() - start, 10);
+    pending(&mut psx);
+    assert_eq!(psx.kernel(B, WRITE, &[file, BUFFER, 0x2000]), 0x2000);
     assert_eq!(pending(&mut psx), [(SOFTWARE, DONE), (HARDWARE, DONE)]);
+    assert_eq!(psx.blanks(), 0);
+}
+
+#[test]
+fn a_call_that_waits_first_ends_an_operation_that_nothing_is_serving() {
+    let mut psx = run("", "");
+    assert_eq!(psx.kernel(A, LOAD, &[0]), 1);
+    let name = psx.text(0, "bu00:SAVE");
+    assert_eq!(psx.kernel(B, OPEN, &[name, 0x1_0202]), 2);
+    assert_eq!(psx.kernel(B, STATUS, &[0]), 1);
 }
 
 #[test]

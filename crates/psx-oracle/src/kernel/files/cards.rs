@@ -5,9 +5,9 @@ use psx_disc::{CardFile, MemoryCard};
 use super::block::{Errno, Field, FileBlock};
 use super::search::{self, Found, matches};
 use super::{ASYNCHRONOUS, CREATE, path_at};
-use crate::kernel::card::{self, DIRECTORY_FRAMES, FRAME, Report, Transfer};
+use crate::kernel::FAILED;
+use crate::kernel::card::{self, FRAME, Report, Transfer};
 use crate::kernel::guest::length;
-use crate::kernel::{FAILED, Flow};
 use crate::machine::Machine;
 
 const LONGEST_NAME: usize = 20;
@@ -29,72 +29,58 @@ fn resolve(card: &MemoryCard, pattern: &str) -> Result<CardFile, Errno> {
         .ok_or(Errno::NotFound)
 }
 
-fn refuse(m: &mut Machine, file: FileBlock, error: Errno) -> Flow {
-    Flow::Return(file.conclude(m, Err(error), FAILED))
-}
-
-/// The transfers that change `count` entries of the directory. Each write is checked.
-fn entry_writes(count: usize) -> Vec<Transfer> {
-    [Transfer::Directory, Transfer::Info].repeat(count)
-}
-
-/// Works on the card's directory, and waits as long as a console would. `work` gives the transfers
-/// that its changes would take.
-fn with_directory(
+/// Changes the card's directory. A console checks what it has written, and that has an event.
+fn change_directory<T>(
     m: &mut Machine,
     file: FileBlock,
-    work: impl FnOnce(&mut MemoryCard) -> Result<Vec<Transfer>, Errno>,
-) -> Flow {
-    let port = file.get(m, Field::Port);
-    if card::is_busy(m, port) {
-        return refuse(m, file, Errno::Device);
-    }
-    let mut transfers = card::mount(m, port);
-    let changed = card::at(m, port).ok_or(Errno::Device).and_then(work);
-    let outcome = changed.map(|writes| {
-        transfers.extend(writes);
-        0
-    });
-    let result = file.conclude(m, outcome, FAILED);
-    // A file that is opened not to wait does not have the card looked at again.
-    if file.get(m, Field::Mode) & ASYNCHRONOUS != 0 && transfers.len() == 1 {
-        return Flow::Return(result);
-    }
-    card::post(m, port, transfers, Report::Caller(file));
-    card::wait(m, port, result, FAILED)
+    change: impl FnOnce(&mut MemoryCard) -> Result<T, Errno>,
+) -> Result<T, Errno> {
+    let changed = change(mounted(m, file)?)?;
+    card::announce_done(m);
+    Ok(changed)
 }
 
-pub fn open(m: &mut Machine, block: u32, path: u32, mode: u32) -> Flow {
+fn mounted(m: &mut Machine, file: FileBlock) -> Result<&mut MemoryCard, Errno> {
+    let port = file.get(m, Field::Port);
+    card::mount(m, port);
+    card::at(m, port).ok_or(Errno::Device)
+}
+
+fn conclude(m: &mut Machine, file: FileBlock, result: Result<(), Errno>) -> u32 {
+    file.conclude(m, result.map(|()| 0), FAILED)
+}
+
+pub fn open(m: &mut Machine, block: u32, path: u32, mode: u32) -> u32 {
     let file = FileBlock(block);
     let name = name_at(m, path);
-    let mut opened = None;
-    let flow = with_directory(m, file, |card| {
-        if mode & CREATE == 0 {
-            opened = Some(resolve(card, &name)?);
-            return Ok(Vec::new());
-        }
-        let created = opened.insert(card.create(&name, mode as usize >> 16)?);
-        Ok(entry_writes(created.blocks.len()))
-    });
-    if let Some(opened) = opened {
+    let opened = if mode & CREATE == 0 {
+        mounted(m, file).and_then(|card| resolve(card, &name))
+    } else {
+        change_directory(m, file, |card| Ok(card.create(&name, mode as usize >> 16)?))
+    };
+    let result = opened.map(|opened| {
         file.set(m, Field::Size, opened.size() as u32);
         file.set(m, Field::Start, u32::from(opened.blocks[0]) - 1);
-    }
-    flow
+    });
+    conclude(m, file, result)
 }
 
-pub fn read(m: &mut Machine, block: u32, to: u32, size: u32) -> Flow {
-    transfer(m, FileBlock(block), size, |frame, offset| Transfer::Read {
+pub fn read(m: &mut Machine, block: u32, to: u32, size: u32) -> u32 {
+    let file = FileBlock(block);
+    let result = transfer(m, file, size, |frame, offset| Transfer::Read {
         frame,
         to: to.wrapping_add(offset),
-    })
+    });
+    file.conclude(m, result, FAILED)
 }
 
-pub fn write(m: &mut Machine, block: u32, from: u32, size: u32) -> Flow {
-    transfer(m, FileBlock(block), size, |frame, offset| Transfer::Write {
+pub fn write(m: &mut Machine, block: u32, from: u32, size: u32) -> u32 {
+    let file = FileBlock(block);
+    let result = transfer(m, file, size, |frame, offset| Transfer::Write {
         frame,
         from: from.wrapping_add(offset),
-    })
+    });
+    file.conclude(m, result, FAILED)
 }
 
 /// `each` makes the transfer of a frame, given its offset in the buffer.
@@ -103,12 +89,9 @@ fn transfer(
     file: FileBlock,
     size: u32,
     each: impl Fn(u16, u32) -> Transfer,
-) -> Flow {
+) -> Result<u32, Errno> {
     let port = file.get(m, Field::Port);
-    let frames = match frames_to_move(m, file, length(size)) {
-        Ok(frames) => frames,
-        Err(error) => return refuse(m, file, error),
-    };
+    let frames = frames_to_move(m, file, length(size))?;
     let moved = frames.len() as u32 * FRAME;
     let offsets = (0..).step_by(FRAME as usize);
     let mut transfers: Vec<Transfer> = frames
@@ -116,32 +99,36 @@ fn transfer(
         .zip(offsets)
         .map(|(frame, offset)| each(frame, offset))
         .collect();
-    if let Some(Transfer::Write { .. }) = transfers.last() {
+    let writes = matches!(transfers.last(), Some(Transfer::Write { .. }));
+    if writes || transfers.is_empty() {
         transfers.push(Transfer::Info);
     }
-    file.set_error(m, Errno::None);
-    file.advance(m, moved);
-    if file.get(m, Field::Mode) & ASYNCHRONOUS != 0 {
-        card::post(m, port, transfers, Report::FileEvents(file));
-        return Flow::Return(0);
-    }
-    card::post(m, port, transfers, Report::Caller(file));
-    card::wait(m, port, moved, FAILED)
-}
-
-/// The whole frames that hold the file's next `size` bytes, as far as it reaches. With the card gone there
-/// are none, and the operation finds that out in its own time.
-fn frames_to_move(m: &mut Machine, file: FileBlock, size: u32) -> Result<Vec<u16>, Errno> {
-    let port = file.get(m, Field::Port);
-    let position = file.get(m, Field::Position);
-    let start = file.get(m, Field::Start);
-    if card::is_busy(m, port) {
+    let waits = file.get(m, Field::Mode) & ASYNCHRONOUS == 0;
+    let succeeded = if waits {
+        card::finish_operation(m, port);
+        card::transfer_now(m, port, &transfers)
+    } else {
+        card::post(m, port, transfers, Report::FileEvents(file))
+    };
+    if !succeeded {
         return Err(Errno::Device);
     }
+    if waits && writes {
+        card::announce_done(m);
+    }
+    file.advance(m, moved);
+    Ok(if waits { moved } else { 0 })
+}
+
+/// The whole frames that hold the file's next `size` bytes, as far as it reaches. With the card gone
+/// there are none, and the operation finds that out in its own time.
+fn frames_to_move(m: &mut Machine, file: FileBlock, size: u32) -> Result<Vec<u16>, Errno> {
+    let position = file.get(m, Field::Position);
+    let start = file.get(m, Field::Start);
     if !position.is_multiple_of(FRAME) || position >= file.get(m, Field::Size) {
         return Err(Errno::Invalid);
     }
-    let Some(card) = card::at(m, port) else {
+    let Some(card) = card::at(m, file.get(m, Field::Port)) else {
         return Ok(Vec::new());
     };
     let mut files = card.files().into_iter();
@@ -154,50 +141,40 @@ fn frames_to_move(m: &mut Machine, file: FileBlock, size: u32) -> Result<Vec<u16
     Ok(offsets.map_while(|offset| found.frame_at(offset)).collect())
 }
 
-pub fn format(m: &mut Machine, block: u32) -> Flow {
-    with_directory(m, FileBlock(block), |card| {
-        card.format();
-        Ok(vec![Transfer::Directory; DIRECTORY_FRAMES])
-    })
+pub fn format(m: &mut Machine, block: u32) -> u32 {
+    let result = mounted(m, FileBlock(block)).map(MemoryCard::format);
+    conclude(m, FileBlock(block), result)
 }
 
-pub fn erase(m: &mut Machine, block: u32, path: u32) -> Flow {
+pub fn erase(m: &mut Machine, block: u32, path: u32) -> u32 {
     let pattern = name_at(m, path);
-    with_directory(m, FileBlock(block), |card| {
-        let file = resolve(card, &pattern)?;
-        card.delete(&file.name)?;
-        Ok(entry_writes(file.blocks.len()))
-    })
+    let result = change_directory(m, FileBlock(block), |card| {
+        Ok(card.delete(&resolve(card, &pattern)?.name)?)
+    });
+    conclude(m, FileBlock(block), result)
 }
 
-pub fn undelete(m: &mut Machine, block: u32, path: u32) -> Flow {
+pub fn undelete(m: &mut Machine, block: u32, path: u32) -> u32 {
     let name = name_at(m, path);
-    with_directory(m, FileBlock(block), |card| {
-        card.undelete(&name)?;
-        Ok(entry_writes(resolve(card, &name)?.blocks.len()))
-    })
+    let result = change_directory(m, FileBlock(block), |card| Ok(card.undelete(&name)?));
+    conclude(m, FileBlock(block), result)
 }
 
-pub fn rename(m: &mut Machine, block: u32, old: u32, _new_block: u32, new: u32) -> Flow {
+pub fn rename(m: &mut Machine, block: u32, old: u32, _new_block: u32, new: u32) -> u32 {
     let pattern = name_at(m, old);
     let new = name_at(m, new);
-    with_directory(m, FileBlock(block), |card| {
-        card.rename(&resolve(card, &pattern)?.name, &new)?;
-        Ok(entry_writes(1))
-    })
+    let result = change_directory(m, FileBlock(block), |card| {
+        Ok(card.rename(&resolve(card, &pattern)?.name, &new)?)
+    });
+    conclude(m, FileBlock(block), result)
 }
 
-pub fn first_file(m: &mut Machine, block: u32, path: u32, entry: u32) -> Flow {
-    let port = FileBlock(block).get(m, Field::Port);
-    if card::is_busy(m, port) {
-        return Flow::Return(0);
-    }
-    let transfers = card::mount(m, port);
+pub fn first_file(m: &mut Machine, block: u32, path: u32, entry: u32) -> u32 {
     let finds_deleted = m.kernel.files.find_mode != 0;
-    let (files, attributes) = match card::at(m, port) {
-        Some(card) if finds_deleted => (card.deleted_files(), DELETED),
-        Some(card) => (card.files(), IN_USE),
-        None => (Vec::new(), 0),
+    let (files, attributes) = match mounted(m, FileBlock(block)) {
+        Ok(card) if finds_deleted => (card.deleted_files(), DELETED),
+        Ok(card) => (card.files(), IN_USE),
+        Err(_) => (Vec::new(), 0),
     };
     let found = files.into_iter().map(|file| Found {
         attributes,
@@ -206,9 +183,7 @@ pub fn first_file(m: &mut Machine, block: u32, path: u32, entry: u32) -> Flow {
         name: file.name,
     });
     let pattern = path_at(m, path);
-    let result = search::begin(m, found.collect(), &pattern, entry);
-    card::post(m, port, transfers, Report::Nobody);
-    card::wait(m, port, result, 0)
+    search::begin(m, found.collect(), &pattern, entry)
 }
 
 pub fn set_find_mode(m: &mut Machine, mode: u32) {
