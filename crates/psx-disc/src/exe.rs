@@ -7,8 +7,6 @@ use crate::limits;
 
 pub(crate) const MAGIC: &[u8] = b"PS-X EXE";
 const MARKER: usize = 0x4c;
-/// The physical addresses of RAM and its mirrors, after the kernel's.
-const PROGRAM_RAM: std::ops::Range<u32> = 0x1_0000..0x80_0000;
 
 /// A program as the kernel loads it.
 #[derive(Clone, Debug, PartialEq, Eq)]
