@@ -173,7 +173,7 @@ fn a_very_long_line_of_a_pad_script_is_named_and_not_shown() {
     fs::write(folder.path().join("long.pad"), script).unwrap();
     let (status, _, errors) = oracle(&folder, "run game.exe --frames 1 --pad long.pad");
     assert_eq!(status, 2);
-    assert!(errors.len() < 1000 && errors.contains("long.pad: line 2"));
+    assert!(errors.len() < 1000 && errors.contains("long.pad:2:"));
 }
 
 #[test]
