@@ -4,17 +4,11 @@ use std::path::{Path, PathBuf};
 
 use lockstep::{Fuzz, Recording, Scenario};
 use miette::miette;
-use psx_files::{Error, FileKind};
+use psx_files::Error;
 
 use crate::bench::{Done, Take, make_folders};
 use crate::suite::{Entry, MAX_SCENARIOS, in_order, recordings_in};
 use crate::{Bench, Case, Subject};
-
-/// Only a scenario that was made from a random pad is replaced by another.
-pub const RANDOM_SCENARIO: FileKind = FileKind::new("a scenario from a random pad", |_, head| {
-    let text = psx_files::decode(head);
-    text.starts_with("# Shrunk from random pad") || text.starts_with("# Made from random pad")
-});
 
 /// Each scenario's random pads. Every one gets at least one, but for a known failure: what that
 /// forgives holds only for its own pad, so it is played with that.
@@ -124,7 +118,7 @@ impl Subject {
         make_folders(&recordings)?;
         self.inputs(entries)
             .writes(&recordings, Recording::FILE_KIND)
-            .writes(made.map(|pad| &pad.entry.path), RANDOM_SCENARIO)
+            .writes(made.map(|pad| &pad.entry.path), Fuzz::FILE_KIND)
             .check()?;
         let work = |pad: &StoredPad<'_>| {
             let (case, text) = pad.case(self)?;

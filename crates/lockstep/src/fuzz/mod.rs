@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::thread;
 
 use lockstep_port::{Port, Slot};
-use psx_files::Result;
+use psx_files::{FileKind, Result};
 use psx_pad::Script;
 
 use self::tally::{Played, Tally};
@@ -180,12 +180,31 @@ impl Fuzz {
 
     fn scenario_with(&self, plan: &Plan, pad: &Script, verb: &str, index: u32) -> Result<String> {
         let text = plan.scenario.text_with_pad(pad, &plan.rules.ignored_keys)?;
-        Ok(format!(
+        let text = format!(
             "# {verb} from random pad {} of seed {}.\n{text}",
             index + 1,
             self.seed
-        ))
+        );
+        Ok(format!("{text}{}", seal(&text)))
     }
+
+    /// A scenario that was made from a random pad and has not been edited, as the output of a command.
+    pub const FILE_KIND: FileKind =
+        FileKind::new("an unedited scenario from a random pad", |path, _| {
+            let text =
+                psx_files::decode(&psx_files::read(path, MAX_SEALED_BYTES).unwrap_or_default());
+            text.rfind(SEAL)
+                .is_some_and(|end| text[end..] == seal(&text[..end]))
+        });
+}
+
+const SEAL: &str = "\n# Until this file is edited, another random pad may replace it: ";
+const MAX_SEALED_BYTES: usize = 16 << 20;
+
+/// The last line of a scenario that is written, by which an edit to `text` shows.
+fn seal(text: &str) -> String {
+    let lines = text.replace("\r\n", "\n");
+    format!("{SEAL}{:08x}\n", crc32fast::hash(lines.as_bytes()))
 }
 
 impl fmt::Display for Fuzzed {
@@ -256,5 +275,24 @@ impl<'s, 'p> Player<'s, 'p> {
             compared_frames: outcome.compared_frames - compared,
             outcome,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scenario_from_a_random_pad_is_replaced_only_until_it_is_edited() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("shrunk.toml");
+        let text = "pad = '1 up'\n";
+        let may_replace = |before: &str, after: &str| {
+            std::fs::write(&path, [before, text, &seal(text), after].concat()).unwrap();
+            let mut files = psx_files::Files::default();
+            files.writes([&path], Fuzz::FILE_KIND).check().is_ok()
+        };
+        assert!(may_replace("", ""));
+        assert!(!may_replace("# mine\n", "") && !may_replace("", "[compare]\n"));
     }
 }

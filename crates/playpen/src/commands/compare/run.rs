@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use indicatif::ProgressBar;
-use lockstep::{Profile, Report};
+use lockstep::{Fuzz, Profile, Report};
 use lockstep_port::Launch;
 use playpen_compare::{Bench, Entry, Ports, Subject, random};
 use psx_files::FileKind;
@@ -109,7 +109,7 @@ impl Compare {
         subject
             .inputs(&entries)
             .writes(&self.looking.report, FileKind::HTML)
-            .writes(&self.fuzzing.out, random::RANDOM_SCENARIO)
+            .writes(&self.fuzzing.out, Fuzz::FILE_KIND)
             .writes(&self.requests, Launch::REQUESTS)
             .check()?;
         let mut results = self.play(&subject, &entries)?;

@@ -18,11 +18,13 @@ use crate::output::{Answer, file_of, is_unheard, print, save, tell};
 const MAX_SCRIPT_BYTES: usize = 64 << 20;
 /// About what the 4 GB of a WAV file hold.
 const MAX_WAV_BLANKS: u64 = 1_200_000;
-/// RAM has no header, and is known by its size.
+/// RAM has no header. It is known by its size, and by the `jr t0` through which the kernel is called.
 const RAM: FileKind = FileKind::new("a dump of RAM", |path, head| {
-    path.metadata().is_ok_and(|file| file.len() == 2 << 20)
-        && !head.starts_with(b"PS-X EXE")
-        && psx_disc::open(path).is_err()
+    let vector = head.get(0xa0..0xb0).unwrap_or_default();
+    let calls_kernel = vector
+        .chunks(4)
+        .any(|word| word == 0x0100_0008_u32.to_le_bytes());
+    calls_kernel && path.metadata().is_ok_and(|file| file.len() == 2 << 20)
 });
 
 #[derive(clap::Args)]
@@ -42,7 +44,7 @@ pub struct Run {
     #[arg(long, value_name = "FILE.png", value_parser = file_of("png"))]
     vram: Option<PathBuf>,
     /// Writes the 2 MiB of RAM as they are at the end.
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = file_of("bin"))]
     ram: Option<PathBuf>,
     /// Writes the sound.
     #[arg(long, value_name = "FILE.wav", value_parser = file_of("wav"))]
