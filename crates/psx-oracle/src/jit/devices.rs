@@ -8,8 +8,9 @@ use crate::io::Port;
 use crate::machine::Machine;
 use crate::ram::{Place, low_bytes};
 
-/// Loads that are this many instructions apart share a place for their answers.
-pub(super) const ANSWERS: usize = 64;
+/// An answer is kept at the top bits of the product of [`HASH`] and its [`Pending`].
+pub(super) const ANSWERS: usize = 256;
+pub(super) const HASH: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// One load, and what its block has done and not yet charged for.
 #[derive(Clone, Copy)]
@@ -92,7 +93,8 @@ pub(super) extern "sysv64" fn read<'a>(
     if ticks >= until {
         return None;
     }
-    let answer = &mut reads.answers[pending.end as usize / 4 % ANSWERS];
+    let index = load.wrapping_mul(HASH) >> (64 - ANSWERS.ilog2());
+    let answer = &mut reads.answers[index as usize];
     *answer = Answer {
         generation: reads.generation,
         load,

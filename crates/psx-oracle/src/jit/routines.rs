@@ -4,7 +4,7 @@ use std::mem::offset_of;
 
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 
-use super::devices::{self, ANSWERS, Answer, Reads};
+use super::devices::{self, ANSWERS, Answer, HASH, Reads};
 use super::host::{Assembler, BIAS, Residents, x64};
 use crate::cpu::icache::MISS;
 use crate::machine::Machine;
@@ -134,14 +134,14 @@ fn find(ops: &mut Assembler, size: u32, is_load: bool) -> usize {
 /// Takes the load's last answer if it still holds, and otherwise tries [`devices::read`]. The value
 /// goes to the latch, which the load then reads as memory.
 fn read_device(ops: &mut Assembler, size: u32) {
-    const SIZE: usize = size_of::<Answer>();
-    // From the load's address, in the upper half of `rcx`, to its answer's distance from the first.
-    const SHIFT: i8 = 34 - SIZE.ilog2() as i8;
+    const TO_INDEX: i8 = 64 - ANSWERS.ilog2() as i8;
+    const TO_DISTANCE: i8 = size_of::<Answer>().ilog2() as i8;
     x64!(ops
         ; xor eax, 0xa000_0000_u32 as i32
         ; push rdx; push rax
         ; mov rax, [rsp + READS_AT + 24]
-        ; mov rdx, rcx; shr rdx, SHIFT; and edx, ((ANSWERS - 1) * SIZE) as i32; add rdx, rax
+        ; mov rdx, QWORD HASH as i64; imul rdx, rcx; shr rdx, TO_INDEX; shl rdx, TO_DISTANCE
+        ; add rdx, rax
         ; mov rax, [rax + GENERATION]; cmp rax, [rdx + answer!(generation)]
         ; pop rax
         ; jne >ask
