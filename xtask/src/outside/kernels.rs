@@ -55,11 +55,11 @@ struct Record {
     ending: String,
     last_picture: Picture,
     /// The hash of every picture shown.
-    pictures: HashSet<u32>,
+    pictures: HashSet<u64>,
 }
 
-fn hash(picture: &Picture) -> u32 {
-    crc32fast::hash(picture.pixels().as_flattened())
+fn hash(picture: &Picture) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(picture.pixels().as_flattened())
 }
 
 impl Record {
