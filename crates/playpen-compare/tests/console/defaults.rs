@@ -35,8 +35,8 @@ rules = [
 shed = { at = "A", height = 6 }
 "#;
 
-/// The first field that differs, and the notes, when the port's level has `from` changed to `to`.
-fn first_difference(from: &str, to: &str) -> Option<(String, Vec<String>)> {
+/// The fields that differ first, and the notes, when the port's level has `from` changed to `to`.
+fn first_difference(from: &str, to: &str) -> Option<(Vec<String>, Vec<String>)> {
     let pack = |text: &str| Arc::new(Pack::from_files([("levels/shed.toml", text)]).unwrap());
     let subject = Subject::new(pack(LEVEL), Options::default()).unwrap();
     let ports = Ports::Ours(pack(&LEVEL.replace(from, to)), |_, _| {
@@ -50,10 +50,8 @@ fn first_difference(from: &str, to: &str) -> Option<(String, Vec<String>)> {
     let scenario = Scenario::parse("run", "level = 'shed'\npad = '8 none'").unwrap();
     let case = subject.case(&scenario).unwrap();
     let outcome = bench.compare(&case, "run".as_ref(), None).unwrap().outcome;
-    Some((
-        outcome.divergence?.differences[0].field.clone(),
-        outcome.notes,
-    ))
+    let fields = outcome.divergence?.fields().map(String::from).collect();
+    Some((fields, outcome.notes))
 }
 
 #[test]
@@ -75,13 +73,13 @@ fn another_outcome_clock_counter_or_cast_diverges() {
         ),
     ] {
         let (found, _) = first_difference(from, to).expect(to);
-        assert_eq!(found, field);
+        assert!(found.contains(&field.into()), "{field} among {found:?}");
     }
 }
 
 #[test]
 fn an_object_with_no_name_is_compared_by_its_number_and_told_by_its_kind() {
-    let (field, notes) = first_difference("at = \"b\"", "at = \"c\"").unwrap();
-    assert_eq!(field, "objects.0.x");
+    let (fields, notes) = first_difference("at = \"b\"", "at = \"c\"").unwrap();
+    assert_eq!(fields, ["objects.0.x"]);
     assert_eq!(notes, ["objects.0 is `beacon`, in shed"]);
 }

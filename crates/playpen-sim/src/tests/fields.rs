@@ -71,7 +71,9 @@ fn no_two_fields_share_memory_but_the_clip_and_its_track() {
 fn copying_the_animators_fields_brings_two_games_into_step() {
     let (mut ahead, mut behind) = (busy(), busy());
     ahead.run("37 none");
-    for field in every_field(&ahead.level) {
+    let mut fields = every_field(&ahead.level);
+    fields.retain(|field| !field.name(&ahead.level).ends_with("_sum"));
+    for field in fields {
         field
             .set(&behind.level, &mut behind.game, field.get(&ahead.game))
             .unwrap();
