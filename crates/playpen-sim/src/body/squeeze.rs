@@ -1,8 +1,8 @@
 //! Squeezing past a character that has shut the player in. The rule is ours.
 //!
 //! Characters are solid and never make way, so one that follows the player into a corner or a dead
-//! end would keep him there for ever. Once he has met one, and tried for long enough to leave that
-//! place, he goes through such characters until he has left it.
+//! end would keep him there for ever. Once he has pushed against such characters for long enough in
+//! one place, he goes through them until he has left it.
 
 use psx_math::Vec3;
 use serde::{Deserialize, Serialize};
@@ -11,43 +11,34 @@ use crate::level::{Mode, ObjectId};
 use crate::time::Ticks;
 use crate::world::Space;
 
-/// How long he must try: nine seconds, or three of pushing at the character itself.
-const TRYING_TIME: Ticks = Ticks(2700);
+/// How long he must push: three seconds.
+const PUSH_TIME: Ticks = Ticks(900);
 /// How far from where he began to push he has left the place.
 const LEAVING_DISTANCE: i32 = 2048;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct Squeeze {
     began_at: Vec3,
-    tried_for: Ticks,
+    pushed_for: Ticks,
 }
 
 impl Squeeze {
     pub fn is_through(&self) -> bool {
-        self.tried_for >= TRYING_TIME
+        self.pushed_for >= PUSH_TIME
     }
 
-    fn has_begun(&self) -> bool {
-        self.tried_for > Ticks::ZERO
-    }
-
-    /// A character that gives way has blocked his step. Such a frame counts twice more.
+    /// Counts a frame in which a character that gives way has blocked his step.
     pub fn push(&mut self, position: Vec3, dt: Ticks) {
-        if !self.has_begun() {
+        if self.pushed_for == Ticks::ZERO {
             self.began_at = position;
         }
-        self.tried_for += Ticks(2 * dt.0);
+        self.pushed_for += dt;
     }
 
-    /// Counts a frame in which the stick is pushed, and forgets it all once he has got away.
-    pub fn follow(&mut self, position: Vec3, is_trying: bool, dt: Ticks) {
-        if !self.has_begun() {
-            return;
-        }
+    /// Forgets his pushing once he has got away.
+    pub fn follow(&mut self, position: Vec3) {
         if (position - self.began_at).rough_flat_length() > LEAVING_DISTANCE {
             *self = Self::default();
-        } else if is_trying {
-            self.tried_for += dt;
         }
     }
 }

@@ -103,8 +103,7 @@ impl<'a, 'f> Update<'a, 'f> {
         nearby: &'a mut Nearby,
     ) -> Self {
         body.hands.jump_lock.run_down(frame.dt);
-        let is_trying = intent.pushed || intent.push != Vec3::ZERO;
-        body.squeeze.follow(body.position, is_trying, frame.dt);
+        body.squeeze.follow(body.position);
         let played = body.animate(frame.level, frame.dt, intent.habits.is_some());
         match intent.habits {
             None => body.find_nearby(frame.space(), nearby),

@@ -183,19 +183,6 @@ fn the_player_squeezes_past_whoever_has_shut_him_in() {
 }
 
 #[test]
-fn trying_other_ways_out_counts_toward_a_squeeze_and_standing_does_not() {
-    let z_after = |meanwhile: &str| {
-        let mut play = dead_end(Mode::Chase, 4000).play();
-        play.run("90 none; 30 up")
-            .run(meanwhile)
-            .run("60 up")
-            .get("z")
-    };
-    assert!(z_after("270 none") < 23000);
-    assert!(z_after("270 left") > 24000);
-}
-
-#[test]
 fn nobody_squeezes_past_a_character_at_its_post_or_by_the_originals_rules() {
     assert!(z_after_pushing(&dead_end(Mode::Idle, 4000), 300) < 23000);
     let mut original = dead_end(Mode::Follow, 4000);
