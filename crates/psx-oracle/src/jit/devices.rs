@@ -47,13 +47,17 @@ pub(super) struct Answer {
     pub wait: Ticks,
     /// It holds while the budget is above this.
     pub least_budget: i64,
+    /// And while the instruction cache has these tags, under this mask, from this line on.
+    pub tags: u64,
+    pub tag_mask: u64,
+    pub first_line: u64,
 }
 
 #[repr(C)]
 pub(super) struct Reads {
     answers: [Answer; ANSWERS],
     /// Only this generation's answers hold. Another begins with each stay in recompiled code, in
-    /// which no device is written, and with each miss of the instruction cache.
+    /// which no device is written.
     pub generation: u64,
 }
 
@@ -78,7 +82,7 @@ pub(super) extern "sysv64" fn read<'a>(
 ) -> Option<&'a Answer> {
     let pending = Pending::from_bits(load);
     let fetched = pending.end.wrapping_sub(pending.fetched.into())..pending.end;
-    let is_cached = icache::lines(fetched).all(|line| m.cpu.icache.holds(line));
+    let is_cached = icache::lines(fetched.clone()).all(|line| m.cpu.icache.holds(line));
     if !is_cached || !address.is_multiple_of(size) || Place::of(address).is_some() {
         return None;
     }
@@ -93,15 +97,22 @@ pub(super) extern "sysv64" fn read<'a>(
     if ticks >= until {
         return None;
     }
+    let first_line = icache::line(fetched.start);
+    let count = icache::lines(fetched.clone()).count();
+    // The routine checks eight tags in a row. If that is too few, the answer is used only once.
+    let can_be_checked = count <= 8 && first_line + count <= 256;
     let index = load.wrapping_mul(HASH) >> (64 - ANSWERS.ilog2());
     let answer = &mut reads.answers[index as usize];
     *answer = Answer {
-        generation: reads.generation,
+        generation: if can_be_checked { reads.generation } else { 0 },
         load,
         address,
         value: m.io.read(port, size, now, &mut m.ram) & low_bytes(size),
         wait,
         least_budget: with_no_budget.wrapping_sub(until.0) as i64,
+        tags: u64::from_le_bytes([icache::tag(fetched.start); 8]),
+        tag_mask: !u64::MAX.unbounded_shl(8 * count as u32),
+        first_line: first_line as u64,
     };
     Some(answer)
 }

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use dynasmrt::{DynasmApi, DynasmLabelApi};
 
 use super::devices::{self, ANSWERS, Answer, HASH, Reads};
-use super::host::{Assembler, BIAS, Residents, x64};
+use super::host::{Assembler, BIAS, ICACHE, Residents, x64};
 use crate::cpu::icache::MISS;
 use crate::machine::Machine;
 use crate::ram::{
@@ -80,7 +80,6 @@ impl Routines {
             ; shr eax, 7; and eax, 0x0101_0101
             ; imul eax, eax, MISS as i32 * 0x0101_0101; shr eax, 24
             ; sub r15, rax
-            ; mov rcx, [rsp + READS_AT + 8]; inc QWORD [rcx + GENERATION]
             ; ret
         );
         Self {
@@ -142,7 +141,10 @@ fn read_device(ops: &mut Assembler, size: u32) {
         ; mov rax, [rsp + READS_AT + 24]
         ; mov rdx, QWORD HASH as i64; imul rdx, rcx; shr rdx, TO_INDEX; shl rdx, TO_DISTANCE
         ; add rdx, rax
-        ; mov rax, [rax + GENERATION]; cmp rax, [rdx + answer!(generation)]
+        ; mov rax, [rax + GENERATION]; cmp rax, [rdx + answer!(generation)]; jne >compared
+        ; mov rax, [rdx + answer!(first_line)]; mov rax, [rbp + rax + ICACHE]
+        ; xor rax, [rdx + answer!(tags)]; test rax, [rdx + answer!(tag_mask)]
+        ; compared:
         ; pop rax
         ; jne >ask
         ; cmp rcx, [rdx + answer!(load)]; jne >ask
