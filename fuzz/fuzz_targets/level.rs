@@ -2,10 +2,10 @@
 
 #![no_main]
 
-use psx_files::toml::{Value};
 use libfuzzer_sys::{Corpus, fuzz_target};
 use playpen_content::{Detail, Pack};
 use playpen_fuzz::{GAME, if_accepted, play, seeds, shown, text};
+use psx_files::toml::Value;
 
 playpen_fuzz::text_mutator!();
 

@@ -34,6 +34,6 @@ fuzz_target!(init: seed(), |bytes: &[u8]| {
         let script = movie.script(0, NonZeroUsize::MIN);
         movie.losses(1, NonZeroUsize::MIN.saturating_add(1));
         assert_eq!(script.len(), movie.blanks());
-        assert_eq!(script.to_string().parse(), Ok(script));
+        assert_eq!(script.to_string().parse().ok(), Some(script));
     }
 });

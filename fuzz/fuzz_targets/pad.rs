@@ -20,7 +20,7 @@ fn seed() {
 fuzz_target!(init: seed(), |text: &str| {
     shown(text.parse::<Frame>());
     match text.parse::<Script>() {
-        Ok(script) => assert_eq!(script.to_string().parse(), Ok(script)),
-        Err(error) => _ = format!("{:?}", Report::new(error).with_source_code(text.to_owned())),
+        Ok(script) => assert_eq!(script.to_string().parse().ok(), Some(script)),
+        Err(error) => _ = format!("{:?}", Report::new(error)),
     }
 });

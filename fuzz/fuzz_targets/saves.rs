@@ -32,11 +32,11 @@ mod settings;
 use std::fmt::{Debug, Display};
 use std::sync::LazyLock;
 
-use psx_files::toml::{Value};
 use libfuzzer_sys::fuzz_target;
 use playpen_content::{Detail, Library, Result};
 use playpen_fuzz::{GAME, seeds, shown, text};
 use playpen_sim::{Game, Level, Progress};
+use psx_files::toml::Value;
 
 use self::quick::QuickSave;
 
