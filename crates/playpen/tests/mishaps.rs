@@ -34,7 +34,7 @@ impl Desk {
         let exe = psx_oracle::asm::assemble(0x8001_0000, PROGRAM)
             .unwrap()
             .to_exe();
-        let disc = DiscBuilder::new("DEMO")
+        let disc = DiscBuilder::new("PLAYPEN")
             .boot("MAIN.EXE", &exe)
             .build()
             .unwrap();
