@@ -30,11 +30,8 @@ pub(super) const PIECE: Time = Time {
 };
 /// What each window of a chopped burst adds, beyond the cycles that it leaves to the CPU.
 const WINDOW: u64 = 6;
-/// How long the sound chip takes to pass a word from its FIFO to its RAM.
-///
-/// psx-spx gives 4 cycles a word in all, and a console passes ps1-tests' check for 6.4 to 70. We keep
-/// to the quick end, since a published game hangs if its upload outlasts a tick of its music.
-const SPU_WORD: u64 = 4;
+/// How long the sound chip takes to pass a word from its FIFO to its RAM, by RobertPeip/PSX.
+const SPU_WORD: u64 = 64;
 
 /// Cycles that some words take.
 #[derive(Clone, Copy)]
