@@ -73,6 +73,7 @@ impl Trace {
 fn list_fields(run: &Run) -> miette::Result<()> {
     let level = run.level();
     print(|out| {
-        all_fields(level).try_for_each(|it| writeln!(out, "{:24} {}", it.name(level), it.about()))
+        all_fields(level)
+            .try_for_each(|field| writeln!(out, "{:24} {}", field.name(level), field.about()))
     })
 }

@@ -114,7 +114,7 @@ fn load_exec_of_a_missing_file_stops_the_run_with_its_name() {
     assert!(matches!(&fault.cause, Cause::NoExecutable { name } if name == "cdrom:\\NEXT;1"));
 }
 
-/// psx-spx, A(41h). A retail disc's boot file has no mark (tonyhax, issue 162).
+/// psx-spx, A(41h). A retail disc's boot file has no mark (socram8888/tonyhax#162).
 #[test]
 fn an_executable_needs_neither_its_mark_nor_all_of_its_length() {
     let mut bytes = exe("jr ra; li v0, 5; .space 0x2000").to_bytes();

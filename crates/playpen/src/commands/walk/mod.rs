@@ -36,10 +36,10 @@ pub struct Walk {
     /// Walks each level on this many seeds, counting up from --seed
     #[arg(long, value_name = "COUNT", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
     seeds: u32,
-    /// Writes each run as DIR/<level>.toml, and each failure as DIR/<level>.unfinished.toml and .svg
+    /// Writes each run as DIR/LEVEL.toml, and each failure as DIR/LEVEL.unfinished.toml and .svg
     #[arg(short, long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Draws the level from above with the route; of several runs, each as FILE.<level>.svg
+    /// Draws the level from above with the route; of several runs, each as FILE.LEVEL.svg
     #[arg(long, value_name = "FILE.svg", value_parser = file_of("svg"))]
     map: Option<PathBuf>,
     /// Then searches this long for a faster run of each level; Ctrl-C ends the search and keeps the best
