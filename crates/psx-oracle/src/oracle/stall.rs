@@ -16,7 +16,7 @@ const QUIET: Cycles = Cycles(2 * Cycles::SECOND.0);
 /// How long it is then given to draw, print or use the disc after all.
 const TRIAL: Cycles = Cycles(Cycles::SECOND.0 / 2);
 /// How many of its instructions are followed to see what it reads.
-const SAMPLE: usize = 8000;
+const SAMPLE: usize = 16_000;
 const INSERT: &str = "put its disc in the drive, with --insert IMAGE";
 
 /// What a program that is getting nowhere is waiting for.
@@ -46,6 +46,8 @@ struct Sample {
     stores: BTreeSet<u32>,
     /// The last function of the kernel's that was called.
     kernel_call: Option<u32>,
+    /// Whether an interrupt could have been taken at any point.
+    takes_interrupts: bool,
 }
 
 /// Stalls.
@@ -105,6 +107,9 @@ impl Oracle {
                 Op::Sb | Op::Sh | Op::Sw => _ = sample.stores.insert(address),
                 _ => {}
             }
+            let m = &self.machine;
+            sample.takes_interrupts |=
+                m.cpu.cop0.status & status::INTERRUPTS_ON != 0 && m.io.interrupts.mask != 0;
             self.step().ok()?;
         }
         Some(sample)
@@ -115,7 +120,7 @@ impl Oracle {
         let polled = sample
             .loads
             .iter()
-            .filter(|&(_, &count)| count > SAMPLE / 500);
+            .filter(|&(_, &count)| count > SAMPLE / 500 || !sample.takes_interrupts);
         let polled: Vec<u32> = polled.map(|(&address, _)| address).collect();
         for &address in &polled {
             if let Some((device, remedy)) = self.device_at(address) {
@@ -148,10 +153,7 @@ impl Oracle {
             }
             _ => return None,
         };
-        let m = &self.machine;
-        let takes_interrupts =
-            m.cpu.cop0.status & status::INTERRUPTS_ON != 0 && m.io.interrupts.mask != 0;
-        awaited += if takes_interrupts {
+        awaited += if sample.takes_interrupts {
             ", with the screen black"
         } else {
             ", with the screen black and interrupts off"
@@ -159,7 +161,7 @@ impl Oracle {
         let mut remedy = String::from(
             "see what it asked for last with --log-kernel, or what should answer it with --watch",
         );
-        if m.disc.is_none() {
+        if self.machine.disc.is_none() {
             remedy = format!("{INSERT}; or {remedy}");
         }
         Some(self.stalled(awaited, &remedy))

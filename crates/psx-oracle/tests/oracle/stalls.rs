@@ -17,6 +17,10 @@ fn stall(main: &str, rest: &str) -> Option<String> {
 fn a_stall_names_what_is_awaited_where_and_what_to_try() {
     let cases = [
         (
+            "wait: li t0, 2000; 1: bnez t0, 1b; addiu t0, t0, -1; lhu t0, 0xdae(s7); b wait; nop",
+            ["the sound chip", "wait", "--gdb"],
+        ),
+        (
             "li t0, 6; sb t0, 0x801(s7)",
             ["refused ReadN", "done", "--insert"],
         ),
