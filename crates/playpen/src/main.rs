@@ -31,7 +31,13 @@ struct Cli {
 fn main() -> ExitCode {
     quiet_mesa();
     interrupt::survive_size_limit();
-    let status = output::finish(Cli::parse().command.unwrap_or_default().run());
+    let answer = match Cli::try_parse() {
+        Ok(cli) => cli.command.unwrap_or_default().run(),
+        Err(misuse) if misuse.use_stderr() => misuse.exit(),
+        // Help and the version are results, and it is an error if they cannot be written.
+        Err(help) => output::print(|_| help.print()).map(|()| output::Answer::Yes),
+    };
+    let status = output::finish(answer);
     interrupt::resume();
     status
 }
@@ -55,9 +61,9 @@ mod tests {
         let examples = help.lines().filter_map(|line| line.strip_prefix("  "));
         let lines = examples.flat_map(|line| line.split(['|', '&']));
         let lines = lines.map(|line| line.split('>').next().unwrap().trim());
-        let lines: Vec<_> = lines.filter(|it| it.starts_with("playpen")).collect();
+        let lines: Vec<_> = lines.filter(|line| line.starts_with("playpen")).collect();
         assert!(
-            lines.iter().any(|it| it.starts_with(path)),
+            lines.iter().any(|line| line.starts_with(path)),
             "`{path}` has no example"
         );
         for line in lines {

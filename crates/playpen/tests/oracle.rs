@@ -317,3 +317,35 @@ fn text_is_passed_on_whole_and_in_the_programs_own_encoding() {
         .output();
     assert_eq!(output.unwrap().stdout, [0x82]);
 }
+
+#[test]
+fn a_logged_call_has_its_blank_and_its_result_however_long_it_takes() {
+    let folder = folder();
+    assembled(
+        &folder,
+        "jal slow; nop; 1: b 1b; nop; slow: li t0, 600000; 2: bnez t0, 2b; addiu t0, t0, -1; jr ra; li v0, 7",
+    );
+    let (_, _, said) = oracle(&folder, "run own.exe --frames 9 --log-calls 0x80010010");
+    let ends: Vec<_> = said
+        .lines()
+        .map(|line| line.split_once(") ").unwrap().1)
+        .collect();
+    assert_eq!(
+        ends,
+        [
+            "from 0x80010000, in blank 0",
+            "= 0x7 from 0x80010000, returning from blank 0"
+        ]
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn help_that_cannot_be_written_is_an_error() {
+    let full = fs::File::options().write(true).open("/dev/full").unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_playpen"))
+        .arg("--help")
+        .stdout(full)
+        .output();
+    assert_eq!(output.unwrap().status.code(), Some(2));
+}

@@ -30,6 +30,8 @@ pub struct LoggedCall {
     pub result: Option<u32>,
     /// When it was entered.
     pub time: Cycles,
+    /// The vertical blanks that had begun by then.
+    pub blanks: u64,
 }
 
 impl fmt::Display for LoggedCall {
@@ -48,6 +50,10 @@ pub(super) struct Log {
     calls: Vec<LoggedCall>,
     /// Calls awaiting their results: the index in `calls`, and `sp` at entry.
     open: Vec<(usize, u32)>,
+    /// Calls that were taken before they had returned, each with its `sp`.
+    taken_open: Vec<(LoggedCall, u32)>,
+    /// Those of them that have returned since.
+    late: Vec<LoggedCall>,
     /// The return addresses that each log has hooked.
     returns: BTreeSet<(HookId, u32)>,
 }
@@ -56,6 +62,7 @@ impl Log {
     /// The program has been put back in time, so what was called will not return.
     pub fn abandon_open_calls(&mut self) {
         self.open.clear();
+        self.taken_open.clear();
     }
 }
 
@@ -109,8 +116,23 @@ impl Oracle {
 
     /// The calls logged since this was last asked, in the order entered. It keeps 1,048,576 at most.
     pub fn take_calls(&mut self) -> Vec<LoggedCall> {
-        self.log.open.clear();
-        std::mem::take(&mut self.log.calls)
+        let Log {
+            calls,
+            open,
+            taken_open,
+            late,
+            ..
+        } = &mut self.log;
+        taken_open.extend(open.drain(..).map(|(index, sp)| (calls[index].clone(), sp)));
+        taken_open.drain(..taken_open.len().saturating_sub(MOST_OPEN));
+        late.clear();
+        std::mem::take(calls)
+    }
+
+    /// The calls that had no result when they were [taken](Self::take_calls), and have returned
+    /// since the last taking.
+    pub fn late_results(&self) -> &[LoggedCall] {
+        &self.log.late
     }
 
     /// Whether a user's ROM is ending one of its functions with a jump to another.
@@ -139,15 +161,20 @@ impl Oracle {
             self.log.open.remove(0);
         }
         let back = self.reg(Reg::RA);
-        self.log
-            .open
-            .push((self.log.calls.len(), self.reg(Reg::SP)));
+        let caller = back.wrapping_sub(8);
+        let sp = self.reg(Reg::SP);
+        // The same call from the same place shows that the earlier one is not going to return.
+        self.log.taken_open.retain(|(earlier, earlier_sp)| {
+            !(earlier.caller == caller && *earlier_sp == sp && earlier.name == name)
+        });
+        self.log.open.push((self.log.calls.len(), sp));
         self.log.calls.push(LoggedCall {
             name,
-            caller: back.wrapping_sub(8),
+            caller,
             arguments: self.machine.cpu.arguments(),
             result: None,
             time: self.cycles(),
+            blanks: self.blanks(),
         });
         if self.log.returns.insert((id, back)) {
             // If `ra` is not code the function cannot return, and so has no result.
@@ -160,7 +187,19 @@ impl Oracle {
         let call = self.pc().wrapping_sub(8);
         let sp = self.reg(Reg::SP);
         let result = self.reg(Reg::V0);
-        let Log { calls, open, .. } = &mut self.log;
+        let Log {
+            calls,
+            open,
+            taken_open,
+            late,
+            ..
+        } = &mut self.log;
+        for (mut earlier, _) in taken_open.extract_if(.., |(earlier, entry_sp)| {
+            earlier.caller == call && *entry_sp == sp
+        }) {
+            earlier.result = Some(result);
+            late.push(earlier);
+        }
         // A tail call returns for its caller too, so more than one can end here.
         open.retain(|&(index, entry_sp)| {
             let returns = calls[index].caller == call && entry_sp == sp;

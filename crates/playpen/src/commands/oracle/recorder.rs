@@ -105,7 +105,15 @@ impl Recorder {
                 .write(&psx.take_sound())
                 .map_err(|error| Error::unwritable(path, &error))?;
         }
-        let calls = psx.take_calls();
+        let late = psx.late_results().iter();
+        let mut calls: Vec<String> = late
+            .map(|call| format!("{call}, returning from blank {}", call.blanks))
+            .collect();
+        calls.extend(
+            psx.take_calls()
+                .iter()
+                .map(|call| format!("{call}, in blank {}", call.blanks)),
+        );
         let text = self.take_text(psx);
         if calls.is_empty() && text.is_empty() {
             return Ok(());
