@@ -6,6 +6,8 @@ const SIDE: usize = 8;
 /// The corner of video memory that is read. Some rows run off the right of the screen.
 const WIDTH: usize = 384;
 const HEIGHT: usize = 240;
+/// A pixel without its mask bit, which the font sets on its background.
+const COLOUR: u16 = 0x7fff;
 
 /// The letters and digits at the top left of video memory, a line for each row of them. `font` has
 /// 8 by 8 halfwords for each ASCII code.
@@ -23,7 +25,7 @@ pub fn text(vram: &[u16], font: &[u8]) -> String {
         let mut line = String::new();
         let mut word_end = 0;
         for x in 0..WIDTH {
-            let cell = bits(&|n| vram[(y + n / SIDE) * 1024 + x + n % SIDE] != 0);
+            let cell = bits(&|n| vram[(y + n / SIDE) * 1024 + x + n % SIDE] & COLOUR != 0);
             if let Some(&letter) = letters.get(&cell) {
                 line.extend((x != word_end).then_some(' '));
                 line.push(letter);

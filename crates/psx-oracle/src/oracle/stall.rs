@@ -17,6 +17,10 @@ const QUIET: Cycles = Cycles(2 * Cycles::SECOND.0);
 const TRIAL: Cycles = Cycles(Cycles::SECOND.0 / 2);
 /// How many of its instructions are followed to see what it reads.
 const SAMPLE: usize = 16_000;
+/// A loop that reads and writes more places than this is working, and not waiting.
+const MOST_VARIABLES: usize = 64;
+/// So is one with more instructions than this.
+const LONGEST_LOOP: usize = 1000;
 const INSERT: &str = "put its disc in the drive, with --insert IMAGE";
 
 /// What a program that is getting nowhere is waiting for.
@@ -44,6 +48,7 @@ struct Sample {
     /// How often each address was loaded from, other than the stack's.
     loads: BTreeMap<u32, usize>,
     stores: BTreeSet<u32>,
+    instructions: BTreeSet<u32>,
     /// The last function of the kernel's that was called.
     kernel_call: Option<u32>,
     /// Whether an interrupt could have been taken at any point.
@@ -95,6 +100,7 @@ impl Oracle {
         let mut sample = Sample::default();
         for _ in 0..SAMPLE {
             let instruction = Instruction(self.read(self.pc()).ok()?);
+            sample.instructions.insert(self.pc());
             let base = instruction.rs();
             let address = self.reg(base).wrapping_add(instruction.signed());
             match instruction.op() {
@@ -134,6 +140,11 @@ impl Oracle {
             .pixels()
             .iter()
             .any(|&pixel| pixel != [0; 3])
+        {
+            return None;
+        }
+        if sample.loads.len() + sample.stores.len() > MOST_VARIABLES
+            || sample.instructions.len() > LONGEST_LOOP
         {
             return None;
         }

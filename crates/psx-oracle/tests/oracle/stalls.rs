@@ -57,3 +57,9 @@ fn a_program_that_has_ended_or_is_drawing_or_printing_has_not_stalled() {
         assert_eq!(stall(&main, ""), None, "{main}");
     }
 }
+
+#[test]
+fn a_program_that_is_working_through_memory_has_not_stalled() {
+    let sum = "li t1, BUFFER; 1: andi t2, t2, 0xffc; addu t3, t1, t2; lw t0, 0(t3); addiu t2, t2, 4; b 1b; addu v0, v0, t0";
+    assert_eq!(stall(sum, ""), None);
+}
