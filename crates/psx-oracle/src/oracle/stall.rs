@@ -122,18 +122,17 @@ impl Oracle {
     }
 
     fn explain(&self, sample: &Sample) -> Option<Stall> {
-        // What is read only a few times belongs to an interrupt's handler, and not to the wait.
-        let polled = sample
-            .loads
-            .iter()
-            .filter(|&(_, &count)| count > SAMPLE / 500 || !sample.takes_interrupts);
-        let polled: Vec<u32> = polled.map(|(&address, _)| address).collect();
-        for &address in &polled {
-            if let Some((device, remedy)) = self.device_at(address) {
+        // What is read only a few times may belong to an interrupt's handler, and not to the wait.
+        let is_polled = |address: &u32| sample.loads[address] > SAMPLE / 500;
+        for address in sample.loads.keys() {
+            if let Some((device, remedy)) = self.device_at(*address)
+                && (is_polled(address) || !sample.takes_interrupts)
+            {
                 let awaited = format!("{device}, whose register {address:#010x} it keeps reading");
                 return Some(self.stalled(awaited, remedy));
             }
         }
+        let polled: Vec<u32> = sample.loads.keys().copied().filter(is_polled).collect();
         // A program that has shown something may well be waiting for its player.
         if self
             .screenshot()

@@ -268,7 +268,9 @@ impl Run {
         } else {
             None
         };
-        stall.iter().for_each(tell);
+        if !self.json {
+            stall.iter().for_each(tell);
+        }
         if let Some(crash) = crash {
             tell(format_args!("{:?}", Report::new(crash.clone())));
         }
